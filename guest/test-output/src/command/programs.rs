@@ -1,0 +1,191 @@
+//! Which programs run tests or builds.
+
+/// What a simple command is for.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Purpose {
+    /// It runs the project's code, which may hold tests or a build. Only its output can tell.
+    Unclear,
+    /// It compiles, type-checks or lints.
+    Build,
+    Tests,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Job {
+    pub purpose: Purpose,
+    /// It is a script, which can start several tools and carry on after one fails.
+    pub scripted: bool,
+}
+
+// Lists are single strings, which take far less room in the component than slices of strings do.
+const TEST_RUNNERS: &str =
+    "ava bats ctest gotestsum jest mocha phpunit prove py.test pytest rspec tap tape unittest vitest";
+const BUILDERS: &str = "biome c++ cc clang clang++ esbuild eslint g++ gcc golangci-lint javac mypy ninja pyright rollup \
+    rustc svelte-check tsc tsgo tsup vue-tsc webpack";
+/// Tools whose subcommand says what they do.
+const TOOLCHAINS: &str = "astro bazel cargo cmake cross deno dotnet flutter go meson mix next ng playwright ruff swift \
+    vite wasm-pack zig";
+const TASK_RUNNERS: &str = "gmake gradle gradlew just lerna make mvn mvnw nox nx rake task tox turbo";
+const INTERPRETERS: &str = "bash node perl php py python ruby sh ts-node tsx zsh";
+/// Words that come before the program that matters.
+const PREFIXES: &str = "! { bunx c8 cross-env do dotenv elif else env exec if nice nohup npx nyc pnpx stdbuf sudo then \
+    time timeout until uvx while xargs xvfb-run";
+/// Tools that start a program after `run` or `exec`.
+const ENVIRONMENTS: &str = "bundle conda coverage hatch micromamba pdm pipenv pipx pixi poetry rye uv";
+const OPTIONS_WITH_VALUES: &str =
+    "--config --cwd --dir --directory --filter --manifest-path --prefix --workspace -C -F -Z";
+const INQUIRIES: &str = "--co --collect-only --dry-run --help --init --list --listTests --showConfig --version";
+const TEST_NAMES: &str = "coverage e2e jest nextest pytest spec t test tests unittest vitest";
+const BUILD_NAMES: &str = "all assemble build check ci clippy compile lint package tsc typecheck types verify vet";
+
+/// Only this many words are looked at, which also bounds the recursion through prefixes.
+const MAX_WORDS: usize = 32;
+
+pub(super) fn is_in(list: &str, word: &str) -> bool {
+    list.as_bytes().split(|&byte| byte == b' ').any(|item| item == word.as_bytes())
+}
+
+pub(super) fn file_name(path: &str) -> &str {
+    path.rsplit(['/', '\\']).next().unwrap_or(path)
+}
+
+pub(super) fn job(words: &[&str]) -> Option<Job> {
+    let words = words.get(..MAX_WORDS).unwrap_or(words);
+    let mut job = program(words)?;
+    if words.iter().any(|word| is_in(INQUIRIES, word)) {
+        return None;
+    }
+    if words.contains(&"--no-run") {
+        job.purpose = Purpose::Build;
+    }
+    Some(job)
+}
+
+fn direct(purpose: Purpose) -> Option<Job> {
+    Some(Job { purpose, scripted: false })
+}
+
+fn script(purpose: Purpose) -> Option<Job> {
+    Some(Job { purpose, scripted: true })
+}
+
+fn program(words: &[&str]) -> Option<Job> {
+    let (&path, args) = words.split_first()?;
+    if path.contains('=') {
+        return program(args);
+    }
+    let name = file_name(path);
+    let name = name.split('@').next().unwrap_or(name);
+    let name = name.rsplit_once('.').filter(|(_, end)| is_in("cmd exe js mjs", end)).map_or(name, |(stem, _)| stem);
+    match name {
+        "npm" | "pnpm" | "yarn" | "bun" => package_manager(name, args),
+        "ssh" => script(Purpose::Unclear),
+        "docker" | "podman" if args.iter().any(|arg| is_in("build exec run", arg)) => script(Purpose::Unclear),
+        _ if is_in(TEST_RUNNERS, name) => direct(Purpose::Tests),
+        _ if is_in(BUILDERS, name) => direct(Purpose::Build),
+        _ if is_in(TOOLCHAINS, name) => toolchain(args),
+        _ if is_in(TASK_RUNNERS, name) => {
+            let targets = args.iter().filter(|arg| !arg.starts_with(|c: char| c == '-' || c.is_ascii_digit()));
+            let named = targets.map(|target| purpose_of_name(target)).max();
+            script(named.unwrap_or(if name == "just" { Purpose::Unclear } else { Purpose::Build }))
+        }
+        _ if is_in(PREFIXES, name) => wrapped(args),
+        _ if is_in(ENVIRONMENTS, name) => match subcommand(args)? {
+            ("run" | "exec", rest) => wrapped(rest),
+            _ => None,
+        },
+        _ if is_in(INTERPRETERS, name.trim_end_matches(|c: char| c == '.' || c.is_ascii_digit())) => interpreter(args),
+        _ if name.ends_with(".sh") => script(purpose_of_name(name)),
+        _ if path.contains('/') && !path.starts_with('/') => script(Purpose::Unclear),
+        _ => None,
+    }
+}
+
+/// The program after a wrapper's own options, their values and a duration.
+fn wrapped(mut args: &[&str]) -> Option<Job> {
+    let mut may_be_value = false;
+    while let Some((&word, rest)) = args.split_first() {
+        let is_option = word.starts_with('-');
+        let is_value = may_be_value && !is_in(TEST_RUNNERS, word) && !is_in(BUILDERS, word) && !starts_others(word);
+        if !(is_option || is_value || word.starts_with(|c: char| c.is_ascii_digit())) {
+            return program(args);
+        }
+        may_be_value = is_option && !word.contains('=') && !is_in("-- --yes -y", word);
+        args = rest;
+    }
+    None
+}
+
+fn starts_others(name: &str) -> bool {
+    [TOOLCHAINS, TASK_RUNNERS, INTERPRETERS, PREFIXES, "bun npm pnpm python3 yarn"].iter().any(|list| is_in(list, name))
+}
+
+/// The first word that is neither an option nor an option's value, and the words after it.
+fn subcommand<'a>(mut args: &'a [&'a str]) -> Option<(&'a str, &'a [&'a str])> {
+    loop {
+        let (&word, rest) = args.split_first()?;
+        if !word.starts_with(['-', '+']) {
+            return Some((word, rest));
+        }
+        args = rest.get(usize::from(is_in(OPTIONS_WITH_VALUES, word))..)?;
+    }
+}
+
+fn toolchain(args: &[&str]) -> Option<Job> {
+    if args.first() == Some(&"--build") {
+        return direct(Purpose::Build);
+    }
+    match subcommand(args)? {
+        ("run" | "r" | "task" | "xtask", _) => script(Purpose::Unclear),
+        ("b" | "c" | "rustc", _) => direct(Purpose::Build),
+        ("component" | "llvm-cov" | "miri", rest) => toolchain(rest),
+        (name, _) => Some(purpose_of_name(name)).filter(|purpose| *purpose != Purpose::Unclear).and_then(direct),
+    }
+}
+
+fn package_manager(manager: &str, args: &[&str]) -> Option<Job> {
+    match subcommand(args)? {
+        ("test", _) if manager == "bun" => direct(Purpose::Tests),
+        ("exec" | "dlx" | "x", rest) => wrapped(rest),
+        ("workspace", [_, rest @ ..]) => package_manager(manager, rest),
+        // npm's `-w` takes a value and pnpm's does not, so it is not among the options with values.
+        (_, rest) if manager == "npm" && args.first() == Some(&"-w") => package_manager(manager, rest),
+        ("run" | "run-script", rest) => {
+            let named = rest.iter().take_while(|word| **word != "--").filter(|word| !word.starts_with('-'));
+            let mut purposes = named.take(2).map(|name| purpose_of_name(name));
+            script(purposes.find(|purpose| *purpose != Purpose::Unclear).unwrap_or(Purpose::Unclear))
+        }
+        ("test" | "t", _) => script(Purpose::Tests),
+        (name, _) if manager == "npm" || is_in("add ci i info install list ls remove why", name) => None,
+        (name, rest) => {
+            let from_name = args.get(args.len() - rest.len() - 1..)?;
+            let is_program = is_in(TEST_RUNNERS, name) || is_in(BUILDERS, name) || starts_others(name);
+            if is_program { program(from_name) } else { script(purpose_of_name(name)) }
+        }
+    }
+}
+
+fn interpreter(args: &[&str]) -> Option<Job> {
+    if args.contains(&"--test") {
+        return direct(Purpose::Tests);
+    }
+    let start = args.iter().position(|arg| !arg.starts_with('-'))?;
+    let (options, rest) = args.split_at_checked(start)?;
+    match options.last() {
+        Some(&"-m") if rest.first() == Some(&"build") => direct(Purpose::Build),
+        Some(&"-m") => program(rest),
+        // Inline code is as likely to print a log as to run anything, and `sh -n` runs nothing.
+        Some(&("-c" | "-e" | "-n" | "-p")) => None,
+        _ => program(rest).or(script(Purpose::Unclear)),
+    }
+}
+
+/// Reads a name such as `test:unit`, `type-check` or `run_tests.sh`.
+fn purpose_of_name(name: &str) -> Purpose {
+    let purpose_of_part = |part| match part {
+        _ if is_in(TEST_NAMES, part) => Purpose::Tests,
+        _ if is_in(BUILD_NAMES, part) => Purpose::Build,
+        _ => Purpose::Unclear,
+    };
+    name.split(|c: char| !c.is_ascii_alphanumeric()).map(purpose_of_part).max().unwrap_or(Purpose::Unclear)
+}
