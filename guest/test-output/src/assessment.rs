@@ -88,7 +88,7 @@ named_enum! {
         Normal = "normal",
         /// Pi stopped it at its time limit.
         Timeout = "timeout",
-        /// The user stopped it.
+        /// The user or a signal stopped it.
         Abort = "abort",
     }
 }

@@ -37,11 +37,14 @@ pub(crate) struct Evidence {
     pub stray: Seen,
     /// An unknown line after the last summary speaks of an error.
     pub doubt_after_summary: bool,
-    pub unparsed_typescript: bool,
+    /// Something other than its known trailer follows the last summary.
+    pub text_after_summary: bool,
+    pub has_unknown_line: bool,
     /// The bytes of summaries and warnings: the compact view of a run that did not fail.
     pub summary_bytes: usize,
     /// The bytes of the other lines that are not routine, which the view of a failed run has too.
     pub detail_bytes: usize,
+    broken_pipe: bool,
     tap_plan: Option<usize>,
     tap_points: usize,
 }
@@ -91,7 +94,8 @@ impl Evidence {
                     self.take(signal, line);
                 }
                 None => {
-                    self.detail_bytes += line.len() + 1;
+                    self.has_unknown_line = true;
+                    self.add_detail(line.len() + 1);
                     self.doubt_after_summary |= self.phase == Phase::Closed && speaks_of_error(line);
                 }
             }
@@ -113,11 +117,16 @@ impl Evidence {
         use Signal::*;
         match signal {
             Noise | Progress | Start | Point(Outcome::Pass | Outcome::Skip) | Tally(ANYWHERE) => {}
-            Diagnostic | Suspect | Stray | Unparsed | Point(Outcome::Fail) => self.detail_bytes += bytes,
+            Diagnostic | Suspect | Stray | Crash | BrokenPipe | Point(Outcome::Fail) => self.add_detail(bytes),
             Note | Tally(_) | Passed(_) | Closed | Built | Failure | FailedSummary | Plan => {
                 self.summary_bytes += bytes
             }
         }
+    }
+
+    fn add_detail(&mut self, bytes: usize) {
+        self.detail_bytes += bytes;
+        self.text_after_summary |= self.phase == Phase::Closed;
     }
 
     fn take(&mut self, signal: Signal, line: &[u8]) {
@@ -125,7 +134,8 @@ impl Evidence {
             Signal::Noise | Signal::Note => {}
             Signal::Progress if self.phase == Phase::Closed => self.phase = Phase::Working,
             Signal::Progress => {}
-            Signal::Start => self.phase = Phase::Testing,
+            Signal::Start => (self.phase, self.tap_plan, self.tap_points) = (Phase::Testing, None, 0),
+            Signal::BrokenPipe => (self.phase, self.broken_pipe) = (Phase::Testing, true),
             Signal::Tally(reach) => self.tally(reach),
             Signal::Passed(reach) => {
                 self.tally(reach);
@@ -143,13 +153,10 @@ impl Evidence {
                 self.close();
             }
             Signal::Diagnostic => self.diagnostic = Seen::Last,
-            Signal::Suspect => self.suspect = Seen::Last,
+            Signal::Crash if self.broken_pipe => {}
+            Signal::Suspect | Signal::Crash => self.suspect = Seen::Last,
             Signal::Stray if self.phase == Phase::Testing => {}
             Signal::Stray => self.stray = Seen::Last,
-            Signal::Unparsed => {
-                self.unparsed_typescript = true;
-                self.suspect = Seen::Last;
-            }
             Signal::Plan => {
                 let digits = line.iter().skip("1..".len()).take_while(|byte| byte.is_ascii_digit());
                 let push =
@@ -187,12 +194,13 @@ impl Evidence {
     fn close(&mut self) {
         self.phase = Phase::Closed;
         self.doubt_after_summary = false;
-        (self.tap_plan, self.tap_points) = (None, 0);
+        self.text_after_summary = false;
     }
 
     /// A plan may come first or last; the stream is whole when it has as many points.
     fn check_plan(&mut self) {
         if self.tap_plan == Some(self.tap_points) {
+            (self.tap_plan, self.tap_points) = (None, 0);
             self.close();
         } else {
             self.phase = Phase::Testing;

@@ -129,7 +129,7 @@ impl Reading {
         };
         rules_out_failure
             && evidence.phase == Phase::Closed
-            && evidence.suspect == Seen::Never
+            && evidence.suspect != Seen::Last
             && evidence.stray != Seen::Last
             && !evidence.doubt_after_summary
     }
@@ -141,7 +141,8 @@ impl Reading {
         let is_complete = self.is_whole()
             && format != Format::Mixed
             && evidence.phase == Phase::Closed
-            && !evidence.unparsed_typescript
+            && !evidence.text_after_summary
+            && !(format == Format::TypeScript && evidence.has_unknown_line)
             && shows_failure == self.exited_with_error
             && (!shows_failure || evidence.explains_failure());
         if is_complete { Classification::Recognised } else { Classification::Partial }

@@ -76,9 +76,13 @@ fn meaning(&(_, format, signal): &Rule) -> (Format, Signal) {
 }
 
 fn after_a_colon(line: &[u8]) -> Option<(Format, Signal)> {
+    // Runners indent what a test logs.
+    if line.first()?.is_ascii_whitespace() {
+        return None;
+    }
     memchr::memchr_iter(b':', line).find_map(|at| {
         let (before, rest) = line.split_at_checked(at)?;
-        if before.ends_with(b".go") && !line.first()?.is_ascii_whitespace() && matches(b":<n>:<n>: ", rest) {
+        if before.ends_with(b".go") && matches(b":<n>:<n>: ", rest) {
             return Some((Format::GoTest, Signal::Diagnostic));
         }
         FROM_COLON.iter().find(|(pattern, ..)| matches(pattern.as_bytes(), rest)).map(meaning)

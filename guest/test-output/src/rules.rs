@@ -32,8 +32,10 @@ pub(crate) enum Signal {
     Suspect,
     /// An error that counts only outside the tests, whose own logging looks the same.
     Stray,
-    /// Mentions a TypeScript error in a form that is not known.
-    Unparsed,
+    /// A process died of an uncaught error.
+    Crash,
+    /// `head` closed the pipe: the run is unfinished, and the crash that follows is not its own.
+    BrokenPipe,
     /// TAP's `1..N`.
     Plan,
     /// A TAP result at the top level, which counts towards the plan.
@@ -55,6 +57,7 @@ pub(crate) type Rule = (&'static str, Format, Signal);
 
 /// The first match wins. A pattern that starts with a space takes any indentation; the others take none.
 pub(crate) const ANCHORED: &[Rule] = &[
+    // Bun
     ("bun test v<n>", BunTest, Start),
     ("(pass) ", BunTest, Progress),
     ("(skip) ", BunTest, Noise),
@@ -68,7 +71,7 @@ pub(crate) const ANCHORED: &[Rule] = &[
     ("Ran <n> test* across <n> file", BunTest, Closed),
     ("Bailed out after <n>", BunTest, Failure),
     ("The following filters did not match any test files", BunTest, Failure),
-    //
+    // TAP, and the default reporter of `node --test`
     ("TAP version <n>", Tap, Start),
     ("1..<n>", Tap, Plan),
     ("ok <n> *# SKIP", Tap, Point(Outcome::Skip)),
@@ -100,15 +103,22 @@ pub(crate) const ANCHORED: &[Rule] = &[
     ("ℹ fail 0$", Tap, Closed),
     ("ℹ cancelled <1+>$", Tap, Failure),
     ("ℹ Error: *coverage does not meet", Tap, Failure),
+    ("# tests <n>$", Unknown, Note),
+    ("# suites <n>$", Unknown, Note),
+    ("# cancelled 0$", Unknown, Note),
+    ("# skip* <n>$", Unknown, Note),
+    ("# todo <n>$", Unknown, Note),
+    ("# duration_ms <n>", Unknown, Note),
+    ("ℹ * <n>", Unknown, Note),
     // Printed for a failing to-do test too, which does not fail the run.
     ("✖ failing tests:", Tap, Note),
-    //
+    // TypeScript
     ("error TS<n>: ", TypeScript, Diagnostic),
     ("Found <1+> errors in the same file", TypeScript, FailedSummary),
     ("Found <n> error*, 0 remaining)", Unknown, Note),
     ("Found <1+> error", Unknown, FailedSummary),
     ("Found 0 errors.", TypeScript, Built),
-    //
+    // Cargo and nextest
     (" Compiling * v<n>.", Cargo, Progress),
     (" Checking * v<n>.", Cargo, Progress),
     (" Downloaded * v<n>.", Cargo, Noise),
@@ -134,7 +144,7 @@ pub(crate) const ANCHORED: &[Rule] = &[
     (" PASS [*s] ", Cargo, Progress),
     (" Summary [*] * run:* <1+> failed", Cargo, FailedSummary),
     (" Summary [*] * run: <1+> passed", Cargo, Passed(0)),
-    //
+    // pytest
     ("=* test session starts =", Pytest, Start),
     ("=* FAILURES =", Pytest, Diagnostic),
     ("=* ERRORS =", Pytest, Diagnostic),
@@ -152,14 +162,15 @@ pub(crate) const ANCHORED: &[Rule] = &[
     ("no tests ran in <n>.<n>", Pytest, Closed),
     ("FAILED *.py::", Pytest, Diagnostic),
     ("ERROR *.py::", Pytest, Diagnostic),
-    ("ERROR *.py - ", Pytest, Suspect),
-    ("ERROR *.py$", Pytest, Suspect),
+    ("ERROR: file or directory not found", Pytest, Failure),
+    ("ERROR: not found: ", Pytest, Failure),
+    ("ERROR: usage: ", Pytest, Failure),
     ("!!!*Interrupt", Pytest, Failure),
     ("!!!*Exit: ", Pytest, Failure),
     ("INTERNALERROR>", Pytest, Failure),
     ("ImportError while loading conftest", Pytest, Failure),
     ("FAIL Required test coverage", Pytest, Failure),
-    //
+    // Go
     ("=== RUN ", GoTest, Start),
     ("=== PAUSE ", GoTest, Noise),
     ("=== CONT ", GoTest, Noise),
@@ -169,6 +180,7 @@ pub(crate) const ANCHORED: &[Rule] = &[
     ("ok * [no tests to run]", GoTest, Closed),
     ("ok * (cached)", GoTest, Passed(0)),
     ("ok * <n>.<n>s", GoTest, Passed(0)),
+    ("PASS$", Unknown, Noise),
     ("FAIL$", GoTest, FailedSummary),
     ("FAIL * <n>.<n>s$", GoTest, FailedSummary),
     ("FAIL * [* failed]$", GoTest, FailedSummary),
@@ -181,17 +193,21 @@ pub(crate) const ANCHORED: &[Rule] = &[
     (r#"{"*"Action":"run""#, GoTest, Start),
     (r#"{"*"Action":"pass"*"Test":"#, GoTest, Tally(ANYWHERE)),
     (r#"{"*"Action":"pass""#, GoTest, Closed),
-    //
+    // Jest
     ("Test Suites: <1+> failed", Jest, Failure),
-    ("Test Suites: *, <n> total", Jest, Note),
+    ("Test Suites:* <n> total", Jest, Note),
     ("Tests: <1+> failed*, <n> total", Jest, FailedSummary),
     // A suite that did not load shows one line above, and a missed coverage threshold two.
     ("Tests:* <1+> passed, <n> total", Jest, Passed(2)),
     ("Tests:* <n> total", Jest, Closed),
     (" ● Test suite failed to run", Jest, Diagnostic),
+    (" ● process.exit called with ", Jest, Diagnostic),
+    ("Snapshots: <n> ", Unknown, Note),
+    ("Time: <n>", Unknown, Note),
+    ("Ran all test suites", Jest, Note),
     ("Jest: *threshold", Jest, Failure),
     ("No tests found, exiting with code 1", Jest, Failure),
-    //
+    // Vitest
     (" RUN v<n>.", Vitest, Start),
     (" Test Files <1+> failed", Vitest, Failure),
     (" Test Files <n> ", Vitest, Note),
@@ -201,17 +217,20 @@ pub(crate) const ANCHORED: &[Rule] = &[
     (" Tests no tests$", Vitest, Closed),
     (" Errors <1+> error", Vitest, Failure),
     (" Type Errors <1+> failed", Vitest, Failure),
+    (" Type Errors no errors$", Vitest, Note),
+    (" Start at <n>:", Unknown, Note),
+    (" Duration <n>", Unknown, Note),
     (" ❯ *| <1+> failed", Vitest, Diagnostic),
     ("⎯* Failed ", Vitest, Diagnostic),
     ("⎯* Unhandled ", Vitest, Diagnostic),
     ("⎯* Startup Error", Vitest, Failure),
     ("ERROR: Coverage for ", Vitest, Failure),
     ("No test files found, exiting with code 1", Vitest, Failure),
-    // Marks that several runners share.
+    // Marks that several runners share
     (" PASS ", Unknown, Progress),
     (" ✓ ", Unknown, Progress),
     (" ✔ ", Unknown, Progress),
-    (" FAIL ", Unknown, Suspect),
+    (" FAIL *.", Unknown, Suspect),
     ("✖ <n> problem* (0 errors", Unknown, Note),
     ("✖ <n> problem", Unknown, Failure),
     (" ✖ ", Unknown, Suspect),
@@ -219,7 +238,7 @@ pub(crate) const ANCHORED: &[Rule] = &[
     (" ✘ ", Unknown, Suspect),
     (" ✕ ", Unknown, Suspect),
     (" × ", Unknown, Suspect),
-    // What runs the tools, and other tools whose failure is plain.
+    // What runs the tools, and other tools whose failure is plain
     ("> *@<n>.", Unknown, Progress),
     ("npm error", Unknown, Failure),
     ("npm ERR!", Unknown, Failure),
@@ -241,23 +260,23 @@ pub(crate) const ANCHORED: &[Rule] = &[
     (" <1+> failing$", Unknown, Failure),
     (" <1+> failed$", Unknown, Failure),
     ("warning", Unknown, Note),
-    // `head` closed the pipe: the crash that follows is not the run's own, and the run is unfinished.
-    ("Error: write EPIPE", Unknown, Start),
+    ("npm notice", Unknown, Noise),
+    ("Error: write EPIPE", Unknown, BrokenPipe),
     ("error: ", Unknown, Stray),
-    ("ERROR: ", Unknown, Stray),
-    ("Node.js v<n>.<n>.<n>$", Unknown, Stray),
+    ("Node.js v<n>.<n>.<n>$", Unknown, Crash),
+    ("Segmentation fault", Unknown, Crash),
     ("Could not find '", Unknown, Stray),
 ];
 
-/// Tried when no anchored rule matches, on the rest of the line from each colon. A file name or a prefix comes first.
+/// Tried when no anchored rule matches, on the rest of an unindented line from each colon.
 pub(crate) const FROM_COLON: &[Rule] = &[
     (": error TS<n>: ", TypeScript, Diagnostic),
     (":<n>:<n> - error TS<n>: ", TypeScript, Diagnostic),
-    (": error TS", TypeScript, Unparsed),
-    (":<n>:<n> - error TS", TypeScript, Unparsed),
     (": error[E<n>]", Cargo, Diagnostic),
     (":<n>: error: ", Unknown, Suspect),
     (":<n>: fatal error: ", Unknown, Suspect),
+    (": Aborted$", Unknown, Crash),
+    (": Segmentation fault$", Unknown, Crash),
     (": command not found", Unknown, Stray),
     (": not found$", Unknown, Stray),
     (": No module named ", Unknown, Stray),

@@ -136,7 +136,7 @@ fn toolchain(args: &[&str]) -> Option<Job> {
         return direct(Purpose::Build);
     }
     match subcommand(args)? {
-        ("run" | "r" | "task" | "xtask", _) => script(Purpose::Unclear),
+        ("doc" | "install" | "run" | "r" | "task" | "xtask", _) => script(Purpose::Unclear),
         ("b" | "c" | "rustc", _) => direct(Purpose::Build),
         ("component" | "llvm-cov" | "miri", rest) => toolchain(rest),
         (name, _) => Some(purpose_of_name(name)).filter(|purpose| *purpose != Purpose::Unclear).and_then(direct),
