@@ -1,0 +1,129 @@
+// What the handlers of one Pi session share.
+import type { ExtensionContext } from "@earendil-works/pi-coding-agent";
+import type { Destination, Finding, Instance, Mode, PiLibrary, Redaction, Session, Status } from "./contract.ts";
+import { snapshot } from "./json.ts";
+import { type Patch, toPatches } from "./patches.ts";
+import { orNothing, Plugin, type Work } from "./plugin.ts";
+import { describeProblem, footer, newSecretsNotice } from "./reports.ts";
+import { RequestCache } from "./request-cache.ts";
+import { Setup } from "./setup.ts";
+import { User } from "./user.ts";
+
+const PLACEHOLDER_START = "<SECRET:";
+
+/** The strings in a value that hold a placeholder: all that the plugin needs of a history. */
+function textsWithPlaceholders(root: unknown): string[] {
+  const texts: string[] = [];
+  const pending = new Set([root]);
+  for (const value of pending) {
+    if (ArrayBuffer.isView(value)) continue;
+    for (const member of Object.values(value as object)) {
+      if (typeof member === "object" && member !== null) pending.add(member);
+      else if (typeof member === "string" && member.includes(PLACEHOLDER_START)) texts.push(member);
+    }
+  }
+  return texts;
+}
+
+export class Gateway {
+  readonly library: PiLibrary;
+  readonly setup: Setup;
+  readonly plugin = new Plugin((instance) => this.#open(instance));
+  readonly requests = new RequestCache(this);
+  readonly user = new User();
+  /** The mode that the user chose in this session, if any. */
+  mode: Mode | undefined;
+  /** Those found in this session, oldest first. Some are in requests only, and so in no history. */
+  readonly placeholders = new Set<string>();
+  readonly #log: ExtensionContext["sessionManager"];
+  #unannounced: Finding[] = [];
+  #failuresAnnounced = 0;
+  #footerIsStale = true;
+
+  constructor(library: PiLibrary, ctx: ExtensionContext) {
+    this.library = library;
+    this.setup = new Setup(ctx.cwd);
+    this.#log = ctx.sessionManager;
+    const status = this.status;
+    if (status?.firewall && !status.sessionHygiene) this.#learnFromRawLog();
+    for (const problem of this.problems()) this.user.warn(ctx, problem);
+  }
+
+  /** Nothing if the plugin does not start. */
+  get status(): Status | undefined {
+    return orNothing(() => this.plugin.peek((session) => session.status()));
+  }
+
+  /** Differs whenever text that was checked before could now come out differently. */
+  get revision(): string {
+    const revision = this.plugin.peek((session) => session.revision());
+    return `${this.plugin.failures}.${revision}`;
+  }
+
+  /** All that is wrong with the plugin, the key and the config. */
+  problems(): string[] {
+    try {
+      const { configProblems } = this.plugin.peek((session) => session.status());
+      return [...this.setup.problems, ...configProblems.map(describeProblem)];
+    } catch (error) {
+      return [`Nothing will be sent to a model, because ${(error as Error).message}. Reinstall or remove the package.`];
+    }
+  }
+
+  /** A copy of the value that JSON can carry. One that is too deep stays too deep, so the plugin refuses it. */
+  snapshot(value: unknown): unknown {
+    return snapshot(value, this.plugin.description.limits.nestingDepth + 1);
+  }
+
+  toJson(value: unknown): string {
+    return JSON.stringify(this.snapshot(value)) ?? "null";
+  }
+
+  /** Makes one `redact-*` call and notes what it found. Throws if the input was not checked. */
+  redact(work: Work<Redaction>, characters: number): Patch[] {
+    const { edits, findings } = this.plugin.call(work, characters);
+    this.note(findings);
+    return toPatches(edits);
+  }
+
+  redactRecord(record: unknown, destination: Destination): Patch[] {
+    const json = this.toJson(record);
+    return this.redact((session) => session.redactRecord(json, destination), json.length);
+  }
+
+  note(findings: Finding[]): void {
+    for (const finding of findings) {
+      this.placeholders.add(finding.placeholder);
+      if (finding.isNew) this.#unannounced.push(finding);
+    }
+    for (const oldest of this.placeholders) {
+      if (this.placeholders.size <= this.plugin.description.limits.rememberedPlaceholders) break;
+      this.placeholders.delete(oldest);
+    }
+  }
+
+  /** Tells the user what is new since the last event. Never throws, or Pi would discard that event's answer. */
+  updateUser(ctx: ExtensionContext): void {
+    const findings = this.#unannounced.splice(0);
+    const hasFailed = this.plugin.failures > this.#failuresAnnounced;
+    this.#failuresAnnounced = this.plugin.failures;
+    if (hasFailed) this.user.warn(ctx, "The plugin failed and was restarted. What it could not check is withheld.");
+    if (findings.length > 0) this.user.inform(ctx, newSecretsNotice(findings));
+    if (this.#footerIsStale || hasFailed || findings.length > 0) this.user.setFooter(ctx, footer(this.status));
+    this.#footerIsStale = false;
+  }
+
+  #open(instance: Instance): Session {
+    const session = this.setup.open(instance);
+    for (const text of textsWithPlaceholders(this.#log.getEntries())) session.recall(text);
+    session.recall([...this.placeholders].join(" "));
+    if (this.mode) session.setMode(this.mode);
+    return session;
+  }
+
+  /** A log without hygiene has values where others have placeholders, and compaction hides them from requests. */
+  #learnFromRawLog(): void {
+    for (const entry of this.#log.getEntries()) orNothing(() => this.redactRecord(entry, "provider"));
+    this.#unannounced = [];
+  }
+}

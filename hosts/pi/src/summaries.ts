@@ -1,0 +1,83 @@
+// Compaction and branch summaries, whose requests skip `before_provider_request`.
+import type {
+  ExtensionContext,
+  SessionBeforeCompactEvent,
+  SessionBeforeTreeEvent,
+  SessionEntry,
+} from "@earendil-works/pi-coding-agent";
+import type { Gateway } from "./gateway.ts";
+import { orNothing } from "./plugin.ts";
+import { redactOrWithhold } from "./withholding.ts";
+
+function redactRecord<Value extends object>(gateway: Gateway, record: Value): Value {
+  return redactOrWithhold(gateway, record, (fields) => gateway.redactRecord(fields, "provider"));
+}
+
+function redactText(gateway: Gateway, summary: string): string {
+  return redactRecord(gateway, { summary }).summary;
+}
+
+function redactEntry(gateway: Gateway, entry: SessionEntry): SessionEntry {
+  if (entry.type !== "message") return redactRecord(gateway, entry);
+  return { ...entry, message: redactRecord(gateway, entry.message) };
+}
+
+/**
+ * Runs `redact`, and again if it taught the plugin a secret that earlier text may hold. False if the plugin does not
+ * start, since a summary of withheld text would replace the history with nothing.
+ */
+function redactUntilSettled(gateway: Gateway, ctx: ExtensionContext, redact: () => void): boolean {
+  try {
+    const revision = gateway.revision;
+    redact();
+    if (gateway.revision !== revision) redact();
+    return true;
+  } catch (error) {
+    gateway.user.warn(ctx, `No summary was requested: ${(error as Error).message}.`);
+    return false;
+  }
+}
+
+export function checkCompaction(
+  gateway: Gateway,
+  { preparation, customInstructions }: SessionBeforeCompactEvent,
+  ctx: ExtensionContext,
+): { cancel: true } | undefined {
+  let instructions = customInstructions;
+  const isChecked = redactUntilSettled(gateway, ctx, () => {
+    for (const name of ["messagesToSummarize", "turnPrefixMessages"] as const) {
+      preparation[name] = preparation[name].map((message) => redactRecord(gateway, message));
+    }
+    for (const name of ["read", "written", "edited"] as const) {
+      const { paths } = redactRecord(gateway, { paths: [...preparation.fileOps[name]] });
+      preparation.fileOps[name] = new Set(paths);
+    }
+    preparation.previousSummary &&= redactText(gateway, preparation.previousSummary);
+    instructions &&= redactText(gateway, instructions);
+  });
+  if (!isChecked) return { cancel: true };
+  if (instructions === customInstructions) return undefined;
+
+  // Pi gives no way to change the instructions, so the user gets the command back with the secret hidden.
+  const command = `/compact ${instructions}`;
+  gateway.user.warn(ctx, `The instructions hold a secret, so nothing was sent. Run this instead: ${command}`);
+  orNothing(() => ctx.mode === "tui" && ctx.ui.getEditorText() === "" && ctx.ui.setEditorText(command));
+  return { cancel: true };
+}
+
+export function checkBranchSummary(
+  gateway: Gateway,
+  { preparation }: SessionBeforeTreeEvent,
+  ctx: ExtensionContext,
+): { cancel: true } | { customInstructions: string } | undefined {
+  if (!preparation.userWantsSummary) return undefined;
+  const { entriesToSummarize: entries, customInstructions: original } = preparation;
+  const isChecked = redactUntilSettled(gateway, ctx, () => {
+    // Pi goes on with this very array.
+    for (const [index, entry] of entries.entries()) entries[index] = redactEntry(gateway, entry);
+    preparation.customInstructions &&= redactText(gateway, preparation.customInstructions);
+  });
+  if (!isChecked) return { cancel: true };
+  const { customInstructions } = preparation;
+  return customInstructions && customInstructions !== original ? { customInstructions } : undefined;
+}

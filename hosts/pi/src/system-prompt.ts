@@ -1,0 +1,29 @@
+// The system prompt: the line that explains placeholders, and the parts of it that Pi stores.
+import type { BeforeAgentStartEvent, BeforeAgentStartEventResult } from "@earendil-works/pi-coding-agent";
+import type { Gateway } from "./gateway.ts";
+import { redactOrWithhold } from "./withholding.ts";
+
+const SECTION = "context-gateway";
+
+export function prepareSystemPrompt(
+  gateway: Gateway,
+  event: BeforeAgentStartEvent,
+): BeforeAgentStartEventResult | undefined {
+  if (!gateway.status?.firewall) return undefined;
+  const note = gateway.plugin.description.placeholderNote;
+  const options = event.systemPromptOptions;
+
+  // Only a Pi that has sections stores its prompt. It stores a section again whenever that differs from the stored
+  // one, so the sources are redacted, and not just the message made from them.
+  if (options.sections) {
+    const { customPrompt, appendSystemPrompt, contextFiles, promptGuidelines, sections, skills } = options;
+    const sources = { customPrompt, appendSystemPrompt, contextFiles, promptGuidelines, sections, skills };
+    Object.assign(
+      options,
+      redactOrWithhold(gateway, sources, (fields) => gateway.redactRecord(fields, "session-log")),
+    );
+    options.sections[SECTION] = note;
+    if (options.forceSystemPrompt === undefined) return undefined;
+  }
+  return { systemPrompt: `${event.systemPrompt}\n\n${note}` };
+}
