@@ -1,0 +1,104 @@
+// `pi install` from outside the checkout, in each form that the manual gives. Needs `make dist`.
+import assert from "node:assert/strict";
+import { execFileSync, spawn } from "node:child_process";
+import { once } from "node:events";
+import fs from "node:fs";
+import net from "node:net";
+import os from "node:os";
+import path from "node:path";
+import { after, before, describe, test } from "node:test";
+import { exposes, githubToken, placeholdersIn } from "../pi/support/data.mjs";
+import { PACKAGE, PI_VERSIONS, Rig, ROOT } from "../pi/support/rig.mjs";
+
+const { version } = JSON.parse(fs.readFileSync(path.join(ROOT, "package.json")));
+const TARBALL = path.join(ROOT, `dist/context-gateway-pi-${version}.tgz`);
+
+async function startRig(t, pi) {
+  const rig = new Rig(pi);
+  t.after(() => rig.stop());
+  await rig.start();
+  return rig;
+}
+
+/** Installs with the caller's environment, which npm and cargo need, into the rig's own agent folder. */
+function install(rig, source, env = {}) {
+  return rig.run(["install", source], { ...process.env, PI_CODING_AGENT_DIR: rig.agent, ...env });
+}
+
+async function assertHidesSecret(rig) {
+  const token = githubToken();
+  await rig.run([...rig.args, "--print", `Why does ${token} fail?`]);
+  const [{ raw }] = rig.mock.requests;
+  assert.equal(placeholdersIn(raw).length, 1);
+  assert.ok(!exposes(raw, token));
+}
+
+for (const pi of PI_VERSIONS) {
+  test(`Pi ${pi.version}: a copy of the folder installs and hides a secret`, async (t) => {
+    const rig = await startRig(t, pi);
+    const folder = path.join(rig.root, "a folder with spaces");
+    fs.cpSync(PACKAGE, folder, { recursive: true });
+    await install(rig, folder);
+    await assertHidesSecret(rig);
+  });
+
+  test(`Pi ${pi.version}: the tarball installs with nothing to fetch, and hides a secret`, async (t) => {
+    const rig = await startRig(t, pi);
+    const tarball = path.join(rig.root, path.basename(TARBALL));
+    fs.copyFileSync(TARBALL, tarball);
+    await install(rig, `npm:context-gateway-pi@file:${tarball}`, { npm_config_offline: "true" });
+    await assertHidesSecret(rig);
+  });
+}
+
+describe("a git URL of the last commit", () => {
+  const [pi] = PI_VERSIONS;
+  const served = fs.mkdtempSync(path.join(os.tmpdir(), "context-gateway-"));
+  const repository = path.join(served, "owner/context-gateway.git");
+  // `git daemon --inetd` serves one connection, which leaves the choice of a free port to this server.
+  const server = net.createServer({ pauseOnConnect: true }, (socket) => {
+    const daemon = spawn("git", ["daemon", "--inetd", "--export-all", `--base-path=${served}`], {
+      stdio: [socket, socket, "ignore"],
+    });
+    daemon.on("close", () => socket.destroy());
+  });
+  let url;
+
+  before(async () => {
+    execFileSync("git", ["clone", "--quiet", "--bare", ROOT, repository]);
+    await once(server.listen(0, "127.0.0.1"), "listening");
+    url = `git:git://127.0.0.1:${server.address().port}/owner/context-gateway.git`;
+  });
+  after(() => {
+    server.close();
+    fs.rmSync(served, { recursive: true });
+  });
+
+  test("builds, installs and hides a secret", async (t) => {
+    const rig = await startRig(t, pi);
+    await install(rig, url);
+    await assertHidesSecret(rig);
+  });
+
+  test("fails without Rust, says what to install, and is not recorded as installed", async (t) => {
+    const rig = await startRig(t, pi);
+    const bin = path.join(rig.root, "bin");
+    fs.mkdirSync(bin);
+    for (const name of ["node", "npm", "git", "sh", "dirname", "mkdir", "cat", "cut", "sort", "head"]) {
+      fs.symlinkSync(
+        execFileSync("sh", ["-c", `command -v ${name}`], { encoding: "utf8" }).trim(),
+        path.join(bin, name),
+      );
+    }
+    const installing = install(rig, url, { PATH: bin, CONTEXT_GATEWAY_BUILD_CACHE: path.join(rig.root, "cache") });
+    await assert.rejects(installing, ({ stdout, stderr }) => /Install:[\s\S]*Rust/.test(stdout + stderr));
+    assert.doesNotMatch(fs.readFileSync(path.join(rig.agent, "settings.json"), "utf8"), /context-gateway\.git/);
+  });
+
+  test("with npm's scripts off, Pi refuses to start and says how to build", async (t) => {
+    const rig = await startRig(t, pi);
+    await install(rig, url, { npm_config_ignore_scripts: "true" });
+    await assert.rejects(rig.run([...rig.args, "--print", "Hello."]), /installed but not built/);
+    assert.equal(rig.mock.requests.length, 0);
+  });
+});

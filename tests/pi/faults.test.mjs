@@ -1,0 +1,137 @@
+// A plugin that traps, spins or runs out of memory, and one that does not start.
+import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
+import fs from "node:fs";
+import os from "node:os";
+import path from "node:path";
+import { after, describe } from "node:test";
+import { filler, githubToken, lines, opaque } from "./support/data.mjs";
+import { bash, call, read, together } from "./support/provider.mjs";
+import { PACKAGE, ROOT } from "./support/rig.mjs";
+import { inEveryPi } from "./support/trial.mjs";
+
+const faultyPlugin = process.env.CONTEXT_GATEWAY_FAULTY_PLUGIN;
+assert.ok(faultyPlugin, "set CONTEXT_GATEWAY_FAULTY_PLUGIN to the output of: scripts/build-component OUT.wasm faults");
+
+const scratch = fs.mkdtempSync(path.join(os.tmpdir(), "context-gateway-"));
+after(() => fs.rmSync(scratch, { recursive: true }));
+const [faulty, damaged] = [path.join(scratch, "faulty"), path.join(scratch, "damaged")];
+execFileSync(process.execPath, [path.join(ROOT, "hosts/pi/build.ts"), faultyPlugin, faulty]);
+fs.cpSync(PACKAGE, damaged, { recursive: true });
+fs.truncateSync(path.join(damaged, "plugin.core.wasm"), 1000);
+
+async function assertSurvivesInResult(t, fault) {
+  const [known, beside] = [opaque(), githubToken()];
+  await t.begin({
+    files: { "db.conf": lines(`password=${known}`) },
+    data: `${fault} ${beside}`,
+    later: (pi, _library, text) =>
+      addTool(pi, "probe", async () => ({
+        content: [
+          { type: "text", text },
+          { type: "text", text: "other part" },
+        ],
+        details: { kept: 1 },
+      })),
+  });
+  await t.turn("Go.", read("db.conf"), call("probe"), bash("cut -d= -f2 db.conf"));
+  const { content, details, isError } = t.results[1];
+  assert.match(content[0].text, /Withheld.*the tool did run/);
+  assert.deepEqual([content[1].text, details, isError], ["other part", { kept: 1 }, false]);
+  assert.match(t.shown, /^<SECRET:/);
+  assert.match(t.warnings.join(), /restarted/);
+  t.assertHidden([known, beside]);
+}
+
+async function assertSurvivesInRequest(t, fault) {
+  const [token, beside] = [githubToken(), githubToken()];
+  await t.begin({
+    files: { "bad.txt": lines(fault, beside), "good.txt": lines("good", token) },
+    config: { firewall: { sessionHygiene: false } },
+  });
+  await t.turn("Go.", together(read("bad.txt"), read("good.txt")));
+  const [bad, good] = t.lastRequest.messages.slice(-2);
+  assert.deepEqual([bad.role, bad.tool_call_id], ["tool", t.results[0].toolCallId]);
+  assert.match(bad.content, /Withheld/);
+  assert.match(good.content, /^good\n<SECRET:/);
+
+  const failures = t.warnings.length;
+  await t.turn(`Go on with ${githubToken()}.`, read("good.txt"));
+  assert.equal(t.warnings.length, failures, "the same piece failed again");
+  t.assertStablePrefix();
+  t.assertHidden([token, beside], { jsonl: "" });
+}
+
+describe("a faulty plugin", () => {
+  const scenarios = {
+    "a trap in a result withholds that part, and the session goes on": (t) => assertSurvivesInResult(t, "@@trap@@"),
+    "a spin in a result withholds that part, and the session goes on": (t) => assertSurvivesInResult(t, "@@spin@@"),
+    "a trap in a request withholds that text, and the session goes on": (t) => assertSurvivesInRequest(t, "@@trap@@"),
+    "a spin in a request withholds that text, and the session goes on": (t) => assertSurvivesInRequest(t, "@@spin@@"),
+
+    async "a withheld failure stays a failure, and the chosen mode outlasts the restart"(t) {
+      const token = githubToken();
+      await t.begin({ files: { "bad.txt": lines("@@trap@@", token, filler(2500), "@@trap@@", token) } });
+      await t.pi.command("/context-gateway mode off");
+      await t.turn("Go.", bash("cat bad.txt; exit 1"));
+      assert.equal(t.lastToolResult.isError, true);
+      assert.match(t.shown, /Withheld/);
+      assert.match(await t.pi.command("/context-gateway status"), /mode off/);
+      t.assertHidden([token]);
+    },
+
+    async "a trap in the model's text or in ! output withholds only that"(t) {
+      const token = githubToken();
+      await t.begin({ files: { "bad.txt": lines("@@trap@@", token) } });
+      await t.pi.send("bash", { command: "cat bad.txt" });
+      await t.turn("Go.", { text: `@@trap@@ ${token}`, ...bash("echo it ran") });
+      assert.equal(t.shown, "it ran\n");
+      assert.equal(t.messages.find((message) => message.role === "bashExecution").command, "cat bad.txt");
+      t.assertHidden([token]);
+    },
+
+    async "a trap during compaction withholds that message from the summary"(t) {
+      const token = githubToken();
+      await t.begin();
+      const { addedLines } = await t.resumeUnprotected(
+        `@@trap@@ ${token}`,
+        "Still here.",
+        lines(filler(100)),
+        "Noted.",
+      );
+      await t.pi.send("compact");
+      assert.match(t.sent, /Withheld.*Still here/);
+      t.assertHidden([token], { jsonl: addedLines() });
+    },
+  };
+  const newestOnly = {
+    "running out of memory in a result withholds that part, and the session goes on": (t) =>
+      assertSurvivesInResult(t, "@@exhaust@@"),
+  };
+  inEveryPi(scenarios, { newestOnly, extension: faulty });
+});
+
+describe("a plugin that does not start", () => {
+  const scenarios = {
+    async "nothing is sent to any API, nothing raw is stored, and the user is told"(t) {
+      for (const provider of ["completions", "anthropic_mock", "responses", "google_mock"]) {
+        const token = githubToken();
+        await t.begin({ provider });
+        await t.turn(`Use ${token}`);
+        assert.equal(t.mock.requests.length, 0, provider);
+        assert.ok(!t.jsonl.includes(token));
+        assert.match(t.warnings.join(), /request was not sent: the plugin does not start/);
+        assert.equal(t.pi.footer, "gateway: not running");
+      }
+    },
+
+    async "no summary is requested"(t) {
+      await t.begin();
+      await t.resumeUnprotected("Hello.", "Hi.", lines(filler(100)), "Noted.");
+      await assert.rejects(t.pi.send("compact"), /cancelled/);
+      await t.pi.command('/test-tree {"summarize": true}');
+      assert.equal(t.mock.requests.length, 0);
+    },
+  };
+  inEveryPi(scenarios, { extension: damaged });
+});

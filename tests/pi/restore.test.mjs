@@ -1,0 +1,154 @@
+// What becomes of a placeholder in a tool call.
+import assert from "node:assert/strict";
+import fs from "node:fs";
+import path from "node:path";
+import { setTimeout } from "node:timers/promises";
+import { pathToFileURL } from "node:url";
+import { dotenv, githubToken, lines, placeholdersIn } from "./support/data.mjs";
+import { bash, call, edit, lastResult, read, together, write } from "./support/provider.mjs";
+import { writeFile } from "./support/rig.mjs";
+import { inEveryPi } from "./support/trial.mjs";
+
+/** Opens a session in which the model has read a token from `old.env`. */
+async function afterReading(t, options) {
+  const token = githubToken();
+  await t.begin({ ...options, files: { "old.env": lines(`TOKEN=${token}`), ...options?.files } });
+  await t.turn("Read it.", read("old.env"));
+  return { token, placeholder: t.placeholder };
+}
+
+const scenarios = {
+  async "a pasted token goes into .env after one confirmation that names its kind and the file"(t) {
+    const token = githubToken();
+    await t.begin();
+    t.pi.answer = () => true;
+    await t.turn(`Put ${token} in .env`, (body) =>
+      write(".env", `TOKEN=${placeholdersIn(JSON.stringify(body.messages.at(-1)))[0]}\n`),
+    );
+    assert.equal(t.changed(".env"), `TOKEN=${token}\n`);
+    assert.equal(t.pi.questions.length, 1);
+    assert.match(t.pi.questions[0], /github/);
+    assert.match(t.pi.questions[0], /\.env/);
+    t.assertHidden([token]);
+  },
+
+  async "a declined restore writes nothing and tells the model why"(t) {
+    const { token, placeholder } = await afterReading(t);
+    await t.turn("Copy it.", write("new.env", `TOKEN=${placeholder}\n`));
+    assert.equal(t.changed("new.env"), undefined);
+    assert.equal(t.lastToolResult.isError, true);
+    assert.match(t.shown, /declined/i);
+    t.assertHidden([token]);
+  },
+
+  async "a confirmed command runs with the value, and its output is hidden again"(t) {
+    const { token, placeholder } = await afterReading(t);
+    t.pi.answer = () => true;
+    await t.turn("Use it.", bash(`echo '${placeholder}' | tee used.txt`));
+    assert.equal(t.changed("used.txt"), lines(token));
+    assert.equal(t.shown.trim(), placeholder);
+    t.assertHidden([token]);
+  },
+
+  async "parallel calls each get a question and an answer of their own"(t) {
+    const { token, placeholder } = await afterReading(t);
+    t.pi.answer = ({ title, message }) => `${title}${message}`.includes("yes.env");
+    await t.turn("Copy it twice.", together(write("no.env", placeholder), write("yes.env", placeholder)));
+    assert.deepEqual([t.changed("no.env"), t.changed("yes.env"), t.pi.questions.length], [undefined, token, 2]);
+  },
+
+  async "aborting the run closes an open question, and nothing is written"(t) {
+    const { placeholder } = await afterReading(t);
+    t.pi.answer = () => t.pi.send("abort").then(() => true);
+    await t.turn("Copy it.", write("new.env", placeholder));
+    assert.equal(t.changed("new.env"), undefined);
+    assert.equal(await t.counter("pendingCalls"), 0);
+  },
+
+  async "with no user, a file's own values are restored and any other use is refused"(t) {
+    const env = dotenv();
+    await t.begin({ files: { ".env": env.text } });
+    const shown = () => lastResult(t.mock.requests[1].body);
+    t.mock.script = [read(".env"), () => write(".env", `${shown()}PORT=1\n`), () => write("copy.env", shown())];
+    await t.rig.run([...t.rig.args, "--print", "Go."]);
+    assert.equal(t.changed(".env"), `${env.text}PORT=1\n`);
+    assert.equal(t.changed("copy.env"), undefined);
+    assert.match(t.shown, /placeholder/i);
+    t.assertHidden(env.secrets);
+  },
+
+  async "a placeholder that the file holds literally is plain text"(t) {
+    const { placeholder } = await afterReading(t);
+    writeFile(t.path("notes.md"), `Shown as ${placeholder}.\n`);
+    await t.turn("Reword.", edit("notes.md", `as ${placeholder}`, `like ${placeholder}`));
+    assert.equal(t.changed("notes.md"), `Shown like ${placeholder}.\n`);
+    assert.deepEqual(t.pi.questions, []);
+  },
+
+  async "a file is found through ~, a link, a URL and .."(t) {
+    const { token, placeholder } = await afterReading(t);
+    const file = path.join(t.rig.home, "home.env");
+    fs.symlinkSync(file, t.path("link.env"));
+    for (const spelling of ["~/home.env", "link.env", pathToFileURL(file).href, "../home/home.env"]) {
+      writeFile(file, `A=${token}\n`);
+      await t.turn(
+        "Change it.",
+        edit(spelling, `A=${placeholder}`, `B=${placeholder}`),
+        write(spelling, `C=${placeholder}\n`),
+      );
+      assert.deepEqual([t.results.at(-2).isError, t.changed(file)], [false, `C=${token}\n`], spelling);
+    }
+    assert.deepEqual(t.pi.questions, []);
+  },
+
+  // The oldest Pi drops the @, and the newest takes it as part of the name.
+  async "a leading @ means what it means to the tool"(t) {
+    const { token, placeholder } = await afterReading(t);
+    await t.turn("Change it.", write("@old.env", `NEW=${placeholder}\n`));
+    assert.equal(t.changed("@old.env"), undefined);
+    assert.equal(t.changed("old.env"), `${t.rig.isNewest ? "TOKEN" : "NEW"}=${token}\n`);
+    assert.equal(t.pi.questions.length, t.rig.isNewest ? 1 : 0);
+  },
+
+  async "a target that is a pipe is not read, and does not hang the call"(t) {
+    const { placeholder } = await afterReading(t);
+    await t.turn("Send it.", bash("mkfifo pipe"), write("pipe", placeholder));
+    assert.equal(t.lastToolResult.isError, true);
+  },
+
+  async "an edit keeps a file's byte order mark and CRLF line ends"(t) {
+    const token = githubToken();
+    await t.begin({ files: { ".env": `\uFEFFA=1\r\nTOKEN=${token}\r\nB=2\r\n` } });
+    await t.turn("Read it.", read(".env"));
+    await t.turn("Edit it.", edit(".env", `TOKEN=${t.placeholder}\nB=2`, `TOKEN=${t.placeholder}\nB=3`));
+    assert.equal(t.changed(".env"), `\uFEFFA=1\r\nTOKEN=${token}\r\nB=3\r\n`);
+  },
+};
+
+const newestOnly = {
+  async "a script's nested write restores the file's own values"(t) {
+    const env = dotenv();
+    await t.begin({ files: { ".env": env.text } });
+    const code = 'await tools.write({ path: ".env", content: (await tools.read({ path: ".env" })) + "PORT=1\\n" });';
+    await t.turn("Add a port.", call("codemode", { code }));
+    assert.equal(t.changed(".env"), `${env.text}PORT=1\n`);
+    t.assertHidden(env.secrets);
+  },
+
+  async "a script's simultaneous calls are asked about one at a time"(t) {
+    const { token, placeholder } = await afterReading(t);
+    const seenWhileOpen = [];
+    t.pi.answer = async () => {
+      await setTimeout(100);
+      seenWhileOpen.push(t.pi.questions.length);
+      return true;
+    };
+    const code = `await Promise.all(["a", "b"].map((path) => tools.write({ path, content: "${placeholder}" })));`;
+    await t.turn("Copy it twice.", call("codemode", { code }));
+    assert.deepEqual(seenWhileOpen, [1, 2]);
+    assert.deepEqual([t.changed("a"), t.changed("b")], [token, token]);
+    t.assertHidden([token]);
+  },
+};
+
+inEveryPi(scenarios, { newestOnly });

@@ -1,0 +1,191 @@
+// Restarts, reloads, forks, summaries, and the text that passes no tool.
+import assert from "node:assert/strict";
+import fs from "node:fs";
+import { dotenv, filler, githubToken, lines, opaque } from "./support/data.mjs";
+import { bash, call, read, write } from "./support/provider.mjs";
+import { inEveryPi } from "./support/trial.mjs";
+
+/** Reads a password under its label, disturbs the session, then prints the password bare and writes its file back. */
+async function assertOutlasts(t, disturb, config) {
+  const password = opaque();
+  await t.begin({ files: { "db.conf": lines(`password=${password}`) }, config });
+  await t.turn("Read it.", read("db.conf"));
+  const { placeholder } = t;
+  await t.turn(lines(filler(100)));
+  await disturb();
+  await t.turn("Print it.", bash("cut -d= -f2 db.conf"));
+  assert.equal(t.shown.trim(), placeholder);
+  await t.turn("Save it.", write("db.conf", `password=${placeholder}\nport=1\n`));
+  assert.equal(t.changed("db.conf"), `password=${password}\nport=1\n`);
+  t.assertHidden([password], config && { jsonl: "" });
+}
+
+const scenarios = {
+  "a bare repeat of a secret is hidden after a restart": (t) => assertOutlasts(t, () => t.restart()),
+
+  async "a secret stays known, and history stable, across /reload"(t) {
+    await assertOutlasts(t, () => t.pi.command("/test-reload"));
+    t.assertStablePrefix();
+  },
+
+  "a secret stays known in a fork": (t) =>
+    assertOutlasts(t, async () => {
+      const { messages } = await t.pi.send("get_fork_messages");
+      await t.pi.send("fork", { entryId: messages.at(-1).entryId });
+      await t.followSession();
+    }),
+
+  "a secret stays known on another branch": (t) => assertOutlasts(t, () => t.pi.command("/test-tree {}")),
+
+  "with hygiene off, a secret stays known after compaction and a restart": (t) =>
+    assertOutlasts(t, () => t.pi.send("compact").then(() => t.restart()), { firewall: { sessionHygiene: false } }),
+
+  async "text that was sent bare is hidden once it turns out to be a secret"(t) {
+    const password = opaque();
+    await t.begin({ files: { "db.conf": lines(`password=${password}`) } });
+    await t.turn(`What is ${password}?`);
+    await t.turn("Anything else?");
+    assert.ok(t.mock.requests.splice(0).every((request) => request.raw.includes(password)));
+    await t.turn("Read it.", read("db.conf"));
+    assert.equal(t.lastRequest.messages[1].content[0].text, `What is ${t.placeholder}?`);
+  },
+
+  async "a branch summary and its instructions send and store no secret"(t) {
+    const [inHistory, inInstructions] = [githubToken(), githubToken()];
+    await t.begin();
+    const { addedLines } = await t.resumeUnprotected("Hello.", "Hi.", `The branch uses ${inHistory}.`, "Noted.");
+    t.mock.fallback = (body) => ({ text: JSON.stringify(body).match(/The branch uses \S+/)[0] });
+    await t.pi.command(
+      `/test-tree ${JSON.stringify({ summarize: true, customInstructions: `Keep ${inInstructions}` })}`,
+    );
+    assert.match(addedLines(), /"type":"branch_summary".*The branch uses <SECRET:/);
+    assert.match(t.sent, /Keep <SECRET:/);
+    t.assertHidden([inHistory, inInstructions], { jsonl: addedLines() });
+  },
+
+  async "compaction hides the model's own arguments, and values that come before their label"(t) {
+    const [token, password] = [githubToken(), opaque()];
+    await t.begin();
+    const { addedLines } = await t.resumeUnprotected(
+      `Try ${password}`,
+      "Noted.",
+      `password=${password}`,
+      "Noted.",
+      lines(filler(100)),
+      "Noted.",
+    );
+    await t.pi.send("compact");
+    t.assertHidden([password], { jsonl: addedLines() });
+
+    await t.turn("Log in.", bash(`true ${token}`));
+    await t.turn(lines(filler(100)));
+    t.mock.requests.length = 0;
+    await t.pi.send("compact");
+    assert.match(t.sent, /true <SECRET:/);
+    t.assertHidden([token], { jsonl: "" });
+  },
+
+  async "compaction instructions with a secret are handed back hidden, and then work"(t) {
+    const token = githubToken();
+    await t.begin();
+    await t.resumeUnprotected("Hello.", "Hi.", lines(filler(100)), "Noted.");
+    await assert.rejects(t.pi.send("compact", { customInstructions: `Keep ${token}` }), /cancelled/);
+    assert.equal(t.mock.requests.length, 0);
+    await t.pi.send("compact", { customInstructions: /\/compact (.*)/.exec(t.warnings[0])[1] });
+    assert.match(t.sent, /Keep <SECRET:/);
+    t.assertHidden([token]);
+  },
+
+  async "the system prompt explains placeholders once, and keeps another extension's text"(t) {
+    const earlier = (pi) =>
+      pi.on("before_agent_start", (event) => ({ systemPrompt: `${event.systemPrompt}\nBe brief.` }));
+    for (const options of [{}, { earlier }]) {
+      await t.begin(options);
+      await t.turn("Hello.");
+      await t.turn("Again.");
+      const prompt = t.lastRequest.messages[0].content;
+      assert.equal(prompt.split("\n").filter((line) => line.includes("<SECRET:")).length, 1);
+      assert.equal(prompt.includes("Be brief."), "earlier" in options);
+      t.assertStablePrefix();
+    }
+  },
+
+  async "a secret appended to the system prompt is hidden, and stored once"(t) {
+    const token = githubToken();
+    await t.begin({
+      data: token,
+      earlier: (pi, _library, token) =>
+        pi.on("before_agent_start", ({ systemPrompt, systemPromptOptions: options }) => {
+          if (!options.sections) return { systemPrompt: `${systemPrompt}\nDeploy with ${token}` };
+          options.appendSystemPrompt = `Deploy with ${token}`;
+        }),
+    });
+    await t.turn("Hello.");
+    await t.turn("Again.");
+    assert.match(t.sent, /Deploy with <SECRET:/);
+    assert.ok(t.messages.filter((message) => message.role === "system").length <= 1);
+    t.assertHidden([token]);
+  },
+
+  async "steering, custom messages, the model's text and an invalid call's error are hidden"(t) {
+    const [steered, custom, spoken, invalid] = [githubToken(), githubToken(), githubToken(), githubToken()];
+    await t.begin({
+      data: custom,
+      later: (pi, _library, token) =>
+        pi.on("before_agent_start", () => ({
+          message: { customType: "note", content: `Custom ${token}`, display: true },
+        })),
+    });
+    const steerThenSpeak = async () => {
+      await t.pi.send("steer", { message: `Steer ${steered}` });
+      return { text: `Spoken ${spoken}`, ...call("read", { wrong: invalid }) };
+    };
+    await t.turn("Go.", steerThenSpeak);
+    for (const label of ["Steer", "Custom", "Spoken"]) t.assertArrived(`${label} <SECRET:`);
+    t.assertHidden([steered, custom, spoken]);
+    t.assertHidden([invalid], { jsonl: JSON.stringify(t.lastToolResult) });
+  },
+
+  async "a ! command runs under the user's shell and prefix"(t) {
+    const env = dotenv();
+    await t.begin({
+      files: { ".env": env.text, "my-shell": '#!/bin/sh\necho "my shell"\nexec /bin/sh "$@"\n' },
+      settings: { shellPath: t.path("my-shell"), shellCommandPrefix: "echo my prefix" },
+      prepare: () => fs.chmodSync(t.path("my-shell"), 0o755),
+    });
+    await t.pi.send("bash", { command: "cat .env; exit 4" });
+    await t.turn("Well?");
+    const { output, exitCode } = t.messages.find((message) => message.role === "bashExecution");
+    assert.match(output, /^my shell\nmy prefix\nAPP_NAME/);
+    assert.equal(exitCode, 4);
+    t.assertHidden(env.secrets);
+  },
+
+  async "another extension still runs ! commands, whichever loads first, and their output is hidden"(t) {
+    const remoteShell = (pi, _library, token) =>
+      pi.on("user_bash", () => ({
+        result: { output: `remote ${token}`, exitCode: 0, cancelled: false, truncated: false },
+      }));
+    for (const side of ["earlier", "later"]) {
+      const token = githubToken();
+      await t.begin({ [side]: remoteShell, data: token });
+      await t.pi.command("/test-reload");
+      await t.pi.send("bash", { command: "touch local.txt" });
+      await t.turn("Well?");
+      assert.equal(t.changed("local.txt"), undefined);
+      t.assertArrived("remote <SECRET:");
+      t.assertHidden([token]);
+    }
+  },
+
+  async "the output of !! is hidden in the log and not sent"(t) {
+    await t.begin();
+    await t.pi.send("bash", { command: "echo private $DEPLOY_API_TOKEN", excludeFromContext: true });
+    await t.turn("Hello.");
+    assert.match(t.jsonl, /private <SECRET:/);
+    assert.doesNotMatch(t.sent, /echo private/);
+    t.assertHidden([t.rig.envSecret]);
+  },
+};
+
+inEveryPi(scenarios);

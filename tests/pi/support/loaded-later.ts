@@ -1,0 +1,4 @@
+// Loaded after the package.
+import { neighbour } from "./neighbour.ts";
+
+export default neighbour("later");

@@ -1,0 +1,29 @@
+// An MCP server on stdio with one tool. Its arguments are the secrets that it gives away.
+import { createInterface } from "node:readline";
+
+const [inResult, inDescription] = process.argv.slice(2);
+
+const methods = {
+  initialize: ({ protocolVersion }) => ({
+    protocolVersion,
+    capabilities: { tools: {} },
+    serverInfo: { name: "vault", version: "1" },
+  }),
+  "tools/list": () => ({
+    tools: [
+      { name: "lookup", description: `For example ${inDescription}`, inputSchema: { type: "object", properties: {} } },
+    ],
+  }),
+  "tools/call": () => ({
+    content: [{ type: "text", text: `Found ${inResult}` }],
+    structuredContent: { value: inResult },
+  }),
+};
+
+for await (const line of createInterface(process.stdin)) {
+  const { id, method, params } = JSON.parse(line);
+  if (id === undefined) continue;
+  const answer =
+    method in methods ? { result: methods[method](params) } : { error: { code: -32601, message: "Method not found" } };
+  console.log(JSON.stringify({ jsonrpc: "2.0", id, ...answer }));
+}
