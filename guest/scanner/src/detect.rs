@@ -1,0 +1,265 @@
+//! Walks a text once, and sends each place that the filter marks to the detector that it concerns.
+
+use std::borrow::Cow;
+use std::ops::Range;
+
+use crate::bytes::{Class, HEX, TOKEN, Text, line_end, line_start, next_line};
+use crate::decode::Escaping;
+use crate::multiline::{self, Followers};
+use crate::trigger::{Blocks, LONG_RUN, Trigger, classify};
+use crate::{inline, vendor};
+
+/// How a secret was found. Where two sources agree on a span, the earlier one names its kind.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Source {
+    Rule,
+    /// A further line of the secret before it.
+    NextLine,
+    Format,
+    Known,
+    Context,
+}
+
+pub(crate) enum Evidence {
+    Secret(Cow<'static, str>, Source),
+    /// The span is escaped text, to be decoded and scanned.
+    Escaped(Escaping),
+    /// The span is base64 of text. If it is wrapped, these are its lines.
+    Base64(Vec<Range<usize>>),
+}
+
+impl Evidence {
+    pub fn source(&self) -> Option<Source> {
+        if let Self::Secret(_, source) = self { Some(*source) } else { None }
+    }
+}
+
+pub(crate) struct Hit {
+    pub span: Range<usize>,
+    pub evidence: Evidence,
+}
+
+impl Hit {
+    pub fn secret(span: Range<usize>, kind: &'static str, source: Source) -> Self {
+        Self { span, evidence: Evidence::Secret(Cow::Borrowed(kind), source) }
+    }
+}
+
+/// One line as detectors see it. They count from the start of the line.
+pub(crate) struct Line<'a> {
+    pub text: &'a [u8],
+    /// Where the line starts in the whole text.
+    pub start: usize,
+    pub hits: &'a mut Vec<Hit>,
+}
+
+impl Line<'_> {
+    pub fn absolute(&self, span: Range<usize>) -> Range<usize> {
+        self.start + span.start..self.start + span.end
+    }
+
+    pub fn report(&mut self, span: Range<usize>, kind: &'static str, source: Source) {
+        self.hits.push(Hit::secret(self.absolute(span), kind, source));
+    }
+
+    pub fn look_inside(&mut self, span: Range<usize>, evidence: Evidence) {
+        self.hits.push(Hit { span: self.absolute(span), evidence });
+    }
+}
+
+/// For each sort of trigger, how far into the current line it is dealt with. No detector reads a long stretch twice,
+/// which keeps the scan linear.
+#[derive(Default)]
+pub(crate) struct Progress {
+    pub names: usize,
+    pub sentences: usize,
+    pub expressions: usize,
+    pub urls: usize,
+    pub backslashes: usize,
+    pub percents: usize,
+    pub entities: usize,
+    pub armour: usize,
+    pub tried_table: bool,
+    pub tried_pgpass: bool,
+    pub is_secret_manifest: Option<bool>,
+    pub command: inline::Command,
+}
+
+/// The state of a walk, which can be continued when more lines arrive.
+#[derive(Default)]
+pub(crate) struct Detector {
+    hits: Vec<Hit>,
+    followers: Followers,
+    /// The line of the last trigger that needed one.
+    line: Range<usize>,
+    progress: Progress,
+    /// The first line that the followers have not seen.
+    followed: usize,
+}
+
+impl Detector {
+    /// Reads `text` from `from`, which starts a line. Unless it is the last, its last line must be complete.
+    pub fn feed(&mut self, text: &[u8], from: usize) {
+        (self.line, self.followed) = (0..0, from);
+        for (block, marks) in Blocks::new(text, from) {
+            let mut remaining = marks.candidates | marks.long_runs;
+            while remaining != 0 {
+                let bit = remaining.trailing_zeros();
+                remaining &= remaining - 1;
+                let position = block + bit as usize;
+                if marks.long_runs >> bit & 1 == 1 {
+                    self.long_run(text, position + 1 - LONG_RUN..TOKEN.end(text, position));
+                }
+                if marks.candidates >> bit & 1 == 1
+                    && let Some(trigger) = classify([text[position], text.at(position + 1), text.at(position + 2)])
+                    && is_promising(trigger, text, position)
+                {
+                    self.trigger(text, position, trigger);
+                }
+            }
+        }
+        self.follow(text, text.len());
+    }
+
+    /// Decides whatever was waiting for more lines.
+    pub fn finish(&mut self, text: &[u8]) {
+        self.followers.finish(text, &mut self.hits);
+    }
+
+    /// How much of `text`, in whole lines, no later line can change.
+    pub fn decided(&self, text: &[u8]) -> usize {
+        let Some(mut undecided) = self.followers.undecided_from() else { return text.len() };
+        loop {
+            let start = memchr::memrchr(b'\n', &text[..undecided]).map_or(0, |index| index + 1);
+            match self.hits.iter().find(|hit| hit.span.start < start && start < hit.span.end) {
+                Some(wrapped) => undecided = wrapped.span.start,
+                None => return start,
+            }
+        }
+    }
+
+    /// Hands over the hits in the first `length` bytes. From now on positions count from there.
+    pub fn take_hits(&mut self, length: usize) -> Vec<Hit> {
+        let mut later: Vec<Hit> = self.hits.extract_if(.., |hit| hit.span.start >= length).collect();
+        for hit in &mut later {
+            multiline::shift([&mut hit.span], length);
+            if let Evidence::Base64(lines) = &mut hit.evidence {
+                multiline::shift(lines, length);
+            }
+        }
+        self.followers.shift(length);
+        std::mem::replace(&mut self.hits, later)
+    }
+
+    /// Shows the followers every line that starts before `limit`, for as long as any is listening.
+    fn follow(&mut self, text: &[u8], limit: usize) {
+        while self.followed < limit && self.followers.is_listening() {
+            let start = self.followed;
+            let end = line_end(text, start);
+            self.followers.read(text, &mut Line { text: &text[start..end], start, hits: &mut self.hits });
+            self.followed = next_line(text, end);
+        }
+    }
+
+    /// Makes the line that holds `position` the current one.
+    fn enter<'a>(&'a mut self, text: &'a [u8], position: usize) -> (Line<'a>, &'a mut Progress, &'a mut Followers) {
+        if position >= self.line.end {
+            self.follow(text, position + 1);
+            self.line = line_start(text, position)..line_end(text, position);
+            self.followed = next_line(text, self.line.end);
+            self.progress = Progress::default();
+        }
+        let line = Line { text: &text[self.line.clone()], start: self.line.start, hits: &mut self.hits };
+        (line, &mut self.progress, &mut self.followers)
+    }
+
+    fn long_run(&mut self, text: &[u8], run: Range<usize>) {
+        if !inline::could_hold_token(&text[run.clone()]) {
+            return;
+        }
+        let (mut line, progress, followers) = self.enter(text, run.start);
+        let run = run.start - line.start..run.end - line.start;
+        if inline::is_embedded_file(line.text, &run) {
+            progress.names = progress.names.max(run.end);
+            return;
+        }
+        if !followers.long_run(&mut line, &run) {
+            vendor::find(&mut line, &run);
+            inline::long_run(&mut line, &run);
+        }
+    }
+
+    fn trigger(&mut self, text: &[u8], position: usize, trigger: Trigger) {
+        let (mut line, progress, followers) = self.enter(text, position);
+        let at = position - line.start;
+        match trigger {
+            Trigger::Keyword if at >= progress.names => inline::keyword(&mut line, at, progress, followers),
+            Trigger::Data => followers.data_field(&mut line, at + 2, progress),
+            Trigger::Armour if at >= progress.armour => progress.armour = followers.armour_marker(&mut line, at + 1),
+            Trigger::At if at >= progress.urls => progress.urls = inline::url_password(&mut line, at, progress.urls),
+            Trigger::Flag => progress.command.flag(&mut line, at + 1),
+            Trigger::Port if !std::mem::replace(&mut progress.tried_pgpass, true) => inline::pgpass(&mut line),
+            Trigger::Backslash if at >= progress.backslashes => {
+                progress.backslashes = string_literal(&mut line, at, progress.backslashes);
+            }
+            Trigger::Percent if at >= progress.percents => progress.percents = url_component(&mut line, at),
+            Trigger::Entity if at >= progress.entities => progress.entities = markup_text(&mut line, at),
+            _ => {}
+        }
+    }
+}
+
+/// Turns away most triggers before their line is even looked for. It reads no further than that line.
+#[inline]
+fn is_promising(trigger: Trigger, text: &[u8], position: usize) -> bool {
+    match trigger {
+        Trigger::Keyword => inline::is_keyword(text, position),
+        Trigger::Data => text[..position].ends_ignoring_case("da"),
+        Trigger::Armour => text[..position].ends_with(b"--") || text[..position].ends_with(b"- "),
+        Trigger::At => text.before(position) > b' ',
+        Trigger::Percent => HEX.has(text.at(position + 1)) && HEX.has(text.at(position + 2)),
+        Trigger::Backslash => matches!(
+            text.at(position + 1),
+            b'n' | b'r' | b't' | b'u' | b'x' | b'e' | b'0' | b'"' | b'\'' | b'/' | b'\\'
+        ),
+        Trigger::Entity | Trigger::Flag | Trigger::Port => true,
+    }
+}
+
+/// Escaped text shorter than this has no room for a secret that the plain scan would miss.
+const SHORTEST_ESCAPED: usize = 10;
+
+/// Marks the stretch between double quotes around the backslash at `at`, and returns its end.
+fn string_literal(line: &mut Line, at: usize, from: usize) -> usize {
+    let text = line.text;
+    let start = memchr::memrchr(b'"', &text[from..at]).map_or(from, |offset| from + offset + 1);
+    let mut end = at;
+    while text.at(end) == b'\\' {
+        end = memchr::memchr2(b'"', b'\\', text.rest(end + 2)).map_or(text.len(), |offset| end + 2 + offset);
+    }
+    let only_ends_the_line = end == at + 2 && text.at(at + 1) == b'n';
+    if end - start >= SHORTEST_ESCAPED && !only_ends_the_line {
+        line.look_inside(start..end, Evidence::Escaped(Escaping::Backslash));
+    }
+    end
+}
+
+/// Marks the percent-encoded stretch around `at`, and returns its end.
+fn url_component(line: &mut Line, at: usize) -> usize {
+    static UNRESERVED: Class = Class::alphanumeric_and("%-._~+/!*()");
+    let span = UNRESERVED.start(line.text, at)..UNRESERVED.end(line.text, at);
+    if span.len() >= SHORTEST_ESCAPED {
+        inline::hinted(line, &span);
+        let is_form = line.text.before(span.start) == b'=' && !line.text[span.clone()].holds("%20");
+        line.look_inside(span.clone(), Evidence::Escaped(if is_form { Escaping::Form } else { Escaping::Percent }));
+    }
+    span.end
+}
+
+/// Marks the text or attribute value around the entity at `at`, and returns its end.
+fn markup_text(line: &mut Line, at: usize) -> usize {
+    let inside = |byte: u8| !matches!(byte, b'<' | b'>' | b'"');
+    let span = line.text.backward(at, inside)..line.text.forward(at, inside);
+    line.look_inside(span.clone(), Evidence::Escaped(Escaping::Entity));
+    span.end
+}

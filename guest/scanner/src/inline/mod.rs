@@ -1,0 +1,117 @@
+//! Detectors that need nothing but the current line.
+
+mod address;
+pub(crate) mod assignment;
+mod command;
+pub(crate) mod literal;
+pub(crate) mod pair;
+mod run;
+mod sentence;
+
+use std::ops::Range;
+
+use crate::bytes::{BLANK, NAME, Text, line_end};
+use crate::detect::{Line, Progress};
+use crate::judge::name::{Name, Strength};
+use crate::judge::{self, Setting};
+use crate::multiline::Followers;
+use crate::placeholder;
+pub(crate) use address::{pgpass, url_password};
+use assignment::Site;
+pub(crate) use command::Command;
+use run::{cookies, is_basic_login};
+pub(crate) use run::{could_hold_token, hinted, is_embedded_file, long_run};
+
+/// Names that are longer than this are not names.
+const LONGEST_NAME: usize = 160;
+
+/// Whether the three bytes at `at`, which the filter took for part of a keyword, are.
+#[inline]
+pub(crate) fn is_keyword(text: &[u8], at: usize) -> bool {
+    let is = |offset: usize, word: &str| at >= offset && text[at - offset..].begins_ignoring_case(word);
+    match [text[at] | 0x20, text[at + 1] | 0x20] {
+        [b'p', b'a'] => text.at(at + 3) | 0x20 == b's',
+        [b'c', _] => is(2, "secret") || is(0, "cred"),
+        [b'e', _] => is(1, "securestring"),
+        [b't', _] => is(0, "token"),
+        [b'o', b'k'] => is(2, "cookie"),
+        [b'o', _] => is(1, "login("),
+        [b'u', _] => is(1, "auth"),
+        [b'i', _] => is(7, "identified "),
+        _ => true,
+    }
+}
+
+/// Looks at the name around the keyword at `at`.
+pub(crate) fn keyword(line: &mut Line, at: usize, progress: &mut Progress, followers: &mut Followers) {
+    let text = line.text;
+    let span = NAME.start(text, at)..NAME.end(text, at);
+    progress.names = span.end;
+    if let Some(end) = placeholder::end(text, span.start.wrapping_sub(1)) {
+        progress.names = end;
+        return;
+    }
+    // A diff's minus sign and a sentence's full stop are no part of the name.
+    let start = span.start + usize::from(span.start == 0 && text[0] == b'-' && text.at(1) != b'-');
+    let span = start..text.backward(span.end, |byte| byte == b'.');
+    let written = &text[span.clone()];
+    if span.len() > LONGEST_NAME || followers.keyword(line, &span) {
+        return;
+    }
+    command::positional(line, span.clone());
+    let name = if written.eq_ignore_ascii_case(b"identified") {
+        return identified_by(line, span.end);
+    } else if written.ends_ignoring_case("login") {
+        Some(Name::of(Strength::Token, "credential"))
+    } else if written.ends_with(b"SecureString") {
+        Some(Name::PASSWORD)
+    } else {
+        let gap = span.start.saturating_sub(1);
+        let previous = if text.before(span.start) == b' ' { &text[gap.saturating_sub(24)..gap] } else { &[] };
+        Name::classify(written, &previous[previous.backward(previous.len(), |byte| byte.is_ascii_alphabetic())..])
+    };
+    if let Some(name) = name {
+        Site { line, span, name, progress, followers }.find_value();
+    }
+}
+
+/// SQL's `IDENTIFIED [WITH plugin] BY 'password'`
+fn identified_by(line: &mut Line, from: usize) {
+    let text = line.text;
+    let by = crate::bytes::fields(text.up_to(from + 64), from)
+        .take(3)
+        .find(|field| text[field.clone()].eq_ignore_ascii_case(b"by"));
+    if let Some(by) = by {
+        let (value, is_quoted) = literal::any(text.up_to(by.end + 256), BLANK.end(text, by.end));
+        let is_sql = text[by.start] == b'B';
+        if is_sql || is_quoted {
+            assignment::offer(
+                line,
+                value,
+                Name::PASSWORD,
+                if is_quoted && is_sql { Setting::Quoted } else { Setting::Loose },
+            );
+        }
+    }
+}
+
+/// The secret that a JSON string is as a whole, given its key.
+pub(crate) fn field(name: &[u8], value: &[u8]) -> Option<(Range<usize>, &'static str)> {
+    whole_value(name, value, Setting::Quoted)
+}
+
+/// The secret that an environment variable's value is as a whole.
+pub(crate) fn variable(name: &[u8], value: &[u8]) -> Option<(Range<usize>, &'static str)> {
+    whole_value(name, value, Setting::Data)
+}
+
+fn whole_value(name: &[u8], value: &[u8], setting: Setting) -> Option<(Range<usize>, &'static str)> {
+    if value.len() < 3 || name.is_empty() {
+        return None;
+    }
+    let name = Name::classify(name, b"")?;
+    let span = literal::without_scheme(value, value.trimmed(0..value.len()));
+    let secret = &value[span.clone()];
+    let is_secret = judge::is_secret(secret, name, setting) || (span.start > 0 && is_basic_login(secret));
+    (is_secret && line_end(value, span.start) >= span.end).then_some((span, name.kind))
+}

@@ -1,0 +1,193 @@
+//! Long runs of token characters that are no vendor's: hashes of passwords, base64, and values after a slight hint.
+
+use std::ops::Range;
+
+use crate::bytes::{ALPHANUMERIC, BASE64, Class, NAME, Text, Words};
+use crate::detect::{Evidence, Line, Source};
+use crate::encoded::{self, ANY_BASE64, Content};
+use crate::inline::assignment::offer;
+use crate::judge::name::{Name, Strength};
+use crate::judge::{self, Setting, shape};
+use crate::trigger::LONG_RUN;
+
+/// Turns away paths and names in lower case, which most runs are.
+#[inline]
+pub(crate) fn could_hold_token(run: &[u8]) -> bool {
+    static TELLING: Class = Class::of("0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZ");
+    TELLING.has_any(run)
+}
+
+/// Whether the run is an image or the like in base64, in which any likeness to a token is chance.
+pub(crate) fn is_embedded_file(text: &[u8], run: &Range<usize>) -> bool {
+    let is_media = || {
+        let media_type = &text[run.start.saturating_sub(48)..run.start];
+        media_type.ends_with(b";base64,")
+            && ["data:image/", "data:font/", "data:audio/", "data:video/"].iter().any(|kind| media_type.holds(kind))
+    };
+    run.len() >= 64 && (is_media() || encoded::content(&text[run.clone()]) == Content::File)
+}
+
+pub(crate) fn long_run(line: &mut Line, run: &Range<usize>) {
+    let text = line.text;
+    let padded = run.start..text.up_to(run.end + 2).forward(run.end, |byte| byte == b'=');
+    match text.before(run.start) {
+        b'$' | b'}' | b'*' | b':' if password_hash(line, &padded) => return,
+        b'=' | b'"' | b'\'' | b' ' | b':' | b',' | b'\t' | b'>' => hinted(line, &padded),
+        _ => {}
+    }
+    base64(line, run, padded.end);
+}
+
+fn base64(line: &mut Line, run: &Range<usize>, padded_end: usize) {
+    let text = line.text;
+    let mut start = run.start;
+    while start + LONG_RUN - 2 <= run.end {
+        // A diff's mark may be glued in front.
+        start += usize::from(start == 0 && matches!(text[0], b'+' | b'-'));
+        let end = ANY_BASE64.end(text, start);
+        let span = start..if end == run.end { padded_end } else { end };
+        if span.len() >= LONG_RUN && encoded::could_be_telling(&text[start..]) {
+            match encoded::content(&text[span.clone()]) {
+                Content::PrivateKey if span.len() >= 60 => line.report(span, "private-key", Source::Format),
+                Content::Text if text[..start].ends_ignoring_case("basic ") && is_basic_login(&text[span.clone()]) => {
+                    line.report(span, "credential", Source::Context);
+                }
+                Content::Text => line.look_inside(span, Evidence::Base64(Vec::new())),
+                _ => {}
+            }
+        }
+        start = end + 1;
+    }
+}
+
+/// Whether `value` is base64 of `user:password`.
+pub(crate) fn is_basic_login(value: &[u8]) -> bool {
+    encoded::decode_text(value.up_to(1024)).is_some_and(|login| {
+        let password = login.splitn(2, |&byte| byte == b':').nth(1);
+        password.is_some_and(|password| judge::is_secret(password, Name::PASSWORD, Setting::Data))
+    })
+}
+
+/// Names that are too short or too common to be triggers, and count only in front of a long random value.
+pub(crate) fn hinted(line: &mut Line, value: &Range<usize>) {
+    static SEPARATORS: Class = Class::of("\"' \t:=>,");
+    static SIGNATURES: Words<32> =
+        Words::new("sig signature x-amz-signature x-goog-signature oauth_signature code hmac sid session appid");
+    static JWK_FIELDS: Words<16> = Words::new("d p q dp dq qi k");
+    static HINTS: Words<64> = Words::new(
+        "bearer salt pepper pat jwt totp otp hmac seed sessionid sessid jsessionid phpsessid kennwort wachtwoord senha",
+    );
+    let text = line.text;
+    let end = SEPARATORS.start(text, value.start);
+    if value.start - end > 8 && text.before(value.start) != b' ' {
+        return;
+    }
+    let near = end.saturating_sub(64);
+    let start = near + NAME.start(&text[near..end], end - near);
+    let (name, between) = (&text[start..end], &text[end..value.start]);
+    let is_assigned = between.contains(&b'=') || between.contains(&b':');
+    let is_parameter =
+        between == b"=" && (matches!(text.before(start), b'?' | b'&') || text[..start].ends_with(b"&amp;"));
+    if name.len() == 20 && (name.starts_with(b"AKIA") || name.starts_with(b"ASIA")) && value.len() == 40 {
+        offer(line, value.clone(), Name::of(Strength::Token, "aws-secret-key"), Setting::Quoted);
+    } else if is_parameter && SIGNATURES.has(name) || name == b"Signature" && between == b"=" {
+        let end = super::literal::unquoted_end(text.up_to(value.start + 2048), value.start, b'&');
+        offer(line, value.start..end, Name::of(Strength::Weak, "url-signature"), Setting::Data);
+    } else if name.len() <= 2
+        && is_assigned
+        && JWK_FIELDS.has(name)
+        && between.ends_with(b"\"") | between.ends_with(b"'")
+    {
+        if value.len() >= if name == b"k" { 22 } else { 32 }
+            && shape::is_random(&text[value.clone()])
+            && !text[value.clone()].contains(&b'.')
+        {
+            line.report(value.clone(), "private-key", Source::Context);
+        }
+    } else if let Some(last) = crate::bytes::words(name).last().filter(|word| HINTS.has(word))
+        && (is_assigned || last.eq_ignore_ascii_case(b"bearer") && between == b" ")
+        && let Some(name) = Name::classify(name, b"")
+    {
+        offer(line, value.start..text.backward(value.end, |byte| byte == b'.'), name, Setting::Quoted);
+    }
+}
+
+/// The forms of crypt(3), PHC, Django, Werkzeug, PostgreSQL, MySQL and LDAP. The run is the digest at the end.
+fn password_hash(line: &mut Line, digest: &Range<usize>) -> bool {
+    static INSIDE: Class = Class::alphanumeric_and("./+$=,-_:");
+    static DIGEST: Class = Class::alphanumeric_and("./+=");
+    static CRYPT_IDS: Words<64> = Words::new(
+        "1 2 2a 2b 2x 2y 5 6 7 8 9 y gy p h s apr1 md5 sha1 argon2i argon2d argon2id scrypt pbkdf2 pbkdf2-sha256
+         pbkdf2-sha512 bcrypt-sha256",
+    );
+    const LABELS: [&str; 7] =
+        ["pbkdf2_sha256$", "pbkdf2_sha1$", "pbkdf2:sha", "scrypt:", "scrypt$", "SCRAM-SHA-256$", "sha256$"];
+    let text = line.text;
+    if text.at(digest.end) == b'$' || !DIGEST.has_all(&text[digest.clone()]) || digest.len() > 256 {
+        return false;
+    }
+    let near = digest.start.saturating_sub(200);
+    let head = &text[near..digest.start];
+    let word = INSIDE.start(head, head.len());
+    let start = match head.before(head.len()) {
+        b'}' => ["{SSHA}", "{SHA}", "{SSHA256}", "{SSHA512}", "{MD5}", "{SMD5}"]
+            .iter()
+            .find(|label| head.ends_with(label.as_bytes()))
+            .map(|label| head.len() - label.len()),
+        b'*' => {
+            (digest.len() == 40 && shape::is_hex(&text[digest.clone()]) && !shape::has_lower(&text[digest.clone()]))
+                .then(|| head.len() - 1)
+        }
+        _ if !head[word..].contains(&b'$') => None,
+        last => {
+            LABELS.iter().find_map(|label| head[word..].position_of(label)).map(|offset| word + offset).or_else(|| {
+                let id = |at: usize| &head[at + 1..head.forward(at + 1, |byte| byte != b'$')];
+                let is_start =
+                    |&at: &usize| head[at] == b'$' && CRYPT_IDS.has(id(at)) && at + id(at).len() + 1 < head.len();
+                (word..head.len()).find(is_start).filter(|_| last == b'$')
+            })
+        }
+    };
+    let Some(start) =
+        start.filter(|_| shape::is_random(&text[digest.clone()]) && !shape::is_masked(&text[digest.clone()]))
+    else {
+        return false;
+    };
+    line.report(near + start..digest.end, "password-hash", Source::Format);
+    true
+}
+
+/// The values of a `Cookie` or `Set-Cookie` header that start at `from`. Returns whether it was such a list.
+pub(crate) fn cookies(line: &mut Line, from: usize) -> bool {
+    static HARMLESS: Words<64> = Words::new(
+        "path domain expires ga gid gat fbp gcl utm utma utmz ajs consent locale lang theme awsalb awsalbcors bm",
+    );
+    static SESSION: Words<32> =
+        Words::new("session sessionid sess sid jsessionid phpsessid auth token jwt remember login");
+    let text = line.text;
+    let mut at = text.up_to(from + 3).forward(from, |byte| matches!(byte, b'"' | b'\'' | b'[' | b' '));
+    let mut is_list = false;
+    loop {
+        let equals = text.forward(at, |byte| NAME.has(byte) || byte == b'%');
+        if equals == at || text.at(equals) != b'=' || matches!(text.at(equals + 1), b'=' | 0) && !is_list {
+            return is_list;
+        }
+        is_list = true;
+        let start = equals + 1 + usize::from(text.at(equals + 1) == b'"');
+        let end = text.forward(start, |byte| !matches!(byte, b';' | b' ' | b'"' | b'\'' | b',' | b'\\'));
+        let words = || crate::bytes::words(&text[at..equals]);
+        let value = &text[start..end];
+        if words().any(|word| SESSION.has(word)) || Name::classify(&text[at..equals], b"").is_some() {
+            offer(line, start..end, Name::of(Strength::Token, "cookie"), Setting::Quoted);
+        } else if !words().any(|word| HARMLESS.has(word))
+            && (ALPHANUMERIC.has_all(value) || BASE64.end(value, 0) >= 16 || ANY_BASE64.end(value, 0) >= 32)
+        {
+            offer(line, start..end, Name::of(Strength::Token, "cookie"), Setting::Loose);
+        }
+        let next = end + usize::from(start > equals + 1);
+        if text.at(next) != b';' {
+            return true;
+        }
+        at = text.forward(next + 1, |byte| byte == b' ');
+    }
+}

@@ -1,0 +1,193 @@
+//! What a name says about its value.
+
+use crate::bytes::{Text, Words, words};
+use crate::judge::shape::has_lower;
+
+/// From the names that take almost any literal for a secret, to those that take only a long random one.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Debug)]
+pub(crate) enum Strength {
+    Password,
+    Secret,
+    Token,
+    /// `WIDGET_KEY`: often a secret.
+    Weak,
+    /// `key`: usually not one.
+    Faint,
+}
+
+/// A name under which a credential may stand.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Name {
+    pub strength: Strength,
+    pub kind: &'static str,
+    /// Written in capitals, as environment variables are.
+    pub is_shouted: bool,
+    /// It has more than the one word.
+    pub is_qualified: bool,
+    pub is_plural: bool,
+}
+
+/// Words that make a name be about a credential, and not the credential: `token_url`, `PASSWORD_FILE`.
+pub(crate) static ABOUT: Words<512> = Words::new(
+    "id ids uid uuid guid name names file files filename filepath path paths dir directory folder url uri urls endpoint
+     host hostname domain port address addr arn ref reference type types kind format class mode method scheme algorithm
+     alg algo ttl lifetime timeout expiry expires expiration expired age interval duration time date at created updated
+     length len size count limit min max index idx version revision rev commit sha checksum fingerprint thumbprint etag
+     prefix suffix pattern regex policy header field param label title text message msg hint prompt description error
+     status state enabled required provider source store manager helper command cmd user username login email owner
+     account issuer audience scope scopes region project alias location env var variable usage budget cost pair ring
+     vault selector template request response trace span identifier accessor public pub cert crt certificate ca
+     json yaml yml toml txt md py js ts tsx jsx rs go rb java php sh html css c h cpp lock log tar gz zip png svg service",
+);
+
+/// Words after the credential's own that change nothing: `API_KEY_PROD`, `secret_key_base`.
+static NEUTRAL: Words<128> = Words::new(
+    "value val string str base b hex data raw plain plaintext encoded bytes content pem prod production dev development
+     staging stage test qa live local old new current previous next primary secondary backup default admin root ro rw
+     confirm confirmation v a phrase code override us eu",
+);
+
+/// Words in front that make a key or token a credential for certain.
+static CREDENTIAL_QUALIFIERS: Words<128> = Words::new(
+    "api access secret private priv master encryption encrypt decryption signing sign auth app application account
+     client consumer license licence subscription shared preshared admin service server session deploy hmac jwt aes
+     crypto cipher unseal recovery root write ingest integration functions webhook developer security role storage
+     activation registration",
+);
+
+/// Words in front that make a key or token something else.
+static OTHER_QUALIFIERS: Words<256> = Words::new(
+    "public pub publishable page paging pagination next prev continuation continue cursor sync resume delta marker
+     idempotency idempotence idempotent cache partition sort range row foreign object s index lookup routing dedup
+     deduplication unique composite shard hash map group item query field column translation message event metric
+     host site gpg pgp kms ssh verify verifying verification cancel cancellation lock fencing change start end eos bos
+     pad unk sep cls mask max min num total input output design bucket file blob node react project issue
+     instrumentation existing has is use no forward backward document doc task request correlation tag",
+);
+
+/// Words in front that make `pass` a password and not a traversal.
+static PASS_QUALIFIERS: Words<128> = Words::new(
+    "db database mysql pg postgres redis mongo rabbitmq mq smtp mail email imap ftp sftp ssh ldap bind proxy admin root
+     user auth key store keystore truststore cert src dest require master wifi vpn sudo become login default api http
+     basic sa ssl registry",
+);
+
+impl Name {
+    pub const PASSWORD: Self = Self::of(Strength::Password, "password");
+
+    pub const TOKEN: Self = Self::of(Strength::Token, "token");
+
+    pub const fn of(strength: Strength, kind: &'static str) -> Self {
+        Self { strength, kind, is_shouted: false, is_qualified: true, is_plural: false }
+    }
+
+    /// `previous` is the word in front of the name in prose, as in "API key".
+    pub fn classify(name: &[u8], previous: &[u8]) -> Option<Self> {
+        let is_shouted = !has_lower(name);
+        let (mut found, mut qualifier, mut count) = (None::<Self>, previous, 0);
+        let (mut is_public, mut is_followed) = (false, false);
+        for word in words(name.up_to(160)) {
+            count += 1;
+            is_public |= word.eq_ignore_ascii_case(b"public") || word.eq_ignore_ascii_case(b"publishable");
+            if let Some(credential) = credential_word(word, qualifier, is_shouted) {
+                // `password_key` names where a password is kept, but `secret_key` is the secret.
+                found = match (found, credential) {
+                    (Some(earlier), Some(_)) if earlier.strength == Strength::Secret && !is_followed => {
+                        credential.map(|later| Self { strength: later.strength.min(Strength::Secret), ..later })
+                    }
+                    _ => credential,
+                };
+                is_followed = false;
+            } else if let Some(credential) = found.filter(|_| !NEUTRAL.has(word)) {
+                is_followed = true;
+                let is_hash = word.eq_ignore_ascii_case(b"hash") || word.eq_ignore_ascii_case(b"digest");
+                found = match credential.strength {
+                    Strength::Password if is_hash => Some(Self::of(Strength::Weak, "password-hash")),
+                    _ if is_hash || ABOUT.has(word) => None,
+                    _ if credential.kind == "password" || credential.kind == "api-key" || is_shouted => {
+                        Some(Self { strength: credential.strength.max(Strength::Weak), ..credential })
+                    }
+                    _ => None,
+                };
+            }
+            qualifier = word;
+        }
+        let is_qualified = count > 1 || name.len() > 6 || CREDENTIAL_QUALIFIERS.has(previous);
+        found.filter(|found| !is_public || found.strength <= Strength::Secret).map(|found| Self {
+            is_shouted,
+            is_qualified,
+            ..found
+        })
+    }
+}
+
+/// Whether any word of `text` names a credential.
+pub(crate) fn mentions_credential(text: &[u8]) -> bool {
+    static CREDENTIALS: Words<64> = Words::new(
+        "password passwords passwd pass pwd pw passphrase secret secrets token tokens key keys apikey auth credential
+         credentials creds passwort wachtwoord senha parola",
+    );
+    words(text).any(|word| CREDENTIALS.has(word))
+}
+
+/// `None` if `word` is no credential's; `Some(None)` if it is one, but `qualifier` gives it another sense.
+fn credential_word(word: &[u8], qualifier: &[u8], is_shouted: bool) -> Option<Option<Name>> {
+    use Strength::{Faint, Password, Secret, Token, Weak};
+    static WHOLE_PASSWORDS: Words<32> =
+        Words::new("pw rootpw bindpw userpw adminpw dbpw psk pswd passwort kennwort wachtwoord senha mnemonic");
+    static WHOLE_TOKENS: Words<32> =
+        Words::new("auth authorization authorisation authentication credential cred bearer masterauth basicauth oauth");
+    static WHOLE_WEAK: Words<32> =
+        Words::new("salt pepper pat jwt totp otp hmac cookie sessionid sessid jsessionid phpsessid");
+
+    let is_plural = word.ends_ignoring_case("s") && !word.ends_ignoring_case("ss");
+    let stem = &word[..word.len() - usize::from(is_plural)];
+    // What is glued in front, as in `PGPASSWORD`, or else the word before.
+    let qualified = |suffix: &str| {
+        let glued = stem.ends_ignoring_case(suffix).then(|| &stem[..stem.len() - suffix.len()])?;
+        Some(if glued.is_empty() { qualifier } else { glued })
+    };
+    let (strength, kind) =
+        if ["password", "passwd", "passphrase", "passcode", "pwd"].iter().any(|suffix| stem.ends_ignoring_case(suffix))
+            || WHOLE_PASSWORDS.has(stem)
+        {
+            (if is_plural { Secret } else { Password }, "password")
+        } else if let Some(qualifier) = qualified("pass") {
+            match qualifier {
+                _ if PASS_QUALIFIERS.has(qualifier) || (is_shouted && stem.len() == 4 && !qualifier.is_empty()) => {
+                    (Password, "password")
+                }
+                _ if stem.len() == 4 || (is_shouted && stem.len() > 7) => (Secret, "password"),
+                _ => return None,
+            }
+        } else if let Some(qualifier) = qualified("secret") {
+            let is_reference = qualifier.eq_ignore_ascii_case(b"existing") || qualifier.eq_ignore_ascii_case(b"pull");
+            (if is_plural || is_reference { Token } else { Secret }, "secret")
+        } else if let Some(qualifier) = qualified("token") {
+            if OTHER_QUALIFIERS.has(qualifier) && !is_token_owner(qualifier) {
+                return Some(None);
+            }
+            (Token, "token")
+        } else if let Some(qualifier) = qualified("key") {
+            match qualifier {
+                _ if qualifier.ends_ignoring_case("api") => (Token, "api-key"),
+                _ if CREDENTIAL_QUALIFIERS.has(qualifier) => (Token, "secret-key"),
+                _ if OTHER_QUALIFIERS.has(qualifier) => return Some(None),
+                _ if is_shouted && !qualifier.is_empty() => (Weak, "secret-key"),
+                _ => (Faint, "secret-key"),
+            }
+        } else if WHOLE_TOKENS.has(stem) {
+            (Token, "credential")
+        } else if WHOLE_WEAK.has(stem) || (is_shouted && stem.eq_ignore_ascii_case(b"seed")) {
+            (Weak, "secret")
+        } else {
+            return None;
+        };
+    Some(Some(Name { is_plural, ..Name::of(strength, kind) }))
+}
+
+/// These make a key an identifier, but a token that belongs to one is a credential.
+fn is_token_owner(qualifier: &[u8]) -> bool {
+    static OWNERS: Words<32> = Words::new("project group node host site cache verify verification ssh gpg bucket s");
+    OWNERS.has(qualifier)
+}

@@ -1,0 +1,149 @@
+//! Whether text looks drawn at random or written by someone.
+
+use crate::bytes::{Class, Text, Words};
+
+/// For each letter, the letters that commonly follow it in English words and identifiers.
+const COMMON_FOLLOWERS: [&str; 26] = [
+    "bcdfgiklmnprstuvwxy",
+    "aeijlorsuy",
+    "acehiklorstuy",
+    "abdeilorsuy",
+    "abcdefgilmnpqrstvwxy",
+    "aefilortuy",
+    "aeghilnorsu",
+    "aeiortu",
+    "abcdefgklmnoprstvxz",
+    "aeosu",
+    "aeins",
+    "adefilostuvy",
+    "abdeilmopsuy",
+    "acdefgiklnopstuvy",
+    "abcdefgiklmnoprstuvwx",
+    "aehiloprstuy",
+    "lu",
+    "abcdefgiklmnoprstuvy",
+    "acehiklmnopqstuwy",
+    "acehilmoprstuwy",
+    "abcdefgilmnprst",
+    "aeio",
+    "adehinors",
+    "aceipt",
+    "eilmnpst",
+    "aeio",
+];
+
+const COMMON_PAIRS: [u32; 26] = {
+    let mut pairs = [0; 26];
+    let mut first = 0;
+    while first < pairs.len() {
+        let followers = COMMON_FOLLOWERS[first].as_bytes();
+        let mut index = 0;
+        while index < followers.len() {
+            pairs[first] |= 1 << (followers[index] - b'a');
+            index += 1;
+        }
+        first += 1;
+    }
+    pairs
+};
+
+fn is_common_pair(first: u8, second: u8) -> bool {
+    let index = |letter: u8| (letter | 0x20) - b'a';
+    COMMON_PAIRS[usize::from(index(first))] >> index(second) & 1 == 1
+}
+
+/// Counts the neighbouring letters and digits that would be odd in a name, and all such neighbours. Two in three are
+/// odd in random text, and about one in twenty in identifiers.
+fn odd_pairs(text: &[u8]) -> (usize, usize) {
+    let (mut odd, mut all) = (0, 0);
+    for (index, &[first, second]) in text.array_windows().enumerate() {
+        if !first.is_ascii_alphanumeric() || !second.is_ascii_alphanumeric() {
+            continue;
+        }
+        all += 1;
+        let starts_word = || {
+            let third = text.at(index + 2);
+            third.is_ascii_lowercase() && is_common_pair(second, third)
+        };
+        odd += usize::from(if first.is_ascii_digit() || second.is_ascii_digit() {
+            first.is_ascii_digit() != second.is_ascii_digit()
+        } else if first.is_ascii_lowercase() && second.is_ascii_uppercase() {
+            !(starts_word() && text.before(index).is_ascii_alphabetic())
+        } else {
+            !is_common_pair(first, second)
+        });
+    }
+    (odd, all)
+}
+
+/// Hexadecimal has too few letters for its pairs to tell.
+pub(crate) fn is_hex(text: &[u8]) -> bool {
+    static HEX_OR_DASH: Class = Class::of("0123456789abcdefABCDEF-");
+    text.len() >= 16 && HEX_OR_DASH.has_all(text) && has_digit(text) && has_letter(text)
+}
+
+pub(crate) fn is_uuid(text: &[u8]) -> bool {
+    text.len() == 36 && [8, 13, 18, 23].iter().all(|&index| text[index] == b'-')
+}
+
+pub(crate) fn is_random(text: &[u8]) -> bool {
+    let (odd, all) = odd_pairs(text.up_to(128));
+    (odd >= 3 && odd * 10 >= all * 3) || is_hex(text.up_to(128))
+}
+
+/// Stricter than "not random": clearly made of words.
+pub(crate) fn is_wordy(text: &[u8]) -> bool {
+    let (odd, all) = odd_pairs(text.up_to(128));
+    odd * 5 < all && !is_hex(text.up_to(128))
+}
+
+/// Whether the value was blanked out or made up for a manual.
+pub(crate) fn is_masked(text: &[u8]) -> bool {
+    let (mut repeats, mut run) = (0, 1);
+    for &[first, second] in text.array_windows() {
+        run = if first == second { run + 1 } else { 1 };
+        repeats += usize::from(run > 2);
+        if matches!((first, run), (b'*' | b'.', 3) | (b'x' | b'X', 5)) {
+            return true;
+        }
+    }
+    repeats * 2 >= text.len() || text.holds("EXAMPLE") || text.holds("\u{2026}") || text.holds("\u{2022}")
+}
+
+/// Whether most of the value is the alphabet or the digits in order, as in examples.
+pub(crate) fn is_sequence(text: &[u8]) -> bool {
+    text.array_windows().filter(|&&[first, second]| second.wrapping_sub(first) == 1).count() * 5 >= text.len() * 3
+}
+
+/// Whether a digit follows a word such as `sha` or `uint`, which makes it part of a term and not of a password.
+pub(crate) fn is_technical(text: &[u8]) -> bool {
+    static NUMBERED: Words<128> = Words::new(
+        "u i f v x c s p h r uint int float double bigint utf ucs latin base b sha md aes rsa des rc ed hs rs es ps
+         pkcs pbkdf argon oauth ipv ip http tls tlsv ssl win vec bytes byte char varchar arg param var tmp str string
+         buf val field col line step python node ec k8 log blake chacha secp curve crc iso rfc cp ntlmv",
+    );
+    let first_digit = text.forward(0, |byte| !byte.is_ascii_digit());
+    text.before(first_digit).is_ascii_alphabetic()
+        && first_digit < text.len()
+        && crate::bytes::words(&text[..first_digit]).last().is_some_and(|word| NUMBERED.has(word))
+}
+
+pub(crate) fn has_digit(text: &[u8]) -> bool {
+    text.iter().any(u8::is_ascii_digit)
+}
+
+pub(crate) fn has_letter(text: &[u8]) -> bool {
+    text.iter().any(u8::is_ascii_alphabetic)
+}
+
+pub(crate) fn has_upper(text: &[u8]) -> bool {
+    text.iter().any(u8::is_ascii_uppercase)
+}
+
+pub(crate) fn has_lower(text: &[u8]) -> bool {
+    text.iter().any(u8::is_ascii_lowercase)
+}
+
+pub(crate) fn has_both_cases(text: &[u8]) -> bool {
+    has_upper(text) && has_lower(text)
+}

@@ -1,0 +1,123 @@
+//! What stands where a secret could, without being one.
+
+use crate::bytes::{Class, Text, Words, words};
+use crate::encoded::{self, Content};
+use crate::judge::shape::{has_lower, is_masked, is_random, is_wordy};
+use crate::placeholder;
+
+/// Whether `value` refers to a secret, describes one, or is plainly something else.
+pub(crate) fn is_stand_in(value: &[u8]) -> bool {
+    is_template(value)
+        || is_masked(value)
+        || is_example(value)
+        || is_location(value)
+        || is_quantity(value)
+        || is_public(value)
+}
+
+fn is_template(value: &[u8]) -> bool {
+    let enclosed = matches!(
+        (value.at(0), value.before(value.len())),
+        (b'<', b'>') | (b'{', b'}') | (b'[', b']') | (b'(', b')') | (b'%', b'%') | (b'@', b'@') | (b'_', b'_')
+    );
+    let has_slot = value.array_windows().any(|pair| matches!(pair, b"{{" | b"<%" | b"{%" | b"{}"))
+        || value.holds(placeholder::OPENING);
+    let opens = value.array_windows().any(|pair| matches!(pair, b"${" | b"$(" | b"#{" | b"%{" | b"%(" | b"\\("));
+    let starts_with_sigil = matches!(
+        value.at(0),
+        b'$' | b'%' | b'@' | b'&' | b'*' | b'!' | b':' | b'?' | b'<' | b'{' | b'[' | b'\\' | b'^' | b'#'
+    );
+    let has_variable = || {
+        value.contains(&b'$')
+            && !has_lower(value.rest(value.backward(value.len(), |byte| byte != b'$')))
+            && value.contains(&b'_')
+    };
+    enclosed
+        || has_slot
+        || (opens && (starts_with_sigil || !is_random(value)))
+        || (starts_with_sigil && (!is_random(value) || !has_lower(value) || value.len() < 8))
+        || ((value.contains(&b'{') || value.contains(&b'<') || value.holds("%s") || has_variable())
+            && !is_random(value))
+}
+
+fn is_example(value: &[u8]) -> bool {
+    static EXAMPLES: Words<128> = Words::new(
+        "your yours yourpassword yourtoken yourapikey yourkey yoursecret example placeholder changeme change changeit
+         replace replaceme insert enter paste here redacted masked hidden removed filtered scrubbed omitted censored
+         sensitive dummy fake sample mock todo tbd fixme xxx xxxx yyy yyyy zzz foo bar baz foobar mypassword mysecret
+         mytoken mykey mypass somepassword",
+    );
+    // A short word may turn up in random text by chance, so it counts only between separators.
+    let is_separate = |word: &[u8]| value.split(|byte| !byte.is_ascii_alphanumeric()).any(|piece| piece == word);
+    words(value)
+        .any(|word| EXAMPLES.has(word) && (word.len() > 5 || is_wordy(value) || (word.len() > 3 && is_separate(word))))
+}
+
+/// A URL, a path, a file name, or the address of a secret in a store.
+pub(super) fn is_location(value: &[u8]) -> bool {
+    static SCHEMES: Words<64> = Words::new(
+        "arn vault file env ref secret secretref keyring keychain classpath ssm urn sha256 sha512 sha1 md5 kms alias
+         workspace npm link exec cmd",
+    );
+    static EXTENSIONS: Words<64> = Words::new(
+        "pem key crt cer pub p12 pfx p8 jks json txt yaml yml env gpg asc age enc conf cfg ini toml xml js ts py rs go sh
+         html md com org net io internal local",
+    );
+    let scheme_end = value.forward(0, |byte| byte.is_ascii_alphanumeric());
+    let extension = value.backward(value.len(), |byte| byte.is_ascii_alphanumeric());
+    let is_word =
+        |piece: &&[u8]| piece.len() >= 3 && piece.iter().all(|byte| matches!(byte, b'a'..=b'z' | b'-' | b'.' | b'_'));
+    let is_path = || {
+        let starts_like_one = matches!(value, [b'/' | b'~' | b'.', ..] | [_, b':', b'\\' | b'/', ..]);
+        let word_count = value.split(|&byte| byte == b'/' || byte == b'\\').filter(is_word).count();
+        word_count + usize::from(starts_like_one && !is_random(value)) >= 2 || is_wordy(value)
+    };
+    value.holds("://")
+        || (value.at(scheme_end) == b':'
+            && scheme_end > 2
+            && SCHEMES.has(&value[..scheme_end])
+            && has_lower(&value[..1]))
+        || (value.before(extension) == b'.' && EXTENSIONS.has(&value[extension..]))
+        || ((value.contains(&b'/') || value.contains(&b'\\')) && is_path())
+        || ["ENC[", "ENC(", "{cipher}", "$ANSIBLE_VAULT", "@Microsoft.KeyVault", "-----"]
+            .iter()
+            .any(|prefix| value.starts_with(prefix.as_bytes()))
+}
+
+/// A version, a date, an address or a duration.
+fn is_quantity(value: &[u8]) -> bool {
+    static OPERATOR: Class = Class::of("^~<>=v ");
+    static DATE: Class = Class::of("0123456789-:.,/+TZ ");
+    static UNITS: Words<64> =
+        Words::new("ms s m h d w y min sec px em rem kb mb gb k days hours minutes seconds bytes bit bits");
+    let digits = OPERATOR.end(value, 0)..value.forward(OPERATOR.end(value, 0), |byte| byte.is_ascii_digit());
+    (1..=4).contains(&digits.len())
+        && match value.at(digits.end) {
+            b'.' => value.at(digits.end + 1).is_ascii_digit() || value.at(digits.end + 1) == b'x',
+            b'-' | b':' | b'/' => DATE.has_all(value),
+            _ => UNITS.has(value.rest(digits.end)),
+        }
+}
+
+fn is_public(value: &[u8]) -> bool {
+    const PREFIXES: [&str; 12] = [
+        "pk_live_",
+        "pk_test_",
+        "pk.eyJ",
+        "pk-lf-",
+        "phc_",
+        "sb_publishable_",
+        "ssh-",
+        "ecdsa-",
+        "sha256-",
+        "sha384-",
+        "sha512-",
+        "SHA256:",
+    ];
+    let is_public_pem = || value.starts_with(b"LS0tLS1CRUdJTi") && !encoded::decode(value.up_to(64)).holds("PRIVATE");
+    PREFIXES.iter().any(|prefix| value.starts_with(prefix.as_bytes()))
+        || (value.starts_with(b"age1") && value.len() == 62)
+        || (value.starts_with(b"0x") && value.len() == 42)
+        || (value.len() >= 56
+            && (matches!(encoded::content(value), Content::Public | Content::File) || is_public_pem()))
+}

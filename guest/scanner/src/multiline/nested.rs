@@ -1,0 +1,124 @@
+//! A value on the lines below its name.
+
+use crate::bytes::{BLANK, NAME, QUOTE, Text, words};
+use crate::detect::Line;
+use crate::inline::assignment::offer;
+use crate::inline::{literal, pair};
+use crate::judge::name::{ABOUT, Name, Strength};
+use crate::judge::{Setting, shape};
+use crate::multiline::gutter;
+
+/// How many lines in a row may pass without a value.
+const PATIENCE: usize = 6;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Expect {
+    /// A scalar, the items of a list, or a child such as `value:`.
+    Below,
+    /// A `value:` field in the same record as the name.
+    Field,
+    /// The lines of a YAML block scalar.
+    Block,
+}
+
+pub(super) struct Nested {
+    name: Name,
+    expect: Expect,
+    indent: usize,
+    idle_lines: usize,
+    seen_lines: usize,
+}
+
+impl Nested {
+    pub fn new(line: &Line, name: Name, expect: Expect) -> Self {
+        let expect = if expect == Expect::Below && opens_scalar(line.text) { Expect::Block } else { expect };
+        Self { name, expect, indent: gutter::content(line.text).indent, idle_lines: 0, seen_lines: 0 }
+    }
+
+    /// Returns whether a value may still follow.
+    pub fn read(&mut self, line: &mut Line) -> bool {
+        let text = line.text.trim_ascii_end();
+        let content = gutter::content(line.text);
+        self.idle_lines += 1;
+        if content.start >= text.len() {
+            return self.idle_lines <= 2;
+        }
+        self.seen_lines += 1;
+        let is_deeper = content.indent > self.indent;
+        let label_start = content.start + usize::from(QUOTE.has(text[content.start]) || text[content.start] == b'<');
+        let label = &text[label_start..NAME.end(text, label_start)];
+        let is_other_record =
+            content.indent < self.indent || content.is_list_item && !is_deeper || text[content.start] == b'}';
+        let may_hold_field = match self.expect {
+            Expect::Field if is_other_record || pair::is_name_label(label) => return false,
+            Expect::Field => true,
+            Expect::Below => is_deeper && self.name.strength < Strength::Faint,
+            Expect::Block => false,
+        };
+        if may_hold_field && let Some((value, is_quoted)) = pair::value_field(text, label_start) {
+            if opens_scalar(text) {
+                *self = Self::new(line, self.name, Expect::Below);
+                return true;
+            }
+            offer(line, value, self.name, if is_quoted { Setting::Quoted } else { Setting::Bare });
+            return false;
+        }
+        if self.expect != Expect::Field
+            && (is_deeper || self.seen_lines == 1 || self.idle_lines == 1 && content.is_list_item)
+        {
+            let after_label = label_start + label.len() + usize::from(QUOTE.has(text.at(label_start + label.len())));
+            let operator = BLANK.end(text, after_label);
+            let is_entry = !label.is_empty() && matches!(text.rest(operator), [b':' | b'=', b' ' | b'"', ..] | [b':'])
+                || text.at(operator) == b'='
+                    && !matches!(text.at(operator + 1), b'=' | 0)
+                    && shape::is_wordy(label)
+                    && label.len() > 3
+                || text.at(operator) == b'=' && !shape::has_lower(label) && label.contains(&b'_');
+            let found = if is_entry {
+                is_deeper
+                    && self.name.is_plural
+                    && !words(label).any(|word| ABOUT.has(word))
+                    && self.entry(line, operator + 1)
+            } else {
+                self.scalar(line, content.start, is_deeper)
+            };
+            self.idle_lines = if found { 0 } else { self.idle_lines };
+        }
+        self.idle_lines < PATIENCE
+            && (self.expect == Expect::Field || is_deeper || self.idle_lines == 0 && content.is_list_item)
+    }
+
+    /// Under `tokens:`, each entry may be one.
+    fn entry(&self, line: &mut Line, from: usize) -> bool {
+        let (value, _) = literal::any(line.text, BLANK.end(line.text, from));
+        offer(line, value, self.name, Setting::Loose)
+    }
+
+    fn scalar(&self, line: &mut Line, start: usize, is_deeper: bool) -> bool {
+        let text = line.text.trim_ascii_end();
+        if self.expect == Expect::Block && is_deeper {
+            return offer(
+                line,
+                start..text.len(),
+                self.name,
+                if self.seen_lines == 1 { Setting::Quoted } else { Setting::Loose },
+            );
+        }
+        let (value, is_quoted) = literal::any(text, start);
+        let is_alone = text.len() - value.end <= 3;
+        let is_random = shape::is_random(&text[value.clone()]);
+        let is_first = self.seen_lines == 1 && is_deeper;
+        let setting = match () {
+            () if is_first && is_quoted && shape::has_digit(&text[value.clone()]) => Setting::Quoted,
+            () if is_random && is_deeper && self.name.strength < Strength::Faint => Setting::Bare,
+            () => Setting::Loose,
+        };
+        is_alone && offer(line, value, self.name, setting)
+    }
+}
+
+fn opens_scalar(line: &[u8]) -> bool {
+    let line = line.trim_ascii_end();
+    let end = line.backward(line.len(), |byte| matches!(byte, b'-' | b'+' | b'2'));
+    line[..end].ends_with(b" |") || line[..end].ends_with(b" >")
+}

@@ -1,0 +1,124 @@
+//! Tables whose header names a column as a credential's: SQL results, CSV, Markdown and aligned columns.
+
+use std::ops::Range;
+
+use crate::bytes::{Class, QUOTE, Text, words};
+use crate::detect::Line;
+use crate::inline::assignment::offer;
+use crate::judge::name::{Name, Strength};
+use crate::judge::{FUNCTION_WORDS, Setting, shape};
+use crate::multiline::gutter;
+
+const LONGEST_HEADER: usize = 1024;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Border {
+    Bar,
+    Byte(u8),
+    /// Two spaces or more.
+    Gap,
+}
+
+pub(super) struct Table {
+    border: Border,
+    cells: usize,
+    /// The index of each column of credentials, where its header starts, and its name.
+    columns: Vec<(usize, usize, Name)>,
+    /// Lines in a row that were not rows.
+    misfits: usize,
+}
+
+impl Table {
+    pub fn open(text: &[u8]) -> Option<Self> {
+        static HEADER: Class = Class::alphanumeric_and(" \t_-.|,;\"*#`/");
+        if text.len() > LONGEST_HEADER {
+            return None;
+        }
+        let start = gutter::content(text).start;
+        let header = &text[start..];
+        if !header.iter().all(|&byte| HEADER.has(byte) || !byte.is_ascii())
+            || header.ends_with(b";")
+            || header.holds(", ")
+        {
+            return None;
+        }
+        let border = match () {
+            () if header.contains(&b'|') || header.holds("│") || header.holds("┃") => Border::Bar,
+            () => b"\t,;".iter().find(|byte| header.contains(byte)).map_or(Border::Gap, |&byte| Border::Byte(byte)),
+        };
+        let cells = cells(text, start, border);
+        let is_label = |cell: &Range<usize>| {
+            let label = &text[cell.clone()];
+            words(label).count() <= 5
+                && !(label.contains(&b' ')
+                    && words(label).any(|word| FUNCTION_WORDS.has(word) && !word.eq_ignore_ascii_case(b"at")))
+        };
+        if cells.len() < 2 || !cells.iter().all(is_label) {
+            return None;
+        }
+        let column = |(index, cell): (usize, &Range<usize>)| {
+            let name = Name::classify(&text[cell.clone()], b"").filter(|name| name.strength < Strength::Faint)?;
+            Some((index, cell.start, name))
+        };
+        let columns: Vec<_> = cells.iter().enumerate().filter_map(column).collect();
+        (!columns.is_empty()).then_some(Self { border, cells: cells.len(), columns, misfits: 0 })
+    }
+
+    /// Returns whether the table goes on.
+    pub fn read(&mut self, line: &mut Line) -> bool {
+        let text = line.text;
+        if !text.iter().any(u8::is_ascii_alphanumeric) {
+            self.misfits += 1;
+            return self.misfits < 2 && !text.is_empty();
+        }
+        // A row's first cell may look like a gutter, so the row is also read from its very start.
+        let row = [gutter::content(text).start, gutter::indentation_end(text, 0)]
+            .map(|start| cells(text, start, self.border))
+            .into_iter()
+            .reduce(|first, second| if first.len() == self.cells { first } else { second })
+            .unwrap_or_default();
+        let fits = row.len() == self.cells;
+        for &(index, start, name) in &self.columns {
+            let aligned = || row.iter().find(|cell| self.border == Border::Gap && cell.start == start);
+            if let Some(cell) = if fits { row.get(index) } else { aligned() } {
+                let setting = if shape::is_random(&text[cell.clone()]) { Setting::Bare } else { Setting::Loose };
+                offer(line, cell.clone(), name, setting);
+            }
+        }
+        self.misfits = 0;
+        fits || self.border == Border::Gap && row.len() >= 2
+    }
+}
+
+/// The cells of a line, without padding and quotes.
+fn cells(text: &[u8], from: usize, border: Border) -> Vec<Range<usize>> {
+    const MOST: usize = 256;
+    let text = text.trim_ascii_end();
+    let mut cells = Vec::new();
+    let (mut start, mut at, mut is_quoted) = (from, from, false);
+    while at <= text.len() && cells.len() < MOST {
+        let width = match (border, text.rest(at)) {
+            (_, []) => 1,
+            (Border::Byte(_), [b'"', ..]) => {
+                is_quoted = !is_quoted;
+                0
+            }
+            (Border::Byte(border), [byte, ..]) => usize::from(border == *byte && !is_quoted),
+            (Border::Bar, [b'|', ..]) => 1,
+            (Border::Bar, [0xe2, 0x94, 0x82 | 0x83, ..]) => 3,
+            (Border::Gap, [b' ', b' ', ..]) => text.forward(at, |byte| byte == b' ') - at,
+            _ => 0,
+        };
+        if width > 0 {
+            let cell = text.trimmed(start..at);
+            let quotes =
+                usize::from(cell.len() >= 2 && QUOTE.has(text[cell.start]) && text[cell.start] == text[cell.end - 1]);
+            if !(cell.is_empty() && border == Border::Bar && (at == from || start == text.len())) {
+                cells.push(cell.start + quotes..cell.end - quotes);
+            }
+            start = at + width;
+        }
+        at += width.max(1);
+    }
+    cells
+}
