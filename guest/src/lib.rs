@@ -1,1 +1,20 @@
-//! Placeholder.
+//! The Context Gateway component: all policy, and no I/O.
+//!
+//! The stages are plain Rust and are tested natively. [`Session`] ties them together, and the private `component`
+//! module exports it under the contract in `wit/`, whose doc comments say what each call promises.
+
+pub mod about;
+#[cfg(target_arch = "wasm32")]
+mod component;
+pub mod config;
+pub mod firewall;
+pub mod json;
+pub mod mutation;
+pub mod normalize;
+pub mod observe;
+pub mod restore;
+pub mod sanitize;
+mod session;
+pub mod tool;
+
+pub use session::{AllowError, Session, Settings, Status};

@@ -1,0 +1,99 @@
+//! Fixed facts about this build.
+#![allow(missing_docs)] // The types mirror `wit/about.wit`, which documents them.
+
+use context_gateway_scanner as scanner;
+
+use crate::{config, firewall, json};
+
+/// Part of every system prompt, so a change to it costs every user their prompt cache once.
+const PLACEHOLDER_NOTE: &str = "Text of the form <SECRET:kind:id> is a placeholder for a real credential that is hidden \
+    from you; files on disk hold the real value. Copy a placeholder unchanged when you edit or rewrite its file and the \
+    value is kept; any other use needs the user's confirmation, so in commands prefer an environment variable.";
+
+const RAW_IN_LIVE_LOG: [&str; 3] = [
+    "The model's own tool arguments, because changing them would change what runs. They are redacted in requests.",
+    "The text of a `!` command, where the host cannot intercept it: Pi has no hook for it. It is redacted in requests.",
+    "Signed reasoning, which the provider rejects if it is changed.",
+];
+
+#[derive(Clone, Copy, Debug)]
+pub enum Support {
+    Supported,
+    Limited,
+    Unsupported,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub enum Strategy {
+    ParseInObserve,
+    NativePassthrough,
+    None,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub enum Lifetime {
+    CurrentResult,
+    ProducerManaged,
+    VisualMessage,
+    None,
+}
+
+#[derive(Debug)]
+pub struct Capability {
+    pub surface: &'static str,
+    pub support: Support,
+    pub strategy: Strategy,
+    pub lifetime: Lifetime,
+}
+
+const CAPABILITIES: [(&str, Support, Strategy, Lifetime); 8] = [
+    ("test/build", Support::Limited, Strategy::ParseInObserve, Lifetime::CurrentResult),
+    ("mutation/LSP", Support::Supported, Strategy::NativePassthrough, Lifetime::CurrentResult),
+    ("web/document", Support::Limited, Strategy::NativePassthrough, Lifetime::CurrentResult),
+    ("structured JSON", Support::Limited, Strategy::NativePassthrough, Lifetime::CurrentResult),
+    ("subagent result", Support::Limited, Strategy::NativePassthrough, Lifetime::ProducerManaged),
+    ("visual/image", Support::Supported, Strategy::NativePassthrough, Lifetime::VisualMessage),
+    ("direct browser", Support::Unsupported, Strategy::None, Lifetime::None),
+    ("direct MCP", Support::Unsupported, Strategy::None, Lifetime::None),
+];
+
+#[derive(Debug)]
+pub struct Limits {
+    pub document_bytes: usize,
+    pub nesting_depth: usize,
+    pub config_bytes: usize,
+    pub look_ahead_bytes: usize,
+    pub known_values: usize,
+    pub remembered_placeholders: usize,
+}
+
+#[derive(Debug)]
+pub struct Description {
+    pub version: &'static str,
+    pub capabilities: Vec<Capability>,
+    pub limits: Limits,
+    pub vendor_formats: usize,
+    pub placeholder_note: &'static str,
+    pub raw_in_live_log: Vec<&'static str>,
+}
+
+/// Describes this build.
+pub fn describe() -> Description {
+    Description {
+        version: env!("CARGO_PKG_VERSION"),
+        capabilities: CAPABILITIES
+            .map(|(surface, support, strategy, lifetime)| Capability { surface, support, strategy, lifetime })
+            .into(),
+        limits: Limits {
+            document_bytes: json::MAX_DOCUMENT_BYTES,
+            nesting_depth: json::MAX_DEPTH,
+            config_bytes: config::MAX_CONFIG_BYTES,
+            look_ahead_bytes: scanner::LOOK_AHEAD_BYTES,
+            known_values: scanner::MAX_KNOWN_VALUES,
+            remembered_placeholders: firewall::MAX_PLACEHOLDERS,
+        },
+        vendor_formats: scanner::vendor_format_count(),
+        placeholder_note: PLACEHOLDER_NOTE,
+        raw_in_live_log: RAW_IN_LIVE_LOG.into(),
+    }
+}

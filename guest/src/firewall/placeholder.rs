@@ -1,0 +1,160 @@
+//! `<SECRET:kind:id>`. Session logs hold these for good, so their spelling and the hash behind `id` never change.
+
+use std::fmt;
+use std::ops::Range;
+
+use serde::Deserialize;
+use siphasher::sip::SipHasher24;
+use siphasher::sip128;
+
+const OPENING: &str = "<SECRET:";
+const ID_DIGITS: usize = 12;
+const MAX_KIND_BYTES: usize = 40;
+const MIN_KEY_DIGITS: usize = 32;
+
+/// 48 bits of a keyed hash of the bytes that a placeholder replaces.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Deserialize)]
+#[cfg_attr(test, derive(serde::Serialize))]
+#[serde(try_from = "String")]
+pub struct Id(u64);
+
+impl Id {
+    /// The id that a user means by a placeholder, or by its last part alone.
+    pub fn named_by(text: &str) -> Option<Self> {
+        let text = text.trim().as_bytes();
+        Self::parse(text)
+            .or_else(|| placeholders(text).find(|found| found.span.len() == text.len()).map(|found| found.id))
+    }
+
+    fn parse(digits: &[u8]) -> Option<Self> {
+        let value = |digit: &u8| char::from(*digit).to_digit(16).filter(|_| !digit.is_ascii_uppercase());
+        let digits: &[u8; ID_DIGITS] = digits.try_into().ok()?;
+        digits.iter().try_fold(0, |id, digit| Some(id << 4 | u64::from(value(digit)?))).map(Self)
+    }
+
+    fn digits(self) -> [u8; ID_DIGITS] {
+        std::array::from_fn(|at| b"0123456789abcdef"[(self.0 >> (4 * (ID_DIGITS - 1 - at))) as usize & 0xF])
+    }
+
+    /// Appends the placeholder for this id.
+    pub(super) fn write_placeholder(self, kind: &str, out: &mut Vec<u8>) {
+        out.extend_from_slice(OPENING.as_bytes());
+        out.extend_from_slice(kind.as_bytes());
+        out.push(b':');
+        out.extend_from_slice(&self.digits());
+        out.push(b'>');
+    }
+
+    pub(super) fn placeholder(self, kind: &str) -> String {
+        let mut text = Vec::with_capacity(OPENING.len() + kind.len() + ID_DIGITS + 2);
+        self.write_placeholder(kind, &mut text);
+        String::from_utf8(text).expect("every piece is UTF-8")
+    }
+}
+
+impl TryFrom<String> for Id {
+    type Error = &'static str;
+
+    fn try_from(text: String) -> Result<Self, Self::Error> {
+        Self::named_by(&text).ok_or("expected a placeholder or its 12-digit id, never the value itself")
+    }
+}
+
+impl fmt::Display for Id {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.write_str(&String::from_utf8_lossy(&self.digits()))
+    }
+}
+
+/// The key file does not hold 32 or more hex digits.
+#[derive(Debug, PartialEq, Eq)]
+pub struct InvalidKey;
+
+/// The user's key. SipHash-2-4 is a pseudorandom function made for short input, so an id gives nothing to guess against.
+pub struct Key {
+    pub(super) digits: String,
+    hasher: SipHasher24,
+    project_hasher: SipHasher24,
+}
+
+impl Key {
+    /// Reads the text of a key file.
+    pub fn parse(text: &str) -> Result<Self, InvalidKey> {
+        let digits = text.trim();
+        if digits.len() < MIN_KEY_DIGITS || !digits.bytes().all(|digit| digit.is_ascii_hexdigit()) {
+            return Err(InvalidKey);
+        }
+        let derive = |purpose| {
+            let key = sip128::SipHasher24::new_with_keys(purpose, 0).hash(digits.to_ascii_lowercase().as_bytes());
+            SipHasher24::new_with_keys(key.h1, key.h2)
+        };
+        Ok(Self { digits: digits.to_owned(), hasher: derive(0), project_hasher: derive(1) })
+    }
+
+    pub(super) fn id(&self, value: &[u8]) -> Id {
+        Id(self.hasher.hash(value) >> 16)
+    }
+
+    /// Matches of a project's rules get ids of their own. If the model repeats such a placeholder into the log,
+    /// recalling it then cannot turn the repository's choice of text into a known value.
+    pub(super) fn project_id(&self, value: &[u8]) -> Id {
+        Id(self.project_hasher.hash(value) >> 16)
+    }
+}
+
+/// A placeholder found in text.
+#[derive(Debug, PartialEq, Eq)]
+pub(crate) struct Placeholder<'a> {
+    pub span: Range<usize>,
+    pub kind: &'a str,
+    pub id: Id,
+}
+
+/// Every well-formed placeholder in `text`, in order.
+pub(crate) fn placeholders(text: &[u8]) -> impl Iterator<Item = Placeholder<'_>> {
+    memchr::memmem::find_iter(text, OPENING).filter_map(|start| {
+        let rest = &text[start + OPENING.len()..];
+        let colon = rest.iter().take(MAX_KIND_BYTES + 1).position(|&byte| byte == b':')?;
+        let close = colon + 1 + ID_DIGITS;
+        let kind = str::from_utf8(&rest[..colon]).ok().filter(|kind| is_kind(kind.as_bytes()))?;
+        let id = Id::parse(rest.get(colon + 1..close)?).filter(|_| rest.get(close) == Some(&b'>'))?;
+        Some(Placeholder { span: start..start + OPENING.len() + close + 1, kind, id })
+    })
+}
+
+/// Whether `name` can stand in a placeholder as its kind.
+pub(crate) fn is_kind(name: &[u8]) -> bool {
+    (1..=MAX_KIND_BYTES).contains(&name.len())
+        && name.iter().all(|byte| byte.is_ascii_alphanumeric() || b"-_.".contains(byte))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn key(digit: &str) -> Key {
+        Key::parse(&digit.repeat(64)).unwrap()
+    }
+
+    #[test]
+    fn ids_in_stored_logs_keep_their_meaning() {
+        assert_eq!(key("a").id(b"value").placeholder("password"), "<SECRET:password:000000000000>");
+    }
+
+    #[test]
+    fn an_id_depends_on_the_key_and_not_on_its_case() {
+        assert_eq!(key("a").id(b"value"), key("A").id(b"value"));
+        assert_ne!(key("a").id(b"value"), key("b").id(b"value"));
+        assert_ne!(key("a").id(b"value"), key("a").project_id(b"value"));
+    }
+
+    #[test]
+    fn only_well_formed_placeholders_are_found() {
+        let id = key("a").id(b"value");
+        let good = id.placeholder("api-key");
+        let text = format!("<SECRET:kind:id> <SECRET:{good} <SECRET::{id}> <SECRET:a b:{id}> <SECRET:a:{id}");
+        let found: Vec<_> =
+            placeholders(text.as_bytes()).map(|found| (&text[found.span], found.kind, found.id)).collect();
+        assert_eq!(found, [(good.as_str(), "api-key", id)]);
+    }
+}

@@ -1,0 +1,128 @@
+//! Tool calls and results, as every stage sees them.
+
+use std::borrow::Cow;
+
+use context_gateway_json_edit::Edit;
+
+/// A call that the model asked for.
+#[derive(Clone, Debug)]
+pub struct ToolCall {
+    /// Unique among calls in flight.
+    pub id: String,
+    /// As the model spelt it.
+    pub tool_name: String,
+    /// The arguments, as JSON.
+    pub input: String,
+}
+
+/// How a call ended.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[allow(missing_docs)]
+pub enum Outcome {
+    Succeeded,
+    Failed,
+    Cancelled,
+}
+
+/// An image, without its data.
+#[derive(Clone, Debug)]
+#[allow(missing_docs)]
+pub struct Image {
+    pub mime_type: String,
+    pub base64_length: u32,
+}
+
+/// One element of a result's content.
+#[derive(Clone, Debug)]
+#[allow(missing_docs)]
+pub enum Part {
+    Text(String),
+    Image(Image),
+    /// Any other element, as JSON.
+    Other(String),
+}
+
+/// What a tool returned.
+#[derive(Clone, Debug)]
+#[allow(missing_docs)]
+pub struct ToolResult {
+    pub call_id: String,
+    pub tool_name: String,
+    pub content: Vec<Part>,
+    /// JSON that is stored and not sent.
+    pub details: Option<String>,
+    /// JSON for scripts.
+    pub structured_content: Option<String>,
+    pub outcome: Outcome,
+}
+
+impl ToolResult {
+    /// The text that the model is given: all text parts, with nothing between them.
+    pub fn delivered_text(&self) -> Cow<'_, str> {
+        match self.content.as_slice() {
+            [Part::Text(text)] => text.into(),
+            parts => parts.iter().map(|part| if let Part::Text(text) = part { text } else { "" }).collect(),
+        }
+    }
+}
+
+/// A yes-or-no question for the user.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[allow(missing_docs)]
+pub struct Question {
+    pub title: String,
+    pub message: String,
+    pub timeout_ms: u32,
+}
+
+/// What the host is to do with a call.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Decision {
+    /// Run it, with these edits to its input.
+    Run(Vec<Edit>),
+    /// Give the model this reason instead.
+    Refuse(String),
+    /// Ask again with this file's bytes.
+    ReadFile(String),
+    /// Ask again with the user's answer.
+    Confirm(Question),
+}
+
+/// What kind of work a tool does. Only its name is evidence, so a class proves nothing about who produced a result.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[allow(missing_docs)]
+pub enum ToolClass {
+    CodeRead,
+    Shell,
+    RepoSearch,
+    RepoAst,
+    RepoStructure,
+    AstGrep,
+    Mutation,
+    Web,
+    Subagent,
+    Other,
+}
+
+impl ToolClass {
+    /// The class of the tool with this name.
+    pub fn of(tool_name: &str) -> Self {
+        match canonical_name(tool_name).as_str() {
+            "read" => Self::CodeRead,
+            "bash" | "shell" | "powershell" => Self::Shell,
+            "repo_search" => Self::RepoSearch,
+            "repo_ast" => Self::RepoAst,
+            "repo_structure" => Self::RepoStructure,
+            "ast_grep" => Self::AstGrep,
+            "write" | "edit" | "apply_patch" | "ast_apply" | "multiedit" => Self::Mutation,
+            "web_search" | "web_fetch" => Self::Web,
+            name if name == "subagents" || name.starts_with("async_subagents_") => Self::Subagent,
+            _ => Self::Other,
+        }
+    }
+}
+
+/// A tool's name in the form in which it is compared.
+pub fn canonical_name(tool_name: &str) -> String {
+    tool_name.trim().to_ascii_lowercase()
+}
