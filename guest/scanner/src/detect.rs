@@ -185,7 +185,7 @@ impl Detector {
         }
         if !followers.long_run(&mut line, &run) {
             vendor::find(&mut line, &run);
-            inline::long_run(&mut line, &run);
+            inline::long_run(&mut line, &run, progress, followers);
         }
     }
 
@@ -195,6 +195,7 @@ impl Detector {
         match trigger {
             Trigger::Keyword if at >= progress.names => inline::keyword(&mut line, at, progress, followers),
             Trigger::Data => followers.data_field(&mut line, at + 2, progress),
+            Trigger::Value if at < multiline::gutter::LONGEST => followers.value_field(&line, at + 2),
             Trigger::Armour if at >= progress.armour => progress.armour = followers.armour_marker(&mut line, at + 1),
             Trigger::At if at >= progress.urls => progress.urls = inline::url_password(&mut line, at, progress.urls),
             Trigger::Flag => progress.command.flag(&mut line, at + 1),
@@ -202,7 +203,9 @@ impl Detector {
             Trigger::Backslash if at >= progress.backslashes => {
                 progress.backslashes = string_literal(&mut line, at, progress.backslashes);
             }
-            Trigger::Percent if at >= progress.percents => progress.percents = url_component(&mut line, at),
+            Trigger::Percent if at >= progress.percents => {
+                progress.percents = url_component(&mut line, at, progress, followers)
+            }
             Trigger::Entity if at >= progress.entities => progress.entities = markup_text(&mut line, at),
             _ => {}
         }
@@ -215,6 +218,7 @@ fn is_promising(trigger: Trigger, text: &[u8], position: usize) -> bool {
     match trigger {
         Trigger::Keyword => inline::is_keyword(text, position),
         Trigger::Data => text[..position].ends_ignoring_case("da"),
+        Trigger::Value => text[..position].ends_ignoring_case("val"),
         Trigger::Armour => text[..position].ends_with(b"--") || text[..position].ends_with(b"- "),
         Trigger::At => text.before(position) > b' ',
         Trigger::Percent => HEX.has(text.at(position + 1)) && HEX.has(text.at(position + 2)),
@@ -245,11 +249,11 @@ fn string_literal(line: &mut Line, at: usize, from: usize) -> usize {
 }
 
 /// Marks the percent-encoded stretch around `at`, and returns its end.
-fn url_component(line: &mut Line, at: usize) -> usize {
+fn url_component(line: &mut Line, at: usize, progress: &mut Progress, followers: &mut Followers) -> usize {
     static UNRESERVED: Class = Class::alphanumeric_and("%-._~+/!*()");
     let span = UNRESERVED.start(line.text, at)..UNRESERVED.end(line.text, at);
     if span.len() >= SHORTEST_ESCAPED {
-        inline::hinted(line, &span);
+        inline::hinted(line, &span, progress, followers);
         let is_form = line.text.before(span.start) == b'=' && !line.text[span.clone()].holds("%20");
         line.look_inside(span.clone(), Evidence::Escaped(if is_form { Escaping::Form } else { Escaping::Percent }));
     }

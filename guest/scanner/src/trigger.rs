@@ -16,6 +16,8 @@ pub(crate) enum Trigger {
     Keyword,
     /// The end of `data`, as in a Kubernetes manifest.
     Data,
+    /// The end of `value`, whose record may name it later.
+    Value,
     /// The last dash in front of `BEGIN` or `END`.
     Armour,
     Backslash,
@@ -34,9 +36,9 @@ const FRAGMENTS: [&[&str]; 8] = [
     &["pwd", "pw=", "pw:", "pw ", "pw\"", "pw'"],
     &["cre", "ecu"],
     &["tok", "oki"],
-    &["key"],
-    &["uth", "ogi"],
-    &["ta:", "ta\"", "ied"],
+    &["key", "ied"],
+    &["uth", "in(", "on(", "ct("],
+    &["ta:", "ta\"", "ue:", "ue\""],
     &["-be", "-en", "&qu", "&#x", "&#3"],
 ];
 
@@ -60,9 +62,11 @@ const NIBBLE_ROWS: [[u8; 16]; 3] = {
 #[inline]
 pub(crate) fn classify(window: [u8; 3]) -> Option<Trigger> {
     Some(match &window.map(|byte| byte.to_ascii_lowercase()) {
-        b"pas" | b"psk" | b"cre" | b"ecu" | b"tok" | b"oki" | b"key" | b"uth" | b"ogi" | b"ied" => Trigger::Keyword,
+        b"pas" | b"psk" | b"cre" | b"ecu" | b"tok" | b"oki" | b"key" | b"uth" | b"ied" => Trigger::Keyword,
+        b"in(" | b"on(" | b"ct(" => Trigger::Keyword,
         [b'p', b'w', b'd' | b'=' | b':' | b' ' | b'"' | b'\''] => Trigger::Keyword,
         [b't', b'a', b':' | b'"'] => Trigger::Data,
+        [b'u', b'e', b':' | b'"'] => Trigger::Value,
         b"-be" | b"-en" => Trigger::Armour,
         b"&qu" | b"&#x" | b"&#3" => Trigger::Entity,
         [b'\\', ..] => Trigger::Backslash,

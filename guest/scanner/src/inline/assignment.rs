@@ -5,7 +5,7 @@ use std::ops::Range;
 use crate::bytes::{BLANK, Class, NAME, QUOTE, Text, Words, words};
 use crate::detect::{Line, Progress, Source};
 use crate::inline::{literal, pair, sentence};
-use crate::judge::name::{Name, Strength};
+use crate::judge::name::{Name, Strength, mentions_credential};
 use crate::judge::{self, Setting, shape};
 use crate::multiline::{Followers, gutter};
 use crate::placeholder;
@@ -23,6 +23,15 @@ pub(crate) fn offer(line: &mut Line, value: Range<usize>, name: Name, setting: S
         b' ' if secret != value => (Name { strength: Strength::Token, is_qualified: true, ..name }, Setting::Quoted),
         _ => (name, setting),
     };
+    let user_end = NAME.end(line.text.up_to(secret.end), secret.start);
+    if name.kind == "credential"
+        && user_end < secret.end
+        && line.text[user_end] == b':'
+        && !shape::is_random(&line.text[secret.start..user_end])
+    {
+        // `user:password`
+        return offer(line, user_end + 1..secret.end, Name::PASSWORD, Setting::Loose);
+    }
     let text = &line.text[secret.clone()];
     let is_secret = judge::is_secret(text, name, setting) || (secret != value && super::is_basic_login(text));
     if is_secret {
@@ -52,14 +61,22 @@ impl Site<'_, '_> {
         if text.rest(closed).starts_with(b"[]") {
             closed += 2;
         }
-        if pair::labelled(self, closed) {
+        // A test's verdict.
+        let is_verdict = matches!(self.written(), b"PASS" | b"Pass") && text.at(BLANK.end(text, closed)) != b'=';
+        if is_verdict || pair::labelled(self, closed) {
             return;
+        }
+        // `Unseal Key 1:`, and the type in a router's `password 7 …`
+        let number_end = text.up_to(closed + 3).forward(closed + 1, |byte| byte.is_ascii_digit());
+        if text.at(closed) == b' ' && number_end > closed + 1 && matches!(text.at(number_end), b':' | b' ') {
+            closed = number_end;
         }
         let at = BLANK.end(text, closed);
         let is_quoted = QUOTE.has(text.at(self.span.end));
         match text.rest(at) {
             [b'=' | b'!', b'=', b'=', ..] => self.compared(at + 3),
             [b'=' | b'!', b'=', ..] => self.compared(at + 2),
+            [b':', b':', b' ', ..] if at == closed => self.assigned(at + 2, at),
             [b':', b':', ..] => {}
             [b':', b'-' | b'=', ..] | [b':', ..] if text[..self.span.start].ends_with(b"${") => {
                 self.shell_default(at + 1)
@@ -68,7 +85,8 @@ impl Site<'_, '_> {
             [b'=' | b':', ..] => self.assigned(at + 1, at),
             [0xef, 0xbc, 0x9a, ..] => self.assigned(at + 3, at),
             [b'|', b'|', ..] | [b'?', b'?' | b':', ..] | [b'o', b'r', b' ', ..] => self.expression(at),
-            [b',', ..] if is_quoted => self.next_argument(at + 1),
+            [b',', next, ..] if is_quoted || *next == b' ' => self.next_argument(at + 1),
+            [b','] if is_quoted => self.next_argument(at + 1),
             [b'(', ..] if at == self.span.end => self.called(at),
             _ => sentence::after_name(self, closed),
         }
@@ -119,9 +137,13 @@ impl Site<'_, '_> {
     fn next_argument(&mut self, from: usize) {
         let text = self.line.text;
         let start = BLANK.end(text, from);
-        let start = start + if text.rest(start).starts_with(b"default=") { 8 } else { 0 };
+        let start = start
+            + ["default=", "<<"]
+                .iter()
+                .find(|lead| text.rest(start).starts_with(lead.as_bytes()))
+                .map_or(0, |lead| lead.len());
         let opening = text.backward(self.span.start.saturating_sub(1), |byte| byte == b' ');
-        let is_first_argument = text.before(opening) == b'(' && self.name.is_shouted;
+        let is_first_argument = text.before(opening) == b'(' && self.name.is_shouted && QUOTE.has(self.lead());
         match literal::quoted(text, start) {
             Some((value, _)) => {
                 let is_sure = (is_first_argument || self.is_flag()) && text.at(value.start) != b'-';
@@ -141,12 +163,30 @@ impl Site<'_, '_> {
 
     /// `setPassword("value")`, `BasicAuth("user", "value")`
     fn called(&mut self, parenthesis: usize) {
-        static READERS: Words<64> = Words::new(
-            "get read load fetch find lookup has is delete remove revoke describe prompt ask parse expect require",
-        );
+        
         let method = self.written().rsplit(|&byte| byte == b'.').next().unwrap_or_default();
-        if Name::classify(method, b"").is_some() && !words(method).next().is_some_and(|word| READERS.has(word)) {
+        if Name::classify(method, b"").is_some() && !is_reader(method) {
             self.expression(parenthesis);
+        }
+    }
+
+    /// `connect(host, "user", "password")`: an argument in the password's place that also looks like one.
+    pub fn login_arguments(&mut self, parenthesis: usize) {
+        let text = self.line.text.up_to(parenthesis + 2 * EXPRESSION_BYTES);
+        let mut at = parenthesis + 1;
+        for index in 0..4 {
+            let start = BLANK.end(text, at);
+            let quoted = literal::quoted(text, start);
+            at = quoted
+                .as_ref()
+                .map_or_else(|| text.forward(start, |byte| NAME.has(byte) || byte == b'$'), |(_, after)| *after);
+            if let Some((value, _)) = quoted.filter(|_| index == 2 || index == 1 && text.at(at) == b')') {
+                offer(self.line, value, Name::PASSWORD, Setting::Loose);
+            }
+            if text.at(at) != b',' {
+                return;
+            }
+            at += 1;
         }
     }
 
@@ -172,6 +212,12 @@ impl Site<'_, '_> {
             let is_variable = is_tight && self.name.is_shouted && text[operator] == b'=';
             if !is_glue {
                 self.offer(value, if is_variable { Setting::Data } else { Setting::Quoted });
+            }
+            // A planned change shows the old value and the new.
+            if matches!(text.rest(after), [b' ', b'-' | b'=', b'>', b' ', ..])
+                && let Some((new, _)) = literal::quoted(text, after + 4)
+            {
+                self.offer(new, Setting::Loose);
             }
         } else if QUOTE.has(text.at(start)) {
             // The line was cut short, or the string goes on in the next.
@@ -218,11 +264,27 @@ impl Site<'_, '_> {
         let setting = match () {
             // A file name in front of a line that grep found, or a part of an ARN.
             () if is_tight && !is_equals && matches!(self.lead(), b'/' | b':') && !self.name.is_qualified => return,
+            // A key in Redis.
+            () if is_tight
+                && !is_equals
+                && !self.name.is_qualified
+                && self.name.strength > Strength::Secret
+                && (text[value.clone()].contains(&b':') || shape::is_hex(&text[value.clone()])) =>
+            {
+                return;
+            }
             () if is_data => Setting::Data,
             () if ends_line && !(is_tight && !is_equals) => Setting::Bare,
             () if shape::is_random(&text[value.clone()]) => Setting::Bare,
             () => Setting::Loose,
         };
+        if let [b'{', inside @ .., b'}'] = &text[value.clone()]
+            && self.lead() == b';'
+            && shape::is_random(inside)
+        {
+            // ODBC's quotes.
+            value = value.start + 1..value.end - 1;
+        }
         if self.name.strength == Strength::Faint && is_data && matches!(self.lead(), b'?' | b'&') {
             self.name.strength = Strength::Weak;
         }
@@ -250,7 +312,8 @@ impl Site<'_, '_> {
         let text = self.line.text;
         // `auth=("user", "password")`
         let login = if self.name.kind == "credential" { Name::PASSWORD } else { self.name };
-        let (mut at, mut depth, mut is_type, mut literals) = (from, 0, true, 0);
+        let (mut at, mut depth, mut literals) = (from, 0, 0);
+let (mut is_type, mut is_wrapper) = (true, true);
         while at < text.len().min(from + EXPRESSION_BYTES) {
             match text[at] {
                 b'"' | b'\'' | b'`' if !text[..at].ends_with(b"&") => {
@@ -267,14 +330,16 @@ impl Site<'_, '_> {
                     let is_whole = shape::has_digit(&text[value.clone()])
                         && (is_fallback || is_default && shape::is_random(&text[value.clone()]));
                     if (has_own_name && depth == 0 && is_type && text.before(lead) == b'=') || is_whole {
-                        self.offer(value, Setting::Quoted);
-                    } else if !has_own_name || text[..lead].ends_with(b"default=") {
+                        self.offer(value, Setting::Quoted);} else if !has_own_name && (is_wrapper || depth == 0 || is_default) || text[..lead].ends_with(b"default=") {
                         offer(self.line, value, if literals > 0 { login } else { self.name }, Setting::Loose);
                     }
                     (at, is_type, literals) = (after, false, literals + 1);
                     continue;
                 }
-                b'(' | b'[' => depth += 1,
+                b'(' | b'[' => {
+    is_wrapper = text[at] == b'[' && !NAME.has(text.before(at)) || is_wrapper_call(&text[..at]);
+    depth += 1;
+}
                 b')' | b']' if depth > 0 => depth -= 1,
                 b',' if depth > 0 => {}
                 b')' | b']' | b',' | b';' | b'{' | b'}' | b'#' | b'\\' => break,
@@ -285,6 +350,9 @@ impl Site<'_, '_> {
             at += 1;
         }
         self.progress.expressions = at;
+        if at == text.len() && depth > 0 && literals == 0 && is_wrapper && text.ends_with(b"(") {
+            self.followers.expect_value(self.line, self.name);
+        }
     }
 }
 
@@ -310,4 +378,21 @@ fn opens_block(rest: &[u8]) -> bool {
     static OPENERS: Class = Class::of("|>-+[{(\\ \t2");
     rest.len() < 8 && (OPENERS.has_all(rest) || rest == b"\"\"\"")
         || rest.len() < 16 && rest.starts_with(b"<<") && !rest.contains(&b' ')
+}
+
+/// Whether the function whose name ends `text` hands its argument on, and does not look something up by it.
+fn is_wrapper_call(text: &[u8]) -> bool {
+    static WRAPPERS: Words<64> = Words::new(
+        "some ok from new of str string bytes byte encode decode hex fromhex unhexlify utf into text value default or else
+         just literal field list array vec",
+    );
+    let near = text.len().saturating_sub(64);
+    let callee = text[near..].rsplit(|&byte| !byte.is_ascii_alphanumeric() && byte != b'_').next().unwrap_or_default();
+    words(callee).last().is_none_or(|word| WRAPPERS.has(word)) || mentions_credential(callee) && !is_reader(callee)
+}
+
+fn is_reader(function: &[u8]) -> bool {
+    static READERS: Words<64> =
+        Words::new("get read load fetch find lookup retrieve has is delete remove revoke describe prompt ask parse expect require");
+    words(function).next().is_some_and(|word| READERS.has(word))
 }

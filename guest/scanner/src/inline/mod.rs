@@ -31,11 +31,14 @@ pub(crate) fn is_keyword(text: &[u8], at: usize) -> bool {
     let is = |offset: usize, word: &str| at >= offset && text[at - offset..].begins_ignoring_case(word);
     match [text[at] | 0x20, text[at + 1] | 0x20] {
         [b'p', b'a'] => text.at(at + 3) | 0x20 == b's',
+        [b'c', b't'] => is(5, "connect("),
+        [b'o', b'n'] => is(8, "connection("),
+        [b'i', b'n'] => is(3, "login("),
         [b'c', _] => is(2, "secret") || is(0, "cred"),
         [b'e', _] => is(1, "securestring"),
         [b't', _] => is(0, "token"),
         [b'o', b'k'] => is(2, "cookie"),
-        [b'o', _] => is(1, "login("),
+
         [b'u', _] => is(1, "auth"),
         [b'i', _] => is(7, "identified "),
         _ => true,
@@ -61,13 +64,17 @@ pub(crate) fn keyword(line: &mut Line, at: usize, progress: &mut Progress, follo
     command::positional(line, span.clone());
     let name = if written.eq_ignore_ascii_case(b"identified") {
         return identified_by(line, span.end);
-    } else if written.ends_ignoring_case("login") {
-        Some(Name::of(Strength::Token, "credential"))
+    } else if text.at(span.end) == b'('
+        && ["login", "connect", "connection"].iter().any(|call| written.ends_ignoring_case(call))
+    {
+        let (name, parenthesis) = (Name::of(Strength::Token, "credential"), span.end);
+        return Site { line, span, name, progress, followers }.login_arguments(parenthesis);
     } else if written.ends_with(b"SecureString") {
         Some(Name::PASSWORD)
     } else {
         let gap = span.start.saturating_sub(1);
-        let previous = if text.before(span.start) == b' ' { &text[gap.saturating_sub(24)..gap] } else { &[] };
+        let previous =
+            if matches!(text.before(span.start), b' ' | b'/') { &text[gap.saturating_sub(24)..gap] } else { &[] };
         Name::classify(written, &previous[previous.backward(previous.len(), |byte| byte.is_ascii_alphabetic())..])
     };
     if let Some(name) = name {

@@ -6,7 +6,6 @@ use crate::bytes::{BLANK, Class, NAME, QUOTE, Text, Words, words};
 use crate::inline::assignment::Site;
 use crate::inline::literal;
 use crate::judge::Setting;
-use crate::judge::name::Strength;
 
 /// How far from a name its value's field may be.
 const RECORD_BYTES: usize = 200;
@@ -85,11 +84,8 @@ pub(super) fn labelled(site: &mut Site, closed: usize) -> bool {
     if !is_field || !(is_name_label(label) || site.written() == b"SecureString") {
         return false;
     }
-    if site.name.strength == Strength::Faint {
-        return true;
-    }
-    if text.at(closed) == b'>' && text.at(closed + 1) != b'<' && closed + 1 < text.len() {
-        site.offer(element_text(text, closed + 1), Setting::Quoted);
+    if before.holds("form-data") {
+        site.followers.expect_value(site.line, site.name);
         return true;
     }
     let mut at = closed;
@@ -99,6 +95,9 @@ pub(super) fn labelled(site: &mut Site, closed: usize) -> bool {
             && let Some((value, is_quoted)) = value_field(text, at)
         {
             site.offer(value, if is_quoted { Setting::Quoted } else { Setting::Bare });
+            return true;
+        } else if text[at] == b'>' && QUOTE.has(text.before(at)) && !matches!(text.at(at + 1), b'<' | 0) {
+            site.offer(element_text(text, at + 1), Setting::Quoted);
             return true;
         } else if text[at] == b'}' || text.rest(at).starts_with(b"/>") {
             value_before(site, near..near + label_end);

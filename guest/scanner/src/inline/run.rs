@@ -2,12 +2,13 @@
 
 use std::ops::Range;
 
-use crate::bytes::{ALPHANUMERIC, BASE64, Class, NAME, Text, Words};
-use crate::detect::{Evidence, Line, Source};
+use crate::bytes::{ALPHANUMERIC, BASE64, Class, NAME, Text, Words, words};
+use crate::detect::{Evidence, Line, Progress, Source};
 use crate::encoded::{self, ANY_BASE64, Content};
 use crate::inline::assignment::offer;
 use crate::judge::name::{Name, Strength};
 use crate::judge::{self, Setting, shape};
+use crate::multiline::Followers;
 use crate::trigger::LONG_RUN;
 
 /// Turns away paths and names in lower case, which most runs are.
@@ -27,12 +28,12 @@ pub(crate) fn is_embedded_file(text: &[u8], run: &Range<usize>) -> bool {
     run.len() >= 64 && (is_media() || encoded::content(&text[run.clone()]) == Content::File)
 }
 
-pub(crate) fn long_run(line: &mut Line, run: &Range<usize>) {
+pub(crate) fn long_run(line: &mut Line, run: &Range<usize>, progress: &mut Progress, followers: &mut Followers) {
     let text = line.text;
     let padded = run.start..text.up_to(run.end + 2).forward(run.end, |byte| byte == b'=');
     match text.before(run.start) {
         b'$' | b'}' | b'*' | b':' if password_hash(line, &padded) => return,
-        b'=' | b'"' | b'\'' | b' ' | b':' | b',' | b'\t' | b'>' => hinted(line, &padded),
+        b'=' | b'"' | b'\'' | b' ' | b':' | b',' | b'\t' | b'>' => hinted(line, &padded, progress, followers),
         _ => {}
     }
     base64(line, run, padded.end);
@@ -69,7 +70,7 @@ pub(crate) fn is_basic_login(value: &[u8]) -> bool {
 }
 
 /// Names that are too short or too common to be triggers, and count only in front of a long random value.
-pub(crate) fn hinted(line: &mut Line, value: &Range<usize>) {
+pub(crate) fn hinted(line: &mut Line, value: &Range<usize>, progress: &mut Progress, followers: &mut Followers) {
     static SEPARATORS: Class = Class::of("\"' \t:=>,");
     static SIGNATURES: Words<32> =
         Words::new("sig signature x-amz-signature x-goog-signature oauth_signature code hmac sid session appid");
@@ -79,16 +80,14 @@ pub(crate) fn hinted(line: &mut Line, value: &Range<usize>) {
     );
     let text = line.text;
     let end = SEPARATORS.start(text, value.start);
-    if value.start - end > 8 && text.before(value.start) != b' ' {
-        return;
-    }
+
     let near = end.saturating_sub(64);
     let start = near + NAME.start(&text[near..end], end - near);
     let (name, between) = (&text[start..end], &text[end..value.start]);
     let is_assigned = between.contains(&b'=') || between.contains(&b':');
     let is_parameter =
         between == b"=" && (matches!(text.before(start), b'?' | b'&') || text[..start].ends_with(b"&amp;"));
-    if name.len() == 20 && (name.starts_with(b"AKIA") || name.starts_with(b"ASIA")) && value.len() == 40 {
+    if value.len() == 40 && shape::has_both_cases(&text[value.clone()]) && follows_aws_key_id(line) {
         offer(line, value.clone(), Name::of(Strength::Token, "aws-secret-key"), Setting::Quoted);
     } else if is_parameter && SIGNATURES.has(name) || name == b"Signature" && between == b"=" {
         let end = super::literal::unquoted_end(text.up_to(value.start + 2048), value.start, b'&');
@@ -104,12 +103,16 @@ pub(crate) fn hinted(line: &mut Line, value: &Range<usize>) {
         {
             line.report(value.clone(), "private-key", Source::Context);
         }
-    } else if let Some(last) = crate::bytes::words(name).last().filter(|word| HINTS.has(word))
-        && (is_assigned || last.eq_ignore_ascii_case(b"bearer") && between == b" ")
-        && let Some(name) = Name::classify(name, b"")
-    {
-        offer(line, value.start..text.backward(value.end, |byte| byte == b'.'), name, Setting::Quoted);
+    } else if start >= progress.names && words(name).last().is_some_and(|word| HINTS.has(word)) {
+        super::keyword(line, start, progress, followers);
     }
+}
+
+fn follows_aws_key_id(line: &Line) -> bool {
+    line.hits.last().is_some_and(|hit| {
+        hit.span.start >= line.start
+            && matches!(&hit.evidence, Evidence::Secret(kind, _) if kind == "aws-access-key-id")
+    })
 }
 
 /// The forms of crypt(3), PHC, Django, Werkzeug, PostgreSQL, MySQL and LDAP. The run is the digest at the end.
@@ -175,7 +178,7 @@ pub(crate) fn cookies(line: &mut Line, from: usize) -> bool {
         is_list = true;
         let start = equals + 1 + usize::from(text.at(equals + 1) == b'"');
         let end = text.forward(start, |byte| !matches!(byte, b';' | b' ' | b'"' | b'\'' | b',' | b'\\'));
-        let words = || crate::bytes::words(&text[at..equals]);
+        let words = || words(&text[at..equals]);
         let value = &text[start..end];
         if words().any(|word| SESSION.has(word)) || Name::classify(&text[at..equals], b"").is_some() {
             offer(line, start..end, Name::of(Strength::Token, "cookie"), Setting::Quoted);

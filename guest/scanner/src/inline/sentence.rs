@@ -26,7 +26,10 @@ pub(super) fn after_name(site: &mut Site, from: usize) {
         if is_whole_cell && site.offer(value.clone(), setting_by_looks(&text[value])) {
             return;
         }
-    } else if start > from && (adjacent(site, from, start) || prose(site, start)) {
+    } else if start > from
+        && (site.lead() != b'/' || text.rest(start).starts_with(b"--"))
+        && (adjacent(site, from, start) || prose(site, start))
+    {
         return;
     }
     site.followers.table_header(site.line, site.progress);
@@ -51,6 +54,10 @@ fn adjacent(site: &mut Site, from: usize, start: usize) -> bool {
     static DIRECTIVES: Words<32> = Words::new("env arg define set setx setenv export -x -gx -g -ux");
     let text = site.line.text;
     let (value, is_quoted) = literal::any(text, start);
+    if matches!(&text[value.clone()], b"--value" | b"--body" | b"-b" | b"--plain") {
+        let (value, _) = literal::any(text, value.end + 1);
+        return site.offer(value, Setting::Quoted);
+    }
     if value.is_empty() || text[value.start] == b'-' && !shape::is_random(&text[value.clone()]) {
         return false;
     }
@@ -84,7 +91,7 @@ fn prose(site: &mut Site, start: usize) -> bool {
     );
     static LINKS: Words<16> = Words::new("is was to as be = -> => now");
     static EMPHASIS: Class = Class::of("*(");
-    if site.name.strength > Strength::Token || start < site.progress.sentences {
+    if site.name.strength > Strength::Token || site.written() == b"pass" || start < site.progress.sentences {
         return false;
     }
     let text = site.line.text;

@@ -4,7 +4,10 @@ pub(crate) mod name;
 pub(crate) mod shape;
 mod stand_in;
 
-use crate::bytes::{ALPHANUMERIC, Class, Text, Words, words};
+use std::borrow::Cow;
+
+use crate::bytes::{ALPHANUMERIC, Class, HEX, Text, Words, words};
+use crate::decode::Escaping;
 use name::{Name, Strength, mentions_credential};
 use shape::{has_both_cases, has_digit, has_letter, has_lower, has_upper, is_hex, is_random, is_technical, is_uuid};
 pub(crate) use stand_in::is_stand_in;
@@ -44,7 +47,7 @@ pub(crate) static FUNCTION_WORDS: Words<128> = Words::new(
 
 /// Whether `value` is a secret, given that it stands under `name`.
 pub(crate) fn is_secret(value: &[u8], name: Name, setting: Setting) -> bool {
-    let value = value.up_to(SAMPLE_BYTES);
+    let value = &*unescaped(value.up_to(SAMPLE_BYTES));
     let is_plausible = match name.strength {
         _ if value.len() < 3 || value[0] == b' ' => false,
         Strength::Password => is_password(value, name, setting),
@@ -75,6 +78,12 @@ pub(crate) fn is_strong(value: &[u8]) -> bool {
         && (is_random(value) || is_long_number || (is_varied && !is_technical(value)))
         && !stand_in::is_location(value)
         && (is_random(value) || !is_stand_in(value))
+}
+
+/// Percent-encoding makes anything look random, and like a format string.
+fn unescaped(value: &[u8]) -> Cow<'_, [u8]> {
+    let is_escape = |at: usize| value.get(at + 1..at + 3).is_some_and(|digits| HEX.has_all(digits));
+    if memchr::memchr_iter(b'%', value).all(is_escape) { Escaping::Percent.decode(value) } else { Cow::Borrowed(value) }
 }
 
 fn has_symbol(value: &[u8]) -> bool {
@@ -111,6 +120,9 @@ fn is_key(value: &[u8], least: usize) -> bool {
 fn is_token(value: &[u8], name: Name, setting: Setting) -> bool {
     let is_secret = name.strength == Strength::Secret;
     match setting {
+        // The id or fingerprint of an OpenPGP key.
+        _ if name.kind == "secret-key" && matches!(value.len(), 16 | 40) && is_hex(value) && !has_lower(value) => false,
+        Setting::Loose if name.kind == "password" && !name.is_plural => is_password(value, name, setting),
         Setting::Loose => is_key(value, 16) && !is_uuid(value),
         _ if is_key(value, 12) => true,
         _ if name.is_plural => false,
@@ -146,14 +158,20 @@ fn is_password(value: &[u8], name: Name, setting: Setting) -> bool {
         && value.len() >= 6
         && (is_sure || has_digit(value) || has_symbol(value) || random_segments(value, 9))
     {
-        return setting < Setting::Loose || has_both_cases(value) || random_segments(value, 7) || is_hex(value);
+        let is_commit = value.len() < 16 && HEX.has_all(value);
+        return setting < Setting::Loose
+            || has_both_cases(value)
+            || random_segments(value, 7) && !is_commit
+            || is_hex(value);
     }
     if has_digit(value) || (has_symbol(value) && !mentions_credential(value)) {
         let is_constant = !has_lower(value) && value.contains(&b'_');
+        let is_member = value.contains(&b'.') && mentions_credential(value) && !has_symbol(value);
         return !is_constant
+            && !is_member
             && match setting {
                 Setting::Data => true,
-                Setting::Quoted => value.len() >= 5 && !is_technical(value),
+                Setting::Quoted => value.len() >= 6 && !is_technical(value),
                 // `password2` is a variable, and `hunter2` is not.
                 Setting::Bare if !has_both_cases(value) => {
                     value.len() >= 6 && !is_technical(value) && !mentions_credential(value)

@@ -36,7 +36,7 @@ pub(crate) static ABOUT: Words<512> = Words::new(
      prefix suffix pattern regex policy header field param label title text message msg hint prompt description error
      status state enabled required provider source store manager helper command cmd user username login email owner
      account issuer audience scope scopes region project alias location env var variable usage budget cost pair ring
-     vault selector template request response trace span identifier accessor public pub cert crt certificate ca
+     sock socket vault selector template request response trace span identifier accessor public pub cert crt certificate ca
      json yaml yml toml txt md py js ts tsx jsx rs go rb java php sh html css c h cpp lock log tar gz zip png svg service",
 );
 
@@ -62,7 +62,7 @@ static OTHER_QUALIFIERS: Words<256> = Words::new(
      deduplication unique composite shard hash map group item query field column translation message event metric
      host site gpg pgp kms ssh verify verifying verification cancel cancellation lock fencing change start end eos bos
      pad unk sep cls mask max min num total input output design bucket file blob node react project issue
-     instrumentation existing has is use no forward backward document doc task request correlation tag",
+     skip starting socket instrumentation existing has is use no forward backward document doc task request correlation tag",
 );
 
 /// Words in front that make `pass` a password and not a traversal.
@@ -70,6 +70,11 @@ static PASS_QUALIFIERS: Words<128> = Words::new(
     "db database mysql pg postgres redis mongo rabbitmq mq smtp mail email imap ftp sftp ssh ldap bind proxy admin root
      user auth key store keystore truststore cert src dest require master wifi vpn sudo become login default api http
      basic sa ssl registry",
+);
+
+/// Words in front that make the name a message's, a switch's or a digest's: `InvalidPassword`, `checksum/secret`.
+static DISOWNING: Words<64> = Words::new(
+    "checksum fingerprint err error wrong missing forgot show hide has is use allow enable disable toggle validate label msg",
 );
 
 impl Name {
@@ -86,8 +91,10 @@ impl Name {
         let is_shouted = !has_lower(name);
         let (mut found, mut qualifier, mut count) = (None::<Self>, previous, 0);
         let (mut is_public, mut is_followed) = (false, false);
+        let mut is_disowned = DISOWNING.has(previous);
         for word in words(name.up_to(160)) {
             count += 1;
+            is_disowned |= found.is_none() && DISOWNING.has(word);
             is_public |= word.eq_ignore_ascii_case(b"public") || word.eq_ignore_ascii_case(b"publishable");
             if let Some(credential) = credential_word(word, qualifier, is_shouted) {
                 // `password_key` names where a password is kept, but `secret_key` is the secret.
@@ -112,10 +119,15 @@ impl Name {
             }
             qualifier = word;
         }
+        // `FirebaseAuth` is a library.
+        if name.ends_with(b"Auth") && name[0].is_ascii_uppercase() && count > 1 && !name.contains(&b'-') {
+            return None;
+        }
         let is_qualified = count > 1 || name.len() > 6 || CREDENTIAL_QUALIFIERS.has(previous);
         found.filter(|found| !is_public || found.strength <= Strength::Secret).map(|found| Self {
+            strength: if is_disowned { Strength::Faint } else { found.strength },
             is_shouted,
-            is_qualified,
+            is_qualified: is_qualified && !is_disowned,
             ..found
         })
     }

@@ -57,7 +57,8 @@ fn is_common_pair(first: u8, second: u8) -> bool {
 fn odd_pairs(text: &[u8]) -> (usize, usize) {
     let (mut odd, mut all) = (0, 0);
     for (index, &[first, second]) in text.array_windows().enumerate() {
-        if !first.is_ascii_alphanumeric() || !second.is_ascii_alphanumeric() {
+        let is_number = first.is_ascii_digit() && second.is_ascii_digit();
+        if is_number || !first.is_ascii_alphanumeric() || !second.is_ascii_alphanumeric() {
             continue;
         }
         all += 1;
@@ -66,7 +67,7 @@ fn odd_pairs(text: &[u8]) -> (usize, usize) {
             third.is_ascii_lowercase() && is_common_pair(second, third)
         };
         odd += usize::from(if first.is_ascii_digit() || second.is_ascii_digit() {
-            first.is_ascii_digit() != second.is_ascii_digit()
+            true
         } else if first.is_ascii_lowercase() && second.is_ascii_uppercase() {
             !(starts_word() && text.before(index).is_ascii_alphabetic())
         } else {
@@ -88,7 +89,9 @@ pub(crate) fn is_uuid(text: &[u8]) -> bool {
 
 pub(crate) fn is_random(text: &[u8]) -> bool {
     let (odd, all) = odd_pairs(text.up_to(128));
-    (odd >= 3 && odd * 10 >= all * 3) || is_hex(text.up_to(128))
+    // Names such as `fuzzyJsx` have odd pairs too, so a short value of letters alone needs more of them.
+let least = if text.len() < 20 && text.iter().all(u8::is_ascii_alphabetic) { 5 } else { 3 };
+(odd >= least && odd * 10 >= all * 3) || is_hex(text.up_to(128))
 }
 
 /// Stricter than "not random": clearly made of words.

@@ -70,7 +70,8 @@ pub(super) fn is_location(value: &[u8]) -> bool {
     let is_path = || {
         let starts_like_one = matches!(value, [b'/' | b'~' | b'.', ..] | [_, b':', b'\\' | b'/', ..]);
         let word_count = value.split(|&byte| byte == b'/' || byte == b'\\').filter(is_word).count();
-        word_count + usize::from(starts_like_one && !is_random(value)) >= 2 || is_wordy(value)
+        let starts_with_folder = value.rest(1).split(|&byte| byte == b'/').next().is_some_and(|piece| is_word(&piece));
+        word_count + usize::from(starts_like_one && (starts_with_folder || !is_random(value))) >= 2 || is_wordy(value)
     };
     value.holds("://")
         || (value.at(scheme_end) == b':'
@@ -94,6 +95,7 @@ fn is_quantity(value: &[u8]) -> bool {
     (1..=4).contains(&digits.len())
         && match value.at(digits.end) {
             b'.' => value.at(digits.end + 1).is_ascii_digit() || value.at(digits.end + 1) == b'x',
+            b'x' => value.starts_with(b"0x") && value.len() <= 18,
             b'-' | b':' | b'/' => DATE.has_all(value),
             _ => UNITS.has(value.rest(digits.end)),
         }

@@ -1,6 +1,6 @@
 //! What tools put in front of each line: numbers, file names, times, and the marks of diffs and comments.
 
-use crate::bytes::{Class, Text};
+use crate::bytes::{Class, Text, Words};
 
 /// No gutter is longer than this.
 pub(crate) const LONGEST: usize = 200;
@@ -16,8 +16,8 @@ pub(crate) struct Content {
 pub(crate) fn content(line: &[u8]) -> Content {
     let head = line.up_to(LONGEST);
     let mut end = 0;
-    for _ in 0..3 {
-        let Some(length) = layer(&head[end..]) else { break };
+    for _ in 0..6 {
+        let Some(length) = layer(&head[end..]).or_else(|| log_field(&head[end..], end > 0)) else { break };
         end += length;
     }
     let start = indentation_end(line, end);
@@ -49,7 +49,12 @@ fn layer(line: &[u8]) -> Option<usize> {
     if digits_end > first {
         let padded = line.forward(digits_end, |byte| byte == b' ');
         match line.rest(padded) {
-            _ if field.len() >= 8 && TIME.has_all(field) && field_end < line.len() => return Some(field_end + 1),
+            _ if (field.len() >= 8 || line.at(digits_end) == b'.' && field.len() > 3)
+                && TIME.has_all(field)
+                && field_end < line.len() =>
+            {
+                return Some(field_end + 1);
+            }
             [0xe2, 0x94 | 0x86, 0x82 | 0x92, ..] => return Some(padded + 3),
             [b'|', ..] => return Some(padded + 1),
             _ if matches!(line.at(digits_end), b'\t' | b':' | b'-' | b' ') && digits_end - first < 8 => {
@@ -71,6 +76,20 @@ fn layer(line: &[u8]) -> Option<usize> {
         ([b'[', ..], _) if first == 0 => line.position_of("] ").map(|at| at + 2),
         _ if first == 0 => file_name(field),
         _ => None,
+    }
+}
+
+/// The words of a log's prefix: syslog's date, host and process, and a level after another layer.
+fn log_field(line: &[u8], follows_layer: bool) -> Option<usize> {
+    static MONTHS: Words<32> = Words::new("jan feb mar apr may jun jul aug sep oct nov dec");
+    static LEVELS: Words<32> = Words::new("trace debug info warn warning error stdout stderr f");
+    let end = line.forward(0, |byte| byte.is_ascii_alphabetic());
+    if line.at(end) != b' ' {
+        None
+    } else if MONTHS.has(&line[..end]) && line.at(9) == b':' {
+        line.position_of(": ").map(|at| at + 2)
+    } else {
+        (follows_layer && LEVELS.has(&line[..end])).then_some(end + 1)
     }
 }
 

@@ -179,11 +179,18 @@ impl Armour {
     }
 }
 
+/// A digest of a line's prefix that is the same whatever the time or line number.
+fn prefix_shape(prefix: &[u8]) -> u32 {
+    let kept = prefix.up_to(gutter::LONGEST).iter().filter(|byte| !byte.is_ascii_digit() && **byte != b' ');
+    kept.fold(0, |digest: u32, &byte| digest.wrapping_mul(31).wrapping_add(byte.into()))
+}
+
 /// Lines of base64 with no `BEGIN` marker above them.
 pub(super) struct Body {
     pub lines: Vec<Range<usize>>,
     width: usize,
     in_diff: bool,
+    prefix: u32,
     short_lines: usize,
     /// It has proved too long for a key, and the rest passes.
     is_data: bool,
@@ -195,7 +202,7 @@ impl Body {
         if token_run.end + 10 < line.text.len() || token_run.end - BASE64.start(line.text, token_run.end) < 20 {
             return None;
         }
-        let mut body = Self { lines: Vec::new(), width: 0, in_diff: false, short_lines: 0, is_data: false };
+        let mut body = Self { lines: Vec::new(), width: 0, in_diff: false, prefix: 0, short_lines: 0, is_data: false };
         let run = body.bare_run(line.text)?;
         let bytes = &line.text[run.clone()];
         let is_plausible = (20..=76).contains(&run.len()) && !bytes.ends_with(b"=") && looks_like_key(bytes);
@@ -210,7 +217,12 @@ impl Body {
             (run.start, self.in_diff) = (run.start + 1, true);
         }
         let quoted = usize::from(matches!(text.before(run.start), b'"' | b'\''));
-        (!run.is_empty() && gutter::content(text).start + quoted >= run.start).then_some(run)
+        let prefix = prefix_shape(&text[..run.start]);
+        // A first line of full width may follow anything, and the others may repeat its prefix.
+        let is_full = KEY_WIDTHS.contains(&run.len()) && !matches!(text.before(run.start), b'-' | b'_' | b'.');
+        let fits = std::mem::replace(&mut self.prefix, prefix) == prefix && !self.lines.is_empty() && run.start > 8
+            || self.lines.is_empty() && is_full;
+        (!run.is_empty() && (fits || gutter::content(text).start + quoted >= run.start)).then_some(run)
     }
 
     /// Returns whether the block goes on.

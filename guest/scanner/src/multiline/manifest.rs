@@ -119,7 +119,7 @@ pub(super) fn same_line(line: &mut Line, from: usize, section_name: &[u8]) {
 }
 
 /// `name: value`, with or without quotes.
-fn entry(text: &[u8], start: usize) -> Option<(Range<usize>, Range<usize>)> {
+pub(super) fn entry(text: &[u8], start: usize) -> Option<(Range<usize>, Range<usize>)> {
     let quotes = usize::from(QUOTE.has(text.at(start)));
     let name = start + quotes..NAME.end(text, start + quotes);
     let colon = name.end + quotes;

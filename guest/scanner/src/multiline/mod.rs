@@ -13,7 +13,7 @@ use crate::detect::{Hit, Line, Progress};
 use crate::judge::name::Name;
 use key::{Armour, Body};
 use manifest::Manifest;
-use nested::{Expect, Nested};
+use nested::{Expect, Nested, Unnamed};
 use table::Table;
 
 /// How much a [`Stream`](crate::Stream) holds back at most, while later lines decide whether earlier ones are secret.
@@ -25,6 +25,7 @@ pub(crate) struct Followers {
     armour: Option<Armour>,
     body: Option<Body>,
     nested: Option<Nested>,
+    unnamed: Option<Unnamed>,
     table: Option<Table>,
     manifest: Option<Manifest>,
 }
@@ -41,6 +42,7 @@ impl Followers {
         self.armour.is_some()
             || self.body.is_some()
             || self.nested.is_some()
+            || self.unnamed.is_some()
             || self.table.is_some()
             || self.manifest.is_some()
     }
@@ -50,6 +52,7 @@ impl Followers {
         self.armour.take_if(|armour| !armour.read(line));
         self.body.take_if(|body| !body.read(whole, line));
         self.nested.take_if(|nested| !nested.read(line));
+        self.unnamed.take_if(|unnamed| !unnamed.read(whole, line));
         self.table.take_if(|table| !table.read(line));
         self.manifest.take_if(|manifest| !manifest.read(whole, line));
     }
@@ -69,6 +72,7 @@ impl Followers {
         let lists = [
             self.armour.as_ref().map(|armour| &armour.last_lines),
             self.body.as_ref().map(|body| &body.lines),
+            self.unnamed.as_ref().map(|unnamed| &unnamed.value),
             self.manifest.as_ref().map(|manifest| &manifest.undecided),
         ];
         lists.into_iter().filter_map(|spans| Some(spans?.first()?.start)).min()
@@ -76,6 +80,7 @@ impl Followers {
 
     pub fn shift(&mut self, distance: usize) {
         shift(self.armour.iter_mut().flat_map(|armour| &mut armour.last_lines), distance);
+        shift(self.unnamed.iter_mut().flat_map(|unnamed| &mut unnamed.value), distance);
         shift(self.body.iter_mut().flat_map(|body| &mut body.lines), distance);
         shift(self.manifest.iter_mut().flat_map(|manifest| &mut manifest.undecided), distance);
     }
@@ -91,9 +96,9 @@ impl Followers {
     }
 
     /// The line has a credential's name with no value, so it may be the header of a table.
-    pub fn table_header(&mut self, line: &Line, progress: &mut Progress) {
+    pub fn table_header(&mut self, line: &mut Line, progress: &mut Progress) {
         if !std::mem::replace(&mut progress.tried_table, true) && self.table.is_none() {
-            self.table = Table::open(line.text);
+            self.table = Table::open(line.text).or_else(|| Table::open_statement(line));
         }
     }
 
@@ -135,6 +140,13 @@ impl Followers {
             return false;
         }
         true
+    }
+
+    /// Looks at a name that ends in `value`, at `end`.
+    pub fn value_field(&mut self, line: &Line, end: usize) {
+        if line.hits.last().is_none_or(|hit| hit.span.start < line.start) {
+            self.unnamed = Unnamed::open(line, end);
+        }
     }
 
     /// Looks at a name that ends in `data`, at `end`.

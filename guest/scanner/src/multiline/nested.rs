@@ -1,12 +1,15 @@
 //! A value on the lines below its name.
 
+use std::ops::Range;
+
 use crate::bytes::{BLANK, NAME, QUOTE, Text, words};
-use crate::detect::Line;
+use crate::detect::{Hit, Line, Source};
 use crate::inline::assignment::offer;
 use crate::inline::{literal, pair};
 use crate::judge::name::{ABOUT, Name, Strength};
-use crate::judge::{Setting, shape};
+use crate::judge::{self, Setting, shape};
 use crate::multiline::gutter;
+use crate::multiline::manifest::entry;
 
 /// How many lines in a row may pass without a value.
 const PATIENCE: usize = 6;
@@ -46,6 +49,7 @@ impl Nested {
         self.seen_lines += 1;
         let is_deeper = content.indent > self.indent;
         let label_start = content.start + usize::from(QUOTE.has(text[content.start]) || text[content.start] == b'<');
+        let label_start = after_namespace(text, label_start);
         let label = &text[label_start..NAME.end(text, label_start)];
         let is_other_record =
             content.indent < self.indent || content.is_list_item && !is_deeper || text[content.start] == b'}';
@@ -104,6 +108,9 @@ impl Nested {
                 if self.seen_lines == 1 { Setting::Quoted } else { Setting::Loose },
             );
         }
+        // PHP's `string(12) "…"`
+        let start =
+            if text[start..].starts_with(b"string(") { text.forward(start, |byte| byte != b'"') } else { start };
         let (value, is_quoted) = literal::any(text, start);
         let is_alone = text.len() - value.end <= 3;
         let is_random = shape::is_random(&text[value.clone()]);
@@ -121,4 +128,51 @@ fn opens_scalar(line: &[u8]) -> bool {
     let line = line.trim_ascii_end();
     let end = line.backward(line.len(), |byte| matches!(byte, b'-' | b'+' | b'2'));
     line[..end].ends_with(b" |") || line[..end].ends_with(b" >")
+}
+
+/// Skips the `android:` of `android:value="…"`.
+fn after_namespace(text: &[u8], start: usize) -> usize {
+    let colon = text.forward(start, |byte| byte.is_ascii_lowercase());
+    let end = text.forward(colon + 1, |byte| byte.is_ascii_lowercase());
+    if text.at(colon) == b':' && text.rest(end).starts_with(b"=\"") { colon + 1 } else { start }
+}
+
+/// A `value` that looks like a password and opens its record, so that the name may come after it.
+pub(super) struct Unnamed {
+    pub value: Vec<Range<usize>>,
+    indent: usize,
+    lines: usize,
+}
+
+impl Unnamed {
+    pub fn open(line: &Line, label_end: usize) -> Option<Self> {
+        let start = NAME.start(line.text, label_end);
+        let (value, _) = pair::value_field(line.text.up_to(4096), start)?;
+        let content = gutter::content(line.text);
+        let is_alone = content.start + 1 >= start && line.text.len() - value.end <= 2;
+        (is_alone && judge::is_secret(&line.text[value.clone()], Name::PASSWORD, Setting::Loose)).then(|| Self {
+            value: vec![line.absolute(value)],
+            indent: content.indent,
+            lines: 0,
+        })
+    }
+
+    /// Returns whether the name may still follow.
+    pub fn read(&mut self, whole: &[u8], line: &mut Line) -> bool {
+        let content = gutter::content(line.text);
+        let Some((label, written)) = entry(line.text, content.start) else { return false };
+        if content.indent != self.indent || content.is_list_item || line.text.len() > 4096 {
+            return false;
+        }
+        self.lines += 1;
+        if !pair::is_name_label(&line.text[label]) {
+            return self.lines < 3;
+        }
+        if let Some(name) = Name::classify(&line.text[written], b"") {
+            let secrets =
+                self.value.drain(..).filter(|span| judge::is_secret(&whole[span.clone()], name, Setting::Quoted));
+            line.hits.extend(secrets.map(|span| Hit::secret(span, name.kind, Source::Context)));
+        }
+        false
+    }
 }

@@ -5,6 +5,7 @@ use std::ops::Range;
 use crate::bytes::{Class, QUOTE, Text, words};
 use crate::detect::Line;
 use crate::inline::assignment::offer;
+use crate::inline::literal;
 use crate::judge::name::{Name, Strength};
 use crate::judge::{FUNCTION_WORDS, Setting, shape};
 use crate::multiline::gutter;
@@ -17,6 +18,8 @@ enum Border {
     Byte(u8),
     /// Two spaces or more.
     Gap,
+    /// The rows of SQL's `VALUES`.
+    Tuple,
 }
 
 pub(super) struct Table {
@@ -38,6 +41,7 @@ impl Table {
         let header = &text[start..];
         if !header.iter().all(|&byte| HEADER.has(byte) || !byte.is_ascii())
             || header.ends_with(b";")
+            || header.ends_with(b",")
             || header.holds(", ")
         {
             return None;
@@ -56,6 +60,46 @@ impl Table {
         if cells.len() < 2 || !cells.iter().all(is_label) {
             return None;
         }
+        Self::with_header(text, &cells, border)
+    }
+
+    /// `INSERT INTO t (name, password) VALUES` and `COPY t (name, password) FROM stdin`
+    pub fn open_statement(line: &mut Line) -> Option<Self> {
+        let text = line.text;
+        let head = text.up_to(LONGEST_HEADER);
+        let ends = [(") VALUES", Border::Tuple), (") values", Border::Tuple), (") FROM stdin", Border::Byte(b'\t'))];
+        let (end, border) = ends.iter().find_map(|&(words, border)| Some((head.position_of(words)?, border)))?;
+        let start = memchr::memrchr(b'(', &head[..end])? + 1;
+        let table = Self::with_header(text, &cells(&text[..end], start, Border::Byte(b',')), border)?;
+        table.tuples(line, end);
+        Some(table)
+    }
+
+    /// Returns whether there was a row.
+    fn tuples(&self, line: &mut Line, from: usize) -> bool {
+        let text = line.text;
+        let (mut at, mut index, mut depth, mut is_row) = (from, 0, 0, false);
+        while at < text.len() {
+            match text[at] {
+                b'\'' | b'"' if depth > 0 => {
+                    let Some((value, after)) = literal::quoted(text, at) else { break };
+                    if let Some(&(_, _, name)) = self.columns.iter().find(|column| column.0 == index) {
+                        offer(line, value, name, if depth == 1 { Setting::Quoted } else { Setting::Loose });
+                    }
+                    at = after - 1;
+                }
+                b'(' => (index, depth, is_row) = (if depth == 0 { 0 } else { index }, depth + 1, true),
+                b')' if depth > 0 => depth -= 1,
+                b',' if depth == 1 => index += 1,
+                b';' => return false,
+                _ => {}
+            }
+            at += 1;
+        }
+        is_row
+    }
+
+    fn with_header(text: &[u8], cells: &[Range<usize>], border: Border) -> Option<Self> {
         let column = |(index, cell): (usize, &Range<usize>)| {
             let name = Name::classify(&text[cell.clone()], b"").filter(|name| name.strength < Strength::Faint)?;
             Some((index, cell.start, name))
@@ -67,6 +111,10 @@ impl Table {
     /// Returns whether the table goes on.
     pub fn read(&mut self, line: &mut Line) -> bool {
         let text = line.text;
+        if self.border == Border::Tuple {
+            let start = gutter::content(text).start;
+            return text.at(start) == b'(' && self.tuples(line, start);
+        }
         if !text.iter().any(u8::is_ascii_alphanumeric) {
             self.misfits += 1;
             return self.misfits < 2 && !text.is_empty();
