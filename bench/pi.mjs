@@ -53,17 +53,23 @@ async function requestHook(rig) {
   return [median(times.map((time) => time.hook)), median(times.map((time) => time.stringify))];
 }
 
-/** From spawning Pi to its first answer, alternately with and without the package. */
+/**
+ * From spawning Pi to its being ready, alternately with and without the package. The plugin opens once Pi is idle, so
+ * the time to the end of an immediate first prompt is given too.
+ */
 async function start(rig) {
-  const timeOf = async (...args) => {
+  const timesOf = async (...args) => {
     await rig.pi?.stop();
     const begun = performance.now();
     await rig.launch(...args);
-    return performance.now() - begun;
+    const ready = performance.now() - begun;
+    await rig.pi.prompt("Hello.");
+    return { ready, answered: performance.now() - begun };
   };
   const pairs = [];
-  for (let run = 0; run < STARTS; run++) pairs.push([await timeOf("--extension", PACKAGE), await timeOf()]);
-  return [0, 1].map((side) => median(pairs.map((pair) => pair[side])));
+  for (let run = 0; run < STARTS; run++) pairs.push([await timesOf("--extension", PACKAGE), await timesOf()]);
+  const medians = (moment) => [0, 1].map((side) => median(pairs.map((pair) => pair[side][moment])));
+  return { ready: medians("ready"), answered: medians("answered") };
 }
 
 async function memory(rig) {
@@ -77,7 +83,9 @@ async function memory(rig) {
 
 for (const pi of PI_VERSIONS) {
   report(pi, "request hook / JSON.stringify of the payload", await withRig(pi, requestHook), "ms", "at most 1");
-  report(pi, "start with / without the package", await withRig(pi, start), "ms", "at most 1.10");
+  const { ready, answered } = await withRig(pi, start);
+  report(pi, "start with / without the package", ready, "ms", "at most 1.10");
+  report(pi, "start and first prompt with / without the package", answered, "ms", "none");
 }
 const [newest] = PI_VERSIONS;
 report(newest, "memory after 100,000 / 50,000 tool calls", await withRig(newest, memory), "MB", "flat");

@@ -1,3 +1,4 @@
+import { setTimeout } from "node:timers/promises";
 import type { ExtensionContext, ExtensionFactory } from "@earendil-works/pi-coding-agent";
 import { endCall, reviewCall } from "./src/calls.ts";
 import { COMMAND, completeArguments, runCommand } from "./src/command.ts";
@@ -8,6 +9,8 @@ import { checkRequest } from "./src/requests.ts";
 import { checkResult } from "./src/results.ts";
 import { checkBranchSummary, checkCompaction } from "./src/summaries.ts";
 import { prepareSystemPrompt } from "./src/system-prompt.ts";
+
+const CATCH_UP_MS = 20;
 
 /**
  * Connects Pi's events to the plugin.
@@ -23,20 +26,24 @@ export function createExtension(library: PiLibrary): ExtensionFactory {
       <Event, Result>(handler: (gateway: Gateway, event: Event, ctx: ExtensionContext) => Result | Promise<Result>) =>
       async (event: Event, ctx: ExtensionContext): Promise<Result> => {
         gateway ??= new Gateway(library, ctx);
+        gateway.start(ctx);
+        const { failures } = gateway.plugin;
         const result = await handler(gateway, event, ctx);
+        // A time-out blocks the thread for seconds. Node must see which connections closed before Pi reuses one.
+        if (gateway.plugin.failures !== failures) await setTimeout(CATCH_UP_MS);
         gateway.updateUser(ctx);
         return result;
       };
 
-    pi.on(
-      "session_start",
-      handle((gateway, _event, ctx) => {
-        guardShellOutput(gateway, ctx);
-        gateway.plugin.attempt((session) => session.lifecycle("session-start"));
-      }),
-    );
-    pi.on("session_tree", () => gateway?.plugin.attempt((session) => session.lifecycle("tree-navigation")));
-    pi.on("session_shutdown", () => gateway?.plugin.attempt((session) => session.lifecycle("shutdown")));
+    pi.on("session_start", ({ reason }, ctx) => {
+      gateway ??= new Gateway(library, ctx);
+      gateway.lifecycle("session-start");
+      guardShellOutput(gateway, ctx);
+      if (reason === "startup") gateway.startWhenIdle(ctx);
+      else gateway.start(ctx);
+    });
+    pi.on("session_tree", () => gateway?.lifecycle("tree-navigation"));
+    pi.on("session_shutdown", () => gateway?.lifecycle("shutdown"));
     pi.on("before_agent_start", handle(prepareSystemPrompt));
     pi.on("tool_call", handle(reviewCall));
     pi.on("tool_result", handle(checkResult));

@@ -78,14 +78,9 @@ const scenarios = {
   },
 
   async "status shows the session's counters, test runs included"(t) {
-    await t.begin({ files: { "a.txt": "12345" } });
-    await t.turn(
-      "Go.",
-      read("a.txt"),
-      read("a.txt"),
-      bash("echo \"a.ts(1,1): error TS2304: Cannot find name 'x'.\" | tail -5"),
-      bash("exit 1"),
-    );
+    const tsc = lines("#!/bin/sh", `echo "a.ts(1,1): error TS2304: Cannot find name 'x'."`, "exit 2");
+    await t.begin({ files: { "a.txt": "12345", tsc }, prepare: () => fs.chmodSync(t.path("tsc"), 0o755) });
+    await t.turn("Go.", read("a.txt"), read("a.txt"), bash("./tsc --noEmit | tail -5"), bash("exit 1"));
     assert.equal(await t.counter("results"), 4);
     assert.equal(await t.counter("errors", "shell"), 1);
     assert.equal(await t.counter("textBytes", "code-read"), 10);

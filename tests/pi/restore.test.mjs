@@ -136,17 +136,18 @@ const newestOnly = {
   },
 
   async "a script's simultaneous calls are asked about one at a time"(t) {
-    const { token, placeholder } = await afterReading(t);
+    const { token } = await afterReading(t);
     const seenWhileOpen = [];
     t.pi.answer = async () => {
       await setTimeout(100);
       seenWhileOpen.push(t.pi.questions.length);
       return true;
     };
-    const code = `await Promise.all(["a", "b"].map((path) => tools.write({ path, content: "${placeholder}" })));`;
+    const code = `const content = await tools.read({ path: "old.env" });
+      await Promise.all(["a", "b"].map((path) => tools.write({ path, content })));`;
     await t.turn("Copy it twice.", call("codemode", { code }));
     assert.deepEqual(seenWhileOpen, [1, 2]);
-    assert.deepEqual([t.changed("a"), t.changed("b")], [token, token]);
+    assert.deepEqual([t.changed("a"), t.changed("b")], [lines(`TOKEN=${token}`), lines(`TOKEN=${token}`)]);
     t.assertHidden([token]);
   },
 };

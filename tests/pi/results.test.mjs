@@ -214,7 +214,7 @@ const scenarios = {
           content: [{ type: "text", text: "ok" }],
           details: {
             ...JSON.parse(`{"__proto__": {"note": "${first}"}, "${second}": 1, "after": 2}`),
-            link: { toJSON: undefined, url: undefined, ...{ at: new Date(0) } },
+            link: { toJSON: () => `see ${first}` },
             error: Object.assign(new Error("failed"), { url: `https://app:${third}@example.test/` }),
           },
         })),
@@ -222,7 +222,7 @@ const scenarios = {
     await t.turn("Go.", call("probe"));
     assert.match(
       JSON.stringify(t.lastToolResult.details),
-      /^{"__proto__":{"note":"<SECRET:\S+>"},"<SECRET:\S+>":1,"after":2,"link":{"at":"1970-.*"error":{"url":"https:..app:<SECRET:/,
+      /^{"__proto__":{"note":"<SECRET:\S+>"},"<SECRET:\S+>":1,"after":2,"link":"see <SECRET:\S+>","error":{"url":"https:..app:<SECRET:/,
     );
     t.assertHidden([first, second, third]);
   },

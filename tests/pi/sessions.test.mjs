@@ -178,6 +178,32 @@ const scenarios = {
     }
   },
 
+  async "! and !! commands that are run while the model works are hidden"(t) {
+    await t.begin();
+    await t.turn("Go.", async () => {
+      for (const excludeFromContext of [false, true]) {
+        await t.pi.send("bash", { command: "echo meanwhile $DEPLOY_API_TOKEN", excludeFromContext });
+      }
+      return bash("true");
+    });
+    await t.turn("Go on.");
+    assert.equal(t.jsonl.match(/meanwhile <SECRET:/g).length, 2);
+    t.assertHidden([t.rig.envSecret]);
+  },
+
+  async "where ! output cannot be caught at the log, the user is told and requests are still redacted"(t) {
+    await t.begin({
+      earlier: (pi) =>
+        pi.on("session_start", (_event, { sessionManager: log }) => {
+          Object.defineProperty(log, "appendMessage", { value: log.appendMessage, writable: false });
+        }),
+    });
+    await t.pi.send("bash", { command: "echo $DEPLOY_API_TOKEN" });
+    await t.turn("Hello.");
+    assert.match(t.warnings[0], /stores `!` commands and their output raw/);
+    t.assertHidden([t.rig.envSecret], { jsonl: "" });
+  },
+
   async "the output of !! is hidden in the log and not sent"(t) {
     await t.begin();
     await t.pi.send("bash", { command: "echo private $DEPLOY_API_TOKEN", excludeFromContext: true });

@@ -9,6 +9,7 @@ export type {
   AllowError,
   ConfigLayer,
   ConfigProblem,
+  LifecycleEvent,
   Mode,
   ModeError,
   Settings,

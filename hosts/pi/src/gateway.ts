@@ -1,6 +1,16 @@
 // What the handlers of one Pi session share.
 import type { ExtensionContext } from "@earendil-works/pi-coding-agent";
-import type { Destination, Finding, Instance, Mode, PiLibrary, Redaction, Session, Status } from "./contract.ts";
+import type {
+  Destination,
+  Finding,
+  Instance,
+  LifecycleEvent,
+  Mode,
+  PiLibrary,
+  Redaction,
+  Session,
+  Status,
+} from "./contract.ts";
 import { snapshot } from "./json.ts";
 import { type Patch, toPatches } from "./patches.ts";
 import { orNothing, Plugin, type Work } from "./plugin.ts";
@@ -9,6 +19,7 @@ import { RequestCache } from "./request-cache.ts";
 import { Setup } from "./setup.ts";
 import { User } from "./user.ts";
 
+const IDLE_START_MS = 150;
 const PLACEHOLDER_START = "<SECRET:";
 
 /** The strings in a value that hold a placeholder: all that the plugin needs of a history. */
@@ -35,18 +46,38 @@ export class Gateway {
   mode: Mode | undefined;
   /** Those found in this session, oldest first. Some are in requests only, and so in no history. */
   readonly placeholders = new Set<string>();
+  /** What this Pi does not let the adapter do, in words for the user. */
+  readonly hostProblems = new Set<string>();
   readonly #log: ExtensionContext["sessionManager"];
   #unannounced: Finding[] = [];
   #failuresAnnounced = 0;
-  #footerIsStale = true;
+  #isStarted = false;
+  #idleStart: NodeJS.Timeout | undefined;
 
   constructor(library: PiLibrary, ctx: ExtensionContext) {
     this.library = library;
     this.setup = new Setup(ctx.cwd);
     this.#log = ctx.sessionManager;
-    const status = this.status;
+  }
+
+  /** Opens the plugin and tells the user how it stands, unless that has been done. */
+  start(ctx: ExtensionContext): void {
+    if (this.#isStarted) return;
+    this.#isStarted = true;
+    const { status } = this;
     if (status?.firewall && !status.sessionHygiene) this.#learnFromRawLog();
     for (const problem of this.problems()) this.user.warn(ctx, problem);
+    this.user.setFooter(ctx, footer(status));
+  }
+
+  /** Lets Pi finish starting first. Any event that comes sooner starts the plugin itself. */
+  startWhenIdle(ctx: ExtensionContext): void {
+    this.#idleStart = setTimeout(() => this.start(ctx), IDLE_START_MS).unref();
+  }
+
+  lifecycle(event: LifecycleEvent): void {
+    if (event === "shutdown") clearTimeout(this.#idleStart);
+    if (this.#isStarted) this.plugin.attempt((session) => session.lifecycle(event));
   }
 
   /** Nothing if the plugin does not start. */
@@ -64,7 +95,7 @@ export class Gateway {
   problems(): string[] {
     try {
       const { configProblems } = this.plugin.peek((session) => session.status());
-      return [...this.setup.problems, ...configProblems.map(describeProblem)];
+      return [...this.setup.problems, ...configProblems.map(describeProblem), ...this.hostProblems];
     } catch (error) {
       return [`Nothing will be sent to a model, because ${(error as Error).message}. Reinstall or remove the package.`];
     }
@@ -109,8 +140,7 @@ export class Gateway {
     this.#failuresAnnounced = this.plugin.failures;
     if (hasFailed) this.user.warn(ctx, "The plugin failed and was restarted. What it could not check is withheld.");
     if (findings.length > 0) this.user.inform(ctx, newSecretsNotice(findings));
-    if (this.#footerIsStale || hasFailed || findings.length > 0) this.user.setFooter(ctx, footer(this.status));
-    this.#footerIsStale = false;
+    if (hasFailed || findings.length > 0) this.user.setFooter(ctx, footer(this.status));
   }
 
   #open(instance: Instance): Session {

@@ -36,13 +36,17 @@ export function redactMessage(gateway: Gateway, event: MessageEndEvent): { messa
  */
 export function guardShellOutput(gateway: Gateway, ctx: ExtensionContext): void {
   const log = ctx.sessionManager as SessionManager & { [UNWRAPPED]?: Append };
-  log[UNWRAPPED] ??= log.appendMessage;
-  const append = log[UNWRAPPED];
-  log.appendMessage = (message, ...rest) => {
+  const append = log[UNWRAPPED] ?? log.appendMessage;
+  const guarded: Append = (message, ...rest) => {
     if (message.role === "bashExecution") {
       overwrite(message, redacted(gateway, message));
       gateway.updateUser(ctx);
     }
     return append.call(log, message, ...rest);
   };
+  // Pi does not promise extensions this method.
+  if (typeof append !== "function" || !Reflect.set(log, "appendMessage", guarded)) {
+    gateway.hostProblems.add("This Pi stores `!` commands and their output raw. They are still hidden in requests.");
+  }
+  Reflect.set(log, UNWRAPPED, append);
 }

@@ -163,7 +163,7 @@ class Trial {
   async counter(name, column = "total") {
     const status = await this.pi.command("/context-gateway status");
     const columns = /^Tool results(.*)/m.exec(status)[1].trim().split(/ +/);
-    const figures = new RegExp(`\\b${name} +([\\d ]+)`).exec(status)[1].split(/ +/);
+    const figures = new RegExp(`\\b${name} +(\\d[\\d ]*)`).exec(status)[1].split(/ +/);
     return Number(figures[columns.indexOf(column)] ?? 0);
   }
 
