@@ -20,6 +20,8 @@ pub(crate) enum Escaping {
     Percent,
     /// Form bodies, which also write a space as `+`.
     Form,
+    /// Syslog, which writes a line feed as `#012`.
+    Syslog,
     /// HTML and XML.
     Entity,
 }
@@ -94,6 +96,7 @@ impl Escaping {
             Self::Backslash => (b'\\', b'\\'),
             Self::Percent => (b'%', b'%'),
             Self::Form => (b'%', b'+'),
+            Self::Syslog => (b'#', b'#'),
             Self::Entity => (b'&', b'&'),
         };
         loop {
@@ -104,6 +107,7 @@ impl Escaping {
                 ESCAPE => Some((terminal_sequence_length(rest), Meaning::Nothing)),
                 b'\\' => backslash_escape(rest),
                 b'%' => number(rest.get(1..3), 16).map(|byte| (3, Meaning::Byte(byte as u8))),
+                b'#' => number(rest.get(1..4), 8).filter(|&byte| byte < 32).map(|byte| (4, Meaning::Byte(byte as u8))),
                 b'+' => Some((1, Meaning::Byte(b' '))),
                 _ => entity(rest),
             };

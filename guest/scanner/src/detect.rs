@@ -5,6 +5,7 @@ use std::ops::Range;
 
 use crate::bytes::{Class, HEX, TOKEN, Text, line_end, line_start, next_line};
 use crate::decode::Escaping;
+use crate::judge::name::Name;
 use crate::multiline::{self, Followers};
 use crate::trigger::{Blocks, LONG_RUN, Trigger, classify};
 use crate::{inline, vendor};
@@ -81,8 +82,19 @@ pub(crate) struct Progress {
     pub armour: usize,
     pub tried_table: bool,
     pub tried_pgpass: bool,
+    pub tried_syslog: bool,
     pub is_secret_manifest: Option<bool>,
     pub command: inline::Command,
+    /// The strongest name of a credential in the line.
+    pub mentioned: Option<Name>,
+}
+
+impl Progress {
+    pub fn mention(&mut self, name: Name) {
+        if self.mentioned.is_none_or(|earlier| name.strength < earlier.strength) {
+            self.mentioned = Some(name);
+        }
+    }
 }
 
 /// The state of a walk, which can be continued when more lines arrive.
@@ -118,6 +130,7 @@ impl Detector {
                 }
             }
         }
+        self.leave(text);
         self.follow(text, text.len());
     }
 
@@ -161,13 +174,18 @@ impl Detector {
         }
     }
 
+    fn leave(&mut self, text: &[u8]) {
+        let mut line = Line { text: &text[self.line.clone()], start: self.line.start, hits: &mut self.hits };
+        inline::leave(&mut line, &std::mem::take(&mut self.progress));
+    }
+
     /// Makes the line that holds `position` the current one.
     fn enter<'a>(&'a mut self, text: &'a [u8], position: usize) -> (Line<'a>, &'a mut Progress, &'a mut Followers) {
         if position >= self.line.end {
+            self.leave(text);
             self.follow(text, position + 1);
             self.line = line_start(text, position)..line_end(text, position);
             self.followed = next_line(text, self.line.end);
-            self.progress = Progress::default();
         }
         let line = Line { text: &text[self.line.clone()], start: self.line.start, hits: &mut self.hits };
         (line, &mut self.progress, &mut self.followers)
@@ -196,9 +214,20 @@ impl Detector {
             Trigger::Keyword if at >= progress.names => inline::keyword(&mut line, at, progress, followers),
             Trigger::Data => followers.data_field(&mut line, at + 2, progress),
             Trigger::Value if at < multiline::gutter::LONGEST => followers.value_field(&line, at + 2),
+            Trigger::ForeignLabel => inline::foreign_label(&mut line, at, progress, followers),
+            Trigger::User => inline::after_user(&mut line, at + 3),
+            Trigger::ShortPassword if at >= progress.names => progress.names = inline::short_parameter(&mut line, at),
+            Trigger::Syslog if !std::mem::replace(&mut progress.tried_syslog, true) => {
+                line.look_inside(0..line.text.len(), Evidence::Escaped(Escaping::Syslog));
+            }
             Trigger::Armour if at >= progress.armour => progress.armour = followers.armour_marker(&mut line, at + 1),
             Trigger::At if at >= progress.urls => progress.urls = inline::url_password(&mut line, at, progress.urls),
-            Trigger::Flag => progress.command.flag(&mut line, at + 1),
+            Trigger::Flag => {
+                progress.command.flag(&mut line, at + 1);
+                if progress.command.asks_for_password {
+                    progress.mention(Name::PASSWORD);
+                }
+            }
             Trigger::Port if !std::mem::replace(&mut progress.tried_pgpass, true) => inline::pgpass(&mut line),
             Trigger::Backslash if at >= progress.backslashes => {
                 progress.backslashes = string_literal(&mut line, at, progress.backslashes);
@@ -226,7 +255,9 @@ fn is_promising(trigger: Trigger, text: &[u8], position: usize) -> bool {
             text.at(position + 1),
             b'n' | b'r' | b't' | b'u' | b'x' | b'e' | b'0' | b'"' | b'\'' | b'/' | b'\\'
         ),
-        Trigger::Entity | Trigger::Flag | Trigger::Port => true,
+        Trigger::User => text.before(position) | 0x20 == b'u' && matches!(text.at(position + 3), b' ' | b':'),
+        Trigger::Syslog => text.at(position + 3) == b'2',
+        Trigger::ShortPassword | Trigger::ForeignLabel | Trigger::Entity | Trigger::Flag | Trigger::Port => true,
     }
 }
 

@@ -18,11 +18,18 @@ pub(crate) enum Trigger {
     Data,
     /// The end of `value`, whose record may name it later.
     Value,
+    /// The end of a label that is not in ASCII.
+    ForeignLabel,
+    /// The end of `user`.
+    User,
+    /// A parameter that is just called `p`.
+    ShortPassword,
     /// The last dash in front of `BEGIN` or `END`.
     Armour,
     Backslash,
     Percent,
     Entity,
+    Syslog,
     At,
     /// The byte in front of a command's flag.
     Flag,
@@ -32,14 +39,14 @@ pub(crate) enum Trigger {
 
 /// Fragments that share a row share a filter bit, so rows hold fragments that mix into few others.
 const FRAGMENTS: [&[&str]; 8] = [
-    &["pas", "psk"],
-    &["pwd", "pw=", "pw:", "pw ", "pw\"", "pw'"],
-    &["cre", "ecu"],
-    &["tok", "oki"],
+    &["pas", "psk", "ser"],
+    &["pwd", "pw=", "pw:", "pw ", "pw\t", "pw\"", "pw'"],
+    &["cre", "ecu", "uth"],
+    &["tok", "oki", "：", "ña"],
     &["key", "ied"],
-    &["uth", "in(", "on(", "ct("],
-    &["ta:", "ta\"", "ue:", "ue\""],
-    &["-be", "-en", "&qu", "&#x", "&#3"],
+    &["in(", "on(", "ct(", "li(", "do("],
+    &["ta:", "ta\"", "ue:", "ue\"", "&p=", "/p:"],
+    &["-be", "-en", "&qu", "&#x", "&#1", "&#3", "#01"],
 ];
 
 /// For each of the three positions, the rows that allow a byte with the given low four bits.
@@ -63,12 +70,16 @@ const NIBBLE_ROWS: [[u8; 16]; 3] = {
 pub(crate) fn classify(window: [u8; 3]) -> Option<Trigger> {
     Some(match &window.map(|byte| byte.to_ascii_lowercase()) {
         b"pas" | b"psk" | b"cre" | b"ecu" | b"tok" | b"oki" | b"key" | b"uth" | b"ied" => Trigger::Keyword,
-        b"in(" | b"on(" | b"ct(" => Trigger::Keyword,
-        [b'p', b'w', b'd' | b'=' | b':' | b' ' | b'"' | b'\''] => Trigger::Keyword,
+        b"in(" | b"on(" | b"ct(" | b"li(" | b"do(" => Trigger::Keyword,
+        b"ser" => Trigger::User,
+        b"&p=" | b"/p:" => Trigger::ShortPassword,
+        b"#01" => Trigger::Syslog,
+        [b'p', b'w', b'd' | b'=' | b':' | b' ' | b'\t' | b'"' | b'\''] => Trigger::Keyword,
         [b't', b'a', b':' | b'"'] => Trigger::Data,
         [b'u', b'e', b':' | b'"'] => Trigger::Value,
         b"-be" | b"-en" => Trigger::Armour,
-        b"&qu" | b"&#x" | b"&#3" => Trigger::Entity,
+        b"&qu" | b"&#x" | b"&#1" | b"&#3" => Trigger::Entity,
+        [0x80..=0xbf, b':', _] | [0xef, 0xbc, 0x9a] | [0xc3, 0xb1, b'a'] => Trigger::ForeignLabel,
         [b'\\', ..] => Trigger::Backslash,
         [b'%', ..] => Trigger::Percent,
         [b'@', ..] => Trigger::At,
@@ -154,7 +165,8 @@ fn filter(window: &[u8; WINDOW]) -> (u64, u64) {
         let single = is(first, b'\\') | is(first, b'%') | is(first, b'@');
         let flag = is(second, b'-') & first.simd_le(splat(b'\''));
         let port = is(second, b':') & within(first, b'*', b'9');
-        let found = !no_fragment | single | ((flag | port) & third.simd_ge(splat(b'*')));
+        let foreign = is(second, b':') & first.simd_ge(splat(0x80));
+        let found = !no_fragment | single | foreign | ((flag | port) & third.simd_ge(splat(b'*')));
         let letter = within(first | splat(0x20), b'a', b'z');
         let token = letter | within(first, b'-', b'9') | is(first, b'_') | is(first, b'+') | is(first, b'~');
         candidates |= u64::from(found.to_bitmask()) << lane;
@@ -170,7 +182,7 @@ mod tests {
 
     #[test]
     fn the_filter_passes_every_fragment_in_either_case() {
-        for fragment in FRAGMENTS.concat().into_iter().flat_map(|text| [text.to_owned(), text.to_uppercase()]) {
+        for fragment in FRAGMENTS.concat().into_iter().flat_map(|text| [text.to_owned(), text.to_ascii_uppercase()]) {
             assert!(classify(fragment.as_bytes().try_into().unwrap()).is_some(), "{fragment}");
             assert_eq!(filter_last(fragment.as_bytes()).0 & 1, 1, "{fragment}");
         }

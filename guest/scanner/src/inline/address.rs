@@ -62,7 +62,7 @@ fn without_scheme(line: &mut Line, word: usize, at: usize) {
     let separator = text[..at].forward(user, |byte| if is_oracle { byte != b'/' } else { NAME.has(byte) });
     let host_end = NAME.end(host.up_to(128), 0);
     let names_host = host[..host_end].contains(&b'.') && host.at(0).is_ascii_alphabetic()
-        || host.at(host_end) == b':' && host_end != 6;
+        || matches!(host.at(host_end), b':' | b'/') && !host.starts_with(b"sha");
     if separator < at
         && separator > user
         && (is_oracle || text[separator] == b':' && (is_go || names_host))

@@ -23,11 +23,10 @@ pub(crate) fn offer(line: &mut Line, value: Range<usize>, name: Name, setting: S
         b' ' if secret != value => (Name { strength: Strength::Token, is_qualified: true, ..name }, Setting::Quoted),
         _ => (name, setting),
     };
-    let user_end = NAME.end(line.text.up_to(secret.end), secret.start);
+    let user_end = NAME.end(line.text.up_to(secret.end.min(secret.start + 64)), secret.start);
     if name.kind == "credential"
         && user_end < secret.end
-        && line.text[user_end] == b':'
-        && !shape::is_random(&line.text[secret.start..user_end])
+        && is_login(&line.text[secret.clone()], user_end - secret.start)
     {
         // `user:password`
         return offer(line, user_end + 1..secret.end, Name::PASSWORD, Setting::Loose);
@@ -62,7 +61,7 @@ impl Site<'_, '_> {
             closed += 2;
         }
         // A test's verdict.
-        let is_verdict = matches!(self.written(), b"PASS" | b"Pass") && text.at(BLANK.end(text, closed)) != b'=';
+        let is_verdict = matches!(self.written(), b"PASS" | b"Pass") && text.at(closed) == b':';
         if is_verdict || pair::labelled(self, closed) {
             return;
         }
@@ -87,6 +86,9 @@ impl Site<'_, '_> {
             [b'|', b'|', ..] | [b'?', b'?' | b':', ..] | [b'o', b'r', b' ', ..] => self.expression(at),
             [b',', next, ..] if is_quoted || *next == b' ' => self.next_argument(at + 1),
             [b','] if is_quoted => self.next_argument(at + 1),
+            [b'{', ..] if text[at..].starts_with(b"{ get; set; } =") => self.assigned(at + 15, at + 14),
+            [b'{', ..] => self.compared(at + 1),
+            [b'.', ..] if is_quoted => self.typed_into(at + 1),
             [b'(', ..] if at == self.span.end => self.called(at),
             _ => sentence::after_name(self, closed),
         }
@@ -120,6 +122,16 @@ impl Site<'_, '_> {
     fn compared(&mut self, from: usize) {
         if let Some((value, _)) = literal::quoted(self.line.text, BLANK.end(self.line.text, from)) {
             self.offer(value, Setting::Loose);
+        }
+    }
+
+    /// A browser test's `getByLabel("Password").fill("value")`
+    fn typed_into(&mut self, from: usize) {
+        static SETTERS: Words<16> = Words::new("fill type send_keys sendkeys value val setvalue");
+        let text = self.line.text;
+        let end = NAME.end(text, from);
+        if SETTERS.has(&text[from..end]) {
+            self.compared(text.up_to(end + 3).forward(end, |byte| matches!(byte, b'(' | b' ' | b'=')));
         }
     }
 
@@ -163,7 +175,6 @@ impl Site<'_, '_> {
 
     /// `setPassword("value")`, `BasicAuth("user", "value")`
     fn called(&mut self, parenthesis: usize) {
-        
         let method = self.written().rsplit(|&byte| byte == b'.').next().unwrap_or_default();
         if Name::classify(method, b"").is_some() && !is_reader(method) {
             self.expression(parenthesis);
@@ -193,7 +204,12 @@ impl Site<'_, '_> {
     /// The value after the operator that spans `operator..from`.
     fn assigned(&mut self, from: usize, operator: usize) {
         let text = self.line.text;
-        let start = after_decoration(text, from);
+        let start = self.own_element(after_decoration(text, from));
+        if self.name.strength == Strength::Faint
+            && text[self.span.start.saturating_sub(64)..self.span.start].holds("username")
+        {
+            self.name.strength = Strength::Weak;
+        }
         let is_tight = operator == self.span.end && start == from;
         if self.name.kind == "secret" && self.written().ends_ignoring_case("cookie") && super::cookies(self.line, start)
         {
@@ -202,6 +218,8 @@ impl Site<'_, '_> {
             if !(is_tight && text[operator] == b'=' && start == text.len()) {
                 self.followers.expect_value(self.line, self.name);
             }
+        } else if text.at(start) == b'{' && QUOTE.has(text.at(BLANK.end(text, start + 1))) {
+            pair::members(self, start);
         } else if let Some(end) = placeholder::end(text, start) {
             self.progress.names = end;
         } else if let Some((value, after)) = literal::quoted(text, start) {
@@ -225,6 +243,26 @@ impl Site<'_, '_> {
         } else {
             self.unquoted(start, operator, is_tight);
         }
+    }
+
+    /// In `user, password = "a", "b"`, moves on to the value that goes with the name.
+    fn own_element(&self, mut start: usize) -> usize {
+        let text = self.line.text;
+        let names = &text[..self.span.start];
+        if names.ends_with(b", ")
+            && names.len() < 80
+            && names.iter().all(|&byte| NAME.has(byte) || b", \t".contains(&byte))
+        {
+            for _ in names.iter().filter(|&&byte| byte == b',') {
+                match literal::quoted(text, start) {
+                    Some((_, after)) if text.rest(after).starts_with(b", ") && QUOTE.has(text.at(after + 2)) => {
+                        start = after + 2
+                    }
+                    _ => break,
+                }
+            }
+        }
+        start
     }
 
     fn unquoted(&mut self, start: usize, operator: usize, is_tight: bool) {
@@ -263,7 +301,14 @@ impl Site<'_, '_> {
                 || (self.written().contains(&b'.') && self.starts_line()));
         let setting = match () {
             // A file name in front of a line that grep found, or a part of an ARN.
-            () if is_tight && !is_equals && matches!(self.lead(), b'/' | b':') && !self.name.is_qualified => return,
+            () if is_tight
+                && !is_equals
+                && matches!(self.lead(), b'/' | b':')
+                && !self.name.is_qualified
+                && text.before(self.span.start - 1) != b' ' =>
+            {
+                return;
+            }
             // A key in Redis.
             () if is_tight
                 && !is_equals
@@ -280,7 +325,7 @@ impl Site<'_, '_> {
         };
         if let [b'{', inside @ .., b'}'] = &text[value.clone()]
             && self.lead() == b';'
-            && shape::is_random(inside)
+            && shape::has_digit(inside)
         {
             // ODBC's quotes.
             value = value.start + 1..value.end - 1;
@@ -298,6 +343,9 @@ impl Site<'_, '_> {
                 return;
             }
         }
+        if self.name.kind == "credential" && text.rest(value.end).starts_with(b" / ") {
+            offer(self.line, literal::any(text, value.end + 3).0, Name::PASSWORD, Setting::Loose);
+        }
         if !self.offer(value.clone(), setting) {
             self.progress.names = self.progress.names.max(value.end.saturating_sub(RESCANNED_BYTES));
             self.expression(start);
@@ -313,7 +361,7 @@ impl Site<'_, '_> {
         // `auth=("user", "password")`
         let login = if self.name.kind == "credential" { Name::PASSWORD } else { self.name };
         let (mut at, mut depth, mut literals) = (from, 0, 0);
-let (mut is_type, mut is_wrapper) = (true, true);
+        let (mut is_type, mut is_wrapper) = (true, true);
         while at < text.len().min(from + EXPRESSION_BYTES) {
             match text[at] {
                 b'"' | b'\'' | b'`' if !text[..at].ends_with(b"&") => {
@@ -330,16 +378,25 @@ let (mut is_type, mut is_wrapper) = (true, true);
                     let is_whole = shape::has_digit(&text[value.clone()])
                         && (is_fallback || is_default && shape::is_random(&text[value.clone()]));
                     if (has_own_name && depth == 0 && is_type && text.before(lead) == b'=') || is_whole {
-                        self.offer(value, Setting::Quoted);} else if !has_own_name && (is_wrapper || depth == 0 || is_default) || text[..lead].ends_with(b"default=") {
+                        self.offer(value, Setting::Quoted);
+                    } else if !has_own_name
+                        && (if depth == 0 {
+                            !text.before(lead).is_ascii_alphabetic() || is_fallback
+                        } else {
+                            is_wrapper || is_default
+                        })
+                        || text[..lead].ends_with(b"default=")
+                    {
                         offer(self.line, value, if literals > 0 { login } else { self.name }, Setting::Loose);
                     }
                     (at, is_type, literals) = (after, false, literals + 1);
                     continue;
                 }
+                b'<' if text[at..].starts_with(b"<br") => break,
                 b'(' | b'[' => {
-    is_wrapper = text[at] == b'[' && !NAME.has(text.before(at)) || is_wrapper_call(&text[..at]);
-    depth += 1;
-}
+                    is_wrapper = text[at] == b'[' && !NAME.has(text.before(at)) || is_wrapper_call(&text[..at]);
+                    depth += 1;
+                }
                 b')' | b']' if depth > 0 => depth -= 1,
                 b',' if depth > 0 => {}
                 b')' | b']' | b',' | b';' | b'{' | b'}' | b'#' | b'\\' => break,
@@ -392,7 +449,18 @@ fn is_wrapper_call(text: &[u8]) -> bool {
 }
 
 fn is_reader(function: &[u8]) -> bool {
-    static READERS: Words<64> =
-        Words::new("get read load fetch find lookup retrieve has is delete remove revoke describe prompt ask parse expect require");
+    static READERS: Words<64> = Words::new(
+        "get read load fetch find lookup retrieve has is delete remove revoke describe prompt ask parse expect require",
+    );
     words(function).next().is_some_and(|word| READERS.has(word))
+}
+
+/// `user:password` or `user/password`, with the separator at `at`.
+fn is_login(value: &[u8], at: usize) -> bool {
+    let user = &value[..at];
+    match value[at] {
+        b':' => !shape::is_random(user),
+        b'/' => at >= 4 && !shape::has_upper(user) && !value[at + 1..].contains(&b'/'),
+        _ => false,
+    }
 }

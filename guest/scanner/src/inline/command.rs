@@ -6,8 +6,8 @@ use crate::bytes::{BLANK, Class, NAME, QUOTE, Text, fields};
 use crate::detect::Line;
 use crate::inline::assignment::offer;
 use crate::inline::literal;
-use crate::judge::Setting;
 use crate::judge::name::Name;
+use crate::judge::{Setting, shape};
 
 /// The short flags with which a program takes a password.
 fn password_flags(program: &[u8]) -> Option<&'static [u8]> {
@@ -23,6 +23,7 @@ fn password_flags(program: &[u8]) -> Option<&'static [u8]> {
         b"ldappasswd" => b"ws",
         b"slappasswd" => b"s",
         b"enc" => b"kK",
+        b"nuget" => b"k",
         b"ssh-keygen" => b"NP",
         b"snmpwalk" | b"snmpget" => b"AXc",
         b"docker" | b"podman" | b"ssh" | b"mkdir" | b"cp" | b"scp" | b"psql" | b"git" | b"grep" | b"&&" | b"|" => b"",
@@ -39,6 +40,8 @@ pub(crate) struct Command {
     read: usize,
     flags: Option<&'static [u8]>,
     has_user: bool,
+    /// The command takes a password, though not with a flag that is known here.
+    pub asks_for_password: bool,
 }
 
 impl Command {
@@ -67,6 +70,12 @@ impl Command {
         } else if takes_password && letter == b'p' && text.at(at + 2) > b' ' && !matches!(flag, b"-port" | b"-password")
         {
             argument(text, at + 2)
+        } else if flag == b"-S" && text[..at].ends_with(b"sudo ") {
+            self.asks_for_password = true;
+            return piped(line, at, false);
+        } else if flag == b"-b" && QUOTE.has(text.at(next)) && text.len() < 4096 && text[..at].holds("curl ") {
+            super::cookies(line, next);
+            return;
         } else if is_user || matches!(flag, b"-a" | b"--auth" | b"--creds" | b"--src-creds" | b"--dest-creds") {
             self.has_user |= is_user;
             let login = argument(text, next);
@@ -99,7 +108,9 @@ impl Command {
             let word = &text[field];
             let end = word.backward(word.len(), |byte| !PROGRAM.has(byte));
             let word = word[..end].strip_suffix(b".exe").unwrap_or(&word[..end]);
-            self.flags = password_flags(&word[PROGRAM.start(word, word.len())..]).or(self.flags);
+            let program = &word[PROGRAM.start(word, word.len())..];
+            self.flags = password_flags(program).or(self.flags);
+            self.asks_for_password |= matches!(program, b"login" | b"unlock-keychain" | b"create-keychain");
         }
         self.read = until;
     }
@@ -128,24 +139,15 @@ fn login(line: &mut Line, login: Range<usize>) {
     }
 }
 
-/// Commands that take a password by position or from a pipe. `name` is a word that has `passw` or `login` in it.
+/// Commands that take a password by position or from a pipe. `name` is the word that tells so.
 pub(super) fn positional(line: &mut Line, name: Range<usize>) {
     let text = line.text;
     if text.len() > 1024 {
         return;
     }
     match &text[name.clone()] {
-        b"--password-stdin" | b"chpasswd" | b"--with-token" => {
-            let Some(echo) = text[..name.start].position_of("echo ") else { return };
-            let start = echo + if text.rest(echo).starts_with(b"echo -n ") { 8 } else { 5 };
-            let mut value = argument(text, start);
-            if text[name.start] == b'c' {
-                value.start = text.up_to(value.end).forward(value.start, |byte| byte != b':') + 1;
-            }
-            if value.start < value.end {
-                offer(line, value, Name::PASSWORD, Setting::Quoted);
-            }
-        }
+        b"--password-stdin" | b"--with-token" => piped(line, name.start, false),
+        b"chpasswd" => piped(line, name.start, true),
         b"htpasswd" | b"mosquitto_passwd" if text.rest(name.end).starts_with(b" -") => {
             let arguments =
                 || fields(text, name.end).take_while(|field| !matches!(text[field.start], b'|' | b'>' | b'&' | b';'));
@@ -156,4 +158,45 @@ pub(super) fn positional(line: &mut Line, name: Range<usize>) {
         }
         _ => {}
     }
+}
+
+/// What `echo` sends to the command at `reader`.
+fn piped(line: &mut Line, reader: usize, has_user: bool) {
+    let text = &line.text[..reader];
+    let near = reader.saturating_sub(256);
+    let Some(echo) = memchr::memmem::rfind(&text[near..], b"echo ").map(|offset| near + offset) else { return };
+    let mut value = argument(text, echo + if text[echo..].starts_with(b"echo -n ") { 8 } else { 5 });
+    if has_user {
+        value.start = text.up_to(value.end).forward(value.start, |byte| byte != b':') + 1;
+    }
+    if value.start < value.end {
+        offer(line, value, Name::PASSWORD, Setting::Quoted);
+    }
+}
+
+/// `add_user name password` and `/user:name password`. The word `user` ends at `end`.
+pub(crate) fn after_user(line: &mut Line, end: usize) {
+    let text = line.text.up_to(end + 128);
+    let name_end = text.forward(end + 1, |byte| NAME.has(byte) || byte == b'\\' || byte == b'@');
+    let is_command = matches!(text.before(end - 4), b'_' | b'-' | b'/') || text[..end].ends_with(b"net user");
+    if is_command && name_end > end + 1 && text.at(name_end) == b' ' && !matches!(text.at(name_end + 1), b'-' | b'/') {
+        let value = argument(text, name_end + 1);
+        if shape::has_upper(&text[value.clone()]) && value.len() <= 40 && !text[value.clone()].up_to(16).contains(&b'=')
+        {
+            offer(line, value, Name::PASSWORD, Setting::Loose);
+        }
+    }
+}
+
+/// `&p=…` or `/p:…` at `at`, shortly after a `u` of the same style. Returns the end of the value.
+pub(crate) fn short_parameter(line: &mut Line, at: usize) -> usize {
+    let text = line.text;
+    let before = &text[at.saturating_sub(96)..at];
+    if !(if text[at] == b'/' { before.holds(" /u:") } else { before.holds("&u=") || before.holds("?u=") }) {
+        return at;
+    }
+    let value = literal::quoted(text, at + 3)
+        .map_or_else(|| at + 3..literal::unquoted_end(text, at + 3, text[at]), |(inside, _)| inside);
+    offer(line, value.clone(), Name::PASSWORD, Setting::Loose);
+    value.end
 }

@@ -20,7 +20,9 @@ pub(crate) fn quoted(text: &[u8], start: usize) -> Option<(Range<usize>, usize)>
         return Some((start + 3..end, end + 3));
     }
     let quote = Some(text.at(opening)).filter(|&quote| QUOTE.has(quote))?;
-    let width = if text.rest(opening).starts_with(&[quote; 3]) { 3 } else { 1 };
+    // CSV doubles the quotes inside a field.
+    let is_doubled = quote == b'"' && text.at(opening + 1) == quote && text.at(opening + 2).is_ascii_alphanumeric();
+    let width = if text.rest(opening).starts_with(&[quote; 3]) { 3 } else { 1 + usize::from(is_doubled) };
     let inside = opening + width;
     let mut end = inside;
     loop {
@@ -61,7 +63,7 @@ pub(crate) fn unquoted_end(text: &[u8], start: usize, lead: u8) -> usize {
             }
             b';' => lead == b';' || starts_field(rest),
             b',' | b'|' => starts_field(rest),
-            b'#' => matches!(lead, b'?' | b'&'),
+            b'#' => matches!(lead, b'?' | b'&') || rest.starts_with(b"012") || rest.starts_with(b"015"),
             // Punctuation of Chinese and Japanese, curly quotes and box drawing.
             0xe2 => matches!(rest, [0x80, 0x98..=0x9d, ..] | [0x94 | 0x95, ..]),
             0xe3 => rest.at(0) == 0x80,
@@ -105,7 +107,7 @@ pub(crate) fn without_closing(text: &[u8], value: Range<usize>) -> usize {
             count(opening) <= count(text[end - 1])
         };
         match text[end - 1] {
-            b',' | b';' | b':' | b'|' => {}
+            b',' | b';' | b':' | b'|' | b'[' => {}
             b'.' if !inside.ends_with(b".") => {}
             b')' if is_unopened(b'(') => {}
             b']' if is_unopened(b'[') => {}
@@ -121,6 +123,7 @@ pub(crate) fn without_closing(text: &[u8], value: Range<usize>) -> usize {
 
 /// The literal at `start`, with or without quotes, and whether it had them.
 pub(crate) fn any(text: &[u8], start: usize) -> (Range<usize>, bool) {
+    let start = start.min(text.len());
     quoted(text, start).map_or_else(|| (start..unquoted_end(text, start, b' '), false), |(inside, _)| (inside, true))
 }
 

@@ -7,6 +7,7 @@ pub(crate) mod literal;
 pub(crate) mod pair;
 mod run;
 mod sentence;
+mod vicinity;
 
 use std::ops::Range;
 
@@ -18,7 +19,7 @@ use crate::multiline::Followers;
 use crate::placeholder;
 pub(crate) use address::{pgpass, url_password};
 use assignment::Site;
-pub(crate) use command::Command;
+pub(crate) use command::{Command, after_user, short_parameter};
 use run::{cookies, is_basic_login};
 pub(crate) use run::{could_hold_token, hinted, is_embedded_file, long_run};
 
@@ -33,6 +34,8 @@ pub(crate) fn is_keyword(text: &[u8], at: usize) -> bool {
         [b'p', b'a'] => text.at(at + 3) | 0x20 == b's',
         [b'c', b't'] => is(5, "connect("),
         [b'o', b'n'] => is(8, "connection("),
+        [b'l', _] => is(4, "mysqli("),
+        [b'd', _] => is(1, "pdo("),
         [b'i', b'n'] => is(3, "login("),
         [b'c', _] => is(2, "secret") || is(0, "cred"),
         [b'e', _] => is(1, "securestring"),
@@ -58,14 +61,15 @@ pub(crate) fn keyword(line: &mut Line, at: usize, progress: &mut Progress, follo
     let start = span.start + usize::from(span.start == 0 && text[0] == b'-' && text.at(1) != b'-');
     let span = start..text.backward(span.end, |byte| byte == b'.');
     let written = &text[span.clone()];
-    if span.len() > LONGEST_NAME || followers.keyword(line, &span) {
+    let is_url_user = text[..span.start].ends_with(b"://");
+    if span.len() > LONGEST_NAME || is_url_user || followers.keyword(line, &span) {
         return;
     }
     command::positional(line, span.clone());
     let name = if written.eq_ignore_ascii_case(b"identified") {
         return identified_by(line, span.end);
     } else if text.at(span.end) == b'('
-        && ["login", "connect", "connection"].iter().any(|call| written.ends_ignoring_case(call))
+        && ["login", "connect", "connection", "mysqli", "pdo"].iter().any(|call| written.ends_ignoring_case(call))
     {
         let (name, parenthesis) = (Name::of(Strength::Token, "credential"), span.end);
         return Site { line, span, name, progress, followers }.login_arguments(parenthesis);
@@ -78,7 +82,42 @@ pub(crate) fn keyword(line: &mut Line, at: usize, progress: &mut Progress, follo
         Name::classify(written, &previous[previous.backward(previous.len(), |byte| byte.is_ascii_alphabetic())..])
     };
     if let Some(name) = name {
+        if name.strength <= Strength::Token && !written.starts_with(b"-") && sentence::prints_it(text) {
+            followers.expect_output(line, name);
+        }
         Site { line, span, name, progress, followers }.find_value();
+        if name.is_qualified || name.strength < Strength::Token {
+            progress.mention(name);
+        }
+    }
+}
+
+/// Called when the last trigger of a line has been dealt with.
+pub(crate) fn leave(line: &mut Line, progress: &Progress) {
+    if let Some(name) = progress.mentioned {
+        vicinity::search(line, name);
+    }
+}
+
+/// Looks at the word that ends near `at` and is not in ASCII.
+pub(crate) fn foreign_label(line: &mut Line, at: usize, progress: &mut Progress, followers: &mut Followers) {
+    const LABELS: [(&str, Name); 10] = [
+        ("ontraseña", Name::PASSWORD),
+        ("密码", Name::PASSWORD),
+        ("密碼", Name::PASSWORD),
+        ("口令", Name::PASSWORD),
+        ("パスワード", Name::PASSWORD),
+        ("비밀번호", Name::PASSWORD),
+        ("ароль", Name::PASSWORD),
+        ("密钥", Name::TOKEN),
+        ("令牌", Name::TOKEN),
+        ("окен", Name::TOKEN),
+    ];
+    let end = at + if line.text[at] == 0xc3 { 3 } else { usize::from(line.text.at(at + 1) == b':') };
+    if let Some(&(label, name)) = LABELS.iter().find(|(label, _)| line.text[..end].ends_with(label.as_bytes()))
+        && end >= progress.names
+    {
+        Site { line, span: end - label.len()..end, name, progress, followers }.find_value();
     }
 }
 

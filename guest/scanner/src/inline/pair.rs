@@ -3,9 +3,10 @@
 use std::ops::Range;
 
 use crate::bytes::{BLANK, Class, NAME, QUOTE, Text, Words, words};
-use crate::inline::assignment::Site;
+use crate::inline::assignment::{Site, offer};
 use crate::inline::literal;
 use crate::judge::Setting;
+use crate::judge::name::ABOUT;
 
 /// How far from a name its value's field may be.
 const RECORD_BYTES: usize = 200;
@@ -42,7 +43,7 @@ fn element_text(text: &[u8], start: usize) -> Range<usize> {
         .take(3)
         .map(|offset| start + offset)
         .find(|&at| text.at(at + 1) == b'/');
-    text.trimmed(start..end.unwrap_or(start))
+    text.trimmed(start..end.filter(|_| text.at(start) != b'<').unwrap_or(start))
 }
 
 /// `<password>value</password>` and `<password value="…"/>`
@@ -121,5 +122,26 @@ fn value_before(site: &mut Site, range: Range<usize>) {
     let mut starts = (opening..range.end).filter(|&at| NAME.has(text[at]) && !NAME.has(text.before(at)));
     if let Some((value, true)) = starts.find_map(|at| value_field(text, at)) {
         site.offer(value, Setting::Quoted);
+    }
+}
+
+/// `"password": {"value": "…"}`, and `"tokens": {"host": "…"}`. The object opens at `brace`.
+pub(super) fn members(site: &mut Site, brace: usize) {
+    let text = site.line.text.up_to(brace + 4 * RECORD_BYTES);
+    let holds_many = site.name.is_plural || site.written().ends_with(b"oauth");
+    let mut at = brace;
+    while let Some((label, after)) =
+        literal::quoted(text, BLANK.end(text, at + 1)).filter(|(_, after)| text.at(*after) == b':')
+    {
+        let (value, is_quoted) = literal::any(text, BLANK.end(text, after + 1));
+        at = value.end + usize::from(is_quoted);
+        if value_field(text, label.start).is_some() {
+            offer(site.line, value, site.name, Setting::Quoted);
+        } else if holds_many && !words(&text[label]).any(|word| ABOUT.has(word)) {
+            offer(site.line, value, site.name, Setting::Loose);
+        }
+        if text.at(at) != b',' {
+            return;
+        }
     }
 }

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use crate::bytes::{ALPHANUMERIC, BASE64, Class, NAME, Text, Words, words};
+use crate::bytes::{ALPHANUMERIC, BASE64, Class, NAME, QUOTE, Text, Words, words};
 use crate::detect::{Evidence, Line, Progress, Source};
 use crate::encoded::{self, ANY_BASE64, Content};
 use crate::inline::assignment::offer;
@@ -76,7 +76,7 @@ pub(crate) fn hinted(line: &mut Line, value: &Range<usize>, progress: &mut Progr
         Words::new("sig signature x-amz-signature x-goog-signature oauth_signature code hmac sid session appid");
     static JWK_FIELDS: Words<16> = Words::new("d p q dp dq qi k");
     static HINTS: Words<64> = Words::new(
-        "bearer salt pepper pat jwt totp otp hmac seed sessionid sessid jsessionid phpsessid kennwort wachtwoord senha",
+        "bearer encrypt login salt pepper pat jwt totp otp hmac seed sessionid sessid jsessionid phpsessid kennwort wachtwoord senha",
     );
     let text = line.text;
     let end = SEPARATORS.start(text, value.start);
@@ -87,7 +87,10 @@ pub(crate) fn hinted(line: &mut Line, value: &Range<usize>, progress: &mut Progr
     let is_assigned = between.contains(&b'=') || between.contains(&b':');
     let is_parameter =
         between == b"=" && (matches!(text.before(start), b'?' | b'&') || text[..start].ends_with(b"&amp;"));
-    if value.len() == 40 && shape::has_both_cases(&text[value.clone()]) && follows_aws_key_id(line) {
+    if value.len() == 40
+        && shape::has_both_cases(&text[value.clone()])
+        && (follows_aws_key_id(line) || is_access_key_id(name))
+    {
         offer(line, value.clone(), Name::of(Strength::Token, "aws-secret-key"), Setting::Quoted);
     } else if is_parameter && SIGNATURES.has(name) || name == b"Signature" && between == b"=" {
         let end = super::literal::unquoted_end(text.up_to(value.start + 2048), value.start, b'&');
@@ -103,9 +106,25 @@ pub(crate) fn hinted(line: &mut Line, value: &Range<usize>, progress: &mut Progr
         {
             line.report(value.clone(), "private-key", Source::Context);
         }
+    } else if QUOTE.has(text.before(value.start))
+        && !is_assigned
+        && ["jwt.", "Hmac", "hmac.", "HMAC", "Fernet(", "SecretKeySpec("].iter().any(|call| text[near..end].holds(call))
+    {
+        offer(line, value.clone(), Name::of(Strength::Token, "secret-key"), Setting::Loose);
+    } else if between == b"="
+        && name.ends_ignoring_case("secret_id")
+        && (name.begins_ignoring_case("vault") || text[start.saturating_sub(128)..start].holds("role"))
+    {
+        // The half of Vault's AppRole that is the password.
+        offer(line, value.clone(), Name::TOKEN, Setting::Data);
     } else if start >= progress.names && words(name).last().is_some_and(|word| HINTS.has(word)) {
         super::keyword(line, start, progress, followers);
     }
+}
+
+/// S3's imitators issue pairs of the same form without the prefix.
+fn is_access_key_id(word: &[u8]) -> bool {
+    word.len() == 20 && ALPHANUMERIC.has_all(word) && !shape::has_lower(word) && shape::is_random(word)
 }
 
 fn follows_aws_key_id(line: &Line) -> bool {

@@ -1,10 +1,11 @@
 //! A value that only space or a few words separate from its name: directives, flags, table rows and prose.
 
-use crate::bytes::{BLANK, Class, NAME, QUOTE, Text, Words, fields};
-use crate::inline::assignment::Site;
+use crate::bytes::{BLANK, Class, NAME, QUOTE, Text, Words, fields, words};
+use crate::inline::assignment::{Site, offer};
 use crate::inline::literal;
-use crate::judge::name::{ABOUT, Strength};
+use crate::judge::name::{ABOUT, Name, Strength};
 use crate::judge::{Setting, shape};
+use crate::multiline::gutter;
 use crate::placeholder;
 
 const SENTENCE_WORDS: usize = 10;
@@ -14,6 +15,7 @@ const SENTENCE_BYTES: usize = 400;
 pub(super) fn after_name(site: &mut Site, from: usize) {
     let text = site.line.text;
     let start = BLANK.end(text, from);
+
     if start == text.len() || text.rest(start) == b"\\" {
         if site.is_flag() {
             site.followers.expect_value(site.line, site.name);
@@ -35,6 +37,16 @@ pub(super) fn after_name(site: &mut Site, from: usize) {
     site.followers.table_header(site.line, site.progress);
 }
 
+/// Whether the line is a command at a prompt that prints what it names: `$ echo $TOKEN`.
+pub(super) fn prints_it(text: &[u8]) -> bool {
+    static PRINTERS: Words<32> = Words::new("echo cat printenv jq yq get output show print read gh pass");
+    static OTHERS: Words<32> = Words::new("git sum cksum shasum dgst id run create");
+    text.len() < gutter::LONGEST
+        && (text.starts_with(b"$ ") || text.starts_with(b">>> "))
+        && words(text).any(|word| PRINTERS.has(word))
+        && !words(text).any(|word| OTHERS.has(word))
+}
+
 fn after_cell_border(text: &[u8], at: usize) -> Option<usize> {
     let width = match text.rest(at) {
         [b',', next, ..] if *next != b' ' => 1,
@@ -51,12 +63,20 @@ fn setting_by_looks(value: &[u8]) -> Setting {
 
 /// `requirepass value`, `--token value`, `PASSWORD 'value'`, `Bearer value`
 fn adjacent(site: &mut Site, from: usize, start: usize) -> bool {
-    static DIRECTIVES: Words<32> = Words::new("env arg define set setx setenv export -x -gx -g -ux");
+    static DIRECTIVES: Words<32> = Words::new("option env arg define set setx setenv export -x -gx -g -ux");
     let text = site.line.text;
     let (value, is_quoted) = literal::any(text, start);
     if matches!(&text[value.clone()], b"--value" | b"--body" | b"-b" | b"--plain") {
         let (value, _) = literal::any(text, value.end + 1);
         return site.offer(value, Setting::Quoted);
+    }
+    if site.name.kind == "credential" && (literal::is_scheme(&text[value.clone()]) || &text[value.clone()] == b"PLAIN")
+    {
+        let (value, _) = literal::any(text, value.end + 1);
+        return site.offer(value, Setting::Loose);
+    }
+    if let [b'[', .., b']'] | [b'(', .., b')'] = &text[value.clone()] {
+        return site.offer(value.start + 1..value.end - 1, Setting::Loose);
     }
     if value.is_empty() || text[value.start] == b'-' && !shape::is_random(&text[value.clone()]) {
         return false;
@@ -72,6 +92,13 @@ fn adjacent(site: &mut Site, from: usize, start: usize) -> bool {
     let setting = match () {
         () if is_field && !is_quoted => return false,
         () if is_quoted && (site.is_flag() || is_directive || site.name.is_shouted) => Setting::Quoted,
+        () if is_quoted
+            && site.name.strength == Strength::Password
+            && ends_line
+            && shape::has_digit(&text[value.clone()]) =>
+        {
+            Setting::Quoted
+        }
         () if site.is_flag() && !is_column && shape::has_digit(&text[value.clone()]) => Setting::Quoted,
         () if is_directive || site.is_flag() || site.written().eq_ignore_ascii_case(b"bearer") => Setting::Bare,
         () if is_column || site.name.is_shouted => setting_by_looks(&text[value.clone()]),
@@ -80,14 +107,21 @@ fn adjacent(site: &mut Site, from: usize, start: usize) -> bool {
     let is_secret =
         (site.name.strength < Strength::Faint || site.is_flag() || is_directive) && site.offer(value.clone(), setting);
     site.progress.names = site.progress.names.max(value.end.saturating_sub(96));
+    // One more field may come between: `auth-pass mymaster value`, `DefaultPassword REG_SZ value`.
+    let is_setting = site.name.strength == Strength::Password && words(site.written()).count() > 1 && !site.is_flag()
+        || site.written() == b"AUTH";
     is_secret
+        || is_setting && NAME.has_all(&text[value.clone()]) && !ABOUT.has(&text[value.clone()]) && {
+            let (last, _) = literal::any(text.up_to(value.end + SENTENCE_BYTES), BLANK.end(text, value.end));
+            last.end == text.len() && offer(site.line, last, Name::PASSWORD, Setting::Loose)
+        }
 }
 
 /// "The password for admin is …", and a declaration with its type after the name: `var token string = "…"`.
 fn prose(site: &mut Site, start: usize) -> bool {
     static OPENERS: Words<64> = Words::new(
         "is was for of has have will to set generated created changed updated reset issued rotated below here you in on
-         that now as successfully string text varchar and value",
+         that now as successfully string text varchar and value content found given sent",
     );
     static LINKS: Words<16> = Words::new("is was to as be = -> => now");
     static EMPHASIS: Class = Class::of("*(");
@@ -101,7 +135,9 @@ fn prose(site: &mut Site, start: usize) -> bool {
         site.progress.sentences = field.start;
         let word = &text[field.clone()];
         let bare = word.strip_suffix(b":").unwrap_or(word);
-        if index == 0 && !OPENERS.has(bare) && word[0] != b'(' || placeholder::end(text, field.start).is_some() {
+        if index == 0 && !OPENERS.has(bare) && !word.ends_with(b"ed:") && word[0] != b'('
+            || placeholder::end(text, field.start).is_some()
+        {
             return false;
         }
         if is_linked {

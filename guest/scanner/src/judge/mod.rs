@@ -8,6 +8,7 @@ use std::borrow::Cow;
 
 use crate::bytes::{ALPHANUMERIC, Class, HEX, Text, Words, words};
 use crate::decode::Escaping;
+use crate::encoded;
 use name::{Name, Strength, mentions_credential};
 use shape::{has_both_cases, has_digit, has_letter, has_lower, has_upper, is_hex, is_random, is_technical, is_uuid};
 pub(crate) use stand_in::is_stand_in;
@@ -50,6 +51,8 @@ pub(crate) fn is_secret(value: &[u8], name: Name, setting: Setting) -> bool {
     let value = &*unescaped(value.up_to(SAMPLE_BYTES));
     let is_plausible = match name.strength {
         _ if value.len() < 3 || value[0] == b' ' => false,
+        // The id or fingerprint of an OpenPGP key.
+        _ if name.kind == "secret-key" && matches!(value.len(), 16 | 40) && is_hex(value) && !has_lower(value) => false,
         Strength::Password => is_password(value, name, setting),
         Strength::Secret | Strength::Token => is_token(value, name, setting),
         Strength::Weak => {
@@ -83,7 +86,8 @@ pub(crate) fn is_strong(value: &[u8]) -> bool {
 /// Percent-encoding makes anything look random, and like a format string.
 fn unescaped(value: &[u8]) -> Cow<'_, [u8]> {
     let is_escape = |at: usize| value.get(at + 1..at + 3).is_some_and(|digits| HEX.has_all(digits));
-    if memchr::memchr_iter(b'%', value).all(is_escape) { Escaping::Percent.decode(value) } else { Cow::Borrowed(value) }
+    let decoded = memchr::memchr_iter(b'%', value).all(is_escape).then(|| Escaping::Percent.decode(value));
+decoded.filter(|decoded| matches!(decoded, Cow::Owned(text) if encoded::is_text(text))).unwrap_or(Cow::Borrowed(value))
 }
 
 fn has_symbol(value: &[u8]) -> bool {
@@ -120,15 +124,14 @@ fn is_key(value: &[u8], least: usize) -> bool {
 fn is_token(value: &[u8], name: Name, setting: Setting) -> bool {
     let is_secret = name.strength == Strength::Secret;
     match setting {
-        // The id or fingerprint of an OpenPGP key.
-        _ if name.kind == "secret-key" && matches!(value.len(), 16 | 40) && is_hex(value) && !has_lower(value) => false,
-        Setting::Loose if name.kind == "password" && !name.is_plural => is_password(value, name, setting),
+        Setting::Loose if name.kind == "credential" && !name.is_qualified && has_both_cases(value) && value[value.len() - 1].is_ascii_digit() => is_password(value, name, setting),
+Setting::Loose if name.kind == "password" && !name.is_plural => is_password(value, name, setting),
         Setting::Loose => is_key(value, 16) && !is_uuid(value),
         _ if is_key(value, 12) => true,
         _ if name.is_plural => false,
         Setting::Data if name.is_shouted && is_secret => is_password(value, name, setting),
         Setting::Data if name.is_shouted => value.len() >= 8 && has_digit(value) && is_password(value, name, setting),
-        _ if is_secret || (name.is_qualified && value.len() >= 10) => {
+        _ if is_secret || (name.is_qualified && name.kind != "credential" && value.len() >= 10) => {
             is_password(value, name, Setting::Loose)
                 || (is_secret && setting < Setting::Bare && is_passphrase(value, b' ', 4))
         }
@@ -166,9 +169,12 @@ fn is_password(value: &[u8], name: Name, setting: Setting) -> bool {
     }
     if has_digit(value) || (has_symbol(value) && !mentions_credential(value)) {
         let is_constant = !has_lower(value) && value.contains(&b'_');
-        let is_member = value.contains(&b'.') && mentions_credential(value) && !has_symbol(value);
+        let is_member = (value.iter().any(|byte| b".:/".contains(byte)) || value.holds("__"))
+            && mentions_credential(value)
+            && !has_symbol(value);
         return !is_constant
             && !is_member
+            && !value.contains(&b'|')
             && match setting {
                 Setting::Data => true,
                 Setting::Quoted => value.len() >= 6 && !is_technical(value),

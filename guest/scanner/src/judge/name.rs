@@ -32,7 +32,7 @@ pub(crate) static ABOUT: Words<512> = Words::new(
     "id ids uid uuid guid name names file files filename filepath path paths dir directory folder url uri urls endpoint
      host hostname domain port address addr arn ref reference type types kind format class mode method scheme algorithm
      alg algo ttl lifetime timeout expiry expires expiration expired age interval duration time date at created updated
-     length len size count limit min max index idx version revision rev commit sha checksum fingerprint thumbprint etag
+     length len size count limit min max index idx version revision rev commit sha checksum hash digest integrity resolved fingerprint thumbprint etag
      prefix suffix pattern regex policy header field param label title text message msg hint prompt description error
      status state enabled required provider source store manager helper command cmd user username login email owner
      account issuer audience scope scopes region project alias location env var variable usage budget cost pair ring
@@ -58,7 +58,7 @@ static CREDENTIAL_QUALIFIERS: Words<128> = Words::new(
 /// Words in front that make a key or token something else.
 static OTHER_QUALIFIERS: Words<256> = Words::new(
     "public pub publishable page paging pagination next prev continuation continue cursor sync resume delta marker
-     idempotency idempotence idempotent cache partition sort range row foreign object s index lookup routing dedup
+     idempotency idempotence idempotent cache partition sort range row foreign object s index lookup trace dedupe dedup
      deduplication unique composite shard hash map group item query field column translation message event metric
      host site gpg pgp kms ssh verify verifying verification cancel cancellation lock fencing change start end eos bos
      pad unk sep cls mask max min num total input output design bucket file blob node react project issue
@@ -120,7 +120,12 @@ impl Name {
             qualifier = word;
         }
         // `FirebaseAuth` is a library.
-        if name.ends_with(b"Auth") && name[0].is_ascii_uppercase() && count > 1 && !name.contains(&b'-') {
+        if name.ends_with(b"Auth")
+            && name[0].is_ascii_uppercase()
+            && count > 1
+            && !name.contains(&b'-')
+            && !name.ends_with(b"BasicAuth")
+        {
             return None;
         }
         let is_qualified = count > 1 || name.len() > 6 || CREDENTIAL_QUALIFIERS.has(previous);
@@ -146,11 +151,13 @@ pub(crate) fn mentions_credential(text: &[u8]) -> bool {
 fn credential_word(word: &[u8], qualifier: &[u8], is_shouted: bool) -> Option<Option<Name>> {
     use Strength::{Faint, Password, Secret, Token, Weak};
     static WHOLE_PASSWORDS: Words<32> =
-        Words::new("pw rootpw bindpw userpw adminpw dbpw psk pswd passwort kennwort wachtwoord senha mnemonic");
+        Words::new("pw rootpw bindpw userpw adminpw dbpw psk pswd passe passwort kennwort wachtwoord senha mnemonic");
     static WHOLE_TOKENS: Words<32> =
         Words::new("auth authorization authorisation authentication credential cred bearer masterauth basicauth oauth");
-    static WHOLE_WEAK: Words<32> =
-        Words::new("salt pepper pat jwt totp otp hmac cookie sessionid sessid jsessionid phpsessid");
+    static WIRELESS: Words<16> = Words::new("option wifi wpa wep wireless");
+    static TRAVERSALS: Words<64> = Words::new("one two first second third last final single multi render compiler optimization low high band to we will");
+static WHOLE_WEAK: Words<32> =
+        Words::new("encrypt salt pepper pat jwt totp otp hmac cookie sessionid sessid jsessionid phpsessid");
 
     let is_plural = word.ends_ignoring_case("s") && !word.ends_ignoring_case("ss");
     let stem = &word[..word.len() - usize::from(is_plural)];
@@ -169,7 +176,8 @@ fn credential_word(word: &[u8], qualifier: &[u8], is_shouted: bool) -> Option<Op
                 _ if PASS_QUALIFIERS.has(qualifier) || (is_shouted && stem.len() == 4 && !qualifier.is_empty()) => {
                     (Password, "password")
                 }
-                _ if stem.len() == 4 || (is_shouted && stem.len() > 7) => (Secret, "password"),
+                _ if stem.len() == 4 && TRAVERSALS.has(qualifier) => return None,
+_ if stem.len() == 4 || (is_shouted && stem.len() > 7) => (Secret, "password"),
                 _ => return None,
             }
         } else if let Some(qualifier) = qualified("secret") {
@@ -183,6 +191,7 @@ fn credential_word(word: &[u8], qualifier: &[u8], is_shouted: bool) -> Option<Op
         } else if let Some(qualifier) = qualified("key") {
             match qualifier {
                 _ if qualifier.ends_ignoring_case("api") => (Token, "api-key"),
+                _ if WIRELESS.has(qualifier) => (Secret, "password"),
                 _ if CREDENTIAL_QUALIFIERS.has(qualifier) => (Token, "secret-key"),
                 _ if OTHER_QUALIFIERS.has(qualifier) => return Some(None),
                 _ if is_shouted && !qualifier.is_empty() => (Weak, "secret-key"),
@@ -190,7 +199,7 @@ fn credential_word(word: &[u8], qualifier: &[u8], is_shouted: bool) -> Option<Op
             }
         } else if WHOLE_TOKENS.has(stem) {
             (Token, "credential")
-        } else if WHOLE_WEAK.has(stem) || (is_shouted && stem.eq_ignore_ascii_case(b"seed")) {
+        } else if WHOLE_WEAK.has(stem) || (is_shouted && matches!(stem, b"SEED" | b"LOGIN")) {
             (Weak, "secret")
         } else {
             return None;

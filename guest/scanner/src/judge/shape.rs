@@ -90,8 +90,14 @@ pub(crate) fn is_uuid(text: &[u8]) -> bool {
 pub(crate) fn is_random(text: &[u8]) -> bool {
     let (odd, all) = odd_pairs(text.up_to(128));
     // Names such as `fuzzyJsx` have odd pairs too, so a short value of letters alone needs more of them.
-let least = if text.len() < 20 && text.iter().all(u8::is_ascii_alphabetic) { 5 } else { 3 };
-(odd >= least && odd * 10 >= all * 3) || is_hex(text.up_to(128))
+    let least = if text.len() < 20 && text.iter().all(u8::is_ascii_alphabetic) { 5 } else { 3 };
+    (odd >= least && odd * 10 >= all * 3) || is_hex(text.up_to(128))
+}
+
+/// Stricter than random: no name has so many odd pairs.
+pub(crate) fn is_dense(text: &[u8]) -> bool {
+    let (odd, all) = odd_pairs(text.up_to(128));
+    odd >= 5 && odd * 20 >= all * 9
 }
 
 /// Stricter than "not random": clearly made of words.

@@ -2,7 +2,7 @@
 
 use crate::bytes::{Class, Text, Words, words};
 use crate::encoded::{self, Content};
-use crate::judge::shape::{has_lower, is_masked, is_random, is_wordy};
+use crate::judge::shape::{has_lower, has_upper, is_masked, is_random, is_wordy};
 use crate::placeholder;
 
 /// Whether `value` refers to a secret, describes one, or is plainly something else.
@@ -74,6 +74,7 @@ pub(super) fn is_location(value: &[u8]) -> bool {
         word_count + usize::from(starts_like_one && (starts_with_folder || !is_random(value))) >= 2 || is_wordy(value)
     };
     value.holds("://")
+        || is_tagged(value)
         || (value.at(scheme_end) == b':'
             && scheme_end > 2
             && SCHEMES.has(&value[..scheme_end])
@@ -118,8 +119,18 @@ fn is_public(value: &[u8]) -> bool {
     ];
     let is_public_pem = || value.starts_with(b"LS0tLS1CRUdJTi") && !encoded::decode(value.up_to(64)).holds("PRIVATE");
     PREFIXES.iter().any(|prefix| value.starts_with(prefix.as_bytes()))
-        || (value.starts_with(b"age1") && value.len() == 62)
+        // A sealed secret, which only the cluster can read.
+|| (value.len() >= 256 && matches!(value, [b'A', b'g', b'A'..=b'D', ..]))
+|| (value.starts_with(b"age1") && value.len() == 62)
         || (value.starts_with(b"0x") && value.len() == 42)
         || (value.len() >= 56
             && (matches!(encoded::content(value), Content::Public | Content::File) || is_public_pem()))
+}
+
+/// `name:latest` and `name:3`
+fn is_tagged(value: &[u8]) -> bool {
+    let tag = value.backward(value.len(), |byte| byte != b':');
+    let is_version =
+        &value[tag..] == b"latest" || value.len() - tag <= 3 && value[tag..].iter().all(u8::is_ascii_digit);
+    tag > 1 && is_version && is_wordy(&value[..tag]) && !has_upper(value)
 }

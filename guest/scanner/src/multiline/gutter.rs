@@ -20,6 +20,20 @@ pub(crate) fn content(line: &[u8]) -> Content {
         let Some(length) = layer(&head[end..]).or_else(|| log_field(&head[end..], end > 0)) else { break };
         end += length;
     }
+    after_gutter(line, end)
+}
+
+/// The contents of two neighbouring lines. A prefix that they share, digits aside, is a gutter whatever wrote it.
+pub(crate) fn contents(first: &[u8], second: &[u8]) -> [Content; 2] {
+    let is_alike = |(a, b): &(&u8, &u8)| a == b || a.is_ascii_digit() && b.is_ascii_digit();
+    let shared = first.iter().zip(second).take(LONGEST).take_while(is_alike).count();
+    let last_blank = first.backward(shared, |byte| !matches!(byte, b' ' | b'\t'));
+    let end = first[..last_blank].trim_ascii_end().len() + 1;
+    let own = [first, second].map(content);
+    if end > own[0].start + 1 && end <= last_blank { [first, second].map(|line| after_gutter(line, end)) } else { own }
+}
+
+fn after_gutter(line: &[u8], end: usize) -> Content {
     let start = indentation_end(line, end);
     Content { start, indent: start - end, is_list_item: line[end..start].ends_with(b"- ") }
 }

@@ -140,8 +140,7 @@ impl Armour {
             gutter::content(text).start + 1 >= run.start
                 || !text[..run.start].trim_ascii_end().last().is_some_and(u8::is_ascii_alphabetic)
         };
-        let is_padded =
-            self.body_lines > 0 && bytes.ends_with(b"=") && bytes.len().is_multiple_of(4) | (bytes.len() < 70);
+        let is_padded = self.has_just_read_body() && bytes.ends_with(b"=") && BASE64.has(bytes[0]);
         if !is_elided(text, run.clone())
             && (run.len() >= 40 || run.len() >= 12 && stands_alone())
             && looks_like_key(bytes)

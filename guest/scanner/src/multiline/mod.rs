@@ -95,6 +95,11 @@ impl Followers {
         self.nested = Some(Nested::new(line, name, Expect::Field));
     }
 
+    /// The line is a command that prints `name`.
+    pub fn expect_output(&mut self, line: &Line, name: Name) {
+        self.nested = Some(Nested::new(line, name, Expect::Output));
+    }
+
     /// The line has a credential's name with no value, so it may be the header of a table.
     pub fn table_header(&mut self, line: &mut Line, progress: &mut Progress) {
         if !std::mem::replace(&mut progress.tried_table, true) && self.table.is_none() {

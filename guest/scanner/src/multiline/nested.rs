@@ -20,6 +20,8 @@ pub(super) enum Expect {
     Below,
     /// A `value:` field in the same record as the name.
     Field,
+    /// What a command prints: the value, or logins of the form `user:password`.
+    Output,
     /// The lines of a YAML block scalar.
     Block,
 }
@@ -27,7 +29,8 @@ pub(super) enum Expect {
 pub(super) struct Nested {
     name: Name,
     expect: Expect,
-    indent: usize,
+    /// The start of the name's line.
+    opening: Vec<u8>,
     idle_lines: usize,
     seen_lines: usize,
 }
@@ -35,29 +38,34 @@ pub(super) struct Nested {
 impl Nested {
     pub fn new(line: &Line, name: Name, expect: Expect) -> Self {
         let expect = if expect == Expect::Below && opens_scalar(line.text) { Expect::Block } else { expect };
-        Self { name, expect, indent: gutter::content(line.text).indent, idle_lines: 0, seen_lines: 0 }
+        Self { name, expect, opening: line.text.up_to(gutter::LONGEST).to_vec(), idle_lines: 0, seen_lines: 0 }
     }
 
     /// Returns whether a value may still follow.
     pub fn read(&mut self, line: &mut Line) -> bool {
         let text = line.text.trim_ascii_end();
-        let content = gutter::content(line.text);
+        let [opening, content] = gutter::contents(&self.opening, line.text);
         self.idle_lines += 1;
         if content.start >= text.len() {
             return self.idle_lines <= 2;
         }
         self.seen_lines += 1;
-        let is_deeper = content.indent > self.indent;
+        let is_deeper = content.indent > opening.indent;
         let label_start = content.start + usize::from(QUOTE.has(text[content.start]) || text[content.start] == b'<');
         let label_start = after_namespace(text, label_start);
         let label = &text[label_start..NAME.end(text, label_start)];
         let is_other_record =
-            content.indent < self.indent || content.is_list_item && !is_deeper || text[content.start] == b'}';
+            content.indent < opening.indent || content.is_list_item && !is_deeper || text[content.start] == b'}';
         let may_hold_field = match self.expect {
-            Expect::Field if is_other_record || pair::is_name_label(label) => return false,
+            Expect::Field
+                if is_other_record || label.eq_ignore_ascii_case(b"name") || label.eq_ignore_ascii_case(b"key") =>
+            {
+                return false;
+            }
             Expect::Field => true,
             Expect::Below => is_deeper && self.name.strength < Strength::Faint,
             Expect::Block => false,
+            Expect::Output => return self.output(line, content.start),
         };
         if may_hold_field && let Some((value, is_quoted)) = pair::value_field(text, label_start) {
             if opens_scalar(text) {
@@ -86,10 +94,34 @@ impl Nested {
             } else {
                 self.scalar(line, content.start, is_deeper)
             };
-            self.idle_lines = if found { 0 } else { self.idle_lines };
+            if found {
+                self.idle_lines = 0;
+            } else if !is_entry && !content.is_list_item && text.ends_with(b"(") {
+                // What follows are the arguments of a call.
+                return false;
+            }
         }
         self.idle_lines < PATIENCE
             && (self.expect == Expect::Field || is_deeper || self.idle_lines == 0 && content.is_list_item)
+    }
+
+    fn output(&mut self, line: &mut Line, start: usize) -> bool {
+        let text = line.text.trim_ascii_end();
+        let (value, _) = literal::any(text, start);
+        let colon = text.backward(text.len(), |byte| byte != b':' && byte != b' ');
+        let is_login = text.before(colon) == b':'
+            && self.name.strength <= Strength::Secret
+            && !text.holds("://")
+            && !QUOTE.has_any(text);
+        let is_lone = text.len() - value.end <= 1
+            && !text[value.clone()].up_to(32).iter().any(|byte| matches!(byte, b'=' | b':'));
+        let found = if is_lone {
+            offer(line, value, self.name, Setting::Loose)
+        } else {
+            is_login && offer(line, colon..text.len(), self.name, Setting::Loose)
+        };
+        self.idle_lines = 0;
+        found
     }
 
     /// Under `tokens:`, each entry may be one.
