@@ -1,7 +1,7 @@
 // An extension that loads the package as Pi would, and measures its handlers from inside the real Pi.
 import { setFlagsFromString } from "node:v8";
 import { runInNewContext } from "node:vm";
-import contextGateway from "../dist/pi/index.ts";
+import contextGateway from "../dist/pi/context-gateway.ts";
 
 function millisecondsOf(work) {
   const start = performance.now();

@@ -54,7 +54,7 @@ export function createExtension(library: PiLibrary): ExtensionFactory {
     pi.on("session_before_tree", handle(checkBranchSummary));
     pi.registerCommand(COMMAND, {
       description: "Hidden secrets and context use: status, doctor, mode, allow",
-      getArgumentCompletions: (typed) => completeArguments(typed, gateway?.placeholders ?? []),
+      getArgumentCompletions: (typed) => completeArguments(typed, gateway),
       handler: handle(runCommand),
     });
   };

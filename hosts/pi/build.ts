@@ -6,6 +6,8 @@ import { generateHostTypes, transpile, writeFiles } from "@bytecodealliance/jco-
 import { build } from "esbuild";
 
 const root = join(import.meta.dirname, "../..");
+/** Pi lists an extension under the name of this file. */
+const ENTRY = "context-gateway.ts";
 const bindings = { name: "plugin", instantiation: { tag: "sync" } } as const;
 
 async function writeTypes(): Promise<void> {
@@ -22,7 +24,7 @@ async function writeManifest(outDir: string): Promise<void> {
     engines,
     type: "module",
     keywords: ["pi-package"],
-    pi: { extensions: ["./index.ts"] },
+    pi: { extensions: [`./${ENTRY}`] },
     peerDependencies: { "@earendil-works/pi-coding-agent": "*" },
     // Pi supplies itself, so npm must not fetch a second copy.
     peerDependenciesMeta: { "@earendil-works/pi-coding-agent": { optional: true } },
@@ -42,7 +44,7 @@ async function writePackage(component: string, outDir: string): Promise<void> {
   const { "plugin.js": glue, ...coreModules } = files;
 
   // The entry goes first and comes back last, so that a build which is cut short does not pass for a whole one.
-  await rm(join(outDir, "index.ts"), { force: true });
+  await rm(join(outDir, ENTRY), { force: true });
   await mkdir(outDir, { recursive: true });
   for (const [name, bytes] of Object.entries(coreModules)) await writeFile(join(outDir, name), bytes);
   await build({
@@ -65,7 +67,7 @@ async function writePackage(component: string, outDir: string): Promise<void> {
   });
   await writeManifest(outDir);
   await copyFile(join(root, "docs/pi.md"), join(outDir, "README.md"));
-  await copyFile(join(import.meta.dirname, "index.ts"), join(outDir, "index.ts"));
+  await copyFile(join(import.meta.dirname, ENTRY), join(outDir, ENTRY));
 }
 
 const [source, outDir] = process.argv.slice(2);

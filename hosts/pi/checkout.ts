@@ -5,7 +5,7 @@ import { fileURLToPath } from "node:url";
 import type { ExtensionFactory } from "@earendil-works/pi-coding-agent";
 
 const root = fileURLToPath(new URL("../..", import.meta.url));
-const entry = `${root}dist/pi/index.ts`;
+const entry = `${root}dist/pi/context-gateway.ts`;
 if (!existsSync(entry)) {
   throw new Error(`Context Gateway is installed but not built. Run "npm install && npm run prepare" in ${root}`);
 }

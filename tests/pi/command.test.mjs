@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import fs from "node:fs";
 import path from "node:path";
 import { dotenv, githubToken, lines, opaque } from "./support/data.mjs";
-import { bash, call, read, together } from "./support/provider.mjs";
+import { bash, call, read, together, write } from "./support/provider.mjs";
 import { writeFile } from "./support/rig.mjs";
 import { inEveryPi } from "./support/trial.mjs";
 
@@ -44,6 +44,24 @@ const scenarios = {
     const saved = fs.readFileSync(real, "utf8");
     assert.match(saved, /^\/\/ mine\n[\s\S]*"allow"/);
     assert.ok(!saved.includes(harmless) && fs.lstatSync(link).isSymbolicLink());
+  },
+
+  async "allow alone lists the placeholders with the text before each, also after a restart"(t) {
+    await t.begin({ files: { ".env": dotenv().text } });
+    await t.turn("Read it.", read(".env"));
+    await t.restart();
+    const listing = await t.pi.command("/context-gateway allow");
+    assert.ok(listing.includes(`${t.placeholder}  after GITHUB_TOKEN=`));
+    assert.match(listing, /> {2}after DB_PASSWORD=\n.*> {2}after DATABASE_URL=postgres:..app:$/);
+  },
+
+  async "a placeholder that the model saw before it was allowed still does no damage"(t) {
+    const harmless = opaque();
+    await t.begin({ files: { "a.conf": lines(`password=${harmless}`) } });
+    await t.turn("Read it.", read("a.conf"));
+    await t.pi.command(`/context-gateway allow ${t.placeholder}`);
+    await t.turn("Save it.", write("a.conf", `${t.shown}port=1\n`));
+    assert.equal(t.changed("a.conf"), lines(`password=${harmless}`, "port=1"));
   },
 
   async "allow refuses a value without repeating it, and leaves a broken config alone"(t) {

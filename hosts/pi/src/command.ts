@@ -18,17 +18,23 @@ const CHOICES = {
   "allow ": "Stop hiding a value that is no secret",
 };
 
-export function completeArguments(typed: string, placeholders: Iterable<string>) {
+const PLACEHOLDERS_LISTED = 20;
+
+function allowable(gateway: Gateway | undefined, wanted: string) {
+  return [...(gateway?.placeholders() ?? [])]
+    .filter((texts) => texts.some((text) => text.toLowerCase().includes(wanted.toLowerCase())))
+    .slice(0, PLACEHOLDERS_LISTED)
+    .map(([label, lead]) => ({ value: `allow ${label}`, label, description: lead && `after ${lead}` }));
+}
+
+export function completeArguments(typed: string, gateway: Gateway | undefined) {
   const wanted = /^\s*allow\s+(.*)/.exec(typed)?.[1];
   const items =
     wanted === undefined
       ? Object.entries(CHOICES)
           .filter(([value]) => value.startsWith(typed.trimStart()))
           .map(([value, description]) => ({ value, label: value.trim(), description }))
-      : [...placeholders]
-          .filter((placeholder) => placeholder.includes(wanted))
-          .reverse()
-          .map((placeholder) => ({ value: `allow ${placeholder}`, label: placeholder }));
+      : allowable(gateway, wanted);
   // With a list open, Enter picks from it. Once the argument is complete, Enter should run the command.
   return items.length === 0 || items.some((item) => item.value === typed) ? null : items;
 }
@@ -55,6 +61,12 @@ function setMode(gateway: Gateway, mode: Mode): string {
   return `Context Gateway: the mode is ${mode} for this session. The firewall is not affected.`;
 }
 
+function listAllowable(gateway: Gateway): string {
+  const rows = allowable(gateway, "").map(({ label, description }) => `  ${label}  ${description}`.trimEnd());
+  if (rows.length === 0) return "Context Gateway has hidden nothing in this session.";
+  return [`To stop hiding a value, run /${COMMAND} allow with its placeholder:`, ...rows].join("\n");
+}
+
 function allow(gateway: Gateway, placeholder: string): string {
   const { plugin, setup } = gateway;
   const config = setup.readUserConfig(plugin.description.limits.configBytes);
@@ -68,7 +80,6 @@ function allow(gateway: Gateway, placeholder: string): string {
     // The argument is not quoted, because it may be the secret itself.
     throw new Error("allow takes a placeholder, <SECRET:kind:id>, or its id");
   }
-  gateway.placeholders.delete(placeholder);
   try {
     setup.saveUserConfig(text);
   } catch (error) {
@@ -82,7 +93,7 @@ function dispatch(gateway: Gateway, [name = "status", argument, ...extra]: strin
     if (name === "status" && !argument) return status(gateway);
     if (name === "doctor" && !argument) return doctor(gateway);
     if (name === "mode" && (argument === "off" || argument === "observe")) return setMode(gateway, argument);
-    if (name === "allow" && argument) return allow(gateway, argument);
+    if (name === "allow") return argument ? allow(gateway, argument) : listAllowable(gateway);
   }
   throw new Error(`usage: ${USAGE}`);
 }

@@ -11,6 +11,7 @@ import type {
   Session,
   Status,
 } from "./contract.ts";
+import { placeholdersWithLeads, textsWithPlaceholders } from "./history.ts";
 import { snapshot } from "./json.ts";
 import { type Patch, toPatches } from "./patches.ts";
 import { orNothing, Plugin, type Work } from "./plugin.ts";
@@ -20,21 +21,6 @@ import { Setup } from "./setup.ts";
 import { User } from "./user.ts";
 
 const IDLE_START_MS = 150;
-const PLACEHOLDER_START = "<SECRET:";
-
-/** The strings in a value that hold a placeholder: all that the plugin needs of a history. */
-function textsWithPlaceholders(root: unknown): string[] {
-  const texts: string[] = [];
-  const pending = new Set([root]);
-  for (const value of pending) {
-    if (ArrayBuffer.isView(value)) continue;
-    for (const member of Object.values(value as object)) {
-      if (typeof member === "object" && member !== null) pending.add(member);
-      else if (typeof member === "string" && member.includes(PLACEHOLDER_START)) texts.push(member);
-    }
-  }
-  return texts;
-}
 
 export class Gateway {
   readonly library: PiLibrary;
@@ -44,8 +30,8 @@ export class Gateway {
   readonly user = new User();
   /** The mode that the user chose in this session, if any. */
   mode: Mode | undefined;
-  /** Those found in this session, oldest first. Some are in requests only, and so in no history. */
-  readonly placeholders = new Set<string>();
+  /** The placeholders found in this session, oldest first. Some are in requests only, and so in no history. */
+  readonly #found = new Set<string>();
   /** What this Pi does not let the adapter do, in words for the user. */
   readonly hostProblems = new Set<string>();
   readonly #log: ExtensionContext["sessionManager"];
@@ -101,6 +87,13 @@ export class Gateway {
     }
   }
 
+  /** The session's placeholders, each with the text before it where the log has that. */
+  placeholders(): Map<string, string> {
+    const leads = placeholdersWithLeads(this.#log.getEntries());
+    for (const placeholder of this.#found) if (!leads.has(placeholder)) leads.set(placeholder, "");
+    return leads;
+  }
+
   /** A copy of the value that JSON can carry. One that is too deep stays too deep, so the plugin refuses it. */
   snapshot(value: unknown): unknown {
     return snapshot(value, this.plugin.description.limits.nestingDepth + 1);
@@ -124,12 +117,12 @@ export class Gateway {
 
   note(findings: Finding[]): void {
     for (const finding of findings) {
-      this.placeholders.add(finding.placeholder);
+      this.#found.add(finding.placeholder);
       if (finding.isNew) this.#unannounced.push(finding);
     }
-    for (const oldest of this.placeholders) {
-      if (this.placeholders.size <= this.plugin.description.limits.rememberedPlaceholders) break;
-      this.placeholders.delete(oldest);
+    for (const oldest of this.#found) {
+      if (this.#found.size <= this.plugin.description.limits.rememberedPlaceholders) break;
+      this.#found.delete(oldest);
     }
   }
 
@@ -146,7 +139,7 @@ export class Gateway {
   #open(instance: Instance): Session {
     const session = this.setup.open(instance);
     for (const text of textsWithPlaceholders(this.#log.getEntries())) session.recall(text);
-    session.recall([...this.placeholders].join(" "));
+    session.recall([...this.#found].join(" "));
     if (this.mode) session.setMode(this.mode);
     return session;
   }

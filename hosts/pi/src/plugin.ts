@@ -7,6 +7,8 @@ import type { Description, Instance, Session } from "./contract.ts";
 const TIME_LIMIT_MS = 2000;
 /** Large input gets more time, at a rate far below that of the slowest scan. */
 const CHARACTERS_PER_MS = 2000;
+/** Opening reads files and the whole history, and giving up on it stops every request. */
+const OPEN_TIME_LIMIT_MS = 30_000;
 
 /** No instance will start, so nothing can be checked. */
 export class Unavailable extends Error {
@@ -37,10 +39,9 @@ const sandbox = createContext({});
 const runWork = new Script("work()");
 
 /** A script's time limit is the only thing that stops a spinning module on this thread. */
-function withTimeLimit<Result>(work: () => Result, characters: number): Result {
+function withTimeLimit<Result>(work: () => Result, timeout: number): Result {
   sandbox.work = work;
   try {
-    const timeout = TIME_LIMIT_MS + Math.ceil(characters / CHARACTERS_PER_MS);
     return runWork.runInContext(sandbox, { timeout, displayErrors: false });
   } finally {
     sandbox.work = undefined;
@@ -70,7 +71,8 @@ export class Plugin {
    * or time-out that cost the instance.
    */
   call<Result>(work: Work<Result>, characters = 0): Result {
-    return this.peek((session, instance) => withTimeLimit(() => work(session, instance), characters));
+    const timeout = TIME_LIMIT_MS + Math.ceil(characters / CHARACTERS_PER_MS);
+    return this.peek((session, instance) => withTimeLimit(() => work(session, instance), timeout));
   }
 
   /** Like `call`, for calls that scan nothing and so are not worth a timer. */
@@ -102,7 +104,7 @@ export class Plugin {
 
   #instantiate() {
     const instance = instantiate(coreModule, {});
-    const session = withTimeLimit(() => this.#open(instance), 0);
+    const session = withTimeLimit(() => this.#open(instance), OPEN_TIME_LIMIT_MS);
     return { instance, session, description: instance.about.describe() };
   }
 }

@@ -17,6 +17,7 @@ const WITHOUT_HOOK = [
 const count = (amount: number, noun: string): string => `${amount} ${noun}${amount === 1 ? "" : "s"}`;
 const onOff = (isOn: boolean): string => (isOn ? "on" : "off");
 const indented = (lines: string[]): string[] => lines.map((line) => `  ${line}`);
+const bulleted = (lines: string[]): string[] => lines.map((line) => `- ${line}`);
 
 function table(rows: string[][], pad: (cell: string, width: number, column: number) => string): string[] {
   const width = (column: number): number => Math.max(...rows.map((row) => row[column]?.length ?? 0));
@@ -100,13 +101,13 @@ export function doctorReport(facts: {
     ]),
     "",
     problems.length === 0 ? "No problems found." : "Problems",
-    ...indented(problems),
+    ...bulleted(problems),
     "",
     "Raw in the session log",
-    ...indented(description.rawInLiveLog),
+    ...bulleted(description.rawInLiveLog),
     "",
     "Pi gives no hook for these",
-    ...indented(WITHOUT_HOOK),
+    ...bulleted(WITHOUT_HOOK),
     "",
     "Shaping of results (the firewall covers them all)",
     ...indented(
