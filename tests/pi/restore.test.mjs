@@ -135,6 +135,15 @@ const newestOnly = {
     t.assertHidden(env.secrets);
   },
 
+  async "a placeholder in a script is restored by the nested call, so the script never holds the value"(t) {
+    const { token, placeholder } = await afterReading(t);
+    const code = `const content = "NEW=${placeholder}"; store("kept", content); await tools.write({ path: "old.env", content });`;
+    await t.turn("Rename it.", call("codemode", { code }));
+    assert.equal(t.changed("old.env"), `NEW=${token}`);
+    assert.deepEqual(t.pi.questions, []);
+    t.assertHidden([token]);
+  },
+
   async "a script's simultaneous calls are asked about one at a time"(t) {
     const { token } = await afterReading(t);
     const seenWhileOpen = [];

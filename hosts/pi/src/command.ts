@@ -4,7 +4,7 @@ import type { AllowError, Mode, ModeError } from "./contract.ts";
 import { reasonOf } from "./files.ts";
 import type { Gateway } from "./gateway.ts";
 import { Rejection } from "./plugin.ts";
-import { describeProblem, doctorReport, footer, statusReport } from "./reports.ts";
+import { describeProblem, doctorReport, statusReport } from "./reports.ts";
 
 export const COMMAND = "context-gateway";
 
@@ -104,5 +104,4 @@ export function runCommand(gateway: Gateway, line: string, ctx: ExtensionContext
   } catch (error) {
     gateway.user.warn(ctx, (error as Error).message);
   }
-  gateway.user.setFooter(ctx, footer(gateway.status));
 }

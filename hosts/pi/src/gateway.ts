@@ -53,7 +53,7 @@ export class Gateway {
     const { status } = this;
     if (status?.firewall && !status.sessionHygiene) this.#learnFromRawLog();
     for (const problem of this.problems()) this.user.warn(ctx, problem);
-    this.user.setFooter(ctx, footer(status));
+    this.updateUser(ctx);
   }
 
   /** Lets Pi finish starting first. Any event that comes sooner starts the plugin itself. */
@@ -133,7 +133,7 @@ export class Gateway {
     this.#failuresAnnounced = this.plugin.failures;
     if (hasFailed) this.user.warn(ctx, "The plugin failed and was restarted. What it could not check is withheld.");
     if (findings.length > 0) this.user.inform(ctx, newSecretsNotice(findings));
-    if (hasFailed || findings.length > 0) this.user.setFooter(ctx, footer(this.status));
+    this.user.setFooter(ctx, footer(this.status));
   }
 
   #open(instance: Instance): Session {

@@ -27,6 +27,7 @@ async function confirm(ctx: ExtensionContext, { title, message, timeoutMs }: Que
 }
 
 export class User {
+  #footer = "";
   #lastQuestion: Promise<unknown> = Promise.resolve();
 
   inform(ctx: ExtensionContext, text: string): void {
@@ -43,7 +44,8 @@ export class User {
   }
 
   setFooter(ctx: ExtensionContext, text: string): void {
-    orNothing(() => ctx.ui.setStatus("context-gateway", text));
+    if (text !== this.#footer) orNothing(() => ctx.ui.setStatus("context-gateway", text));
+    this.#footer = text;
   }
 
   /** Asks one question at a time, because a script's calls run side by side and one dialog would cover another. */
