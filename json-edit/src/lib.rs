@@ -1,13 +1,15 @@
-//! Edits to JSON text.
+//! Reads and edits JSON text in place.
 //!
 //! Parsing a document and writing it again would round long numbers, respell escapes and choke on lone
 //! surrogates. So only the containers on an edit's path are opened, and every other byte is copied.
 
 mod apply;
+mod fields;
 mod raw;
 mod surrogates;
 
 pub use apply::{ApplyError, apply};
+pub use fields::Fields;
 pub use raw::{elements, members, unquote};
 pub use surrogates::mend_surrogates;
 

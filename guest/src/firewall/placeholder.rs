@@ -138,7 +138,7 @@ mod tests {
 
     #[test]
     fn ids_in_stored_logs_keep_their_meaning() {
-        assert_eq!(key("a").id(b"value").placeholder("password"), "<SECRET:password:000000000000>");
+        assert_eq!(key("a").id(b"value").placeholder("password"), "<SECRET:password:572b3dfbcc93>");
     }
 
     #[test]

@@ -67,8 +67,10 @@ struct Field<'a> {
 
 /// Reviews one call in the light of `evidence`.
 pub fn review(firewall: &mut Firewall, call: &ToolCall, evidence: &Evidence) -> Decision {
+    // A script acts only through nested calls, which are each reviewed. So it need never hold a value itself.
+    let is_script = canonical_name(&call.tool_name) == "codemode";
     // Without the bracket, which some JSON writers escape.
-    if !call.input.contains("SECRET:") {
+    if is_script || !call.input.contains("SECRET:") {
         return Decision::Run(Vec::new());
     }
     json::read(&call.input, |input| review_input(firewall, call, input, evidence))

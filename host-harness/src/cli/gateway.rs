@@ -1,0 +1,73 @@
+//! The plugin and the user's settings, ready for a command.
+
+use std::borrow::Cow;
+use std::fs;
+
+use anyhow::{Context, Result, bail};
+use context_gateway::types::{ConfigLayer, ConfigProblem, Settings, Status};
+use context_gateway::{Home, KeySource, Plugin, RuntimeOptions, Session};
+
+use crate::arguments::Setup;
+use crate::terminal;
+
+pub struct Gateway {
+    pub plugin: Plugin,
+    pub home: Home,
+    pub key_source: KeySource,
+    pub status: Status,
+    pub settings: Settings,
+}
+
+impl Gateway {
+    /// Stops at a broken config. A project's config is not read: its rules apply to provider requests only.
+    pub fn open(setup: &Setup) -> Result<Self> {
+        let gateway = Self::inspect(setup, |_| Ok(None))?;
+        if let Some(problem) = gateway.status.config_problems.iter().find(|problem| problem.layer_skipped) {
+            bail!("{}", describe(problem));
+        }
+        if let KeySource::Temporary(cause) = &gateway.key_source {
+            terminal::warning(format_args!("{cause}; using a temporary key, so placeholders will differ next time"));
+        }
+        Ok(gateway)
+    }
+
+    /// Opens whatever the config holds, with `extra` as a further layer.
+    pub fn inspect(setup: &Setup, extra: impl FnOnce(&Plugin) -> Result<Option<ConfigLayer>>) -> Result<Self> {
+        let home = Home::locate()?;
+        let plugin = load_plugin(setup, &home)?;
+        let config = home.user_config(&plugin, setup.config.as_deref())?.into_iter().chain(extra(&plugin)?).collect();
+        let (settings, key_source) = home.settings(&plugin, config)?;
+        let status = Session::open(&plugin, settings.clone())?.status()?;
+        Ok(Self { plugin, home, key_source, status, settings })
+    }
+
+    /// A session that knows nothing but the settings.
+    pub fn session(&self) -> Result<Session> {
+        Session::open(&self.plugin, self.settings.clone())
+    }
+
+    pub fn warn_if_firewall_is_off(&self) {
+        if !self.status.firewall {
+            terminal::warning("firewall.enabled is false in the config, so nothing is hidden");
+        }
+    }
+}
+
+pub fn describe(problem: &ConfigProblem) -> String {
+    format!("{}:{}: {}", problem.file, problem.line, problem.cause)
+}
+
+fn load_plugin(setup: &Setup, home: &Home) -> Result<Plugin> {
+    let load = || {
+        let wasm =
+            setup.plugin.as_ref().map_or(Ok(Cow::Borrowed(Plugin::EMBEDDED)), |path| fs::read(path).map(Cow::Owned))?;
+        Plugin::load(
+            &wasm,
+            RuntimeOptions { cache_folder: Some(home.cache_folder.clone()), ..RuntimeOptions::default() },
+        )
+    };
+    load().with_context(|| match &setup.plugin {
+        Some(path) => format!("cannot load {}", path.display()),
+        None => "cannot load the embedded component".to_owned(),
+    })
+}

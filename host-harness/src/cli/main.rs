@@ -1,0 +1,57 @@
+//! The `context-gateway` command.
+
+mod arguments;
+mod doctor;
+mod gateway;
+mod output;
+mod redact;
+mod replay;
+mod report;
+mod show;
+mod terminal;
+
+use std::io::{self, ErrorKind, Write};
+use std::process::ExitCode;
+
+use anyhow::Result;
+use clap::{CommandFactory, Parser};
+
+use self::arguments::{Arguments, Command};
+use self::gateway::Gateway;
+
+/// The exit status.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Exit {
+    Done = 0,
+    SecretsFound = 1,
+    Error = 2,
+}
+
+fn main() -> ExitCode {
+    let exit = run(&Arguments::parse()).unwrap_or_else(|error| {
+        // The reader has all it wants, as with `| head`.
+        if error.downcast_ref::<io::Error>().is_some_and(|error| error.kind() == ErrorKind::BrokenPipe) {
+            return Exit::Done;
+        }
+        terminal::error(&error);
+        Exit::Error
+    });
+    ExitCode::from(exit as u8)
+}
+
+fn run(arguments: &Arguments) -> Result<Exit> {
+    let gateway = || Gateway::open(&arguments.setup);
+    match &arguments.command {
+        Command::Replay(replay) => replay::run(&gateway()?, replay),
+        Command::Redact(redact) => redact::run(&gateway()?, redact),
+        Command::Report(report) => report::run(&gateway()?, report),
+        Command::Show(show) => show::run(&gateway()?, show),
+        Command::Doctor => doctor::run(&arguments.setup),
+        Command::Completions { shell } => {
+            let mut script = Vec::new();
+            clap_complete::generate(*shell, &mut Arguments::command(), "context-gateway", &mut script);
+            io::stdout().write_all(&script)?;
+            Ok(Exit::Done)
+        }
+    }
+}
