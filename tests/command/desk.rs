@@ -1,0 +1,112 @@
+//! A scratch home and working folder.
+
+use std::fs;
+use std::path::PathBuf;
+use std::process::{Command, Output};
+
+use tempfile::TempDir;
+
+pub const PROGRAM: &str = env!("CARGO_BIN_EXE_context-gateway");
+
+pub struct Desk(TempDir);
+
+pub struct Ran {
+    pub status: Option<i32>,
+    pub bytes: Vec<u8>,
+    pub out: String,
+    pub err: String,
+}
+
+impl From<Output> for Ran {
+    fn from(output: Output) -> Self {
+        let text = |bytes| String::from_utf8_lossy(bytes).into_owned();
+        Self {
+            status: output.status.code(),
+            out: text(&output.stdout),
+            err: text(&output.stderr),
+            bytes: output.stdout,
+        }
+    }
+}
+
+impl Ran {
+    #[track_caller]
+    pub fn ok(self) -> Self {
+        assert_eq!(self.status, Some(0), "{}", self.err);
+        self
+    }
+
+    #[track_caller]
+    pub fn fails_with(self, parts: &[&str]) -> Self {
+        assert_eq!(self.status, Some(2), "{}", self.err);
+        assert!(parts.iter().all(|part| self.err.contains(part)) && !self.err.contains("panicked"), "{}", self.err);
+        self
+    }
+}
+
+impl Desk {
+    pub fn new() -> Self {
+        Self(TempDir::new().unwrap())
+    }
+
+    pub fn path(&self, name: &str) -> PathBuf {
+        self.0.path().join(name)
+    }
+
+    pub fn write(&self, name: &str, contents: impl AsRef<[u8]>) -> &Self {
+        fs::create_dir_all(self.path(name).parent().unwrap()).unwrap();
+        fs::write(self.path(name), contents).unwrap();
+        self
+    }
+
+    pub fn read(&self, name: &str) -> String {
+        fs::read_to_string(self.path(name)).unwrap()
+    }
+
+    pub fn list(&self, folder: &str) -> Vec<String> {
+        let names =
+            fs::read_dir(self.path(folder)).unwrap().map(|entry| entry.unwrap().file_name().into_string().unwrap());
+        let mut names: Vec<_> = names.collect();
+        names.sort();
+        names
+    }
+
+    /// `program` with nothing of the caller's environment, and one compilation cache for all tests.
+    pub fn program(&self, program: &str) -> Command {
+        let mut command = Command::new(program);
+        command
+            .current_dir(self.path(""))
+            .env_clear()
+            .env("HOME", self.path(""))
+            .env("PATH", std::env::var_os("PATH").unwrap());
+        command.env("XDG_CACHE_HOME", env!("CARGO_TARGET_TMPDIR"));
+        command
+    }
+
+    pub fn command(&self, arguments: &str) -> Command {
+        let mut command = self.program(PROGRAM);
+        command.args(arguments.split(' '));
+        command
+    }
+
+    pub fn run(&self, arguments: &str) -> Ran {
+        self.command(arguments).output().unwrap().into()
+    }
+
+    /// A shell script in which `$0` is the command.
+    pub fn shell(&self, script: &str) -> Ran {
+        self.program("bash").args(["-c", script, PROGRAM]).output().unwrap().into()
+    }
+
+    pub fn redact(&self, input: impl AsRef<[u8]>) -> Ran {
+        self.write("stdin", input).shell("\"$0\" redact < stdin")
+    }
+
+    pub fn replay(&self, session: impl AsRef<[u8]>) -> Ran {
+        self.write("session.jsonl", session).run("replay session.jsonl")
+    }
+}
+
+pub fn utf16(text: &str, unit_bytes: fn(u16) -> [u8; 2]) -> Vec<u8> {
+    text.encode_utf16().flat_map(unit_bytes).collect()
+}

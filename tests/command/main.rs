@@ -1,0 +1,12 @@
+//! The `context-gateway` command, run as a user would run it.
+
+mod desk;
+mod interruptions;
+mod page;
+mod redact;
+mod replay;
+mod report;
+mod setup;
+mod show;
+#[path = "../support/mod.rs"]
+mod support;

@@ -1,0 +1,73 @@
+use std::io::{BufRead, BufReader, Write};
+use std::process::Stdio;
+
+use crate::desk::{Desk, utf16};
+use crate::support::*;
+
+#[test]
+fn invalid_utf8_passes_through_intact() {
+    let desk = Desk::new();
+    let text = |secret: &str| [b"erro: n\xE3o existe\n\x00".as_slice(), secret.as_bytes(), b"\r\n\xED\x95"].concat();
+    assert_eq!(desk.redact(text(&token("bytes"))).ok().bytes, text(&desk.redact(token("bytes")).out));
+    for short in ["", "a", "\u{feff}"] {
+        assert_eq!(desk.redact(short).ok().out, short);
+    }
+}
+
+#[test]
+fn utf16_never_passes_unscanned_and_keeps_its_encoding() {
+    let desk = Desk::new();
+    let text = format!("\u{feff}DB_PASSWORD={}\r\nCITY=Zürich 🙂\r\n{}", password("wide"), token("wide"));
+    let expected = desk.redact(&text).ok().out;
+    assert_eq!(placeholders(&expected).len(), 2);
+
+    for unit_bytes in [u16::to_le_bytes, u16::to_be_bytes] {
+        assert_eq!(desk.redact(utf16(&text, unit_bytes)).ok().bytes, utf16(&expected, unit_bytes));
+        let without_mark = desk.redact(utf16(&text[3..], unit_bytes)).ok().out.replace('\0', "");
+        [password("wide"), token("wide")].iter().for_each(|secret| assert_hidden(&without_mark, secret));
+    }
+}
+
+#[test]
+fn each_file_gets_fresh_state_and_a_bad_one_stops_no_other() {
+    let (desk, secret) = (Desk::new(), password("fresh"));
+    desk.write("a.env", format!("password={secret}\n{secret}")).write("logs/b.log", &secret);
+
+    desk.run("redact --out-dir clean a.env missing.txt logs/b.log").fails_with(&["missing.txt"]);
+
+    assert_eq!(desk.list("clean"), ["a.env", "b.log"]);
+    assert_eq!((placeholders(&desk.read("clean/a.env")).len(), desk.read("clean/b.log")), (2, secret));
+}
+
+#[test]
+fn no_output_replaces_an_input_or_another_output() {
+    let desk = Desk::new();
+    desk.write("a/.env", token("a")).write("b/.env", token("b"));
+
+    desk.run("redact --out-dir clean a/.env b/.env").fails_with(&["a/.env", "b/.env"]);
+    desk.run("redact --out-dir a a/.env").fails_with(&["never overwritten"]);
+
+    assert!(!desk.path("clean").exists());
+    assert_eq!(desk.read("a/.env"), token("a"));
+}
+
+#[test]
+fn each_line_comes_out_before_the_next_goes_in() {
+    let desk = Desk::new();
+    let mut child = desk.command("redact").stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+    let (mut input, mut output) = (child.stdin.take().unwrap(), BufReader::new(child.stdout.take().unwrap()).lines());
+
+    for line in ["starting".to_owned(), format!("TOKEN={}", token("slow")), "done".to_owned()] {
+        writeln!(input, "{line}").unwrap();
+        assert_eq!(output.next().unwrap().unwrap(), desk.redact(line).out);
+    }
+
+    drop(input);
+    assert!(child.wait().unwrap().success());
+}
+
+#[test]
+fn an_endless_line_is_refused_and_none_of_it_gets_out() {
+    let ran = Desk::new().shell("{ echo first; yes | tr -d '\\n'; } | \"$0\" redact").fails_with(&["128 MiB"]);
+    assert_eq!(ran.out, "first\n");
+}

@@ -1,0 +1,135 @@
+use serde_json::{Value, json};
+
+use crate::desk::Desk;
+use crate::support::*;
+
+fn report(desk: &Desk, paths: &str) -> Value {
+    serde_json::from_str(&desk.run(&format!("report --json {paths}")).out).unwrap()
+}
+
+fn report_on(items: impl IntoIterator<Item = Value>) -> Value {
+    report(Desk::new().write("s.jsonl", session_text(items)), "s.jsonl")
+}
+
+#[test]
+fn each_secret_is_listed_once_with_its_first_place_its_count_and_its_reach() {
+    let (desk, sent, logged) = (Desk::new(), password("sent"), token("logged"));
+    let newer = session_text([
+        call_message("c1", "bash", json!({ "command": format!("./login {sent}") })),
+        with(result_message("c1", "bash", &format!("password={sent}")), "details", json!({ "diff": logged })),
+        json!({ "role": "bashExecution", "command": "cat", "output": logged, "excludeFromContext": true }),
+    ]);
+    let older = session_text([user_message("hello"), result_message("c7", "read", &format!("password={sent}"))]);
+    desk.write("all/a.jsonl", newer)
+        .write("all/deep/b.jsonl", older.replace("2026-03", "2025-11"))
+        .write("all/notes.txt", "x");
+
+    let secrets = report(&desk, "all all/a.jsonl")["secrets"].clone();
+
+    let facts = |secret: &Value| json!([secret["occurrences"], secret["sessions"], secret["reachesProvider"]]);
+    assert_eq!(secrets.as_array().unwrap().iter().map(facts).collect::<Value>(), json!([[3, 2, true], [2, 1, false]]));
+    let first = json!({ "timestamp": "2025-11-01T09:01:00Z", "file": "all/deep/b.jsonl", "line": 3, "role": "toolResult", "tool": "read", "callId": "c7" });
+    assert_eq!((&secrets[0]["firstSeen"], &secrets[1]["placeholder"]), (&first, &json!(desk.redact(&logged).out)));
+    let every_form =
+        [desk.run("report all --json --html r.html").ok().out, desk.run("report all").ok().out, desk.read("r.html")];
+    [sent, logged].iter().for_each(|secret| assert_hidden(&every_form.concat(), secret));
+}
+
+#[test]
+fn the_exit_status_tells_secrets_from_errors_and_an_unreadable_file_stops_nothing() {
+    let desk = Desk::new();
+    desk.write("clean.jsonl", session_text([user_message("hi")]))
+        .write("leaky.jsonl", session_text([user_message(&token("exit"))]));
+    desk.write("broken.jsonl", "nonsense").write("off.jsonc", r#"{ "mode": "off", "firewall": { "enabled": false } }"#);
+
+    desk.run("report clean.jsonl --fail-on-secret").ok();
+    desk.run("report leaky.jsonl").ok();
+    assert_eq!(desk.run("report leaky.jsonl --fail-on-secret --config off.jsonc").status, Some(1));
+    let ran = desk.run("report . absent --fail-on-secret").fails_with(&["broken.jsonl: not a Pi session", "absent"]);
+    assert!(ran.out.contains("2 sessions") && ran.out.contains("1 credential to rotate"), "{}", ran.out);
+    desk.run("report . --html leaky.jsonl").fails_with(&["never overwritten"]);
+}
+
+#[test]
+fn by_default_it_reads_pis_own_sessions() {
+    let desk = Desk::new();
+    desk.run("report").fails_with(&[".pi/agent/sessions"]);
+    desk.write(".pi/agent/sessions/--app--/a.jsonl", session_text([]));
+    desk.write("moved/sessions/a.jsonl", session_text([])).write("moved/sessions/b.jsonl", session_text([]));
+
+    assert!(desk.run("report").ok().out.starts_with("1 session,"));
+    assert!(desk.shell("PI_CODING_AGENT_DIR='~/moved' \"$0\" report").ok().out.starts_with("2 sessions,"));
+}
+
+#[test]
+fn bytes_are_split_by_role_and_class_and_add_up_to_the_file() {
+    let (path, long) = (json!({ "path": "big.txt" }), "x".repeat(9000));
+    let items = [
+        user_message("12345"),
+        call_message("c1", "read", path.clone()),
+        with(result_message("c1", "read", &long), "details", truncation(&long)),
+        call_message("c2", "read", path.clone()),
+        result_message("c2", "read", "short"),
+        call_message("c3", "bash", json!({ "command": "npx tsc | tail" })),
+        result_message("c3", "bash", "a.ts(1,1): error TS2304: Cannot find name 'a'."),
+    ];
+
+    let report = report_on(items.clone());
+
+    let number = |pointer| {
+        report.pointer(pointer).and_then(Value::as_u64).unwrap_or_else(|| panic!("{pointer}: {report:#}")) as usize
+    };
+    assert_eq!(number("/bytes/modelVisible") + number("/bytes/logOnly"), session_text(items).len());
+    for (pointer, expected) in [
+        ("/version", 1),
+        ("/byRole/user/modelVisible", 5),
+        ("/byToolClass/code-read/argumentBytes", 2 * path.to_string().len()),
+        ("/byToolClass/code-read/resultBytes", 9005),
+        ("/largestResults/0/bytes", 9000),
+        ("/repeatedReads/bytes", 5),
+        ("/normalize/bytes", 9000 + r#""content":"","#.len()),
+        ("/testRuns/hiddenFailures", 1),
+        ("/testRuns/listed/0/line", 8),
+        ("/telemetry/results", 3),
+        ("/telemetry/overBudgetResults", 1),
+        ("/telemetry/repeatCandidateCount", 1),
+        ("/telemetry/byClass/code-read/upstreamTruncatedResults", 1),
+        ("/telemetry/testOutput/byFormat/typescript", 1),
+        ("/telemetry/nativePolicy/refusals", 0),
+    ] {
+        assert_eq!(number(pointer), expected, "{pointer}");
+    }
+}
+
+#[test]
+fn growth_follows_branches_and_compactions() {
+    let reply = |bytes| json!({ "role": "assistant", "content": [text_part(&"r".repeat(bytes))] });
+    let report = report_on([
+        user_message(&"u".repeat(1000)),
+        reply(100),
+        reply(10),
+        json!({ "type": "compaction", "summary": "s".repeat(20), "firstKeptEntryId": "e2" }),
+        reply(1),
+        json!({ "type": "message", "parentId": "e0", "message": reply(5) }),
+    ]);
+    assert_eq!(report["contextGrowth"][0]["bytesByTurn"], json!([1100, 1110, 31, 1005]));
+}
+
+#[test]
+fn the_summary_fits_a_screen_and_holds_colour_only_when_asked() {
+    let turn = |number: usize| {
+        let (id, tool) =
+            (format!("c{number}\x1b[2J"), ["read", "bash", "edit", "web_fetch", "x\x07", "ast_grep"][number % 6]);
+        [call_message(&id, tool, json!({})), result_message(&id, tool, &token(&id))]
+    };
+    let desk = Desk::new();
+    desk.write("s.jsonl", session_text((0..60).flat_map(turn)));
+
+    let out = desk.run("report s.jsonl").ok().out;
+
+    assert!(out.lines().count() <= 32 && out.lines().all(|line| line.chars().count() <= 100), "{out}");
+    assert!(!out.contains(['\x1b', '\x07']));
+    let coloured = desk.shell("CLICOLOR_FORCE=1 \"$0\" report s.jsonl").ok().out;
+    assert!(coloured.contains("\x1b[1m") && !coloured.contains("\x1b[2J"));
+    assert_eq!(desk.shell("NO_COLOR=1 CLICOLOR_FORCE=1 \"$0\" report s.jsonl").ok().out, out);
+}

@@ -1,0 +1,129 @@
+use context_gateway::Session;
+use context_gateway::types::{AllowError, ConfigLayer, ConfigSource, OpenError, Settings};
+use serde_json::{Value, json};
+
+use crate::host::{Host, PLUGIN, key, layer, settings};
+use crate::support::*;
+
+fn rules(rules: Value) -> Value {
+    json!({ "firewall": { "rules": rules } })
+}
+
+fn with_project(project: Value) -> Host {
+    Host::open(&PLUGIN, Settings { config: vec![layer(ConfigSource::Project, project)], ..settings("{}") })
+}
+
+fn utf16(text: &str) -> Vec<u8> {
+    format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect()
+}
+
+#[test]
+fn a_config_is_read_as_editors_save_it() {
+    let text = "// mine\n{\n  /* on */ \"normalize\": true,\n  \"budgets\": { \"maxSearchMatches\": 5, },\n}\n";
+    for contents in [text.into(), format!("\u{feff}{}", text.replace('\n', "\r\n")).into_bytes(), utf16(text)] {
+        let config = vec![ConfigLayer { contents, ..layer(ConfigSource::User, "") }];
+        let status = Host::open(&PLUGIN, Settings { config, ..settings("") }).session.status().unwrap();
+        assert_eq!((status.normalize, status.config_problems), (true, vec![]));
+    }
+    for empty in ["", " \n", "// nothing yet"] {
+        assert_eq!(Host::with_config(empty).session.status().unwrap(), Host::new().session.status().unwrap());
+    }
+}
+
+#[test]
+fn a_broken_config_is_skipped_whole_and_named_by_line_and_cause_without_quoting_it() {
+    let secret = password("config");
+    for (second_line, cause) in [
+        (format!(r#""mode": "off" "note": "{secret}""#), "comma"),
+        (format!(r#""mode": "{secret}""#), "expected `off` or `observe`"),
+        (format!(r#""normalize": "{secret}, expected {secret}""#), "expected a boolean"),
+        (format!(r#""{secret}": 1"#), "unknown key"),
+        (format!(r#""firewall": {{ "allow": ["{secret}"] }}"#), "never the value"),
+        (format!(r#""firewall": {{ "rules": [{{ "kind": "acme", "pattern": "({secret}" }}] }}"#), "rules[0] (acme)"),
+        (r#""firewall": { "rules": [{ "kind": "acme", "pattern": "x*" }] }"#.into(), "rules[0] (acme)"),
+        (r#""firewall": { "rules": [{ "kind": "a>b", "pattern": "x" }] }"#.into(), "rules[0]"),
+        (r#""budgets": { "maxResultBytes": 0 }"#.into(), "from 1 to 67108864"),
+    ] {
+        let mut host = Host::with_config(format!("{{ \"nativeCompact\": true,\n{second_line}\n}}"));
+
+        let status = host.session.status().unwrap();
+        let [problem] = status.config_problems.as_slice() else { panic!("{second_line}: {status:?}") };
+        assert!(
+            problem.cause.contains(cause) && problem.line == 2 && problem.layer_skipped,
+            "{second_line}: {problem:?}"
+        );
+        assert_hidden(&problem.cause, &secret);
+        assert!(!status.native_compact);
+        assert_hidden(&host.read(&token("broken")), &token("broken"));
+    }
+}
+
+#[test]
+fn a_config_past_the_limits_is_refused() {
+    for text in [" ".repeat(2 << 20), "[".repeat(100_000), format!("{{\"firewall\":{}", "{\"a\":".repeat(100_000))] {
+        assert!(Host::with_config(text).session.status().unwrap().config_problems[0].layer_skipped);
+    }
+}
+
+#[test]
+fn a_users_rule_hides_its_matches_everywhere() {
+    let mut host = Host::with_config(rules(json!([{ "kind": "badge", "pattern": "badge no\\. (\\d{6})" }])));
+    let shown = host.read("badge no. 204817.");
+    assert!(shown.starts_with("badge no. <SECRET:badge:") && shown.ends_with(">."), "{shown}");
+    assert_eq!(host.prompt("badge no. 204817."), shown);
+}
+
+#[test]
+fn a_project_can_only_add_rules() {
+    let id = Host::new().read(&token("project"));
+    let firewall = json!({ "enabled": false, "allow": [id], "rules": [{ "kind": "ticket", "pattern": "T-\\d+" }] });
+    let mut host = with_project(json!({ "normalize": true, "firewall": firewall }));
+
+    let status = host.session.status().unwrap();
+
+    assert_eq!((status.firewall, status.normalize, status.project_rules), (true, false, 1));
+    assert!(!status.config_problems[0].layer_skipped);
+    assert_eq!(host.read(&token("project")), id);
+    let too_many =
+        with_project(rules(json!(vec![json!({ "kind": "a", "pattern": "a" }); 33]))).session.status().unwrap();
+    assert_eq!((too_many.project_rules, too_many.config_problems[0].layer_skipped), (0, true));
+}
+
+#[test]
+fn a_projects_matches_apply_to_requests_only_displace_nothing_and_never_become_known() {
+    let value = password("greedy");
+    let mut host = with_project(rules(json!([{ "kind": "all", "pattern": "\\S{4,}" }])));
+
+    let sent =
+        host.request(&json!({ "messages": [{ "role": "user", "content": format!("{value} {}", token("kept")) }] }));
+
+    let text = sent["messages"][0]["content"].as_str().unwrap();
+    assert_eq!(sent["messages"][0]["role"], "user");
+    assert!(text.starts_with("<SECRET:all:") && text.ends_with(&Host::new().read(&token("kept"))), "{text}");
+    let mut restarted = Host::new();
+    restarted.session.recall(text).unwrap();
+    assert_eq!([host.read(&value), restarted.read(&value)], [value.clone(), value]);
+}
+
+#[test]
+fn allow_refuses_a_value_and_a_broken_config() {
+    let mut host = Host::new();
+    let placeholder = host.read(&token("allow"));
+    let mut allow = |what: &str, config| host.session.allow(what, layer(ConfigSource::User, config)).unwrap();
+
+    assert_eq!(allow(&token("allow"), "{}"), Err(AllowError::NotAPlaceholder));
+    assert!(matches!(allow(&placeholder, "{"), Err(AllowError::BrokenConfig(_))));
+    assert_eq!(host.read(&token("allow")), placeholder);
+}
+
+#[test]
+fn a_key_is_read_as_editors_save_it_and_a_short_one_is_refused() {
+    let expected = Host::new().read(&token("key"));
+    for key in [format!("{}\r\n", key().to_uppercase()).into_bytes(), utf16(&key())] {
+        assert_eq!(Host::open(&PLUGIN, Settings { key, ..settings("") }).read(&token("key")), expected);
+    }
+    for key in [String::new(), "abc123".into(), "z".repeat(64)] {
+        let error = Session::open(&PLUGIN, Settings { key: key.into_bytes(), ..settings("") }).err().unwrap();
+        assert_eq!(error.downcast_ref(), Some(&OpenError::InvalidKey));
+    }
+}

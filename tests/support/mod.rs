@@ -1,0 +1,100 @@
+//! Synthetic secrets and session entries, for the contract and command tests.
+#![allow(dead_code)] // Each of the two uses a part.
+
+use std::hash::{DefaultHasher, Hash, Hasher};
+
+use serde_json::{Value, json};
+
+const BASE62: &[u8] = b"0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz";
+
+/// The same letters and digits for the same label.
+pub fn random(label: &str, length: usize) -> String {
+    let pick = |at| {
+        let mut hasher = DefaultHasher::new();
+        (label, at).hash(&mut hasher);
+        char::from(BASE62[hasher.finish() as usize % BASE62.len()])
+    };
+    (0..length).map(pick).collect()
+}
+
+/// A secret that only its context gives away.
+pub fn password(label: &str) -> String {
+    format!("{}7q", random(label, 18))
+}
+
+/// A secret that is recognised wherever it stands.
+pub fn token(label: &str) -> String {
+    format!("glpat-{}", password(label))
+}
+
+/// The body lines of a private key, and the whole of it.
+pub fn private_key(label: &str) -> (Vec<String>, String) {
+    let lines: Vec<_> = (0..6).map(|line| random(&format!("{label}{line}"), 64)).collect();
+    let armour = |edge| format!("-----{edge} RSA PRIVATE KEY-----");
+    let whole = format!("{}\n{}\n{}\n", armour("BEGIN"), lines.join("\n"), armour("END"));
+    (lines, whole)
+}
+
+/// Every placeholder in `text`, in order.
+pub fn placeholders(text: &str) -> Vec<&str> {
+    text.match_indices("<SECRET:").filter_map(|(at, _)| text[at..].split_inclusive('>').next()).collect()
+}
+
+#[track_caller]
+pub fn assert_hidden(text: &str, secret: &str) {
+    let tail = &secret[secret.len().saturating_sub(12)..];
+    assert!(!text.contains(tail), "a secret survives in {text:.2000}");
+}
+
+pub fn text_part(text: &str) -> Value {
+    json!({ "type": "text", "text": text })
+}
+
+pub fn result_message(call_id: &str, tool: &str, text: &str) -> Value {
+    json!({ "role": "toolResult", "toolCallId": call_id, "toolName": tool, "content": [text_part(text)], "isError": false })
+}
+
+pub fn call_message(call_id: &str, tool: &str, arguments: Value) -> Value {
+    json!({ "role": "assistant", "content": [{ "type": "toolCall", "id": call_id, "name": tool, "arguments": arguments }] })
+}
+
+pub fn user_message(text: &str) -> Value {
+    json!({ "role": "user", "content": [text_part(text)] })
+}
+
+/// `message` with one more field.
+pub fn with(mut message: Value, key: &str, value: Value) -> Value {
+    message[key] = value;
+    message
+}
+
+/// Details whose truncation record repeats `content`.
+pub fn truncation(content: &str) -> Value {
+    json!({
+        "truncation": {
+            "content": content, "truncated": true, "truncatedBy": "lines", "totalLines": 900, "totalBytes": 9000,
+            "outputLines": 2, "outputBytes": content.len(), "lastLinePartial": false, "firstLineExceedsLimit": false,
+            "maxLines": 2, "maxBytes": 51200,
+        },
+        "fullOutputPath": "/tmp/full-output.log",
+    })
+}
+
+/// A session file of format 3. Values with a `role` become message entries; the others are entries already.
+pub fn session_text(items: impl IntoIterator<Item = Value>) -> String {
+    let header = json!({ "type": "session", "version": 3, "id": "session-1", "timestamp": "2026-03-01T09:00:00Z" });
+    let entry = |(index, item): (usize, Value)| {
+        let mut entry = json!({
+            "type": "message",
+            "id": format!("e{index}"),
+            "parentId": index.checked_sub(1).map(|parent| format!("e{parent}")),
+            "timestamp": format!("2026-03-01T09:{:02}:00Z", index % 60),
+        });
+        match item {
+            Value::Object(fields) if !fields.contains_key("role") => entry.as_object_mut().unwrap().extend(fields),
+            message => entry["message"] = message,
+        }
+        entry
+    };
+    [header].into_iter().chain(items.into_iter().enumerate().map(entry)).map(|entry| format!("{entry}\n")).collect()
+}
