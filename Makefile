@@ -1,0 +1,111 @@
+# Every target sets up what it needs. Cargo decides what is out of date, so the targets that call it always run.
+
+VERSION := $(shell sed -n 's/^version = "\(.*\)"/\1/p' Cargo.toml)
+PLATFORM := $(shell uname -m)-$(shell uname -s | tr A-Z a-z)
+
+export CONTEXT_GATEWAY_BUILD_CACHE ?= $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/context-gateway-build
+export CARGO_TARGET_DIR ?= $(CONTEXT_GATEWAY_BUILD_CACHE)/target
+export CONTEXT_GATEWAY_FAULTY_PLUGIN := $(CURDIR)/target/faulty.wasm
+export PYTHONDONTWRITEBYTECODE := 1
+
+RUST := scripts/with-toolchain --no-node
+CARGO := $(RUST) cargo
+NPM := scripts/with-toolchain npm
+PYTHON_TOOLS := $(CONTEXT_GATEWAY_BUILD_CACHE)/python
+
+# Always selected alone: other packages would change the features of shared dependencies, and rebuild Wasmtime.
+HARNESS := --locked --release --package context-gateway
+OTHERS := --locked --workspace --exclude context-gateway
+CHROMIUM ?= $(shell command -v chromium || command -v chromium-browser || command -v google-chrome)
+
+.PHONY: demo test test-stages test-harness test-accuracy test-examples test-pi test-install test-cargo-component \
+	lint format schema dist bench fuzz always
+.NOTPARALLEL:
+
+demo: dist/context-gateway
+	@examples/demo/run dist/context-gateway
+
+test: test-stages test-harness test-accuracy test-examples test-pi
+
+test-stages:
+	$(CARGO) test $(OTHERS)
+
+test-harness: target/faulty.wasm
+	$(if $(CHROMIUM),,@echo "No Chromium on PATH, so the browser test of the report page is left out.")
+	CHROMIUM="$(CHROMIUM)" $(CARGO) test $(HARNESS) -- $(if $(CHROMIUM),--include-ignored)
+
+test-accuracy: dist/context-gateway
+	python3 tests/accuracy/check.py dist/context-gateway
+
+test-examples: dist/context-gateway dist/context-gateway.wasm $(PYTHON_TOOLS)/installed
+	$(CARGO) build $(HARNESS) --example host
+	$(PYTHON_TOOLS)/bin/python tests/examples.py "$(CARGO_TARGET_DIR)/release/examples/host"
+
+test-pi: dist/pi target/faulty.wasm
+	$(NPM) test
+
+test-install: dist
+	$(RUST) python3 tests/install/command.py
+	$(NPM) run test:install
+
+test-cargo-component: target/faulty.wasm
+	$(RUST) scripts/build-with-cargo-component target/cargo-component.wasm
+	CONTEXT_GATEWAY_PLUGIN="$(CURDIR)/target/cargo-component.wasm" $(CARGO) test $(HARNESS) --test contract
+
+lint: node_modules $(PYTHON_TOOLS)/installed
+	$(CARGO) fmt --all --check
+	$(CARGO) fmt --manifest-path fuzz/Cargo.toml --check
+	$(CARGO) clippy $(OTHERS) --all-targets --all-features -- -D warnings
+	$(CARGO) clippy --locked --package context-gateway-guest --target wasm32-unknown-unknown -- -D warnings
+	$(CARGO) clippy $(HARNESS) --all-targets -- -D warnings
+	$(CARGO) clippy --locked --release --manifest-path fuzz/Cargo.toml -- -D warnings
+	$(NPM) run lint
+	$(PYTHON_TOOLS)/bin/ruff format --check
+	$(PYTHON_TOOLS)/bin/ruff check
+	$(PYTHON_TOOLS)/bin/mypy
+	$(PYTHON_TOOLS)/bin/shellcheck .ci/run scripts/* examples/demo/run
+
+format: node_modules $(PYTHON_TOOLS)/installed
+	$(CARGO) fmt --all
+	$(CARGO) fmt --manifest-path fuzz/Cargo.toml
+	$(NPM) run format
+	$(PYTHON_TOOLS)/bin/ruff format
+
+schema:
+	UPDATE_SCHEMA=1 $(CARGO) test $(OTHERS) --lib schema
+
+dist: dist/context-gateway dist/context-gateway.wasm dist/pi
+	scripts/package $(VERSION) $(PLATFORM)
+
+bench: dist/context-gateway dist/pi $(PYTHON_TOOLS)/installed
+	$(PYTHON_TOOLS)/bin/pip install --quiet --requirement bench/requirements.txt
+	scripts/with-toolchain python3 bench/command.py dist/context-gateway $(PYTHON_TOOLS)/bin/kingfisher
+	$(NPM) run bench
+
+FUZZ_TARGETS ?= scanner json_walk session_reader test_output
+FUZZ_SECONDS ?= 600
+fuzz:
+	$(RUST) scripts/fuzz $(FUZZ_SECONDS) $(FUZZ_TARGETS)
+
+dist/context-gateway: always
+	$(CARGO) build $(HARNESS)
+	@mkdir -p dist
+	install "$(CARGO_TARGET_DIR)/release/context-gateway" $@
+
+dist/context-gateway.wasm: always
+	scripts/build-component $@
+
+dist/pi: dist/context-gateway.wasm node_modules always
+	$(NPM) run build -- $< $@
+
+target/faulty.wasm: always
+	scripts/build-component $@ faults
+
+node_modules: package-lock.json
+	$(NPM) ci --ignore-scripts
+	touch $@
+
+$(PYTHON_TOOLS)/installed: requirements.txt
+	python3 -m venv "$(PYTHON_TOOLS)"
+	"$(PYTHON_TOOLS)/bin/pip" install --quiet --requirement $<
+	touch "$@"

@@ -1,0 +1,39 @@
+"""Fills each target's corpus from the tests' cases and fixtures: seed.py CORPUS_FOLDER"""
+
+import json
+import re
+import runpy
+import sys
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent.parent
+
+
+def seeds() -> dict[str, list[str]]:
+    sys.path.append(str(ROOT / "tests/accuracy"))
+    texts = [case.text for case in runpy.run_path(str(ROOT / "tests/accuracy/cases_dev.py"))["cases"](1)]
+    header, *entries = (ROOT / "tests/fixtures/pi-1.11.0.jsonl").read_text().splitlines(keepends=True)
+    entries = [entry for entry in entries if len(entry) < 4000]
+    documents = [
+        document
+        for text in texts[::10]
+        for document in (
+            {"path": ".env", "command": text, "edits": [{"oldText": text, "newText": f"'{text}'"}]},
+            {"input": [{"type": "function_call", "arguments": json.dumps({text[:40]: text}), "content": []}]},
+            {"role": "assistant", "content": [{"type": "thinking", "thinking": text, "thinkingSignature": "{}"}]},
+        )
+    ]
+    transcripts = "".join(path.read_bytes().decode() for path in (ROOT / "guest/test-output").rglob("*.txt"))
+    return {
+        "scanner": texts,
+        "json_walk": entries + [json.dumps(document) for document in documents],
+        "session_reader": [header + "".join(entries[start : start + 2]) for start in range(len(entries))],
+        "test_output": re.split(r"(?m)^@@ \S+ \S+ ", transcripts),
+    }
+
+
+for target, inputs in seeds().items():
+    folder = Path(sys.argv[1], target)
+    folder.mkdir(parents=True, exist_ok=True)
+    for number, text in enumerate(inputs):
+        (folder / f"seed-{number}").write_bytes(text.encode())
