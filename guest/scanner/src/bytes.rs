@@ -110,8 +110,8 @@ impl Text for [u8] {
     }
 
     fn position_of(&self, needle: &str) -> Option<usize> {
-        let needle = needle.as_bytes();
-        memchr::memchr_iter(needle[0], self).find(|&index| self[index..].starts_with(needle))
+        let (needle, last) = (needle.as_bytes(), needle.len() - 1);
+        memchr::memchr_iter(needle[0], self).find(|&index| self.at(index + last) == needle[last] && self[index..].starts_with(needle))
     }
 
     fn holds(&self, needle: &str) -> bool {
@@ -165,14 +165,14 @@ impl<const SLOTS: usize> Words<SLOTS> {
         let mut hash = 0x811c_9dc5_u32;
         let mut index = 0;
         while index < word.len() {
-            hash = (hash ^ word[index].to_ascii_lowercase() as u32).wrapping_mul(0x0100_0193);
+            hash = (hash ^ (word[index] | 0x20) as u32).wrapping_mul(0x0100_0193);
             index += 1;
         }
         if hash == 0 { 1 } else { hash }
     }
 
     pub fn has(&self, word: &[u8]) -> bool {
-        if word.len() > 32 {
+        if word.is_empty() || word.len() > 32 {
             return false;
         }
         let hash = Self::hash(word);

@@ -3,11 +3,11 @@
 use std::borrow::Cow;
 use std::ops::Range;
 
-use crate::bytes::{Class, HEX, TOKEN, Text, line_end, line_start, next_line};
+use crate::bytes::{Class, TOKEN, Text, line_end, line_start, next_line};
 use crate::decode::Escaping;
 use crate::judge::name::Name;
 use crate::multiline::{self, Followers};
-use crate::trigger::{Blocks, LONG_RUN, Trigger, classify};
+use crate::trigger::{self, LONG_RUN, Trigger};
 use crate::{inline, vendor};
 
 /// How a secret was found. Where two sources agree on a span, the earlier one names its kind.
@@ -113,23 +113,13 @@ impl Detector {
     /// Reads `text` from `from`, which starts a line. Unless it is the last, its last line must be complete.
     pub fn feed(&mut self, text: &[u8], from: usize) {
         (self.line, self.followed) = (0..0, from);
-        for (block, marks) in Blocks::new(text, from) {
-            let mut remaining = marks.candidates | marks.long_runs;
-            while remaining != 0 {
-                let bit = remaining.trailing_zeros();
-                remaining &= remaining - 1;
-                let position = block + bit as usize;
-                if marks.long_runs >> bit & 1 == 1 {
-                    self.long_run(text, position + 1 - LONG_RUN..TOKEN.end(text, position));
-                }
-                if marks.candidates >> bit & 1 == 1
-                    && let Some(trigger) = classify([text[position], text.at(position + 1), text.at(position + 2)])
-                    && is_promising(trigger, text, position)
-                {
-                    self.trigger(text, position, trigger);
-                }
+        trigger::for_each(text, from, |position, trigger| {
+            if trigger == Trigger::Run {
+                self.long_runs(text, position + 1 - LONG_RUN);
+            } else if is_promising(trigger, text, position) {
+                self.trigger(text, position, trigger);
             }
-        }
+        });
         self.leave(text);
         self.follow(text, text.len());
     }
@@ -191,10 +181,24 @@ impl Detector {
         (line, &mut self.progress, &mut self.followers)
     }
 
-    fn long_run(&mut self, text: &[u8], run: Range<usize>) {
-        if !inline::could_hold_token(&text[run.clone()]) {
-            return;
+    /// The filter's idea of a token character is wide, so what it marks at `start` may be several runs.
+    fn long_runs(&mut self, text: &[u8], mut start: usize) {
+        loop {
+            let (end, oddities) = trigger::measure_run(text, start);
+// A short token may have few odd places by chance, but then it still has its prefix or its quotes.
+let is_odd = || oddities >= 3 || oddities > 0 && matches!(text.before(start), b'"' | b'=' | b'$') || vendor::has_prefix(&text[start..end]);
+if end - start >= LONG_RUN && is_odd() {
+                self.long_run(text, start..end);
+            }
+            start = text.forward(end, |byte| !TOKEN.has(byte) && trigger::passes_for_token(byte));
+            if !TOKEN.has(text.at(start)) {
+                return;
+            }
         }
+    }
+
+    #[inline(never)]
+    fn long_run(&mut self, text: &[u8], run: Range<usize>) {
         let (mut line, progress, followers) = self.enter(text, run.start);
         let run = run.start - line.start..run.end - line.start;
         if inline::is_embedded_file(line.text, &run) {
@@ -207,20 +211,21 @@ impl Detector {
         }
     }
 
+    #[inline(never)]
     fn trigger(&mut self, text: &[u8], position: usize, trigger: Trigger) {
         let (mut line, progress, followers) = self.enter(text, position);
         let at = position - line.start;
         match trigger {
-            Trigger::Keyword if at >= progress.names => inline::keyword(&mut line, at, progress, followers),
+            Trigger::Keyword(..) if at >= progress.names => inline::keyword(&mut line, at, progress, followers),
             Trigger::Data => followers.data_field(&mut line, at + 2, progress),
             Trigger::Value if at < multiline::gutter::LONGEST => followers.value_field(&line, at + 2),
             Trigger::ForeignLabel => inline::foreign_label(&mut line, at, progress, followers),
-            Trigger::User => inline::after_user(&mut line, at + 3),
+            Trigger::User => inline::after_user(&mut line, at + 4),
             Trigger::ShortPassword if at >= progress.names => progress.names = inline::short_parameter(&mut line, at),
             Trigger::Syslog if !std::mem::replace(&mut progress.tried_syslog, true) => {
                 line.look_inside(0..line.text.len(), Evidence::Escaped(Escaping::Syslog));
             }
-            Trigger::Armour if at >= progress.armour => progress.armour = followers.armour_marker(&mut line, at + 1),
+            Trigger::Armour if at >= progress.armour => progress.armour = followers.armour_marker(&mut line, at + 2),
             Trigger::At if at >= progress.urls => progress.urls = inline::url_password(&mut line, at, progress.urls),
             Trigger::Flag => {
                 progress.command.flag(&mut line, at + 1);
@@ -244,20 +249,16 @@ impl Detector {
 /// Turns away most triggers before their line is even looked for. It reads no further than that line.
 #[inline]
 fn is_promising(trigger: Trigger, text: &[u8], position: usize) -> bool {
+    let is = |offset: usize, word: &str| position >= offset && text[position - offset..].begins_ignoring_case(word);
     match trigger {
-        Trigger::Keyword => inline::is_keyword(text, position),
-        Trigger::Data => text[..position].ends_ignoring_case("da"),
-        Trigger::Value => text[..position].ends_ignoring_case("val"),
-        Trigger::Armour => text[..position].ends_with(b"--") || text[..position].ends_with(b"- "),
+        Trigger::Keyword(offset, word) => is(offset, word),
+        Trigger::Data => is(2, "data"),
+        Trigger::Value => is(3, "value"),
+        Trigger::User => is(0, "user ") || is(0, "user:"),
+        Trigger::Syslog => is(0, "#012"),
+        Trigger::Armour => is(0, "--BEGIN ") || is(0, "--END "),
         Trigger::At => text.before(position) > b' ',
-        Trigger::Percent => HEX.has(text.at(position + 1)) && HEX.has(text.at(position + 2)),
-        Trigger::Backslash => matches!(
-            text.at(position + 1),
-            b'n' | b'r' | b't' | b'u' | b'x' | b'e' | b'0' | b'"' | b'\'' | b'/' | b'\\'
-        ),
-        Trigger::User => text.before(position) | 0x20 == b'u' && matches!(text.at(position + 3), b' ' | b':'),
-        Trigger::Syslog => text.at(position + 3) == b'2',
-        Trigger::ShortPassword | Trigger::ForeignLabel | Trigger::Entity | Trigger::Flag | Trigger::Port => true,
+        _ => true,
     }
 }
 

@@ -1,13 +1,13 @@
 //! Values that are known to be secret, and the search for them.
 //!
 //! Each value is filed under one 8-byte window, its anchor. Wherever an anchor lies in a text, one of its five 4-byte
-//! parts starts at a multiple of five. So the search hashes only every fifth position into a bit filter, and its cost
+//! parts starts at a multiple of five. So the search hashes only every fifth position into a filter, and its cost
 //! does not grow with the number of values.
 
 use std::borrow::Cow;
 use std::collections::HashMap;
 use std::hash::BuildHasher;
-use std::ops::Range;
+use std::ops::{Range, RangeInclusive};
 
 use base64::Engine;
 use foldhash::fast::FixedState;
@@ -29,7 +29,10 @@ const ANCHOR: usize = 8;
 const STRIDE: usize = ANCHOR - 3;
 /// Bounds the work at one place in a text, however alike the values are.
 const MAX_VALUES_PER_ANCHOR: usize = 8;
-const FILTER_BITS_PER_VALUE: usize = 256;
+const FILTER_SLOTS_PER_VALUE: usize = 128;
+const FILTER_SLOTS: RangeInclusive<usize> = 1 << 14..=1 << 20;
+/// This many positions are tested for one branch.
+const PROBES: usize = 8;
 
 /// Nothing is ever forgotten, as that would change text that was already sent. Instead, the values that matter less may
 /// fill only a part of the room, so a flood of them leaves space for the others. The number is that part, in eighths.
@@ -55,7 +58,7 @@ pub(crate) struct Known {
     values: Vec<Value>,
     by_content: HashMap<u64, usize, FixedState>,
     by_anchor: HashMap<[u8; ANCHOR], Vec<usize>, FixedState>,
-    filter: Vec<u32>,
+    filter: Vec<bool>,
     bytes: usize,
 }
 
@@ -124,15 +127,16 @@ impl Known {
         self.values.push(Value { bytes: value.into(), anchor_offset, kind, origin });
         self.bytes += value.len();
 
-        let words = (self.values.len() * FILTER_BITS_PER_VALUE / 32).next_power_of_two().max(1024);
-        let first_unfiled = if words == self.filter.len() { index } else { 0 };
+        let slots = (self.values.len() * FILTER_SLOTS_PER_VALUE)
+            .next_power_of_two()
+            .clamp(*FILTER_SLOTS.start(), *FILTER_SLOTS.end());
+        let first_unfiled = if slots == self.filter.len() { index } else { 0 };
         if first_unfiled == 0 {
-            self.filter = vec![0; words];
+            self.filter = vec![false; slots];
         }
         for value in &self.values[first_unfiled..] {
             for part in anchor(&value.bytes, value.anchor_offset).array_windows() {
-                let (word, bits) = filter_slot(*part, words);
-                self.filter[word] |= bits;
+                self.filter[filter_hash(*part) & (slots - 1)] = true;
             }
         }
         true
@@ -140,18 +144,26 @@ impl Known {
 
     /// Finds the values whose anchor starts within `range`.
     pub fn find(&self, text: &[u8], range: Range<usize>, out: &mut Vec<Found>) {
-        if self.values.is_empty() || range.is_empty() {
-            return;
-        }
-        let searched = text.up_to(range.end + ANCHOR - 1);
-        let mut position = range.start + STRIDE - 1;
-        while let Some(part) = searched.rest(position).first_chunk() {
-            let (word, bits) = filter_slot(*part, self.filter.len());
-            if self.filter[word] & bits == bits {
-                self.confirm(text, position + 1 - STRIDE..range.end.min(position + 1), out);
+        let Some(mask) = self.filter.len().checked_sub(1).filter(|_| !range.is_empty()) else { return };
+        let filter = &self.filter[..=mask];
+        let is_filed = |bytes: &[u8]| bytes.first_chunk().is_some_and(|part| filter[filter_hash(*part) & mask]);
+        let searched = text.up_to(range.end + ANCHOR - 1).rest(range.start + STRIDE - 1);
+        let mut examine = |group: &[u8], offset: usize| {
+            for probe in (0..group.len()).step_by(STRIDE).filter(|&probe| is_filed(&group[probe..])) {
+                let first = range.start + offset + probe;
+                self.confirm(text, first..range.end.min(first + STRIDE), out);
             }
-            position += STRIDE;
+        };
+        let (groups, rest) = searched.as_chunks::<{ PROBES * STRIDE }>();
+        let may_match = |group: &[u8; PROBES * STRIDE]| {
+            group.as_chunks::<STRIDE>().0.iter().fold(false, |any, part| any | is_filed(part))
+        };
+        let mut next = 0;
+        while let Some(skipped) = groups[next..].iter().position(may_match) {
+            examine(&groups[next + skipped], (next + skipped) * PROBES * STRIDE);
+            next += skipped + 1;
         }
+        examine(rest, searched.len() - rest.len());
     }
 
     #[cold]
@@ -178,9 +190,7 @@ fn anchor(value: &[u8], offset: usize) -> [u8; ANCHOR] {
     value[offset..].first_chunk().copied().unwrap_or_default()
 }
 
-/// Two bits within one word of a filter whose length is a power of two.
 #[inline]
-fn filter_slot(part: [u8; 4], words: usize) -> (usize, u32) {
-    let hash = u64::from(u32::from_le_bytes(part)).wrapping_mul(0x9e37_79b9_7f4a_7c15);
-    ((hash >> 32) as usize & (words - 1), 1 << (hash >> 59) | 1 << (hash >> 54 & 31))
+fn filter_hash(part: [u8; 4]) -> usize {
+    (u32::from_le_bytes(part).wrapping_mul(0x9e37_79b1) >> 12) as usize
 }

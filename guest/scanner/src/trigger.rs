@@ -1,30 +1,37 @@
-//! The filter that sees every byte, 64 at a time, and names the few places worth a closer look.
+//! The filter that sees every byte and names the few places worth a closer look.
+//!
+//! Vector code judges 64 positions at a time by the low four bits of three bytes. Three table look-ups then make that
+//! exact, without a branch. Long runs of token characters are found by arithmetic on a bit mask.
 
-use wide::u8x16;
+use wide::{i8x16, u8x16};
 
-/// A run of token characters is reported once it is this long.
+use crate::bytes::Text;
+
+/// A run of token characters is looked at once it is this long.
 pub(crate) const LONG_RUN: usize = 20;
 
 const BLOCK: usize = 64;
 /// Each position is judged by its own byte and the two after it.
 const WINDOW: usize = BLOCK + 2;
+/// Marks are collected for this many bytes at a time, so that the vector loop calls nothing.
+const BATCH: usize = 4096;
 
-/// What three bytes in a row suggest.
-#[derive(Clone, Copy, PartialEq, Eq)]
+/// What a place in the text suggests.
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
 pub(crate) enum Trigger {
-    /// Part of a word that names a credential.
-    Keyword,
+    /// Part of a word that names a credential, which starts this many bytes earlier.
+    Keyword(usize, &'static str),
     /// The end of `data`, as in a Kubernetes manifest.
     Data,
     /// The end of `value`, whose record may name it later.
     Value,
-    /// The end of a label that is not in ASCII.
-    ForeignLabel,
     /// The end of `user`.
     User,
     /// A parameter that is just called `p`.
     ShortPassword,
-    /// The last dash in front of `BEGIN` or `END`.
+    /// The end of a label that is not in ASCII.
+    ForeignLabel,
+    /// The two bytes in front of `BEGIN` or `END`.
     Armour,
     Backslash,
     Percent,
@@ -35,99 +42,174 @@ pub(crate) enum Trigger {
     Flag,
     /// The byte in front of a colon that follows a port.
     Port,
+    /// The last byte of [`LONG_RUN`] that may all be token characters.
+    Run,
 }
 
-/// Fragments that share a row share a filter bit, so rows hold fragments that mix into few others.
-const FRAGMENTS: [&[&str]; 8] = [
-    &["pas", "psk", "ser"],
-    &["pwd", "pw=", "pw:", "pw ", "pw\t", "pw\"", "pw'"],
-    &["cre", "ecu", "uth"],
-    &["tok", "oki", "：", "ña"],
-    &["key", "ied"],
-    &["in(", "on(", "ct(", "li(", "do("],
-    &["ta:", "ta\"", "ue:", "ue\"", "&p=", "/p:"],
-    &["-be", "-en", "&qu", "&#x", "&#1", "&#3", "#01"],
+use Trigger::Keyword;
+
+const ANY: &[u8] = b"";
+const HEX: &[u8] = b"0123456789abcdef";
+
+/// Three bytes, each from a set in which letters stand for either case.
+struct Pattern {
+    bytes: [&'static [u8]; 3],
+    trigger: Trigger,
+    /// Patterns that share a row share one of the vector filter's eight bits, and so let each other's mixtures through.
+    /// Those with no row have a test of their own in [`filter`].
+    row: Option<u8>,
+}
+
+const fn fragment(row: u8, text: &'static str, trigger: Trigger) -> Pattern {
+    let (first, rest) = text.as_bytes().split_at(1);
+    let (second, thirds) = rest.split_at(1);
+    Pattern { bytes: [first, second, thirds], trigger, row: Some(row) }
+}
+
+const fn special(bytes: [&'static [u8]; 3], trigger: Trigger) -> Pattern {
+    Pattern { bytes, trigger, row: None }
+}
+
+/// A fragment is two bytes, and then each byte that may be the third.
+const PATTERNS: &[Pattern] = &[
+    fragment(0, "ass", Keyword(1, "pass")),
+    fragment(0, "psk", Keyword(0, "psk")),
+    fragment(1, "pwd=: \t\"'", Keyword(0, "pw")),
+    fragment(1, "&p=", Trigger::ShortPassword),
+    fragment(2, "ecr", Keyword(1, "secret")),
+    fragment(2, "ecu", Keyword(1, "securestring")),
+    fragment(2, "cre", Keyword(0, "cred")),
+    fragment(3, "oke", Keyword(1, "token")),
+    fragment(3, "oki", Keyword(2, "cookie")),
+    fragment(3, "key", Keyword(0, "key")),
+    fragment(4, "uth", Keyword(1, "auth")),
+    fragment(4, "use", Trigger::User),
+    fragment(4, "&qu", Trigger::Entity),
+    fragment(5, "in(", Keyword(3, "login(")),
+    fragment(5, "on(", Keyword(8, "connection(")),
+    fragment(5, "ct(", Keyword(5, "connect(")),
+    fragment(5, "li(", Keyword(4, "mysqli(")),
+    fragment(5, "do(", Keyword(1, "pdo(")),
+    fragment(6, "ta:\"", Trigger::Data),
+    fragment(6, "ue:\"", Trigger::Value),
+    fragment(6, "/p:", Trigger::ShortPassword),
+    fragment(6, "：", Trigger::ForeignLabel),
+    fragment(7, "&#x13", Trigger::Entity),
+    fragment(7, "#01", Trigger::Syslog),
+    fragment(7, "ña", Trigger::ForeignLabel),
+    fragment(0, "fie", Keyword(6, "identified ")),
+    special([b"\\", b"nrtuxe0\"'/\\", ANY], Trigger::Backslash),
+    special([b"%", HEX, HEX], Trigger::Percent),
+    special([b"@", ANY, ANY], Trigger::At),
+    special([b"-", b"-", b"be"], Trigger::Armour),
+    special([b" \t\"'", b"-", b"-abcfknpsuwx"], Trigger::Flag),
+    special([b"*0123456789", b":", b"*abcdefghijklmnopqrstuvwxyz"], Trigger::Port),
+    // The last bytes of the labels that are looked for.
+    special([b"\x81\xbc\xa4\x89\xb8\x8c\xa5\xbd", b":", ANY], Trigger::ForeignLabel),
 ];
 
-/// For each of the three positions, the rows that allow a byte with the given low four bits.
-const NIBBLE_ROWS: [[u8; 16]; 3] = {
-    let mut tables = [[0; 16]; 3];
-    let mut row = 0;
-    while row < FRAGMENTS.len() {
-        let mut index = 0;
-        while index < FRAGMENTS[row].len() * 3 {
-            let byte = FRAGMENTS[row][index / 3].as_bytes()[index % 3];
-            tables[index % 3][(byte & 15) as usize] |= 1 << row;
-            index += 1;
+/// For each of the three positions and each byte, the patterns that allow it there.
+static ALLOWED: [[u64; 256]; 3] = {
+    let mut tables = [[0; 256]; 3];
+    let mut index = 0;
+    while index < PATTERNS.len() * 3 * 256 {
+        let (pattern, position, byte) = (index / 768, index / 256 % 3, index % 256);
+        let mut set = PATTERNS[pattern].bytes[position];
+        let mut is_member = set.is_empty();
+        while let [member, rest @ ..] = set {
+            (is_member, set) = (is_member || *member == (byte as u8).to_ascii_lowercase(), rest);
         }
-        row += 1;
+        tables[position][byte] |= (is_member as u64) << pattern;
+        index += 1;
     }
     tables
 };
 
-/// The exact test behind the filter's approximate one.
+/// For each of the three positions and each value of a byte's low four bits, the rows that allow it there.
+const NIBBLE_ROWS: [[u8; 16]; 3] = {
+    let mut tables = [[0; 16]; 3];
+    let mut index = 0;
+    while index < PATTERNS.len() * 3 {
+        let (pattern, position) = (&PATTERNS[index / 3], index % 3);
+        let mut set = pattern.bytes[position];
+        while let (Some(row), [member, rest @ ..]) = (pattern.row, set) {
+            tables[position][(*member & 15) as usize] |= 1 << row;
+            set = rest;
+        }
+        index += 1;
+    }
+    tables
+};
+
+fn patterns_at(window: [u8; 3]) -> u64 {
+    ALLOWED[0][usize::from(window[0])] & ALLOWED[1][usize::from(window[1])] & ALLOWED[2][usize::from(window[2])]
+}
+
+/// Calls `visit` with each trigger in `text` from `from` on, in order.
 #[inline]
-pub(crate) fn classify(window: [u8; 3]) -> Option<Trigger> {
-    Some(match &window.map(|byte| byte.to_ascii_lowercase()) {
-        b"pas" | b"psk" | b"cre" | b"ecu" | b"tok" | b"oki" | b"key" | b"uth" | b"ied" => Trigger::Keyword,
-        b"in(" | b"on(" | b"ct(" | b"li(" | b"do(" => Trigger::Keyword,
-        b"ser" => Trigger::User,
-        b"&p=" | b"/p:" => Trigger::ShortPassword,
-        b"#01" => Trigger::Syslog,
-        [b'p', b'w', b'd' | b'=' | b':' | b' ' | b'\t' | b'"' | b'\''] => Trigger::Keyword,
-        [b't', b'a', b':' | b'"'] => Trigger::Data,
-        [b'u', b'e', b':' | b'"'] => Trigger::Value,
-        b"-be" | b"-en" => Trigger::Armour,
-        b"&qu" | b"&#x" | b"&#1" | b"&#3" => Trigger::Entity,
-        [0x80..=0xbf, b':', _] | [0xef, 0xbc, 0x9a] | [0xc3, 0xb1, b'a'] => Trigger::ForeignLabel,
-        [b'\\', ..] => Trigger::Backslash,
-        [b'%', ..] => Trigger::Percent,
-        [b'@', ..] => Trigger::At,
-        [b' ' | b'\t' | b'"' | b'\'', b'-', b'-' | b'a'..=b'z'] => Trigger::Flag,
-        [b'*' | b'0'..=b'9', b':', b'*'..=u8::MAX] => Trigger::Port,
-        _ => return None,
-    })
+pub(crate) fn for_each(text: &[u8], from: usize, mut visit: impl FnMut(usize, Trigger)) {
+    let mut marks = [Marks::default(); BATCH / BLOCK];
+    let mut tokens = 0;
+    for batch in (from..text.len()).step_by(BATCH) {
+        let count = mark(&text[batch..], &mut tokens, &mut marks);
+        for marks in &marks[..count] {
+            let mut remaining = marks.patterns | marks.runs;
+            while remaining != 0 {
+                let bit = remaining.trailing_zeros();
+                remaining &= remaining - 1;
+                let position = batch + marks.block * BLOCK + bit as usize;
+                if marks.runs >> bit & 1 == 1 {
+                    visit(position, Trigger::Run);
+                }
+                if marks.patterns >> bit & 1 == 1 {
+                    let patterns = patterns_at([text[position], text.at(position + 1), text.at(position + 2)]);
+                    visit(position, PATTERNS[patterns.trailing_zeros() as usize].trigger);
+                }
+            }
+        }
+    }
 }
 
 /// One bit for each byte of a block.
 #[derive(Clone, Copy, Default)]
-pub(crate) struct Marks {
-    /// Where [`classify`] may answer.
-    pub candidates: u64,
-    /// Where a run of token characters reaches [`LONG_RUN`] bytes.
-    pub long_runs: u64,
+struct Marks {
+    block: usize,
+    patterns: u64,
+    runs: u64,
 }
 
-/// Yields each block that has a mark, with its position.
-pub(crate) struct Blocks<'a> {
-    text: &'a [u8],
-    position: usize,
-    previous_tokens: u64,
-}
-
-impl<'a> Blocks<'a> {
-    pub fn new(text: &'a [u8], position: usize) -> Self {
-        Self { text, position, previous_tokens: 0 }
+/// Marks the first batch of `text`, and returns how many blocks have a mark. `tokens` is carried from the last batch.
+#[inline(never)]
+fn mark(text: &[u8], tokens: &mut u64, out: &mut [Marks; BATCH / BLOCK]) -> usize {
+    let blocks = text.len().div_ceil(BLOCK).min(out.len());
+    let whole_blocks = (text.len().saturating_sub(2) / BLOCK).min(blocks);
+    // The last one or two windows reach past the end, and are read from a copy.
+    let mut tail = [0; BLOCK + WINDOW];
+    if whole_blocks < blocks {
+        let rest = &text[whole_blocks * BLOCK..];
+        tail[..rest.len()].copy_from_slice(rest);
     }
-}
-
-impl Iterator for Blocks<'_> {
-    type Item = (usize, Marks);
-
-    #[inline]
-    fn next(&mut self) -> Option<Self::Item> {
-        while self.position < self.text.len() {
-            let start = self.position;
-            self.position += BLOCK;
-            let rest = &self.text[start..];
-            let (candidates, tokens) = rest.first_chunk().map_or_else(|| filter_last(rest), filter);
-            let long_runs = long_runs(std::mem::replace(&mut self.previous_tokens, tokens), tokens);
-            if candidates | long_runs != 0 {
-                return Some((start, Marks { candidates, long_runs }));
-            }
+    let window = |block: usize| {
+        let bytes = if block < whole_blocks { &text[block * BLOCK..] } else { &tail[(block - whole_blocks) * BLOCK..] };
+        bytes.first_chunk::<WINDOW>().unwrap_or(&[0; WINDOW])
+    };
+    for (block, marks) in out[..blocks].iter_mut().enumerate() {
+        let (patterns, current) = filter(window(block));
+        *marks = Marks { block, patterns, runs: long_runs(std::mem::replace(tokens, current), current) };
+    }
+    let mut count = 0;
+    for block in 0..blocks {
+        let (mut marks, window) = (out[block], window(block));
+        let mut candidates = std::mem::take(&mut marks.patterns);
+        while candidates != 0 {
+            let bit = candidates.trailing_zeros() as usize % BLOCK;
+            candidates &= candidates - 1;
+            marks.patterns |= u64::from(patterns_at([window[bit], window[bit + 1], window[bit + 2]]) != 0) << bit;
         }
-        None
+        out[count] = marks;
+        count += usize::from(marks.patterns | marks.runs != 0);
     }
+    count
 }
 
 /// The bits of `current` that are the twentieth in a row, counting those at the end of `previous`.
@@ -143,36 +225,73 @@ fn long_runs(previous: u64, current: u64) -> u64 {
     in_half(previous >> 32 | current << 32) | in_half(current) << 32
 }
 
-#[inline(never)]
-fn filter_last(rest: &[u8]) -> (u64, u64) {
-    let mut padded = [0; WINDOW];
-    padded[..rest.len()].copy_from_slice(rest);
-    filter(&padded)
+fn load(bytes: &[u8]) -> u8x16 {
+    u8x16::from_array(bytes.first_chunk().copied().unwrap_or_default())
 }
 
-/// Returns the candidates and the token characters of one block.
+/// Compares as signed bytes, which is one instruction, and puts everything that is not ASCII below the rest.
+fn below(bytes: u8x16, limit: u8) -> u8x16 {
+    bytes.cast_signed().simd_lt(i8x16::splat(limit.cast_signed())).cast_unsigned()
+}
+
+fn within(bytes: u8x16, low: u8, high: u8) -> u8x16 {
+    below(bytes + u8x16::splat(0x80 - low), 0x81 + (high - low))
+}
+
+/// Returns the places in a block where a pattern may start, and those that may hold a token character.
 #[inline(always)]
 fn filter(window: &[u8; WINDOW]) -> (u64, u64) {
-    let splat = u8x16::splat;
-    let is = |bytes: u8x16, byte: u8| bytes.simd_eq(splat(byte));
-    let within = |bytes: u8x16, low: u8, high: u8| (bytes - splat(low)).simd_le(splat(high - low));
-    let rows = |position: usize, bytes: u8x16| u8x16::from_array(NIBBLE_ROWS[position]).shuffle(bytes & splat(15));
-    let (mut candidates, mut tokens) = (0, 0);
-    for lane in [0, 16, 32, 48] {
-        let load = |offset: usize| u8x16::from_array(window[lane + offset..][..16].try_into().unwrap_or_default());
-        let (first, second, third) = (load(0), load(1), load(2));
-        let no_fragment = is(rows(0, first) & rows(1, second) & rows(2, third), 0) | is(first, b' ');
-        let single = is(first, b'\\') | is(first, b'%') | is(first, b'@');
-        let flag = is(second, b'-') & first.simd_le(splat(b'\''));
-        let port = is(second, b':') & within(first, b'*', b'9');
-        let foreign = is(second, b':') & first.simd_ge(splat(0x80));
-        let found = !no_fragment | single | foreign | ((flag | port) & third.simd_ge(splat(b'*')));
-        let letter = within(first | splat(0x20), b'a', b'z');
-        let token = letter | within(first, b'-', b'9') | is(first, b'_') | is(first, b'+') | is(first, b'~');
-        candidates |= u64::from(found.to_bitmask()) << lane;
-        tokens |= u64::from(token.to_bitmask()) << lane;
+    // Each at the index of its low four bits.
+    const SINGLES: [u8; 16] = [b'@', 0, 0, 0, 0, b'%', 0, 0, 0, 0, 0, 0, b'\\', 0, 0, 0];
+    let is = |bytes: u8x16, byte: u8| bytes.simd_eq(u8x16::splat(byte));
+    let look_up = |table: [u8; 16], bytes: u8x16| u8x16::from_array(table).shuffle(bytes & u8x16::splat(15));
+    let lane = |offset: usize| {
+        let [first, second, third] =
+            [load(&window[offset..]), load(&window[offset + 1..]), load(&window[offset + 2..])];
+        let rows = look_up(NIBBLE_ROWS[0], first) & look_up(NIBBLE_ROWS[1], second) & look_up(NIBBLE_ROWS[2], third);
+        let single = look_up(SINGLES, first).simd_eq(first);
+        let punctuation = (is(second, b'-') | is(second, b':')) & below(first, b':');
+        let found = single | punctuation | !(is(rows, 0) | is(first, b' '));
+        let no_token = below(first, b'+') | within(first, b':', b'@');
+        (u64::from(found.to_bitmask()) << offset, u64::from(no_token.to_bitmask()) << offset)
+    };
+    let lanes = [lane(0), lane(16), lane(32), lane(48)];
+    (lanes[0].0 | lanes[1].0 | lanes[2].0 | lanes[3].0, !(lanes[0].1 | lanes[1].1 | lanes[2].1 | lanes[3].1))
+}
+
+/// The end of the run of token characters at `start`, and how often it has a letter next to a digit, or capitals where
+/// no identifier has them. Most runs are names and paths, which have hardly any such places.
+#[inline]
+pub(crate) fn measure_run(text: &[u8], start: usize) -> (usize, u32) {
+    let (mut end, mut oddities) = (start, 0);
+    loop {
+        let rest = &text[end..];
+        let bytes = if rest.len() >= 16 { load(rest) } else { load_padded(rest) };
+        let is = |byte: u8| bytes.simd_eq(u8x16::splat(byte));
+        let others = (within(bytes, b'-', b'/') | is(b'_') | is(b'+') | is(b'~')).to_bitmask();
+        let digits = within(bytes, b'0', b'9').to_bitmask();
+        let (upper, lower) = (within(bytes, b'A', b'Z').to_bitmask(), within(bytes, b'a', b'z').to_bitmask());
+        let letters = upper | lower;
+        let length = (digits | letters | others).trailing_ones();
+        let odd = digits & letters << 1 | letters & digits << 1 | upper & lower << 1 & (upper << 2 | upper >> 1);
+        oddities += (odd & ((1 << length) - 1)).count_ones();
+        end += length as usize;
+        if length < 16 {
+            return (end, oddities);
+        }
     }
-    (candidates, tokens)
+}
+
+#[cold]
+fn load_padded(bytes: &[u8]) -> u8x16 {
+    let mut padded = [0; 16];
+    padded[..bytes.len()].copy_from_slice(bytes);
+    u8x16::from_array(padded)
+}
+
+/// Whether the vector filter takes `byte` for a token character.
+pub(crate) fn passes_for_token(byte: u8) -> bool {
+    matches!(byte, b'+'..=b'9' | b'A'..=0x7f)
 }
 
 #[cfg(test)]
@@ -180,31 +299,43 @@ mod tests {
     use super::*;
     use crate::bytes::TOKEN;
 
+    fn triggers(text: &[u8]) -> Vec<(usize, Trigger)> {
+        let mut found = Vec::new();
+        for_each(text, 0, |position, trigger| found.push((position, trigger)));
+        found
+    }
+
     #[test]
-    fn the_filter_passes_every_fragment_in_either_case() {
-        for fragment in FRAGMENTS.concat().into_iter().flat_map(|text| [text.to_owned(), text.to_ascii_uppercase()]) {
-            assert!(classify(fragment.as_bytes().try_into().unwrap()).is_some(), "{fragment}");
-            assert_eq!(filter_last(fragment.as_bytes()).0 & 1, 1, "{fragment}");
+    fn the_vector_filter_passes_everything_that_the_patterns_allow() {
+        for pattern in PATTERNS {
+            let [firsts, seconds, thirds] = pattern.bytes.map(|set| if set.is_empty() { b"a \x80" } else { set });
+            for &first in firsts {
+                for &second in seconds {
+                    for &third in thirds {
+                        let window = [first, second, third];
+                        for window in [window, window.map(|byte| byte.to_ascii_uppercase())] {
+                            assert_eq!(triggers(&window).first(), Some(&(0, pattern.trigger)), "{window:?}");
+                        }
+                    }
+                }
+            }
         }
     }
 
     #[test]
-    fn the_filter_and_the_table_agree_on_token_characters() {
+    fn vector_and_scalar_code_agree_on_token_characters() {
         for byte in 0..=u8::MAX {
-            assert_eq!(filter_last(&[byte]).1 == 1, TOKEN.has(byte), "{byte}");
+            assert_eq!(filter(&[byte; WINDOW]).1 != 0, passes_for_token(byte), "{byte}");
+            assert_eq!(measure_run(&[byte; 16], 0).0 == 16, TOKEN.has(byte), "{byte}");
+            assert!(passes_for_token(byte) || !TOKEN.has(byte), "{byte}");
         }
     }
 
     #[test]
     fn a_long_run_is_reported_once_wherever_it_lies() {
-        for offset in 0..200 {
+        for offset in (0..200).chain(BATCH - 30..BATCH + 30) {
             let text = [" ".repeat(offset), "a".repeat(150), " ".into(), "a".repeat(LONG_RUN - 1)].concat();
-            let found: Vec<_> = Blocks::new(text.as_bytes(), 0)
-                .flat_map(|(start, marks)| {
-                    (0..64).filter(move |bit| marks.long_runs >> bit & 1 == 1).map(move |bit| start + bit)
-                })
-                .collect();
-            assert_eq!(found, [offset + LONG_RUN - 1]);
+            assert_eq!(triggers(text.as_bytes()), [(offset + LONG_RUN - 1, Trigger::Run)]);
         }
     }
 }

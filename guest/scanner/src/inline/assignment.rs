@@ -20,7 +20,7 @@ pub(crate) fn offer(line: &mut Line, value: Range<usize>, name: Name, setting: S
     let secret = literal::without_scheme(line.text, value.clone());
     // A scheme vouches for what follows it.
     let (name, setting) = match line.text.before(secret.start) {
-        b' ' if secret != value => (Name { strength: Strength::Token, is_qualified: true, ..name }, Setting::Quoted),
+        b' ' if secret != value => (Name::TOKEN, Setting::Quoted),
         _ => (name, setting),
     };
     let user_end = NAME.end(line.text.up_to(secret.end.min(secret.start + 64)), secret.start);

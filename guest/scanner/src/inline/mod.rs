@@ -21,32 +21,10 @@ pub(crate) use address::{pgpass, url_password};
 use assignment::Site;
 pub(crate) use command::{Command, after_user, short_parameter};
 use run::{cookies, is_basic_login};
-pub(crate) use run::{could_hold_token, hinted, is_embedded_file, long_run};
+pub(crate) use run::{hinted, is_embedded_file, long_run};
 
 /// Names that are longer than this are not names.
 const LONGEST_NAME: usize = 160;
-
-/// Whether the three bytes at `at`, which the filter took for part of a keyword, are.
-#[inline]
-pub(crate) fn is_keyword(text: &[u8], at: usize) -> bool {
-    let is = |offset: usize, word: &str| at >= offset && text[at - offset..].begins_ignoring_case(word);
-    match [text[at] | 0x20, text[at + 1] | 0x20] {
-        [b'p', b'a'] => text.at(at + 3) | 0x20 == b's',
-        [b'c', b't'] => is(5, "connect("),
-        [b'o', b'n'] => is(8, "connection("),
-        [b'l', _] => is(4, "mysqli("),
-        [b'd', _] => is(1, "pdo("),
-        [b'i', b'n'] => is(3, "login("),
-        [b'c', _] => is(2, "secret") || is(0, "cred"),
-        [b'e', _] => is(1, "securestring"),
-        [b't', _] => is(0, "token"),
-        [b'o', b'k'] => is(2, "cookie"),
-
-        [b'u', _] => is(1, "auth"),
-        [b'i', _] => is(7, "identified "),
-        _ => true,
-    }
-}
 
 /// Looks at the name around the keyword at `at`.
 pub(crate) fn keyword(line: &mut Line, at: usize, progress: &mut Progress, followers: &mut Followers) {

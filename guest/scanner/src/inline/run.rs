@@ -11,13 +11,6 @@ use crate::judge::{self, Setting, shape};
 use crate::multiline::Followers;
 use crate::trigger::LONG_RUN;
 
-/// Turns away paths and names in lower case, which most runs are.
-#[inline]
-pub(crate) fn could_hold_token(run: &[u8]) -> bool {
-    static TELLING: Class = Class::of("0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZ");
-    TELLING.has_any(run)
-}
-
 /// Whether the run is an image or the like in base64, in which any likeness to a token is chance.
 pub(crate) fn is_embedded_file(text: &[u8], run: &Range<usize>) -> bool {
     let is_media = || {

@@ -87,7 +87,9 @@ pub(crate) fn is_strong(value: &[u8]) -> bool {
 fn unescaped(value: &[u8]) -> Cow<'_, [u8]> {
     let is_escape = |at: usize| value.get(at + 1..at + 3).is_some_and(|digits| HEX.has_all(digits));
     let decoded = memchr::memchr_iter(b'%', value).all(is_escape).then(|| Escaping::Percent.decode(value));
-decoded.filter(|decoded| matches!(decoded, Cow::Owned(text) if encoded::is_text(text))).unwrap_or(Cow::Borrowed(value))
+    decoded
+        .filter(|decoded| matches!(decoded, Cow::Owned(text) if encoded::is_text(text)))
+        .unwrap_or(Cow::Borrowed(value))
 }
 
 fn has_symbol(value: &[u8]) -> bool {
@@ -124,8 +126,15 @@ fn is_key(value: &[u8], least: usize) -> bool {
 fn is_token(value: &[u8], name: Name, setting: Setting) -> bool {
     let is_secret = name.strength == Strength::Secret;
     match setting {
-        Setting::Loose if name.kind == "credential" && !name.is_qualified && has_both_cases(value) && value[value.len() - 1].is_ascii_digit() => is_password(value, name, setting),
-Setting::Loose if name.kind == "password" && !name.is_plural => is_password(value, name, setting),
+        Setting::Loose
+            if name.kind == "credential"
+                && !name.is_qualified
+                && has_both_cases(value)
+                && value[value.len() - 1].is_ascii_digit() =>
+        {
+            is_password(value, name, setting)
+        }
+        Setting::Loose if name.kind == "password" && !name.is_plural => is_password(value, name, setting),
         Setting::Loose => is_key(value, 16) && !is_uuid(value),
         _ if is_key(value, 12) => true,
         _ if name.is_plural => false,
@@ -232,5 +241,8 @@ fn is_expression(value: &[u8]) -> bool {
             | [b'-', b'>', ..]
             | [b'?' | b'!', b'.' | b'(' | b'[', ..]
     );
-    (continues || start > 0) && !(is_random(value) && random_segments(value, 9)) && !random_segments(value, 20)
+    (continues || start > 0)
+        && !(is_random(value) && random_segments(value, 9)
+            || value.len() >= 14 && shape::is_dense(value) && has_both_cases(value))
+        && !random_segments(value, 20)
 }

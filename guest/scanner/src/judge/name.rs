@@ -150,60 +150,54 @@ pub(crate) fn mentions_credential(text: &[u8]) -> bool {
 /// `None` if `word` is no credential's; `Some(None)` if it is one, but `qualifier` gives it another sense.
 fn credential_word(word: &[u8], qualifier: &[u8], is_shouted: bool) -> Option<Option<Name>> {
     use Strength::{Faint, Password, Secret, Token, Weak};
-    static WHOLE_PASSWORDS: Words<32> =
-        Words::new("pw rootpw bindpw userpw adminpw dbpw psk pswd passe passwort kennwort wachtwoord senha mnemonic");
+    static WHOLE_PASSWORDS: Words<32> = Words::new(
+        "pw rootpw bindpw userpw adminpw dbpw psk pswd passe passwort kennwort wachtwoord senha mnemonic",
+    );
     static WHOLE_TOKENS: Words<32> =
         Words::new("auth authorization authorisation authentication credential cred bearer masterauth basicauth oauth");
-    static WIRELESS: Words<16> = Words::new("option wifi wpa wep wireless");
-    static TRAVERSALS: Words<64> = Words::new("one two first second third last final single multi render compiler optimization low high band to we will");
-static WHOLE_WEAK: Words<32> =
+    static WHOLE_WEAK: Words<32> =
         Words::new("encrypt salt pepper pat jwt totp otp hmac cookie sessionid sessid jsessionid phpsessid");
+    static WIRELESS: Words<16> = Words::new("option wifi wpa wep wireless");
+    static TRAVERSALS: Words<64> = Words::new(
+        "one two first second third last final single multi render compiler optimization low high band to we will",
+    );
 
-    let is_plural = word.ends_ignoring_case("s") && !word.ends_ignoring_case("ss");
+    let is_plural = matches!(word, [.., before, b's' | b'S'] if before | 0x20 != b's');
     let stem = &word[..word.len() - usize::from(is_plural)];
+    let ends = |suffix: &str| stem.ends_ignoring_case(suffix);
     // What is glued in front, as in `PGPASSWORD`, or else the word before.
-    let qualified = |suffix: &str| {
-        let glued = stem.ends_ignoring_case(suffix).then(|| &stem[..stem.len() - suffix.len()])?;
-        Some(if glued.is_empty() { qualifier } else { glued })
-    };
-    let (strength, kind) =
-        if ["password", "passwd", "passphrase", "passcode", "pwd"].iter().any(|suffix| stem.ends_ignoring_case(suffix))
-            || WHOLE_PASSWORDS.has(stem)
+    let qualifier = |length: usize| if stem.len() == length { qualifier } else { &stem[..stem.len() - length] };
+    let (strength, kind) = match &stem.last_chunk()?.map(|byte| byte | 0x20) {
+        b"ey" if ends("key") => match qualifier(3) {
+            word if word.ends_ignoring_case("api") => (Token, "api-key"),
+            [] => (Faint, "secret-key"),
+            word if WIRELESS.has(word) => (Secret, "password"),
+            word if CREDENTIAL_QUALIFIERS.has(word) => (Token, "secret-key"),
+            word if OTHER_QUALIFIERS.has(word) => return Some(None),
+            _ => (if is_shouted { Weak } else { Faint }, "secret-key"),
+        },
+        b"en" if ends("token") => match qualifier(5) {
+            word if OTHER_QUALIFIERS.has(word) && !is_token_owner(word) => return Some(None),
+            _ => (Token, "token"),
+        },
+        b"et" if ends("secret") => {
+            let is_reference = qualifier(6).eq_ignore_ascii_case(b"existing") || qualifier(6).ends_ignoring_case("pull");
+            (if is_plural || is_reference { Token } else { Secret }, "secret")
+        }
+        b"ss" if ends("pass") => match qualifier(4) {
+            word if PASS_QUALIFIERS.has(word) || is_shouted && stem.len() == 4 && !word.is_empty() => (Password, "password"),
+            word if stem.len() == 4 && !TRAVERSALS.has(word) || is_shouted && stem.len() > 7 => (Secret, "password"),
+            _ => return None,
+        },
+        b"rd" | b"wd" | b"se" | b"de" | b"pw" | b"sk" | b"rt" | b"ha" | b"ic"
+            if ["password", "passwd", "pwd", "passphrase", "passcode"].into_iter().any(ends) || WHOLE_PASSWORDS.has(stem) =>
         {
             (if is_plural { Secret } else { Password }, "password")
-        } else if let Some(qualifier) = qualified("pass") {
-            match qualifier {
-                _ if PASS_QUALIFIERS.has(qualifier) || (is_shouted && stem.len() == 4 && !qualifier.is_empty()) => {
-                    (Password, "password")
-                }
-                _ if stem.len() == 4 && TRAVERSALS.has(qualifier) => return None,
-_ if stem.len() == 4 || (is_shouted && stem.len() > 7) => (Secret, "password"),
-                _ => return None,
-            }
-        } else if let Some(qualifier) = qualified("secret") {
-            let is_reference = qualifier.eq_ignore_ascii_case(b"existing") || qualifier.eq_ignore_ascii_case(b"pull");
-            (if is_plural || is_reference { Token } else { Secret }, "secret")
-        } else if let Some(qualifier) = qualified("token") {
-            if OTHER_QUALIFIERS.has(qualifier) && !is_token_owner(qualifier) {
-                return Some(None);
-            }
-            (Token, "token")
-        } else if let Some(qualifier) = qualified("key") {
-            match qualifier {
-                _ if qualifier.ends_ignoring_case("api") => (Token, "api-key"),
-                _ if WIRELESS.has(qualifier) => (Secret, "password"),
-                _ if CREDENTIAL_QUALIFIERS.has(qualifier) => (Token, "secret-key"),
-                _ if OTHER_QUALIFIERS.has(qualifier) => return Some(None),
-                _ if is_shouted && !qualifier.is_empty() => (Weak, "secret-key"),
-                _ => (Faint, "secret-key"),
-            }
-        } else if WHOLE_TOKENS.has(stem) {
-            (Token, "credential")
-        } else if WHOLE_WEAK.has(stem) || (is_shouted && matches!(stem, b"SEED" | b"LOGIN")) {
-            (Weak, "secret")
-        } else {
-            return None;
-        };
+        }
+        b"th" | b"on" | b"al" | b"ed" | b"er" if WHOLE_TOKENS.has(stem) => (Token, "credential"),
+        _ if WHOLE_WEAK.has(stem) || matches!(stem, b"SEED" | b"LOGIN") => (Weak, "secret"),
+        _ => return None,
+    };
     Some(Some(Name { is_plural, ..Name::of(strength, kind) }))
 }
 

@@ -28,7 +28,7 @@ pub(super) fn marker(text: &[u8], at: usize) -> Option<(bool, usize)> {
 }
 
 fn end_marker(text: &[u8]) -> Option<bool> {
-    let at = text.position_of("-END ").or_else(|| text.position_of("- END ").map(|at| at + 1))?;
+    let at = text.position_of("-END ")?;
     marker(text, at + 1).map(|(is_private, _)| is_private)
 }
 
@@ -198,7 +198,7 @@ pub(super) struct Body {
 impl Body {
     /// Starts a block if the line is nothing but base64. The first line may have been cut.
     pub fn open(line: &Line, token_run: &Range<usize>) -> Option<Self> {
-        if token_run.end + 10 < line.text.len() || token_run.end - BASE64.start(line.text, token_run.end) < 20 {
+        if token_run.end + 10 < line.text.len() || token_run.len() > gutter::LONGEST || token_run.end - BASE64.start(line.text, token_run.end) < 20 || !looks_like_key(&line.text[token_run.end - 20..token_run.end]) && token_run.len() < 60 {
             return None;
         }
         let mut body = Self { lines: Vec::new(), width: 0, in_diff: false, prefix: 0, short_lines: 0, is_data: false };
