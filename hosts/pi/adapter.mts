@@ -4,7 +4,7 @@ import { endCall, reviewCall } from "./src/calls.ts";
 import { COMMAND, completeArguments, runCommand } from "./src/command.ts";
 import type { PiLibrary } from "./src/contract.ts";
 import { Gateway } from "./src/gateway.ts";
-import { guardShellOutput, redactMessage } from "./src/messages.ts";
+import { guardLog, redactMessage } from "./src/messages.ts";
 import { checkRequest } from "./src/requests.ts";
 import { checkResult } from "./src/results.ts";
 import { checkBranchSummary, checkCompaction } from "./src/summaries.ts";
@@ -38,7 +38,7 @@ export function createExtension(library: PiLibrary): ExtensionFactory {
     pi.on("session_start", ({ reason }, ctx) => {
       gateway ??= new Gateway(library, ctx);
       gateway.lifecycle("session-start");
-      guardShellOutput(gateway, ctx);
+      guardLog(gateway, ctx);
       if (reason === "startup") gateway.startWhenIdle(ctx);
       else gateway.start(ctx);
     });

@@ -195,12 +195,12 @@ const scenarios = {
     await t.begin({
       earlier: (pi) =>
         pi.on("session_start", (_event, { sessionManager: log }) => {
-          Object.defineProperty(log, "appendMessage", { value: log.appendMessage, writable: false });
+          Object.defineProperty(log, "_appendEntry", { value: log._appendEntry, writable: false });
         }),
     });
     await t.pi.send("bash", { command: "echo $DEPLOY_API_TOKEN" });
     await t.turn("Hello.");
-    assert.match(t.warnings[0], /stores `!` commands and their output raw/);
+    assert.match(t.warnings[0], /stores `!` output and summaries raw/);
     t.assertHidden([t.rig.envSecret], { jsonl: "" });
   },
 

@@ -1,16 +1,6 @@
 // What the handlers of one Pi session share.
 import type { ExtensionContext } from "@earendil-works/pi-coding-agent";
-import type {
-  Destination,
-  Finding,
-  Instance,
-  LifecycleEvent,
-  Mode,
-  PiLibrary,
-  Redaction,
-  Session,
-  Status,
-} from "./contract.ts";
+import type { Finding, Instance, LifecycleEvent, Mode, PiLibrary, Redaction, Session, Status } from "./contract.ts";
 import { placeholdersWithLeads, textsWithPlaceholders } from "./history.ts";
 import { snapshot } from "./json.ts";
 import { type Patch, toPatches } from "./patches.ts";
@@ -50,8 +40,7 @@ export class Gateway {
   start(ctx: ExtensionContext): void {
     if (this.#isStarted) return;
     this.#isStarted = true;
-    const { status } = this;
-    if (status?.firewall && !status.sessionHygiene) this.#learnFromRawLog();
+    if (this.status?.firewall) this.#learnFromLog();
     for (const problem of this.problems()) this.user.warn(ctx, problem);
     this.updateUser(ctx);
   }
@@ -110,11 +99,6 @@ export class Gateway {
     return toPatches(edits);
   }
 
-  redactRecord(record: unknown, destination: Destination): Patch[] {
-    const json = this.toJson(record);
-    return this.redact((session) => session.redactRecord(json, destination), json.length);
-  }
-
   note(findings: Finding[]): void {
     for (const finding of findings) {
       this.#found.add(finding.placeholder);
@@ -144,9 +128,15 @@ export class Gateway {
     return session;
   }
 
-  /** A log without hygiene has values where others have placeholders, and compaction hides them from requests. */
-  #learnFromRawLog(): void {
-    for (const entry of this.#log.getEntries()) orNothing(() => this.redactRecord(entry, "provider"));
+  /**
+   * Some secrets have no placeholder in the log: those in the model's arguments, and those stored with no hygiene or
+   * before the package was installed. No request shows them to the plugin once they have been compacted away.
+   */
+  #learnFromLog(): void {
+    orNothing(() => {
+      const entries = this.#log.getEntries().map((entry) => this.toJson(entry));
+      this.plugin.callOnEach(entries, (session, entry) => this.note(session.redactRecord(entry, "provider").findings));
+    });
     this.#unannounced = [];
   }
 }

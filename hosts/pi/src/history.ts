@@ -5,10 +5,9 @@ const PLACEHOLDER_START = "<SECRET:";
 const PLACEHOLDER = /<SECRET:[\w-]+:[0-9a-f]{12}>/g;
 const LEAD_CHARACTERS = 40;
 
-/** The strings that hold a placeholder, latest entries first: all that the plugin needs of a history. */
-export function textsWithPlaceholders(entries: SessionEntry[]): string[] {
+function textsOf(entry: SessionEntry): string[] {
   const texts: string[] = [];
-  const pending = new Set<object>(entries.toReversed());
+  const pending = new Set<object>([entry]);
   for (const value of pending) {
     if (ArrayBuffer.isView(value)) continue;
     for (const member of Object.values(value)) {
@@ -19,12 +18,17 @@ export function textsWithPlaceholders(entries: SessionEntry[]): string[] {
   return texts;
 }
 
-/** Each placeholder with the text just before it, by which the user can tell one password from another. */
+/** The strings that hold a placeholder. Their order matters: a value keeps the kind that it had first. */
+export function textsWithPlaceholders(entries: SessionEntry[]): string[] {
+  return entries.flatMap(textsOf);
+}
+
+/** Each placeholder, latest entries first, with the text just before it, which tells one password from another. */
 export function placeholdersWithLeads(entries: SessionEntry[]): Map<string, string> {
   // The model's own arguments are stored raw, so a secret could stand beside a placeholder there.
   const redacted = entries.filter((entry) => entry.type === "message" && entry.message.role !== "assistant");
   const leads = new Map<string, string>();
-  for (const text of textsWithPlaceholders(redacted)) {
+  for (const text of textsWithPlaceholders(redacted.toReversed())) {
     for (const { 0: placeholder, index } of text.matchAll(PLACEHOLDER)) {
       const before = text.slice(Math.max(0, index - LEAD_CHARACTERS), index);
       if (!leads.get(placeholder)) leads.set(placeholder, (before.split(/\p{Cc}/u).at(-1) ?? "").trim());

@@ -11,7 +11,7 @@ const CHARACTERS_PER_MS = 2000;
 const OPEN_TIME_LIMIT_MS = 30_000;
 
 /** No instance will start, so nothing can be checked. */
-export class Unavailable extends Error {
+class Unavailable extends Error {
   constructor(cause: unknown) {
     super(`the plugin does not start (${cause instanceof Error ? cause.message : cause})`);
   }
@@ -91,6 +91,26 @@ export class Plugin {
   /** Like `call`, for stages that fail open: gives nothing in place of an error. */
   attempt<Result>(work: Work<Result>, characters = 0): Result | undefined {
     return orNothing(() => this.call(work, characters));
+  }
+
+  /**
+   * Runs `work` on each text under one timer, which costs more than a short scan. Gives the indexes of those on which
+   * the plugin failed, at the cost of one failure each. Throws `Unavailable`.
+   */
+  callOnEach(texts: string[], work: (session: Session, text: string) => void): number[] {
+    const failed: number[] = [];
+    for (let next = 0; next < texts.length; next++) {
+      const characters = texts.slice(next).reduce((sum, text) => sum + text.length, 0);
+      try {
+        this.call((session) => {
+          for (; next < texts.length; next++) work(session, texts[next] as string);
+        }, characters);
+      } catch (error) {
+        if (error instanceof Unavailable) throw error;
+        failed.push(next);
+      }
+    }
+    return failed;
   }
 
   #start() {

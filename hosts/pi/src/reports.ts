@@ -8,8 +8,7 @@ const PLACEHOLDERS_PER_NOTICE = 8;
 const WITHOUT_HOOK = [
   "Live output on the screen, and the temporary file that holds a long command's full output, stay raw.",
   "Lines that a session already held are not rewritten. They are redacted in requests.",
-  "A session's name, other extensions' entries, and messages that they add while idle are stored as given.",
-  "A summary is stored as the model wrote it, from redacted text.",
+  "State that other extensions save in the session is stored as given. It is never sent.",
   "Model calls made by other extensions, and the summary for a bug report, are not checked.",
   "What an extension that loads later adds to a request is not checked.",
 ];

@@ -7,19 +7,15 @@ import type {
 } from "@earendil-works/pi-coding-agent";
 import type { Gateway } from "./gateway.ts";
 import { orNothing } from "./plugin.ts";
-import { redactOrWithhold } from "./withholding.ts";
-
-function redactRecord<Value extends object>(gateway: Gateway, record: Value): Value {
-  return redactOrWithhold(gateway, record, (fields) => gateway.redactRecord(fields, "provider"));
-}
+import { redactRecord } from "./withholding.ts";
 
 function redactText(gateway: Gateway, summary: string): string {
-  return redactRecord(gateway, { summary }).summary;
+  return redactRecord(gateway, { summary }, "provider").summary;
 }
 
 function redactEntry(gateway: Gateway, entry: SessionEntry): SessionEntry {
-  if (entry.type !== "message") return redactRecord(gateway, entry);
-  return { ...entry, message: redactRecord(gateway, entry.message) };
+  if (entry.type !== "message") return redactRecord(gateway, entry, "provider");
+  return { ...entry, message: redactRecord(gateway, entry.message, "provider") };
 }
 
 /**
@@ -46,10 +42,10 @@ export function checkCompaction(
   let instructions = customInstructions;
   const isChecked = redactUntilSettled(gateway, ctx, () => {
     for (const name of ["messagesToSummarize", "turnPrefixMessages"] as const) {
-      preparation[name] = preparation[name].map((message) => redactRecord(gateway, message));
+      preparation[name] = preparation[name].map((message) => redactRecord(gateway, message, "provider"));
     }
     for (const name of ["read", "written", "edited"] as const) {
-      const { paths } = redactRecord(gateway, { paths: [...preparation.fileOps[name]] });
+      const { paths } = redactRecord(gateway, { paths: [...preparation.fileOps[name]] }, "provider");
       preparation.fileOps[name] = new Set(paths);
     }
     preparation.previousSummary &&= redactText(gateway, preparation.previousSummary);

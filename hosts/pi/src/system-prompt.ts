@@ -1,7 +1,7 @@
 // The system prompt: the line that explains placeholders, and the parts of it that Pi stores.
 import type { BeforeAgentStartEvent, BeforeAgentStartEventResult } from "@earendil-works/pi-coding-agent";
 import type { Gateway } from "./gateway.ts";
-import { redactOrWithhold } from "./withholding.ts";
+import { redactRecord } from "./withholding.ts";
 
 const SECTION = "context-gateway";
 
@@ -18,10 +18,7 @@ export function prepareSystemPrompt(
   if (options.sections) {
     const { customPrompt, appendSystemPrompt, contextFiles, promptGuidelines, sections, skills } = options;
     const sources = { customPrompt, appendSystemPrompt, contextFiles, promptGuidelines, sections, skills };
-    Object.assign(
-      options,
-      redactOrWithhold(gateway, sources, (fields) => gateway.redactRecord(fields, "session-log")),
-    );
+    Object.assign(options, redactRecord(gateway, sources, "session-log"));
     options.sections[SECTION] = note;
     if (options.forceSystemPrompt === undefined) return undefined;
   }

@@ -1,8 +1,9 @@
 // Failing closed: when a value cannot be checked whole, finds the pieces at fault and withholds only those.
+import type { Destination } from "./contract.ts";
 import type { Gateway } from "./gateway.ts";
 import { type Fields, isFields, snapshot } from "./json.ts";
 import { applyPatches, type Patch, type Path } from "./patches.ts";
-import { orNothing, Unavailable } from "./plugin.ts";
+import { orNothing } from "./plugin.ts";
 
 export const WITHHELD =
   "[Withheld by Context Gateway, which could not check this for secrets. If it is a tool's result, the tool did run.]";
@@ -13,7 +14,10 @@ const LONGEST_LABEL = 128;
 const ENCLOSING_LEVELS = 2;
 /** Pi's own bookkeeping, without which a message cannot be stored or replayed. */
 const BOOKKEEPING = new Set(
-  "type id parentId timestamp role customType toolCallId toolName api provider model stopReason usage".split(" "),
+  [
+    "type id parentId timestamp firstKeptEntryId fromId targetId",
+    "role customType toolCallId toolName api provider model stopReason usage",
+  ].flatMap((names) => names.split(" ")),
 );
 
 /** Asks the plugin about a value, and throws if it gave no answer. */
@@ -43,23 +47,12 @@ function withhold({ text, path, isKey }: Text): Patch {
   return { path, action: "set", value: text.startsWith("{") ? JSON.stringify({ withheld: WITHHELD }) : WITHHELD };
 }
 
-/** The texts on which the plugin fails, at the cost of one failure each. */
 function failingTexts(gateway: Gateway, texts: Text[]): Text[] {
-  const characters = texts.reduce((sum, { text }) => sum + text.length, 0);
-  const failing: Text[] = [];
-  for (let next = 0; next < texts.length; next++) {
-    try {
-      gateway.plugin.call((session) => {
-        for (; next < texts.length; next++) {
-          gateway.note(session.redactText(Buffer.from((texts[next] as Text).text), "provider").findings);
-        }
-      }, characters);
-    } catch (error) {
-      if (error instanceof Unavailable) throw error;
-      failing.push(texts[next] as Text);
-    }
-  }
-  return failing;
+  const failed = gateway.plugin.callOnEach(
+    texts.map(({ text }) => text),
+    (session, text) => gateway.note(session.redactText(Buffer.from(text), "provider").findings),
+  );
+  return failed.map((index) => texts[index] as Text);
 }
 
 /**
@@ -127,4 +120,12 @@ export function redactOrWithhold<Value extends object>(
   const pieces = Object.fromEntries(members.map(([name, member]) => [name, redactMember(name, member)]));
   // A later piece may have shown that something in an earlier one is a secret.
   return (redact(pieces) ?? pieces) as Value;
+}
+
+/** Redacts a session entry, or anything else that will not run again. Never throws. */
+export function redactRecord<Value extends object>(gateway: Gateway, record: Value, destination: Destination): Value {
+  return redactOrWithhold(gateway, record, (fields) => {
+    const json = gateway.toJson(fields);
+    return gateway.redact((session) => session.redactRecord(json, destination), json.length);
+  });
 }
