@@ -111,7 +111,8 @@ impl Text for [u8] {
 
     fn position_of(&self, needle: &str) -> Option<usize> {
         let (needle, last) = (needle.as_bytes(), needle.len() - 1);
-        memchr::memchr_iter(needle[0], self).find(|&index| self.at(index + last) == needle[last] && self[index..].starts_with(needle))
+        memchr::memchr_iter(needle[0], self)
+            .find(|&index| self.at(index + last) == needle[last] && self[index..].starts_with(needle))
     }
 
     fn holds(&self, needle: &str) -> bool {

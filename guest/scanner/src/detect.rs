@@ -185,9 +185,13 @@ impl Detector {
     fn long_runs(&mut self, text: &[u8], mut start: usize) {
         loop {
             let (end, oddities) = trigger::measure_run(text, start);
-// A short token may have few odd places by chance, but then it still has its prefix or its quotes.
-let is_odd = || oddities >= 3 || oddities > 0 && matches!(text.before(start), b'"' | b'=' | b'$') || vendor::has_prefix(&text[start..end]);
-if end - start >= LONG_RUN && is_odd() {
+            // A short token may have few odd places by chance, but then it still has its prefix or its quotes.
+            let is_odd = || {
+                oddities >= 3
+                    || oddities > 0 && matches!(text.before(start), b'"' | b'=' | b'$')
+                    || vendor::has_prefix(&text[start..end])
+            };
+            if end - start >= LONG_RUN && is_odd() {
                 self.long_run(text, start..end);
             }
             start = text.forward(end, |byte| !TOKEN.has(byte) && trigger::passes_for_token(byte));

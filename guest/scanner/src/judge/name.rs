@@ -150,9 +150,8 @@ pub(crate) fn mentions_credential(text: &[u8]) -> bool {
 /// `None` if `word` is no credential's; `Some(None)` if it is one, but `qualifier` gives it another sense.
 fn credential_word(word: &[u8], qualifier: &[u8], is_shouted: bool) -> Option<Option<Name>> {
     use Strength::{Faint, Password, Secret, Token, Weak};
-    static WHOLE_PASSWORDS: Words<32> = Words::new(
-        "pw rootpw bindpw userpw adminpw dbpw psk pswd passe passwort kennwort wachtwoord senha mnemonic",
-    );
+    static WHOLE_PASSWORDS: Words<32> =
+        Words::new("pw rootpw bindpw userpw adminpw dbpw psk pswd passe passwort kennwort wachtwoord senha mnemonic");
     static WHOLE_TOKENS: Words<32> =
         Words::new("auth authorization authorisation authentication credential cred bearer masterauth basicauth oauth");
     static WHOLE_WEAK: Words<32> =
@@ -181,16 +180,20 @@ fn credential_word(word: &[u8], qualifier: &[u8], is_shouted: bool) -> Option<Op
             _ => (Token, "token"),
         },
         b"et" if ends("secret") => {
-            let is_reference = qualifier(6).eq_ignore_ascii_case(b"existing") || qualifier(6).ends_ignoring_case("pull");
+            let is_reference =
+                qualifier(6).eq_ignore_ascii_case(b"existing") || qualifier(6).ends_ignoring_case("pull");
             (if is_plural || is_reference { Token } else { Secret }, "secret")
         }
         b"ss" if ends("pass") => match qualifier(4) {
-            word if PASS_QUALIFIERS.has(word) || is_shouted && stem.len() == 4 && !word.is_empty() => (Password, "password"),
+            word if PASS_QUALIFIERS.has(word) || is_shouted && stem.len() == 4 && !word.is_empty() => {
+                (Password, "password")
+            }
             word if stem.len() == 4 && !TRAVERSALS.has(word) || is_shouted && stem.len() > 7 => (Secret, "password"),
             _ => return None,
         },
         b"rd" | b"wd" | b"se" | b"de" | b"pw" | b"sk" | b"rt" | b"ha" | b"ic"
-            if ["password", "passwd", "pwd", "passphrase", "passcode"].into_iter().any(ends) || WHOLE_PASSWORDS.has(stem) =>
+            if ["password", "passwd", "pwd", "passphrase", "passcode"].into_iter().any(ends)
+                || WHOLE_PASSWORDS.has(stem) =>
         {
             (if is_plural { Secret } else { Password }, "password")
         }

@@ -198,7 +198,11 @@ pub(super) struct Body {
 impl Body {
     /// Starts a block if the line is nothing but base64. The first line may have been cut.
     pub fn open(line: &Line, token_run: &Range<usize>) -> Option<Self> {
-        if token_run.end + 10 < line.text.len() || token_run.len() > gutter::LONGEST || token_run.end - BASE64.start(line.text, token_run.end) < 20 || !looks_like_key(&line.text[token_run.end - 20..token_run.end]) && token_run.len() < 60 {
+        if token_run.end + 10 < line.text.len()
+            || token_run.len() > gutter::LONGEST
+            || token_run.end - BASE64.start(line.text, token_run.end) < 20
+            || !looks_like_key(&line.text[token_run.end - 20..token_run.end]) && token_run.len() < 60
+        {
             return None;
         }
         let mut body = Self { lines: Vec::new(), width: 0, in_diff: false, prefix: 0, short_lines: 0, is_data: false };

@@ -11,8 +11,8 @@ fn pieces() -> Vec<Vec<u8>> {
     let words = "password DB_PASSWORD api_key token secret Authorization Bearer Cookie name value data kind Secret \
         postgres://app mysql curl -p -u --password is user hunter22 8080 <password> </password> 密码 é";
     let punctuation = [
-        " ", " ", "  ", "\t", "\n", "\n", "\n  ", "\r\n", "=", "=", ":", ": ", "\"", "'", ",", ";", "@db", "&", "|", "(",
-        ")", "{", "}", "- ", "+", "12:", "\\n", "\\\"", "%3D", "&quot;", "\x1b[1m", "\x1b[0m", "\0", MASK,
+        " ", " ", "  ", "\t", "\n", "\n", "\n  ", "\r\n", "=", "=", ":", ": ", "\"", "'", ",", ";", "@db", "&", "|",
+        "(", ")", "{", "}", "- ", "+", "12:", "\\n", "\\\"", "%3D", "&quot;", "\x1b[1m", "\x1b[0m", "\0", MASK,
     ];
     let key = private_key_lines();
     let secrets = [github_token("a"), password("a"), password("b"), random("c", 40)];
