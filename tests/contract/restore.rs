@@ -42,7 +42,7 @@ fn values_go_back_unasked_into_the_file_that_holds_them_also_after_a_restart() {
     let file = format!("A_PASSWORD='p$w#{strong}'\nURL=postgres://app:postgres@db\n{}", private_key("held").1);
     let mut host = Host::new();
     let shown = host.read(&file);
-    assert_eq!(placeholders(&shown).len(), 8);
+    assert_eq!(placeholders(&shown).len(), 2 + private_key("held").0.len());
 
     for mut host in [host, Host::new()] {
         host.desk.file = file.clone();

@@ -1,39 +1,10 @@
-//! Synthetic secrets and session entries, for the contract and command tests.
+//! Secrets and session entries, for the contract and command tests.
 #![allow(dead_code)] // Each of the two uses a part.
 
-use std::hash::{DefaultHasher, Hash, Hasher};
+mod secrets;
 
+pub use secrets::*;
 use serde_json::{Value, json};
-
-const BASE62: &[u8] = b"0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz";
-
-/// The same letters and digits for the same label.
-pub fn random(label: &str, length: usize) -> String {
-    let pick = |at| {
-        let mut hasher = DefaultHasher::new();
-        (label, at).hash(&mut hasher);
-        char::from(BASE62[hasher.finish() as usize % BASE62.len()])
-    };
-    (0..length).map(pick).collect()
-}
-
-/// A secret that only its context gives away.
-pub fn password(label: &str) -> String {
-    format!("{}7q", random(label, 18))
-}
-
-/// A secret that is recognised wherever it stands.
-pub fn token(label: &str) -> String {
-    format!("glpat-{}", password(label))
-}
-
-/// The body lines of a private key, and the whole of it.
-pub fn private_key(label: &str) -> (Vec<String>, String) {
-    let lines: Vec<_> = (0..6).map(|line| random(&format!("{label}{line}"), 64)).collect();
-    let armour = |edge| format!("-----{edge} RSA PRIVATE KEY-----");
-    let whole = format!("{}\n{}\n{}\n", armour("BEGIN"), lines.join("\n"), armour("END"));
-    (lines, whole)
-}
 
 /// Every placeholder in `text`, in order.
 pub fn placeholders(text: &str) -> Vec<&str> {

@@ -27,6 +27,9 @@ use crate::config::FirewallConfig;
 use crate::json::{self, InputError};
 use crate::tool::{Part, ToolResult};
 
+/// Passes are repeated until one finds nothing new, which is nearly always the second. The bound keeps time linear.
+const MAX_PASSES: usize = 8;
+
 /// Where checked text is bound, which decides the settings that apply to it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[allow(missing_docs)]
@@ -211,9 +214,12 @@ impl Firewall {
         mut pass: impl FnMut(&mut Self, &mut Findings) -> Result<T, InputError>,
     ) -> Result<(T, Vec<Finding>), InputError> {
         let mut findings = Findings::default();
-        let before = self.revision();
+        let mut before = self.revision();
         let mut outcome = pass(self, &mut findings)?;
-        if self.revision() != before {
+        for _ in 1..MAX_PASSES {
+            if std::mem::replace(&mut before, self.revision()) == self.revision() {
+                break;
+            }
             findings.restart();
             outcome = pass(self, &mut findings)?;
         }
@@ -225,6 +231,22 @@ impl Firewall {
         #[cfg(feature = "faults")]
         faults::provoke(text);
         self.learn_recalled(text);
+        let mut hidden = self.hide_once(name, text, reaches_provider, findings)?;
+        // A placeholder can set free what a secret was glued to. Unless that goes now, the next check changes the text.
+        for _ in 1..MAX_PASSES {
+            let Some(further) = self.hide_once(name, &hidden, reaches_provider, findings) else { break };
+            hidden = further;
+        }
+        Some(hidden)
+    }
+
+    fn hide_once(
+        &mut self,
+        name: &[u8],
+        text: &[u8],
+        reaches_provider: bool,
+        findings: &mut Findings,
+    ) -> Option<Vec<u8>> {
         let found = if name.is_empty() { self.scanner.scan(text) } else { self.scanner.scan_field(name, text) };
         if found.is_empty() {
             return None;

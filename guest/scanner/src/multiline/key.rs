@@ -7,6 +7,7 @@ use crate::detect::{Evidence, Hit, Line, Source};
 use crate::encoded::{self, Content};
 use crate::judge::shape;
 use crate::multiline::{LOOK_AHEAD_BYTES, gutter};
+use crate::placeholder;
 
 const KIND: &str = "private-key";
 /// PEM and OpenPGP wrap at 64 characters and OpenSSH at 70. The `base64` command and mail wrap at 76.
@@ -50,17 +51,15 @@ fn last_run(text: &[u8]) -> Range<usize> {
     }
 }
 
-/// The longest run of base64, wherever a log line has it.
-fn longest_run(text: &[u8]) -> Range<usize> {
-    let (mut longest, mut end) = (0..0, 0);
-    while end < text.len() {
+/// The runs of base64 that are long enough to be a key's wherever a log line has them.
+fn long_runs(text: &[u8]) -> impl Iterator<Item = Range<usize>> {
+    let mut end = 0;
+    let runs = std::iter::from_fn(move || {
         let start = text.forward(end, |byte| !BASE64.has(byte));
         end = text.forward(BASE64.end(text, start), |byte| byte == b'=');
-        if end - start > longest.len() && shape::has_upper(&text[start..end]) {
-            longest = start..end;
-        }
-    }
-    longest
+        (start < end).then_some(start..end)
+    });
+    runs.filter(|run| run.len() >= 40)
 }
 
 /// Hides the body of a key that goes on in the line of its `BEGIN` marker. Returns how far that reaches.
@@ -93,6 +92,11 @@ pub(super) fn same_line(line: &mut Line, from: usize) -> usize {
 fn is_elided(text: &[u8], run: Range<usize>) -> bool {
     run.len() < 60 && text.rest(run.end).starts_with(b"..")
         || shape::is_masked(&text[run.clone()]) && !text[run].holds("AAAA")
+}
+
+fn stands_alone(text: &[u8], run: &Range<usize>) -> bool {
+    gutter::content(text).start + 1 >= run.start
+        || !text[..run.start].trim_ascii_end().last().is_some_and(u8::is_ascii_alphabetic)
 }
 
 /// The lines after a `BEGIN` marker.
@@ -131,36 +135,31 @@ impl Armour {
             return false;
         }
         let body = if is_end { text.up_to(text.position_of("--").unwrap_or(0)) } else { text };
-        let mut run = Some(longest_run(body)).filter(|run| run.len() >= 40).unwrap_or_else(|| last_run(body));
-        run.start += usize::from(
-            self.in_diff && text.at(run.start) == b'+' && !run.is_empty() && text.before(run.start) != b' ',
-        );
-        let bytes = &text[run.clone()];
-        let stands_alone = || {
-            gutter::content(text).start + 1 >= run.start
-                || !text[..run.start].trim_ascii_end().last().is_some_and(u8::is_ascii_alphabetic)
+        let in_diff = self.in_diff;
+        let without_mark = |run: Range<usize>| {
+            let is_marked = in_diff && text.at(run.start) == b'+' && !run.is_empty() && text.before(run.start) != b' ';
+            run.start + usize::from(is_marked)..run.end
         };
-        let is_padded = self.has_just_read_body() && bytes.ends_with(b"=") && BASE64.has(bytes[0]);
-        if !is_elided(text, run.clone())
-            && (run.len() >= 40 || run.len() >= 12 && stands_alone())
-            && looks_like_key(bytes)
-            || is_padded && stands_alone()
-        {
+        let is_key = |run: &Range<usize>| !is_elided(text, run.clone()) && looks_like_key(&text[run.clone()]);
+        let mut runs: Vec<_> = long_runs(body).map(without_mark).filter(is_key).collect();
+        let last = without_mark(last_run(body));
+        let is_hidden_already = text.holds(placeholder::OPENING);
+        if runs.is_empty() && !last.is_empty() && !is_hidden_already && stands_alone(text, &last) {
+            let is_padded = self.has_just_read_body() && text[last.end - 1] == b'=' && BASE64.has(text[last.start]);
+            if is_padded || last.len() >= 12 && is_key(&last) {
+                runs.push(last);
+            } else if self.is_private && self.body_lines > 0 && gutter::content(text).start <= last.start + 1 {
+                self.last_lines.push(line.absolute(last));
+            }
+        }
+        self.body_lines += usize::from(is_hidden_already);
+        self.other_lines = if is_hidden_already { 0 } else { self.other_lines + 1 };
+        for run in runs {
             self.confirm_last_lines(line);
             if self.is_private {
                 line.report(run, KIND, if self.body_lines == 0 { Source::Format } else { Source::NextLine });
             }
             (self.body_lines, self.other_lines) = (self.body_lines + 1, 0);
-        } else {
-            if self.is_private
-                && self.body_lines > 0
-                && !run.is_empty()
-                && gutter::content(text).start <= run.start + 1
-                && stands_alone()
-            {
-                self.last_lines.push(line.absolute(run));
-            }
-            self.other_lines += 1;
         }
         if is_end {
             self.confirm_last_lines(line);

@@ -2,7 +2,7 @@
 
 use context_gateway_scanner::Scanner;
 
-use crate::text::{MASK, github_token, mask, masked, password, private_key_lines};
+use crate::text::{github_token, masked, password, private_key_lines};
 
 #[test]
 fn references_paging_ids_versions_and_code_stay() {
@@ -69,6 +69,7 @@ fn invalid_and_cut_characters_stay_and_the_token_goes() {
     let cuts = (0..korean.len()).flat_map(|at| [&korean[..at], &korean[at..]]);
     for line in cuts.chain([&b"erro: n\xe3o existe"[..]]) {
         let text = [line, b"\n", github_token("a").as_bytes()].concat();
-        assert_eq!(mask(&text, &Scanner::new().scan(&text)), [line, b"\n", MASK.as_bytes()].concat());
+        let spans = Scanner::new().scan(&text).into_iter().flat_map(|finding| finding.spans);
+        assert_eq!(spans.map(|span| (span.start, span.end)).collect::<Vec<_>>(), [(line.len() + 1, text.len())]);
     }
 }

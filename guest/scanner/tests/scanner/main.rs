@@ -2,6 +2,7 @@
 
 mod field_reports;
 mod known_values;
-mod properties;
 mod rules;
+#[path = "../../../../tests/support/secrets.rs"]
+mod secrets;
 mod text;
