@@ -18,8 +18,8 @@ HARNESS := --locked --release --package context-gateway
 OTHERS := --locked --workspace --exclude context-gateway
 CHROMIUM ?= $(shell command -v chromium || command -v chromium-browser || command -v google-chrome)
 
-.PHONY: demo test test-stages test-harness test-accuracy test-examples test-pi test-install test-cargo-component \
-	lint format schema dist bench fuzz always
+.PHONY: demo test test-stages test-harness test-contract test-accuracy test-examples test-pi test-install \
+	test-cargo-component lint format schema dist bench fuzz always
 .NOTPARALLEL:
 
 demo: dist/context-gateway
@@ -33,6 +33,10 @@ test-stages:
 test-harness: target/faulty.wasm
 	$(if $(CHROMIUM),,@echo "No Chromium on PATH, so the browser test of the report page is left out.")
 	CHROMIUM="$(CHROMIUM)" $(CARGO) test $(HARNESS) -- $(if $(CHROMIUM),--include-ignored)
+
+# Tests the component that CONTEXT_GATEWAY_PLUGIN names, or else the embedded one.
+test-contract: target/faulty.wasm
+	$(CARGO) test $(HARNESS) --test contract
 
 test-accuracy: dist/context-gateway
 	python3 tests/accuracy/check.py dist/context-gateway
@@ -48,9 +52,9 @@ test-install: dist
 	$(RUST) python3 tests/install/command.py
 	$(NPM) run test:install
 
-test-cargo-component: target/faulty.wasm
+test-cargo-component:
 	$(RUST) scripts/build-with-cargo-component target/cargo-component.wasm
-	CONTEXT_GATEWAY_PLUGIN="$(CURDIR)/target/cargo-component.wasm" $(CARGO) test $(HARNESS) --test contract
+	CONTEXT_GATEWAY_PLUGIN="$(CURDIR)/target/cargo-component.wasm" $(MAKE) test-contract
 
 lint: node_modules $(PYTHON_TOOLS)/installed
 	$(CARGO) fmt --all --check

@@ -34,7 +34,7 @@ pub fn build(features: &[String], scratch: &Path) -> Result<Vec<u8>> {
 
     let status = Command::new(tool("CARGO", "cargo"))
         .current_dir(workspace())
-        .args(["build", "--package", "context-gateway-guest", "--profile", "guest", "--target", TARGET])
+        .args(["build", "--locked", "--package", "context-gateway-guest", "--profile", "guest", "--target", TARGET])
         .args(["--features", &features.join(",")])
         .arg("--target-dir")
         .arg(&target_dir)

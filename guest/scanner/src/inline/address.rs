@@ -2,7 +2,7 @@
 
 use crate::bytes::{Class, NAME, Text};
 use crate::detect::Line;
-use crate::inline::assignment::offer;
+use crate::inline::offer;
 use crate::judge::name::Name;
 use crate::judge::{Setting, shape};
 use crate::multiline::gutter;

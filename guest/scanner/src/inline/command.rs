@@ -4,8 +4,8 @@ use std::ops::Range;
 
 use crate::bytes::{BLANK, Class, NAME, QUOTE, Text, fields};
 use crate::detect::Line;
-use crate::inline::assignment::offer;
 use crate::inline::literal;
+use crate::inline::offer;
 use crate::judge::name::Name;
 use crate::judge::{Setting, shape};
 
@@ -120,10 +120,10 @@ fn argument(text: &[u8], start: usize) -> Range<usize> {
     literal::any(text, start).0
 }
 
-/// `user:password`, or Samba's `user%password`
+/// `user:password`, Samba's `user%password` or lftp's `user,password`
 fn login(line: &mut Line, login: Range<usize>) {
     let text = &line.text[login.clone()];
-    let Some(separator) = memchr::memchr2(b':', b'%', text.up_to(128)) else { return };
+    let Some(separator) = memchr::memchr3(b':', b'%', b',', text.up_to(128)) else { return };
     let (user, password) = (&text[..separator], &text[separator + 1..]);
     if password.is_empty() {
         offer(line, login.start..login.end - 1, Name::TOKEN, Setting::Loose);
@@ -160,12 +160,27 @@ pub(super) fn positional(line: &mut Line, name: Range<usize>) {
     }
 }
 
+/// A command that has a credential's name among its arguments, and gets the value from a pipe.
+pub(super) fn fed_by_echo(line: &mut Line, name: Name, at: usize) {
+    let before = &line.text[at.saturating_sub(256)..at];
+    if let Some(echo) = before.position_of("echo ").map(|offset| at - before.len() + offset) {
+        let (value, is_quoted) = literal::any(line.text, after_echo(line.text, echo));
+        if line.text.rest(value.end + usize::from(is_quoted)).starts_with(b" | ") && value.end < at {
+            offer(line, value, name, Setting::Loose);
+        }
+    }
+}
+
+fn after_echo(text: &[u8], echo: usize) -> usize {
+    echo + if text[echo..].starts_with(b"echo -n ") { 8 } else { 5 }
+}
+
 /// What `echo` sends to the command at `reader`.
 fn piped(line: &mut Line, reader: usize, has_user: bool) {
     let text = &line.text[..reader];
     let near = reader.saturating_sub(256);
     let Some(echo) = memchr::memmem::rfind(&text[near..], b"echo ").map(|offset| near + offset) else { return };
-    let mut value = argument(text, echo + if text[echo..].starts_with(b"echo -n ") { 8 } else { 5 });
+    let mut value = argument(text, after_echo(text, echo));
     if has_user {
         value.start = text.up_to(value.end).forward(value.start, |byte| byte != b':') + 1;
     }
@@ -188,11 +203,12 @@ pub(crate) fn after_user(line: &mut Line, end: usize) {
     }
 }
 
-/// `&p=…` or `/p:…` at `at`, shortly after a `u` of the same style. Returns the end of the value.
+/// `&p=…` or `/p …` at `at`, shortly after a user or a key file in the same style. Returns the end of the value.
 pub(crate) fn short_parameter(line: &mut Line, at: usize) -> usize {
     let text = line.text;
     let before = &text[at.saturating_sub(96)..at];
-    if !(if text[at] == b'/' { before.holds(" /u:") } else { before.holds("&u=") || before.holds("?u=") }) {
+    let companions = if text[at] == b'/' { [" /u", " /f "] } else { ["&u=", "?u="] };
+    if !companions.iter().any(|companion| before.holds(companion)) {
         return at;
     }
     let value = literal::quoted(text, at + 3)

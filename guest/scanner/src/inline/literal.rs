@@ -42,7 +42,7 @@ pub(crate) fn quoted(text: &[u8], start: usize) -> Option<(Range<usize>, usize)>
 
 /// The end of the unquoted value at `start`. `lead` is the byte in front of its name, which hints at the syntax.
 pub(crate) fn unquoted_end(text: &[u8], start: usize, lead: u8) -> usize {
-    static NOTABLE: Class = Class::of(" \t\"'`\\<&;,|#\x0b\x0c");
+    static NOTABLE: Class = Class::of(" \t\"'`\\<&;,|#^\x0b\x0c");
     let mut end = start;
     loop {
         end = text.forward(end, |byte| !NOTABLE.has(byte) && !matches!(byte, 0xe2 | 0xe3 | 0xef));
@@ -63,6 +63,8 @@ pub(crate) fn unquoted_end(text: &[u8], start: usize, lead: u8) -> usize {
             }
             b';' => lead == b';' || starts_field(rest),
             b',' | b'|' => starts_field(rest),
+            // How `cat -v` shows a carriage return and a NUL.
+            b'^' => matches!(rest, b"M" | b"M$" | b"@") || rest.at(0) == b'@' && starts_field(&rest[1..]),
             b'#' => matches!(lead, b'?' | b'&') || rest.starts_with(b"012") || rest.starts_with(b"015"),
             // Punctuation of Chinese and Japanese, curly quotes and box drawing.
             0xe2 => matches!(rest, [0x80, 0x98..=0x9d, ..] | [0x94 | 0x95, ..]),
@@ -125,6 +127,14 @@ pub(crate) fn without_closing(text: &[u8], value: Range<usize>) -> usize {
 pub(crate) fn any(text: &[u8], start: usize) -> (Range<usize>, bool) {
     let start = start.min(text.len());
     quoted(text, start).map_or_else(|| (start..unquoted_end(text, start, b' '), false), |(inside, _)| (inside, true))
+}
+
+/// A string that holds a string literal, as a build script passes one: `"\"value\""`.
+pub(crate) fn without_escaped_quotes(text: &[u8], value: Range<usize>) -> Range<usize> {
+    match text[value.clone()] {
+        [b'\\', b'"', .., b'\\', b'"'] => value.start + 2..value.end - 2,
+        _ => value,
+    }
 }
 
 /// Leaves out a label in front of the secret itself, as in `Bearer …` or `base64:…`.

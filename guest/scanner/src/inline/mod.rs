@@ -1,12 +1,15 @@
 //! Detectors that need nothing but the current line.
 
 mod address;
-pub(crate) mod assignment;
+mod assignment;
 mod command;
+mod expression;
 pub(crate) mod literal;
+mod offer;
 pub(crate) mod pair;
 mod run;
 mod sentence;
+mod site;
 mod vicinity;
 
 use std::ops::Range;
@@ -18,10 +21,11 @@ use crate::judge::{self, Setting};
 use crate::multiline::Followers;
 use crate::placeholder;
 pub(crate) use address::{pgpass, url_password};
-use assignment::Site;
 pub(crate) use command::{Command, after_user, short_parameter};
+pub(crate) use offer::offer;
 use run::{cookies, is_basic_login};
 pub(crate) use run::{hinted, is_embedded_file, long_run};
+use site::Site;
 
 /// Names that are longer than this are not names.
 const LONGEST_NAME: usize = 160;
@@ -44,30 +48,44 @@ pub(crate) fn keyword(line: &mut Line, at: usize, progress: &mut Progress, follo
         return;
     }
     command::positional(line, span.clone());
-    let name = if written.eq_ignore_ascii_case(b"identified") {
-        return identified_by(line, span.end);
+    if written.eq_ignore_ascii_case(b"identified") {
+        identified_by(line, span.end);
+    } else if written == b".toCharArray" {
+        char_array(line, span.start);
     } else if text.at(span.end) == b'('
         && ["login", "connect", "connection", "mysqli", "pdo"].iter().any(|call| written.ends_ignoring_case(call))
     {
         let (name, parenthesis) = (Name::of(Strength::Token, "credential"), span.end);
-        return Site { line, span, name, progress, followers }.login_arguments(parenthesis);
-    } else if written.ends_with(b"SecureString") {
-        Some(Name::PASSWORD)
-    } else {
-        let gap = span.start.saturating_sub(1);
-        let previous =
-            if matches!(text.before(span.start), b' ' | b'/') { &text[gap.saturating_sub(24)..gap] } else { &[] };
-        Name::classify(written, &previous[previous.backward(previous.len(), |byte| byte.is_ascii_alphabetic())..])
-    };
-    if let Some(name) = name {
-        if name.strength <= Strength::Token && !written.starts_with(b"-") && sentence::prints_it(text) {
+        Site { line, span, name, progress, followers }.login_arguments(parenthesis);
+    } else if let Some((name, span)) = classify(text, span) {
+        let is_file_heading = text.before(span.start) == b'/' && matches!(text.rest(span.end), b"" | b":" | b" <==");
+        let is_printed = || !written.starts_with(b"-") && (is_file_heading || sentence::prints_it(text));
+        if name.strength <= Strength::Token && is_printed() {
             followers.expect_output(line, name);
+        }
+        if name.is_shouted && matches!(text.at(span.end), 0 | b' ') {
+            command::fed_by_echo(line, name, span.start);
         }
         Site { line, span, name, progress, followers }.find_value();
         if name.is_qualified || name.strength < Strength::Token {
             progress.mention(name);
         }
     }
+}
+
+/// What the name at `span` says, given the words around it, and all that belongs to that name.
+fn classify(text: &[u8], span: Range<usize>) -> Option<(Name, Range<usize>)> {
+    /// What Windows calls the password of a wireless network.
+    const WIRELESS: &[u8] = b"Key Content";
+    if text[span.start..].starts_with(WIRELESS) {
+        return Some((Name::PASSWORD, span.start..span.start + WIRELESS.len()));
+    } else if text[span.clone()].ends_with(b"SecureString") {
+        return Some((Name::PASSWORD, span));
+    }
+    let gap = span.start.saturating_sub(1);
+    let before = if matches!(text.before(span.start), b' ' | b'/') { &text[gap.saturating_sub(24)..gap] } else { &[] };
+    let previous = &before[before.backward(before.len(), |byte| byte.is_ascii_alphabetic())..];
+    Some((Name::classify(&text[span.clone()], previous)?, span))
 }
 
 /// Called when the last trigger of a line has been dealt with.
@@ -99,6 +117,16 @@ pub(crate) fn foreign_label(line: &mut Line, at: usize, progress: &mut Progress,
     }
 }
 
+/// Java's interfaces take a password as `"…".toCharArray()`, whose dot is at `dot`.
+fn char_array(line: &mut Line, dot: usize) {
+    let near = dot.saturating_sub(LONGEST_NAME);
+    if let [before @ .., b'"'] = &line.text[near..dot]
+        && let Some(opening) = memchr::memrchr(b'"', before)
+    {
+        offer(line, near + opening + 1..dot - 1, Name::PASSWORD, Setting::Loose);
+    }
+}
+
 /// SQL's `IDENTIFIED [WITH plugin] BY 'password'`
 fn identified_by(line: &mut Line, from: usize) {
     let text = line.text;
@@ -109,12 +137,7 @@ fn identified_by(line: &mut Line, from: usize) {
         let (value, is_quoted) = literal::any(text.up_to(by.end + 256), BLANK.end(text, by.end));
         let is_sql = text[by.start] == b'B';
         if is_sql || is_quoted {
-            assignment::offer(
-                line,
-                value,
-                Name::PASSWORD,
-                if is_quoted && is_sql { Setting::Quoted } else { Setting::Loose },
-            );
+            offer(line, value, Name::PASSWORD, if is_quoted && is_sql { Setting::Quoted } else { Setting::Loose });
         }
     }
 }

@@ -3,8 +3,9 @@
 use std::ops::Range;
 
 use crate::bytes::{BLANK, Class, NAME, QUOTE, Text, Words, words};
-use crate::inline::assignment::{Site, offer};
 use crate::inline::literal;
+use crate::inline::offer;
+use crate::inline::site::Site;
 use crate::judge::Setting;
 use crate::judge::name::ABOUT;
 

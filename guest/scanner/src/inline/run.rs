@@ -5,7 +5,7 @@ use std::ops::Range;
 use crate::bytes::{ALPHANUMERIC, BASE64, Class, NAME, QUOTE, Text, Words, words};
 use crate::detect::{Evidence, Line, Progress, Source};
 use crate::encoded::{self, ANY_BASE64, Content};
-use crate::inline::assignment::offer;
+use crate::inline::offer;
 use crate::judge::name::{Name, Strength};
 use crate::judge::{self, Setting, shape};
 use crate::multiline::Followers;
@@ -69,7 +69,7 @@ pub(crate) fn hinted(line: &mut Line, value: &Range<usize>, progress: &mut Progr
         Words::new("sig signature x-amz-signature x-goog-signature oauth_signature code hmac sid session appid");
     static JWK_FIELDS: Words<16> = Words::new("d p q dp dq qi k");
     static HINTS: Words<64> = Words::new(
-        "bearer encrypt login salt pepper pat jwt totp otp hmac seed sessionid sessid jsessionid phpsessid kennwort wachtwoord senha",
+        "bearer encrypt login salt pepper pat totp otp hmac seed sessionid sessid jsessionid phpsessid kennwort wachtwoord senha",
     );
     let text = line.text;
     let end = SEPARATORS.start(text, value.start);
@@ -110,9 +110,20 @@ pub(crate) fn hinted(line: &mut Line, value: &Range<usize>, progress: &mut Progr
     {
         // The half of Vault's AppRole that is the password.
         offer(line, value.clone(), Name::TOKEN, Setting::Data);
+    } else if is_assigned && (name == b"SecretID" || text[..end].ends_with(b"Secret ID") && between.contains(&b'=')) {
+        // The tokens of Consul and Nomad.
+        offer(line, value.clone(), Name::TOKEN, Setting::Data);
+    } else if between == b" " && value.end == text.len() && is_login_argument(&text[near..value.start], name) {
+        offer(line, value.clone(), Name::TOKEN, Setting::Loose);
     } else if start >= progress.names && words(name).last().is_some_and(|word| HINTS.has(word)) {
         super::keyword(line, start, progress, followers);
     }
+}
+
+/// `tool login [--flag value] …`, where the last argument belongs to no flag.
+fn is_login_argument(before: &[u8], previous: &[u8]) -> bool {
+    let arguments = before.position_of(" login ").map(|at| before.rest(at + " login ".len()));
+    arguments.is_some_and(|arguments| arguments.is_empty() || arguments[0] == b'-' && !previous.starts_with(b"-"))
 }
 
 /// S3's imitators issue pairs of the same form without the prefix.

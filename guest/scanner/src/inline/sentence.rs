@@ -1,8 +1,9 @@
 //! A value that only space or a few words separate from its name: directives, flags, table rows and prose.
 
 use crate::bytes::{BLANK, Class, NAME, QUOTE, Text, Words, fields, words};
-use crate::inline::assignment::{Site, offer};
 use crate::inline::literal;
+use crate::inline::offer;
+use crate::inline::site::Site;
 use crate::judge::name::{ABOUT, Name, Strength};
 use crate::judge::{Setting, shape};
 use crate::multiline::gutter;
@@ -17,7 +18,8 @@ pub(super) fn after_name(site: &mut Site, from: usize) {
     let start = BLANK.end(text, from);
 
     if start == text.len() || text.rest(start) == b"\\" {
-        if site.is_flag() {
+        // Redis prints a setting's name and its value as two items.
+        if site.is_flag() || text[..site.span.start].ends_with(b") \"") {
             site.followers.expect_value(site.line, site.name);
         }
     } else if let Some(cell) = after_cell_border(text, start) {
@@ -40,18 +42,19 @@ pub(super) fn after_name(site: &mut Site, from: usize) {
 /// Whether the line is a command at a prompt that prints what it names: `$ echo $TOKEN`.
 pub(super) fn prints_it(text: &[u8]) -> bool {
     static PRINTERS: Words<32> = Words::new("echo cat printenv jq yq get output show print read gh pass");
-    static OTHERS: Words<32> = Words::new("git sum cksum shasum dgst id run create");
+    static OTHERS: Words<32> = Words::new("git sum cksum shasum dgst id create");
     text.len() < gutter::LONGEST
         && (text.starts_with(b"$ ") || text.starts_with(b">>> "))
         && words(text).any(|word| PRINTERS.has(word))
         && !words(text).any(|word| OTHERS.has(word))
+        && !text.holds(" run ")
 }
 
 fn after_cell_border(text: &[u8], at: usize) -> Option<usize> {
     let width = match text.rest(at) {
         [b',', next, ..] if *next != b' ' => 1,
         [b'|', ..] => 1,
-        [0xe2, 0x94, 0x82 | 0x83, ..] => 3,
+        [0xe2, 0x94, 0x82 | 0x83, ..] | [0xe2, 0x95, 0x91, ..] => 3,
         _ => return None,
     };
     Some(BLANK.end(text, at + width))
@@ -66,8 +69,8 @@ fn adjacent(site: &mut Site, from: usize, start: usize) -> bool {
     static DIRECTIVES: Words<32> = Words::new("option env arg define set setx setenv export -x -gx -g -ux");
     let text = site.line.text;
     let (value, is_quoted) = literal::any(text, start);
-    if matches!(&text[value.clone()], b"--value" | b"--body" | b"-b" | b"--plain") {
-        let (value, _) = literal::any(text, value.end + 1);
+    if matches!(&text[value.clone()], b"--value" | b"--body" | b"-b" | b"--plain" | b"REG_SZ" | b"/d") {
+        let (value, _) = literal::any(text, BLANK.end(text, value.end));
         return site.offer(value, Setting::Quoted);
     }
     if site.name.kind == "credential" && (literal::is_scheme(&text[value.clone()]) || &text[value.clone()] == b"PLAIN")
@@ -91,6 +94,8 @@ fn adjacent(site: &mut Site, from: usize, start: usize) -> bool {
     });
     let setting = match () {
         () if is_field && !is_quoted => return false,
+        // Stores of secrets list a short digest of each, among other columns.
+        () if is_column && !ends_line && value.len() == 16 && shape::is_hex(&text[value.clone()]) => return false,
         () if is_quoted && (site.is_flag() || is_directive || site.name.is_shouted) => Setting::Quoted,
         () if is_quoted
             && site.name.strength == Strength::Password
@@ -107,7 +112,7 @@ fn adjacent(site: &mut Site, from: usize, start: usize) -> bool {
     let is_secret =
         (site.name.strength < Strength::Faint || site.is_flag() || is_directive) && site.offer(value.clone(), setting);
     site.progress.names = site.progress.names.max(value.end.saturating_sub(96));
-    // One more field may come between: `auth-pass mymaster value`, `DefaultPassword REG_SZ value`.
+    // One more field may come between: `auth-pass mymaster value`.
     let is_setting = site.name.strength == Strength::Password && words(site.written()).count() > 1 && !site.is_flag()
         || site.written() == b"AUTH";
     is_secret

@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use crate::bytes::{Class, NAME, QUOTE, Text, words};
 use crate::detect::Line;
-use crate::inline::assignment::offer;
+use crate::inline::offer;
 use crate::judge::name::{ABOUT, Name, Strength};
 use crate::judge::{Setting, shape};
 use crate::placeholder;

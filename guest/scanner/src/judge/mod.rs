@@ -8,7 +8,7 @@ use std::borrow::Cow;
 
 use crate::bytes::{ALPHANUMERIC, Class, HEX, Text, Words, words};
 use crate::decode::Escaping;
-use crate::encoded;
+use crate::encoded::{self, Content};
 use name::{Name, Strength, mentions_credential};
 use shape::{has_both_cases, has_digit, has_letter, has_lower, has_upper, is_hex, is_random, is_technical, is_uuid};
 pub(crate) use stand_in::is_stand_in;
@@ -48,6 +48,9 @@ pub(crate) static FUNCTION_WORDS: Words<128> = Words::new(
 
 /// Whether `value` is a secret, given that it stands under `name`.
 pub(crate) fn is_secret(value: &[u8], name: Name, setting: Setting) -> bool {
+    if setting <= Setting::Quoted && name.strength < Strength::Faint && shape::is_noise(value.up_to(SAMPLE_BYTES)) {
+        return true;
+    }
     let value = &*unescaped(value.up_to(SAMPLE_BYTES));
     let is_plausible = match name.strength {
         _ if value.len() < 3 || value[0] == b' ' => false,
@@ -56,7 +59,10 @@ pub(crate) fn is_secret(value: &[u8], name: Name, setting: Setting) -> bool {
         Strength::Password => is_password(value, name, setting),
         Strength::Secret | Strength::Token => is_token(value, name, setting),
         Strength::Weak => {
-            is_key(value, 16) && setting < Setting::Loose && (name.is_shouted || !is_uuid(value)) && is_encoded(value)
+            is_key(value, 16)
+                && setting < Setting::Loose
+                && (name.is_shouted || !is_uuid(value))
+                && (is_encoded(value) || name.is_shouted && shape::is_dense(value) && has_both_cases(value))
         }
         Strength::Faint => {
             let is_long_segment = |piece: &[u8]| piece.len() >= 10 && has_both_cases(piece) && is_random(piece);
@@ -64,6 +70,7 @@ pub(crate) fn is_secret(value: &[u8], name: Name, setting: Setting) -> bool {
                 && setting < Setting::Loose
                 && is_encoded(value)
                 && !starts_with_word(value)
+                && encoded::content(value) != Content::Text
                 && (value.split(|&byte| !ALPHANUMERIC.has(byte)).any(is_long_segment)
                     || (name.is_qualified && ALPHANUMERIC.has_all(value)))
         }
@@ -140,6 +147,7 @@ fn is_token(value: &[u8], name: Name, setting: Setting) -> bool {
         _ if name.is_plural => false,
         Setting::Data if name.is_shouted && is_secret => is_password(value, name, setting),
         Setting::Data if name.is_shouted => value.len() >= 8 && has_digit(value) && is_password(value, name, setting),
+        Setting::Data if name.kind == "credential" => is_password(value, name, Setting::Loose),
         _ if is_secret || (name.is_qualified && name.kind != "credential" && value.len() >= 10) => {
             is_password(value, name, Setting::Loose)
                 || (is_secret && setting < Setting::Bare && is_passphrase(value, b' ', 4))

@@ -44,7 +44,7 @@ pub(crate) static ABOUT: Words<512> = Words::new(
 static NEUTRAL: Words<128> = Words::new(
     "value val string str base b hex data raw plain plaintext encoded bytes content pem prod production dev development
      staging stage test qa live local old new current previous next primary secondary backup default admin root ro rw
-     confirm confirmation v a phrase code override us eu",
+     ident confirm confirmation v a phrase code override us eu",
 );
 
 /// Words in front that make a key or token a credential for certain.
@@ -77,6 +77,8 @@ static DISOWNING: Words<64> = Words::new(
     "checksum fingerprint err error wrong missing forgot show hide has is use allow enable disable toggle validate label msg",
 );
 
+static HASHES: Words<16> = Words::new("hash digest sha md bcrypt");
+
 impl Name {
     pub const PASSWORD: Self = Self::of(Strength::Password, "password");
 
@@ -107,9 +109,11 @@ impl Name {
                 is_followed = false;
             } else if let Some(credential) = found.filter(|_| !NEUTRAL.has(word)) {
                 is_followed = true;
-                let is_hash = word.eq_ignore_ascii_case(b"hash") || word.eq_ignore_ascii_case(b"digest");
+                let is_hash = HASHES.has(word);
                 found = match credential.strength {
                     Strength::Password if is_hash => Some(Self::of(Strength::Weak, "password-hash")),
+                    // Usually a label, but no label is long and random.
+                    _ if word.eq_ignore_ascii_case(b"text") => Some(Self { strength: Strength::Weak, ..credential }),
                     _ if is_hash || ABOUT.has(word) => None,
                     _ if credential.kind == "password" || credential.kind == "api-key" || is_shouted => {
                         Some(Self { strength: credential.strength.max(Strength::Weak), ..credential })
@@ -150,15 +154,17 @@ pub(crate) fn mentions_credential(text: &[u8]) -> bool {
 /// `None` if `word` is no credential's; `Some(None)` if it is one, but `qualifier` gives it another sense.
 fn credential_word(word: &[u8], qualifier: &[u8], is_shouted: bool) -> Option<Option<Name>> {
     use Strength::{Faint, Password, Secret, Token, Weak};
-    static WHOLE_PASSWORDS: Words<32> =
-        Words::new("pw rootpw bindpw userpw adminpw dbpw psk pswd passe passwort kennwort wachtwoord senha mnemonic");
+    static WHOLE_PASSWORDS: Words<32> = Words::new(
+        "pw rootpw bindpw userpw adminpw dbpw psk pswd passe passwort kennwort wachtwoord senha mnemonic authtok",
+    );
     static WHOLE_TOKENS: Words<32> =
         Words::new("auth authorization authorisation authentication credential cred bearer masterauth basicauth oauth");
     static WHOLE_WEAK: Words<32> =
         Words::new("encrypt salt pepper pat jwt totp otp hmac cookie sessionid sessid jsessionid phpsessid");
     static WIRELESS: Words<16> = Words::new("option wifi wpa wep wireless");
     static TRAVERSALS: Words<64> = Words::new(
-        "one two first second third last final single multi render compiler optimization low high band to we will",
+        "one two first second third last final single multi render compiler optimization low high band to we will
+         by com encom sur tres over under sub all",
     );
 
     let is_plural = matches!(word, [.., before, b's' | b'S'] if before | 0x20 != b's');
@@ -177,6 +183,8 @@ fn credential_word(word: &[u8], qualifier: &[u8], is_shouted: bool) -> Option<Op
         },
         b"en" if ends("token") => match qualifier(5) {
             word if OTHER_QUALIFIERS.has(word) && !is_token_owner(word) => return Some(None),
+            // AWS calls its idempotency keys so.
+            word if word.eq_ignore_ascii_case(b"client") => (Weak, "token"),
             _ => (Token, "token"),
         },
         b"et" if ends("secret") => {
@@ -189,15 +197,18 @@ fn credential_word(word: &[u8], qualifier: &[u8], is_shouted: bool) -> Option<Op
                 (Password, "password")
             }
             word if stem.len() == 4 && !TRAVERSALS.has(word) || is_shouted && stem.len() > 7 => (Secret, "password"),
+            word if stem.len() > 4 && !TRAVERSALS.has(word) => (Token, "password"),
             _ => return None,
         },
-        b"rd" | b"wd" | b"se" | b"de" | b"pw" | b"sk" | b"rt" | b"ha" | b"ic"
+        b"rd" | b"wd" | b"se" | b"de" | b"pw" | b"sk" | b"rt" | b"ha" | b"ic" | b"ok"
             if ["password", "passwd", "pwd", "passphrase", "passcode"].into_iter().any(ends)
                 || WHOLE_PASSWORDS.has(stem) =>
         {
             (if is_plural { Secret } else { Password }, "password")
         }
         b"th" | b"on" | b"al" | b"ed" | b"er" if WHOLE_TOKENS.has(stem) => (Token, "credential"),
+        // What SNMP calls its password.
+        b"ty" if ends("community") => (Token, "password"),
         _ if WHOLE_WEAK.has(stem) || matches!(stem, b"SEED" | b"LOGIN") => (Weak, "secret"),
         _ => return None,
     };

@@ -1,6 +1,7 @@
 //! Whether text looks drawn at random or written by someone.
 
 use crate::bytes::{Class, Text, Words};
+use crate::placeholder;
 
 /// For each letter, the letters that commonly follow it in English words and identifiers.
 const COMMON_FOLLOWERS: [&str; 26] = [
@@ -98,6 +99,20 @@ pub(crate) fn is_random(text: &[u8]) -> bool {
 pub(crate) fn is_dense(text: &[u8]) -> bool {
     let (odd, all) = odd_pairs(text.up_to(128));
     odd >= 5 && odd * 20 >= all * 9
+}
+
+/// Drawn from all of printable ASCII, as the salts of WordPress and Django are. Such a value may hold spaces, and
+/// anything that would elsewhere mark a template.
+pub(crate) fn is_noise(text: &[u8]) -> bool {
+    let distinct = |is_counted: fn(&u8) -> bool| {
+        text.iter().copied().filter(is_counted).fold(0_u128, |seen, byte| seen | 1 << byte).count_ones()
+    };
+    text.len() >= 40
+        && distinct(u8::is_ascii_punctuation) >= 7
+        && distinct(u8::is_ascii_alphanumeric) >= 18
+        && is_dense(text)
+        && !is_sequence(text)
+        && !["a-z", "A-Z", "0-9", "\\", "://", placeholder::OPENING].iter().any(|sign| text.holds(sign))
 }
 
 /// Stricter than "not random": clearly made of words.

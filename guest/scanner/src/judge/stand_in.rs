@@ -97,6 +97,8 @@ fn is_quantity(value: &[u8]) -> bool {
         && match value.at(digits.end) {
             b'.' => value.at(digits.end + 1).is_ascii_digit() || value.at(digits.end + 1) == b'x',
             b'x' => value.starts_with(b"0x") && value.len() <= 18,
+            // The epoch of a package's version.
+            b':' if digits.len() == 1 && value.up_to(6).contains(&b'.') => is_quantity(value.rest(digits.end + 1)),
             b'-' | b':' | b'/' => DATE.has_all(value),
             _ => UNITS.has(value.rest(digits.end)),
         }
@@ -120,8 +122,8 @@ fn is_public(value: &[u8]) -> bool {
     let is_public_pem = || value.starts_with(b"LS0tLS1CRUdJTi") && !encoded::decode(value.up_to(64)).holds("PRIVATE");
     PREFIXES.iter().any(|prefix| value.starts_with(prefix.as_bytes()))
         // A sealed secret, which only the cluster can read.
-|| (value.len() >= 256 && matches!(value, [b'A', b'g', b'A'..=b'D', ..]))
-|| (value.starts_with(b"age1") && value.len() == 62)
+        || (value.len() >= 256 && matches!(value, [b'A', b'g', b'A'..=b'D', ..]))
+        || (value.starts_with(b"age1") && value.len() == 62)
         || (value.starts_with(b"0x") && value.len() == 42)
         || (value.len() >= 56
             && (matches!(encoded::content(value), Content::Public | Content::File) || is_public_pem()))

@@ -70,7 +70,7 @@ fn layer(line: &[u8]) -> Option<usize> {
                 return Some(field_end + 1);
             }
             [0xe2, 0x94 | 0x86, 0x82 | 0x92, ..] => return Some(padded + 3),
-            [b'|', ..] => return Some(padded + 1),
+            [b'|', ..] | [b')', b' ', b'"', ..] => return Some(padded + 1),
             _ if matches!(line.at(digits_end), b'\t' | b':' | b'-' | b' ') && digits_end - first < 8 => {
                 return Some(digits_end + 1);
             }

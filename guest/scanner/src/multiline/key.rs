@@ -107,13 +107,23 @@ pub(super) struct Armour {
     in_diff: bool,
     body_lines: usize,
     other_lines: usize,
+    /// What stood in front of the last line of the body.
+    prefix: Option<u32>,
     /// Short lines that are the end of the key if the `END` marker follows.
     pub last_lines: Vec<Range<usize>>,
 }
 
 impl Armour {
     pub fn new(is_private: bool, in_diff: bool) -> Self {
-        Self { is_private, is_putty: false, in_diff, body_lines: 0, other_lines: 0, last_lines: Vec::new() }
+        Self {
+            is_private,
+            is_putty: false,
+            in_diff,
+            body_lines: 0,
+            other_lines: 0,
+            prefix: None,
+            last_lines: Vec::new(),
+        }
     }
 
     /// PuTTY's file starts with the public half.
@@ -144,7 +154,8 @@ impl Armour {
         let mut runs: Vec<_> = long_runs(body).map(without_mark).filter(is_key).collect();
         let last = without_mark(last_run(body));
         let is_hidden_already = text.holds(placeholder::OPENING);
-        if runs.is_empty() && !last.is_empty() && !is_hidden_already && stands_alone(text, &last) {
+        let is_aligned = self.prefix == Some(prefix_shape(&text[..last.start]));
+        if runs.is_empty() && !last.is_empty() && !is_hidden_already && (is_aligned || stands_alone(text, &last)) {
             let is_padded = self.has_just_read_body() && text[last.end - 1] == b'=' && BASE64.has(text[last.start]);
             if is_padded || last.len() >= 12 && is_key(&last) {
                 runs.push(last);
@@ -155,6 +166,7 @@ impl Armour {
         self.body_lines += usize::from(is_hidden_already);
         self.other_lines = if is_hidden_already { 0 } else { self.other_lines + 1 };
         for run in runs {
+            self.prefix = Some(prefix_shape(&text[..run.start]));
             self.confirm_last_lines(line);
             if self.is_private {
                 line.report(run, KIND, if self.body_lines == 0 { Source::Format } else { Source::NextLine });

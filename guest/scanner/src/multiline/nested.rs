@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use crate::bytes::{BLANK, NAME, QUOTE, Text, words};
 use crate::detect::{Hit, Line, Source};
-use crate::inline::assignment::offer;
+use crate::inline::offer;
 use crate::inline::{literal, pair};
 use crate::judge::name::{ABOUT, Name, Strength};
 use crate::judge::{self, Setting, shape};
@@ -87,10 +87,7 @@ impl Nested {
                     && label.len() > 3
                 || text.at(operator) == b'=' && !shape::has_lower(label) && label.contains(&b'_');
             let found = if is_entry {
-                is_deeper
-                    && self.name.is_plural
-                    && !words(label).any(|word| ABOUT.has(word))
-                    && self.entry(line, operator + 1)
+                is_deeper && self.entry(line, label, operator + 1)
             } else {
                 self.scalar(line, content.start, is_deeper)
             };
@@ -124,10 +121,15 @@ impl Nested {
         found
     }
 
-    /// Under `tokens:`, each entry may be one.
-    fn entry(&self, line: &mut Line, from: usize) -> bool {
+    /// Under `tokens:` each entry may be one, and under `jwt:` a plain `key` is.
+    fn entry(&self, line: &mut Line, label: &[u8], from: usize) -> bool {
         let (value, _) = literal::any(line.text, BLANK.end(line.text, from));
-        offer(line, value, self.name, Setting::Loose)
+        if label.eq_ignore_ascii_case(b"key") && self.name.strength < Strength::Faint {
+            return offer(line, value, Name::of(Strength::Token, "secret-key"), Setting::Bare);
+        }
+        self.name.is_plural
+            && !words(label).any(|word| ABOUT.has(word))
+            && offer(line, value, self.name, Setting::Loose)
     }
 
     fn scalar(&self, line: &mut Line, start: usize, is_deeper: bool) -> bool {

@@ -4,8 +4,8 @@ use std::ops::Range;
 
 use crate::bytes::{Class, QUOTE, Text, words};
 use crate::detect::Line;
-use crate::inline::assignment::offer;
 use crate::inline::literal;
+use crate::inline::offer;
 use crate::judge::name::{Name, Strength};
 use crate::judge::{FUNCTION_WORDS, Setting, shape};
 use crate::multiline::gutter;
