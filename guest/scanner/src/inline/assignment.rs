@@ -134,7 +134,7 @@ impl Site<'_, '_> {
                 return;
             }
             () if is_data => Setting::Data,
-            () if ends_line && !(is_tight && !is_equals) => Setting::Bare,
+            () if ends_line && (is_equals || !is_tight) => Setting::Bare,
             () if shape::is_random(&text[value.clone()]) => Setting::Bare,
             () => Setting::Loose,
         };

@@ -281,7 +281,7 @@ impl Body {
         let is_text = self.lines.first().is_some_and(|first| encoded::content(&whole[first.clone()]) == Content::Text);
         if self.lines.len() > 1
             && self.lines.last().is_some_and(|last| {
-                !is_tail(last) && !(is_text && last.len() % 4 == 0 && shape::has_upper(&whole[last.clone()]))
+                !(is_tail(last) || is_text && last.len() % 4 == 0 && shape::has_upper(&whole[last.clone()]))
             })
         {
             self.lines.pop();
