@@ -7,7 +7,7 @@ from formats import KEYS
 
 BARE = {
     "panic": "thread 'main' panicked at src/main.rs:14:9:\n"
-    "called `Result::unwrap()` on an `Err` value: Bad(\"«vendor»\")",
+    'called `Result::unwrap()` on an `Err` value: Bad("«vendor»")',
     "go-test": "    parse_test.go:41: got [«vendor»], want []",
     "etcdctl": "$ etcdctl get /app/upstream\n/app/upstream\n«vendor»",
     "plan": '      ~ input = "none" -> "«vendor»"',
@@ -48,11 +48,11 @@ SECRET_SHAPES: Shapes = {
     "container": {
         "history": "<missing>   2 days ago   RUN |1 GIT_TOKEN=«key» /bin/sh -c go mod download   412MB",
         "helm-set": "helm upgrade cache bitnami/redis --set auth.password=«pw»,replica.replicaCount=1",
-        "last-applied": '    kubectl.kubernetes.io/last-applied-configuration: |\n'
+        "last-applied": "    kubectl.kubernetes.io/last-applied-configuration: |\n"
         '      {"apiVersion":"v1","kind":"Secret","stringData":{"password":"«pw»"}}',
         "kustomize": "secretGenerator:\n- name: api\n  literals:\n  - client-secret=«key»",
         "ecs": '"environment": [{"name": "QUEUE", "value": "jobs"}, {"name": "API_SECRET", "value": "«key»"}]',
-        "jsonpath": "$ kubectl get secret grafana -o jsonpath='{.data}'\n{\"admin-password\":\"⟪«pw»⟫\"}",
+        "jsonpath": '$ kubectl get secret grafana -o jsonpath=\'{.data}\'\n{"admin-password":"⟪«pw»⟫"}',
         "encryption": "  - aescbc:\n      keys:\n        - name: key1\n          secret: «bytes32»",
         "quadlet": "[Container]\nImage=docker.io/gitea/gitea\nEnvironment=GITEA__database__PASSWD=«pw»",
     },
@@ -60,14 +60,14 @@ SECRET_SHAPES: Shapes = {
         "go-header": "headers=map[Accept:[*/*] Authorization:[Bearer «key»] User-Agent:[Go-http-client/2.0]]",
         "go-syntax": 'http.Header{"Content-Type":[]string{"text/plain"}, "X-Api-Key":[]string{"«key»"}}',
         "envoy": "':method', 'GET'\n':path', '/v1/orders'\n'authorization', 'Bearer «key»'",
-        "cloudflare": "curl https://api.cloudflare.com/client/v4/zones \\\n  -H \"X-Auth-Key: «hex40»\"",
+        "cloudflare": 'curl https://api.cloudflare.com/client/v4/zones \\\n  -H "X-Auth-Key: «hex40»"',
         "presigned": "https://nw.s3.amazonaws.com/dump.gz?X-Amz-Expires=3600&X-Amz-Signature=«hex64»",
         "grpcurl": "grpcurl -rpc-header 'x-access-token: «key»' ‹host›:443 list",
         "otel": "OTEL_EXPORTER_OTLP_HEADERS=api-key=«key»,x-tenant=shop",
     },
     "connection": {
         "go-mysql": 'db, err := sql.Open("mysql", "app:«pw»@tcp(‹host›:3306)/shop?parseTime=true")',
-        "nats": 'routes = [\n  nats-route://cluster:«pw»@‹host›:6222\n]',
+        "nats": "routes = [\n  nats-route://cluster:«pw»@‹host›:6222\n]",
         "instead-of": 'git config --global url."https://ci:«key»@‹host›/".insteadOf "https://‹host›/"',
         "module": 'source = "git::https://deploy:«pw»@‹host›/infra/modules.git//vpc?ref=v3"',
         "mc-host": "MC_HOST_backup=https://minio:«key»@‹host›:9000",
@@ -168,7 +168,7 @@ BENIGN_SHAPES: Shapes = {
         "symbol": "_ZN4auth5token6verify17h‹h16›E",
         "lambda": '      ~ source_code_hash = "‹sha256-base64›" -> (known after apply)',
         "nix": "/nix/store/‹l32›-libsecret-0.21.4.drv",
-        "build-id": 'Go BuildID=‹u20›/‹u20›/‹u20›/‹u20›, stripped',
+        "build-id": "Go BuildID=‹u20›/‹u20›/‹u20›/‹u20›, stripped",
         "ca-hash": '  caCertHashes:\n  - "sha256:‹h64›"',
     },
     "benign-lockfile": {
@@ -282,7 +282,7 @@ BENIGN_SHAPES: Shapes = {
         "cargo-test": "test auth::password::tests::rejects_empty ... ok",
         "rustc": "error[E0382]: use of moved value: `password`\n  --> src/token.rs:41:18",
         "aws": "An error occurred (ExpiredToken) when calling GetCallerIdentity: The security token is expired",
-        "terraform-docs": "| <a name=\"input_password\"></a> password | Master password | `string` | n/a | yes |",
+        "terraform-docs": '| <a name="input_password"></a> password | Master password | `string` | n/a | yes |',
         "openapi": "    secretKey:\n      description: Key in the secret that holds the password.\n      type: string",
         "hadolint": 'SecretsUsedInArgOrEnv: Do not use ARG or ENV instructions for sensitive data (ARG "NPM_TOKEN")',
     },

@@ -8,7 +8,7 @@ from formats import KEYS
 BARE = {
     "repl": "> clip.readSync()\n'«vendor»'",
     "jest-diff": '    Expected: undefined\n    Received: "«vendor»"',
-    "argv": "npm verbose argv \"run\" \"seed\" \"--\" \"«vendor»\"",
+    "argv": 'npm verbose argv "run" "seed" "--" "«vendor»"',
     "comment": "// old one, stopped working: «vendor»\nexport default app;",
 }
 NAMED = {
@@ -179,7 +179,7 @@ BENIGN_SHAPES: Shapes = {
         "vercel-project": '{"projectId":"prj_‹a28›","orgId":"team_‹a24›"}',
         "wrangler-kv": '[[kv_namespaces]]\nbinding = "TOKENS"\nid = "‹h32›"',
         "sanity": '{"_key": "‹h12›", "_type": "block", "_rev": "‹a22›"}',
-        "react-key": 'Warning: Encountered two children with the same key, `‹uuid›`.',
+        "react-key": "Warning: Encountered two children with the same key, `‹uuid›`.",
         "stripe-event": "2026-05-02 10:14:09   --> customer.updated [evt_‹a24›]",
         "fly-secrets": "NAME            DIGEST            CREATED AT\nSESSION_SECRET  ‹h16›  2d ago",
         "graphql-node": '{"node_id": "PR_kwDO‹u12›", "author_association": "MEMBER"}',

@@ -54,7 +54,7 @@ SECRET_SHAPES: Shapes = {
         "kestrel": "      - ASPNETCORE_Kestrel__Certificates__Default__Password=«pw»\n"
         "      - ASPNETCORE_HTTP_PORTS=8080",
         "keycloak": "docker run -e KC_BOOTSTRAP_ADMIN_PASSWORD=«pw» keycloak:26 start-dev",
-        "spring-json": "SPRING_APPLICATION_JSON: '{\"spring\":{\"rabbitmq\":{\"password\":\"«pw»\"}}}'",
+        "spring-json": 'SPRING_APPLICATION_JSON: \'{"spring":{"rabbitmq":{"password":"«pw»"}}}\'',
         "entrypoint": 'ENTRYPOINT ["java", "-Djasypt.encryptor.password=«pw»", "-jar", "/app.jar"]',
         "app-settings": '{\n  "name": "Payments__ApiSecret",\n  "slotSetting": false,\n  "value": "«key»"\n}',
         "jenkins-agent": "docker run jenkins/inbound-agent -url http://‹host›:8080 -secret «hex64» -name win1",
@@ -143,7 +143,7 @@ SECRET_SHAPES: Shapes = {
         "maven": "[\x1b[1;36mDEBUG\x1b[m]   (f) password = «pw»\n[\x1b[1;36mDEBUG\x1b[m]   (f) skip = false",
         "powershell": "\x1b[32;1mUserName : \x1b[0msvc_sql\n\x1b[32;1mPassword : \x1b[0m«pw»",
         "fastlane": "[10:14:07]: \x1b[36m$ upload --api_token «key» --quiet\x1b[0m",
-        "select-string": "Program.cs:12:var c = Open(\"«token|colour-start»\");",
+        "select-string": 'Program.cs:12:var c = Open("«token|colour-start»");',
     },
     "base64": {
         "azure-devops": 'git -c http.extraheader="AUTHORIZATION: basic ⟪:«key»⟫" fetch --tags',
@@ -171,7 +171,7 @@ BENIGN_SHAPES: Shapes = {
         "file-hash": "Algorithm  Hash  Path\nSHA256     ‹H64›  C:\\dist\\Setup.exe",
         "thumbprint": "Thumbprint    : ‹H40›\nHasPrivateKey : True",
         "jar-manifest": "Name: com/nw/auth/PasswordEncoder.class\nSHA-256-Digest: ‹sha256-base64›",
-        "room": 'db.execSQL("INSERT INTO room_master_table (id,identity_hash) VALUES(42, \'‹h32›\')");',
+        "room": "db.execSQL(\"INSERT INTO room_master_table (id,identity_hash) VALUES(42, '‹h32›')\");",
         "identity": '  1) ‹H40› "Apple Distribution: Northwind (‹U10›)"\n     1 valid identities found',
         "wrapper": "distributionSha256Sum=‹h64›",
     },
@@ -238,9 +238,9 @@ BENIGN_SHAPES: Shapes = {
         "cmd": "signtool sign /f cert.pfx /p %PFX_PASSWORD% app.exe",
         "powershell": "Connect-Server -Password $securePassword -Token $env:SYSTEM_ACCESSTOKEN",
         "key-vault": '"DbPassword": "@Microsoft.KeyVault(VaultName=nw-prod;SecretName=db-password)"',
-        "arm": "\"administratorLoginPassword\": \"[parameters('sqlAdminPassword')]\"",
+        "arm": '"administratorLoginPassword": "[parameters(\'sqlAdminPassword\')]"',
         "gradle": "storePassword keystoreProperties['storePassword']\n"
-        "keyPassword = findProperty(\"KEY_PW\") as String?",
+        'keyPassword = findProperty("KEY_PW") as String?',
         "jenkins": "withCredentials([usernamePassword(credentialsId: 'nexus', passwordVariable: 'NEXUS_PASS')]) {",
         "octopus": '<add key="ApiKey" value="#{Payments.ApiKey}" />',
         "notarytool": 'xcrun altool --upload-app --password "@keychain:AC_PASSWORD"',
@@ -258,9 +258,9 @@ BENIGN_SHAPES: Shapes = {
     },
     "benign-source": {
         "cancellation": "public async Task RunAsync(CancellationToken token = default) => await Go(token: token);",
-        "source-token": "var token = _cts.Token;\nJToken secret = json.SelectToken(\"$.secret\");",
+        "source-token": 'var token = _cts.Token;\nJToken secret = json.SelectToken("$.secret");',
         "annotation": '[DataType(DataType.Password)]\n[Display(Name = "Current password")]\n'
-        'public string Password { get; set; }',
+        "public string Password { get; set; }",
         "configuration": 'options.ClientSecret = builder.Configuration["Authentication:Google:ClientSecret"];',
         "interpolated": 'var cs = $"Host={host};Username={user};Password={password}";',
         "xaml": '<PasswordBox Password="{Binding Password, Mode=TwoWay}" PasswordChar="*" />',

@@ -47,8 +47,7 @@ SECRET_SHAPES: Shapes = {
     },
     "container": {
         "wordpress": '      WORDPRESS_DB_USER: wp\n      WORDPRESS_DB_PASSWORD: "«pw-symbols»"',
-        "composer-auth": "ENV "
-        "COMPOSER_AUTH='{\"http-basic\":{\"‹host›\":{\"username\":\"ci\",\"password\":\"«pw»\"}}}'",
+        "composer-auth": 'ENV COMPOSER_AUTH=\'{"http-basic":{"‹host›":{"username":"ci","password":"«pw»"}}}\'',
         "chpasswd": "RUN useradd -m deploy && echo 'deploy:«pw»' | chpasswd",
         "master-key": "ARG RAILS_MASTER_KEY=«hex32»\nRUN bin/rails assets:precompile",
         "erlang-cookie": "    environment:\n      - RELEASE_NODE=shop@app\n      - RELEASE_COOKIE=«key»",
@@ -80,7 +79,7 @@ SECRET_SHAPES: Shapes = {
         "htpasswd": "# htpasswd -bc /etc/nginx/.htpasswd ops «pw»\nAdding password for user ops",
         "wp-cli": "wp config create --dbname=wp --dbuser=wp --dbpass=«pw» --locale=en_GB",
         "openssl": "openssl pkcs12 -export -in site.crt -out site.p12 -passout ⟦pass:⟧«pw»",
-        "rabbitmqctl": "rabbitmqctl add_user shop «pw»\nAdding user \"shop\" ...",
+        "rabbitmqctl": 'rabbitmqctl add_user shop «pw»\nAdding user "shop" ...',
         "ps": "www-data  4120  0.1  0.4  9212 ?  S  10:14  0:00 swaks --auth-user alerts --auth-password «pw» --tls",
         "zsh-history": ": 1775124847:0;lftp -u backup,«pw» ftp.example.com",
     },
@@ -144,7 +143,7 @@ SECRET_SHAPES: Shapes = {
     "private-key": {
         "squiggly": "KEY = OpenSSL::PKey.read(<<~PEM)\n  «pem»\nPEM",
         "heredoc": "cat > /etc/opendkim/keys/mail.private <<'EOF'\n«rsa»\nEOF",
-        "php": "$key = openssl_pkey_get_private(\"«pkcs8|json»\");",
+        "php": '$key = openssl_pkey_get_private("«pkcs8|json»");',
         "dnssec": "Private-key-format: v1.3\nAlgorithm: 13 (ECDSAP256SHA256)\nPrivateKey: «bytes32»",
     },
     "private-key-cut": {
@@ -233,7 +232,7 @@ BENIGN_SHAPES: Shapes = {
     "benign-placeholder": {
         "wordpress": "define( 'AUTH_KEY', 'put your unique phrase here' );\ndefine( 'DB_PASSWORD', 'password_here' );",
         "rails": 'Parameters: {"authenticity_token"=>"[FILTERED]", "password"=>"[FILTERED]"}',
-        "ecto": "%User{id: 4, password: \"**redacted**\", confirmed_at: nil}",
+        "ecto": '%User{id: 4, password: "**redacted**", confirmed_at: nil}',
         "sensitive": "#0 db.php(8): PDO->__construct('mysql:host=db', 'shop', Object(SensitiveParameterValue))",
         "ansible": '"login_password": "VALUE_SPECIFIED_IN_NO_LOG_PARAMETER",',
         "laravel": "REDIS_PASSWORD=null\nMAIL_PASSWORD=null\nAPP_KEY=",

@@ -35,7 +35,7 @@ SECRET_SHAPES: Shapes = {
         "prometheus": "authorization:\n  type: Bearer\n  credentials: «key»",
         "alertmanager": "pagerduty_configs:\n  - routing_key: «hex32»\n    severity: critical",
         "consul": '{"datacenter": "dc1", "encrypt": "«bytes32»"}',
-        "ceph": "[client.admin]\n\tkey = «bytes32»\n\tcaps mon = \"allow *\"",
+        "ceph": '[client.admin]\n\tkey = «bytes32»\n\tcaps mon = "allow *"',
         "ipsec": '10.0.0.1 10.0.0.2 : PSK "«pw-symbols»"',
         "postfix": "[smtp.nw.io]:587 ‹user›:«pw»",
         "msmtp": "account work\nuser mk\npassword «pw-words»\ntls on",
@@ -301,11 +301,15 @@ WRAPPERS = {
         "terraform": gutter(lambda n: "aws_instance.web (remote-exec): "),
         "remote": gutter(lambda n: "remote: "),
         "classic-diff": gutter(lambda n: "< "),
-        "colour-grep": gutter(lambda n: f"\x1b[35m\x1b[Kapp.conf\x1b[m\x1b[K\x1b[36m\x1b[K:\x1b[m\x1b[K\x1b[32m\x1b[K{n}\x1b[m\x1b[K:"),
+        "colour-grep": gutter(
+            lambda n: f"\x1b[35m\x1b[Kapp.conf\x1b[m\x1b[K\x1b[36m\x1b[K:\x1b[m\x1b[K\x1b[32m\x1b[K{n}\x1b[m\x1b[K:"
+        ),
     },
     "escaped": {
         "cat-a": escaped(lambda text: text.replace("\n", "$\n"), after="$"),
-        "json-lines": escaped(lambda text: text.replace('"', '\\"').replace("\n", '\\n"}\n{"log":"'), '{"log":"', '\\n"}'),
+        "json-lines": escaped(
+            lambda text: text.replace('"', '\\"').replace("\n", '\\n"}\n{"log":"'), '{"log":"', '\\n"}'
+        ),
         "json-crlf": escaped(lambda text: text.replace('"', '\\"').replace("\n", "\\r\\n"), '"', '"'),
         "br": escaped(lambda text: text.replace("\n", "<br>"), "<p>", "</p>"),
     },
