@@ -137,7 +137,7 @@ fn a_stream_gives_the_same_output_however_it_is_split() {
         String::from_utf8(out).unwrap()
     };
     let whole = redact(text.len());
-    assert_eq!(placeholders(&whole).len(), 9);
+    assert_eq!(placeholders(&whole).len(), 3 + private_key("stream").0.len());
     [1, 2, 7, 64].into_iter().for_each(|size| assert_eq!(redact(size), whole));
 }
 
