@@ -4,7 +4,7 @@ import fs from "node:fs";
 import path from "node:path";
 import { setTimeout } from "node:timers/promises";
 import { pathToFileURL } from "node:url";
-import { dotenv, githubToken, lines, placeholdersIn } from "./support/data.mjs";
+import { dotenv, githubToken, lines, opaque, placeholdersIn, privateKeyLines } from "./support/data.mjs";
 import { bash, call, edit, lastResult, read, together, write } from "./support/provider.mjs";
 import { writeFile } from "./support/rig.mjs";
 import { inEveryPi } from "./support/trial.mjs";
@@ -63,6 +63,87 @@ const scenarios = {
     await t.turn("Copy it.", write("new.env", placeholder));
     assert.equal(t.changed("new.env"), undefined);
     assert.equal(await t.counter("pendingCalls"), 0);
+  },
+
+  async "a question that gets no answer in time is refused"(t) {
+    const earlier = (pi) =>
+      pi.on("tool_call", ({ toolName }) => {
+        const { timeout } = AbortSignal;
+        if (toolName !== "write") return;
+        AbortSignal.timeout = () => {
+          AbortSignal.timeout = timeout;
+          return AbortSignal.timeout(1);
+        };
+      });
+    const { placeholder } = await afterReading(t, { earlier });
+    t.pi.answer = () => new Promise(() => {});
+    await t.turn("Copy it.", write("new.env", placeholder));
+    assert.equal(t.changed("new.env"), undefined);
+    assert.match(t.shown, /confirmation, and none was given/);
+  },
+
+  async "a weak password is hidden only where it is one, and can still be copied"(t) {
+    await t.begin({ files: { "db.yml": lines("image: postgres", "POSTGRES_PASSWORD: postgres") } });
+    await t.turn("Read it.", read("db.yml"));
+    assert.equal(t.shown, lines("image: postgres", `POSTGRES_PASSWORD: ${t.placeholder}`));
+    t.pi.answer = () => true;
+    await t.turn("Copy it.", write("new.env", `PW=${t.placeholder}`));
+    assert.deepEqual([t.changed("new.env"), t.pi.questions.length], ["PW=postgres", 1]);
+  },
+
+  async "a value that would need escaping is refused, even in the file that holds it"(t) {
+    const password = `${opaque()}/@${opaque()}`;
+    await t.begin({ files: { ".env": lines(`DB_PASSWORD=${password}`) } });
+    await t.turn("Read it.", read(".env"));
+    const [line, url] = [`DB_PASSWORD=${t.placeholder}`, `URL=postgres://app:${t.placeholder}@db/app`];
+    t.pi.answer = () => true;
+    for (const reply of [write(".env", lines(line, url)), edit(".env", line, url), write("new.env", url)]) {
+      await t.turn("Make it a URL.", reply);
+      assert.match(t.shown, /would need escaping/);
+    }
+    t.assertHidden([password]);
+  },
+
+  async "after a restart, keys, escaped and encoded values are written back byte for byte"(t) {
+    const [key, password] = [privateKeyLines(), `${opaque()}!$#&`];
+    const files = {
+      "id.pem": `${key.join("\r\n")}\r\n`,
+      "account.json": JSON.stringify({ private_key: lines(privateKeyLines()), password: `${opaque()}"\\x` }, null, 2),
+      "db.env": lines(`PASSWORD='${password}'`, `URL=postgres://app:${encodeURIComponent(password)}@db/app`),
+      "bare.txt": lines(password),
+      "encoded.txt": lines(btoa(`user:${githubToken()}`)),
+      "colour.log": lines(`\x1b[31mghp_\x1b[m${githubToken().slice(4)}`),
+    };
+    await t.begin({ files });
+    await t.turn("Read them.", ...Object.keys(files).map((name) => read(name)));
+    const seen = t.results.map((result) => result.content[0].text);
+    assert.ok(seen.every((text) => placeholdersIn(text).length > 0));
+    await t.restart();
+    await t.turn("Save them.", ...Object.keys(files).map((name, index) => write(name, seen[index])));
+    assert.ok(t.results.every((result) => !result.isError));
+    t.assertHidden([password, ...key.slice(2, -2)]);
+  },
+
+  async "a placeholder made under another key is never saved over the value unasked"(t) {
+    const { token, placeholder } = await afterReading(t);
+    fs.rmSync(path.join(t.rig.configFolder, "key"));
+    await t.restart();
+    await t.turn("Save it.", write("old.env", `TOKEN=${placeholder}\n`));
+    assert.match(t.pi.questions[0], /as plain text/);
+    assert.match(t.shown, /Read the file that holds the secret again/);
+    t.assertHidden([token]);
+  },
+
+  async "the id alone names a secret, and a value keeps its first kind after a restart"(t) {
+    const value = opaque();
+    await t.begin({ files: { "a.conf": `password=${value}`, "b.conf": `api_key=${value}` } });
+    await t.turn("Read it.", read("a.conf"));
+    const { placeholder } = t;
+    await t.restart();
+    await t.turn("Read the other.", read("b.conf"));
+    assert.equal(t.placeholder, placeholder);
+    await t.turn("Rename it.", write("b.conf", `key=${placeholder.replace("password", "other")}`));
+    assert.equal(t.changed("b.conf"), `key=${value}`);
   },
 
   async "with no user, a file's own values are restored and any other use is refused"(t) {

@@ -1,5 +1,7 @@
 //! Whether a value means the same in a new place without being escaped. When in doubt it does not.
 
+use std::ops::Range;
+
 /// How far back on a line quotes are counted, so that a huge line with many placeholders stays linear.
 const LOOK_BACK_BYTES: usize = 1024;
 
@@ -28,6 +30,20 @@ impl Syntax {
     }
 }
 
+/// What encloses a value, as far as that decides which of its characters are special.
+#[derive(Debug, PartialEq, Eq)]
+pub(super) struct Surroundings {
+    quote: Option<u8>,
+    is_url_userinfo: bool,
+}
+
+impl Surroundings {
+    pub fn of(text: &[u8], span: Range<usize>) -> Self {
+        let (before, after) = (&text[..span.start], &text[span.end..]);
+        Self { quote: open_quote(before), is_url_userinfo: is_url_userinfo(before, after) }
+    }
+}
+
 /// Whether `value` can stand as it is between `before` and `after`.
 pub(super) fn fits(value: &str, syntax: Syntax, before: &str, after: &str) -> bool {
     // U+FFFD stands for bytes that were lost when the file was decoded.
@@ -37,7 +53,7 @@ pub(super) fn fits(value: &str, syntax: Syntax, before: &str, after: &str) -> bo
     if syntax == Syntax::Argument && before.is_empty() && after.is_empty() {
         return true;
     }
-    if is_url_userinfo(before, after) && value.contains(['/', ':', '@', '?', '#', ' ']) {
+    if is_url_userinfo(before.as_bytes(), after.as_bytes()) && value.contains(['/', ':', '@', '?', '#', ' ']) {
         return false;
     }
     // Such as the `/` of `s/old/new/`, or the `:` between the fields of a line.
@@ -68,7 +84,7 @@ pub(super) fn fits(value: &str, syntax: Syntax, before: &str, after: &str) -> bo
 }
 
 /// The quote that is open at the end of the last line of `before`. An apostrophe in a word opens none.
-pub(super) fn open_quote(before: &[u8]) -> Option<u8> {
+fn open_quote(before: &[u8]) -> Option<u8> {
     let near = &before[before.len().saturating_sub(LOOK_BACK_BYTES)..];
     let line = memchr::memrchr(b'\n', near).map_or(near, |at| &near[at + 1..]);
     unclosed_quote(line, |previous| !previous.is_ascii_alphanumeric())
@@ -89,8 +105,8 @@ fn unclosed_quote(text: &[u8], can_open_after: impl Fn(u8) -> bool) -> Option<u8
     open
 }
 
-fn is_url_userinfo(before: &str, after: &str) -> bool {
-    after.starts_with('@') && (before.ends_with(':') || before.ends_with("//"))
+fn is_url_userinfo(before: &[u8], after: &[u8]) -> bool {
+    after.starts_with(b"@") && (before.ends_with(b":") || before.ends_with(b"//"))
 }
 
 #[cfg(test)]

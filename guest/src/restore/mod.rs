@@ -11,7 +11,7 @@ use std::collections::HashMap;
 use context_gateway_json_edit::{Action, Edit, Step};
 use memchr::memmem;
 
-use self::escaping::Syntax;
+use self::escaping::{Surroundings, Syntax};
 use self::wording::Refusal;
 use crate::firewall::{Firewall, Id, Placeholder, placeholders};
 use crate::json::{self, Node};
@@ -184,11 +184,11 @@ impl<'a> Restorer<'a, '_> {
             })
     }
 
-    /// Whether the value stands within the same quotes as before, where it needs no more escaping than it has.
+    /// Whether the value has the same surroundings as before, where it needs no more escaping than it has.
     fn stays_in_place(&self, field: &Field, found: &Placeholder, value: &str) -> bool {
-        let quote = escaping::open_quote(&field.text.as_bytes()[..found.span.start]);
+        let surroundings = Surroundings::of(field.text.as_bytes(), found.span.clone());
         let stands_so = |text: &[u8], needle: &str| {
-            memmem::find_iter(text, needle).any(|at| escaping::open_quote(&text[..at]) == quote)
+            memmem::find_iter(text, needle).any(|at| Surroundings::of(text, at..at + needle.len()) == surroundings)
         };
         // An edit may begin inside the quotes, and then only its old text shows the same view of the line.
         let placeholder = &field.text[found.span.clone()];

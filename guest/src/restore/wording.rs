@@ -11,6 +11,9 @@ const MAX_LISTED_PLACEHOLDERS: usize = 3;
 const INSTEAD: &str = "Do not repeat it with the placeholder. Use the secret where it already is (an environment \
     variable, or the file that holds it, read by the command itself), or ask the user to put it in place.";
 
+const READ_AGAIN: &str = "The value behind a placeholder is not known in this session, as after a restart. Read the \
+    file that holds the secret again, and use the placeholder that it shows.";
+
 pub(super) enum Refusal<'a> {
     UnreadableInput,
     NeedsEscaping { placeholder: &'a str },
@@ -33,7 +36,11 @@ impl Refusal<'_> {
                 listed(requests.iter())
             ),
         };
-        format!("Context Gateway refused this call, and nothing was run or changed: {cause}. {INSTEAD}")
+        let advice = match self {
+            Self::Declined { requests } if requests.iter().all(|request| !request.is_known) => READ_AGAIN,
+            _ => INSTEAD,
+        };
+        format!("Context Gateway refused this call, and nothing was run or changed: {cause}. {advice}")
     }
 }
 
@@ -62,7 +69,8 @@ pub(super) fn question(firewall: &mut Firewall, target: Target, requests: &[Requ
     if !unknown.is_empty() {
         let placeholders = listed(unknown.iter().copied());
         paragraphs.push(format!(
-            "The value behind {placeholders} is not known. Put the placeholder itself into {place}, as plain text?"
+            "The value behind {placeholders} is not known. Put the placeholder itself into {place}, as plain text? \
+             It will not work as a credential."
         ));
     }
     paragraphs.extend(detail);
