@@ -10,6 +10,7 @@ import { checkResult } from "./src/results.ts";
 import { checkBranchSummary, checkCompaction } from "./src/summaries.ts";
 import { prepareSystemPrompt } from "./src/system-prompt.ts";
 
+const LONG_BLOCK_MS = 1000;
 const CATCH_UP_MS = 20;
 
 /**
@@ -27,10 +28,10 @@ export function createExtension(library: PiLibrary): ExtensionFactory {
       async (event: Event, ctx: ExtensionContext): Promise<Result> => {
         gateway ??= new Gateway(library, ctx);
         gateway.start(ctx);
-        const { failures } = gateway.plugin;
+        const began = performance.now();
         const result = await handler(gateway, event, ctx);
-        // A time-out blocks the thread for seconds. Node must see which connections closed before Pi reuses one.
-        if (gateway.plugin.failures !== failures) await setTimeout(CATCH_UP_MS);
+        // A time-out or a huge input blocks the thread. Node must see which connections closed before Pi reuses one.
+        if (performance.now() - began > LONG_BLOCK_MS) await setTimeout(CATCH_UP_MS);
         gateway.updateUser(ctx);
         return result;
       };

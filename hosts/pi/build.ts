@@ -67,6 +67,7 @@ async function writePackage(component: string, outDir: string): Promise<void> {
   });
   await writeManifest(outDir);
   await copyFile(join(root, "docs/pi.md"), join(outDir, "README.md"));
+  await copyFile(join(root, "LICENSE"), join(outDir, "LICENSE"));
   await copyFile(join(import.meta.dirname, ENTRY), join(outDir, ENTRY));
 }
 

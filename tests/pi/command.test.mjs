@@ -2,9 +2,10 @@
 import assert from "node:assert/strict";
 import fs from "node:fs";
 import path from "node:path";
+import { test } from "node:test";
 import { dotenv, githubToken, lines, opaque } from "./support/data.mjs";
-import { bash, call, read, together, write } from "./support/provider.mjs";
-import { writeFile } from "./support/rig.mjs";
+import { bash, call, edit, read, together, write } from "./support/provider.mjs";
+import { PACKAGE, writeFile } from "./support/rig.mjs";
 import { inEveryPi } from "./support/trial.mjs";
 
 /** A command that prints once the test has created the file `go`. */
@@ -49,9 +50,12 @@ const scenarios = {
   async "allow alone lists the placeholders with the text before each, also after a restart"(t) {
     await t.begin({ files: { ".env": dotenv().text } });
     await t.turn("Read it.", read(".env"));
+    const { placeholder } = t;
+    await t.turn("Edit it.", edit(".env", "LOG_LEVEL=info", "LOG_LEVEL=debug"));
+    assert.match(t.changed(".env"), /debug/);
     await t.restart();
     const listing = await t.pi.command("/context-gateway allow");
-    assert.ok(listing.includes(`${t.placeholder}  after GITHUB_TOKEN=`));
+    assert.ok(listing.includes(`${placeholder}  after GITHUB_TOKEN=`));
     assert.match(listing, /> {2}after DB_PASSWORD=\n.*> {2}after DATABASE_URL=postgres:..app:$/);
   },
 
@@ -187,3 +191,15 @@ const scenarios = {
 };
 
 inEveryPi(scenarios);
+
+// Only Pi's terminal interface asks for completions, so the command is registered by hand.
+test("completions offer the subcommands, and close once one is complete so that Enter runs it", async () => {
+  const { createExtension } = await import(path.join(PACKAGE, "adapter.mjs"));
+  const commands = new Map();
+  createExtension({})({ on() {}, registerCommand: (name, command) => commands.set(name, command) });
+  const { getArgumentCompletions } = commands.get("context-gateway");
+  const offered = (typed) => getArgumentCompletions(typed)?.map((item) => item.label);
+  assert.deepEqual(offered(""), ["status", "doctor", "mode observe", "mode off", "allow"]);
+  assert.deepEqual(offered("mode o"), ["mode observe", "mode off"]);
+  for (const typed of ["status", "mode off", "allow", "unknown"]) assert.equal(offered(typed), undefined, typed);
+});

@@ -6,7 +6,7 @@ import os from "node:os";
 import path from "node:path";
 import { after, describe } from "node:test";
 import { filler, githubToken, lines, opaque } from "./support/data.mjs";
-import { bash, call, read, together } from "./support/provider.mjs";
+import { bash, call, read, together, write } from "./support/provider.mjs";
 import { PACKAGE, ROOT } from "./support/rig.mjs";
 import { inEveryPi } from "./support/trial.mjs";
 
@@ -49,6 +49,7 @@ async function assertSurvivesInRequest(t, fault) {
     files: { "bad.txt": lines(fault, beside), "good.txt": lines("good", token) },
     config: { firewall: { sessionHygiene: false } },
   });
+  t.mock.keepsAlive = true; // It then closes the idle connection while a spin blocks Pi.
   await t.turn("Go.", together(read("bad.txt"), read("good.txt")));
   const [bad, good] = t.lastRequest.messages.slice(-2);
   assert.deepEqual([bad.role, bad.tool_call_id], ["tool", t.results[0].toolCallId]);
@@ -88,6 +89,35 @@ describe("a faulty plugin", () => {
       assert.equal(t.shown, "it ran\n");
       assert.equal(t.messages.find((message) => message.role === "bashExecution").command, "cat bad.txt");
       t.assertHidden([token]);
+    },
+
+    async "a trap in the model's arguments stops neither the call nor a later restore"(t) {
+      const token = githubToken();
+      await t.begin({ files: { ".env": `TOKEN=${token}` } });
+      await t.turn("Read it.", read(".env"));
+      const { placeholder } = t;
+      await t.turn("Go.", write("note.txt", "@@trap@@"), write(".env", `NEW=${placeholder}`));
+      assert.deepEqual([t.changed("note.txt"), t.changed(".env")], ["@@trap@@", `NEW=${token}`]);
+      const calls = t.lastRequest.messages.flatMap((message) => message.tool_calls ?? []);
+      assert.match(JSON.parse(calls[1].function.arguments).withheld, /Withheld/);
+      t.assertHidden([token]);
+    },
+
+    async "a trap in AGENTS.md withholds it, and the request is still sent"(t) {
+      const token = githubToken();
+      await t.begin({ files: { "AGENTS.md": lines("@@trap@@", token) } });
+      await t.turn("Hello.");
+      assert.match(t.lastRequest.messages[0].content, t.rig.isNewest ? /coding[\s\S]*Withheld/ : /Withheld/);
+      t.assertHidden([token]);
+    },
+
+    async "a trap while learning from a resumed log loses only that entry"(t) {
+      const [before, after] = [opaque(), opaque()];
+      await t.begin({ files: { "bare.txt": lines(before, after) } });
+      const { addedLines } = await t.resumeUnprotected(`password=${before}`, "@@trap@@", `password=${after}`, "Noted.");
+      await t.pi.send("bash", { command: "cat bare.txt" });
+      await t.turn("Well?");
+      t.assertHidden([before, after], { jsonl: addedLines() });
     },
 
     async "a trap during compaction withholds that message from the summary"(t) {

@@ -1,7 +1,7 @@
 // Restarts, reloads, forks, summaries, and the text that passes no tool.
 import assert from "node:assert/strict";
 import fs from "node:fs";
-import { dotenv, filler, githubToken, lines, opaque } from "./support/data.mjs";
+import { baitedBase64, dotenv, filler, githubToken, lines, opaque } from "./support/data.mjs";
 import { bash, call, read, write } from "./support/provider.mjs";
 import { inEveryPi } from "./support/trial.mjs";
 
@@ -94,6 +94,68 @@ const scenarios = {
     await t.pi.send("compact", { customInstructions: /\/compact (.*)/.exec(t.warnings[0])[1] });
     assert.match(t.sent, /Keep <SECRET:/);
     t.assertHidden([token]);
+  },
+
+  async "automatic compaction hides the model's own arguments"(t) {
+    const token = githubToken();
+    await t.begin({ settings: { compaction: { enabled: true, keepRecentTokens: 50, reserveTokens: 127_990 } } });
+    await t.turn("Log in.", bash(`true ${token}`));
+    await t.turn(lines(filler(100)));
+    assert.match(t.jsonl, /"type":"compaction"/);
+    t.assertHidden([token], { jsonl: "" });
+  },
+
+  async "a summary, the session's name and a message added while idle are hidden in the log"(t) {
+    const [summarised, named, added] = [githubToken(), githubToken(), githubToken()];
+    await t.begin({
+      data: added,
+      later: (pi, _library, token) =>
+        pi.registerCommand("note", {
+          handler: () => pi.sendMessage({ customType: "note", content: `Idle ${token}`, details: { token } }),
+        }),
+    });
+    await t.resumeUnprotected("Hello.", "Hi.", lines(filler(100)), "Noted.");
+    await t.pi.send("set_session_name", { name: `Name ${named}` });
+    t.mock.script = [{ text: `Summary ${summarised}` }];
+    await t.pi.send("compact");
+    await t.pi.command("/note");
+    await t.turn("Go on.");
+    for (const label of ["Summary", "Idle"]) t.assertArrived(`${label} <SECRET:`);
+    assert.match(t.jsonl, /Name <SECRET:/);
+    t.assertHidden([summarised, named, added]);
+  },
+
+  async "a secret that only the model's arguments held stays known after compaction and a restart"(t) {
+    const password = opaque();
+    await t.begin();
+    await t.turn("Make one up.", write("db.conf", `password=${password}\n`));
+    await t.turn(lines(filler(100)));
+    await t.pi.send("compact");
+    await t.restart();
+    await t.turn("Print it.", bash("cut -d= -f2 db.conf"));
+    assert.match(t.shown, /^<SECRET:password:/);
+  },
+
+  async "signed reasoning is hidden once another provider gets it as plain text"(t) {
+    const token = githubToken();
+    const thinking = [{ type: "thinking", thinking: `Maybe ${token}`, signature: baitedBase64() }];
+    await t.begin({ provider: "anthropic_mock" });
+    await t.turn("Go.", { thinking, text: "Done." });
+    await t.pi.send("set_model", { provider: "completions", modelId: "mock" });
+    await t.turn("Go on.");
+    // The newest Pi drops it instead.
+    if (!t.rig.isNewest) assert.match(t.sent, /Maybe <SECRET:/);
+    t.assertHidden([token], { jsonl: "" });
+  },
+
+  async "an exported page holds no secret from AGENTS.md"(t) {
+    const token = githubToken();
+    await t.begin({ files: { "AGENTS.md": `Publish with ${token}` } });
+    await t.turn("Hello.");
+    await t.pi.send("export_html", { outputPath: t.path("page.html") });
+    const exported = atob(/id="session-data"[^>]*>([^<]*)/.exec(t.changed("page.html"))[1]);
+    assert.match(exported, /Publish with <SECRET:/);
+    t.assertHidden([token], { jsonl: exported });
   },
 
   async "the system prompt explains placeholders once, and keeps another extension's text"(t) {

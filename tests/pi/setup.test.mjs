@@ -4,7 +4,7 @@ import { execFileSync } from "node:child_process";
 import fs from "node:fs";
 import path from "node:path";
 import { githubToken, lines, placeholdersIn } from "./support/data.mjs";
-import { bash, read } from "./support/provider.mjs";
+import { bash, read, write } from "./support/provider.mjs";
 import { writeFile } from "./support/rig.mjs";
 import { inEveryPi } from "./support/trial.mjs";
 
@@ -104,6 +104,18 @@ const scenarios = {
     await t.turn("Print it.", bash("echo TICKET-$((12345670 + 8))"));
     assert.match(t.shown, /^<SECRET:ticket:/);
     assert.match(t.jsonl, /TICKET-12345678/);
+  },
+
+  async "what a project's rule hid is written back after a restart, and stays in the log"(t) {
+    const files = { [PROJECT_CONFIG]: JSON.stringify({ firewall: { rules: [TICKET_RULE] } }), a: "TICKET-12345678" };
+    await t.begin({ files });
+    await t.turn("Read it.", read("a"));
+    const { placeholder } = t;
+    await t.restart();
+    await t.turn("Save it.", write("a", `${placeholder} done`), read("a"));
+    assert.equal(t.lastToolResult.content[0].text, t.changed("a"));
+    assert.equal(t.changed("a"), "TICKET-12345678 done");
+    t.assertStablePrefix();
   },
 
   async "with the firewall off nothing changes, and the footer says so"(t) {

@@ -36,7 +36,7 @@ export function completeArguments(typed: string, gateway: Gateway | undefined) {
           .map(([value, description]) => ({ value, label: value.trim(), description }))
       : allowable(gateway, wanted);
   // With a list open, Enter picks from it. Once the argument is complete, Enter should run the command.
-  return items.length === 0 || items.some((item) => item.value === typed) ? null : items;
+  return items.length === 0 || items.some((item) => item.value.trim() === typed) ? null : items;
 }
 
 function status(gateway: Gateway): string {

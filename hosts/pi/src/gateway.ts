@@ -20,10 +20,10 @@ export class Gateway {
   readonly user = new User();
   /** The mode that the user chose in this session, if any. */
   mode: Mode | undefined;
-  /** The placeholders found in this session, oldest first. Some are in requests only, and so in no history. */
-  readonly #found = new Set<string>();
   /** What this Pi does not let the adapter do, in words for the user. */
   readonly hostProblems = new Set<string>();
+  /** The placeholders found in this session, oldest first. Some are in requests only, and so in no history. */
+  readonly #found = new Set<string>();
   readonly #log: ExtensionContext["sessionManager"];
   #unannounced: Finding[] = [];
   #failuresAnnounced = 0;

@@ -5,9 +5,9 @@ const PLACEHOLDER_START = "<SECRET:";
 const PLACEHOLDER = /<SECRET:[\w-]+:[0-9a-f]{12}>/g;
 const LEAD_CHARACTERS = 40;
 
-function textsOf(entry: SessionEntry): string[] {
+function textsOf(root: object): string[] {
   const texts: string[] = [];
-  const pending = new Set<object>([entry]);
+  const pending = new Set([root]);
   for (const value of pending) {
     if (ArrayBuffer.isView(value)) continue;
     for (const member of Object.values(value)) {
@@ -25,10 +25,13 @@ export function textsWithPlaceholders(entries: SessionEntry[]): string[] {
 
 /** Each placeholder, latest entries first, with the text just before it, which tells one password from another. */
 export function placeholdersWithLeads(entries: SessionEntry[]): Map<string, string> {
-  // The model's own arguments are stored raw, so a secret could stand beside a placeholder there.
-  const redacted = entries.filter((entry) => entry.type === "message" && entry.message.role !== "assistant");
+  // The model's own arguments are stored raw, so a secret could stand beside a placeholder there. A diff in `details`
+  // would lead with its gutter.
+  const messages = entries.flatMap((entry) =>
+    entry.type === "message" && entry.message.role !== "assistant" ? { ...entry.message, details: undefined } : [],
+  );
   const leads = new Map<string, string>();
-  for (const text of textsWithPlaceholders(redacted.toReversed())) {
+  for (const text of messages.toReversed().flatMap(textsOf)) {
     for (const { 0: placeholder, index } of text.matchAll(PLACEHOLDER)) {
       const before = text.slice(Math.max(0, index - LEAD_CHARACTERS), index);
       if (!leads.get(placeholder)) leads.set(placeholder, (before.split(/\p{Cc}/u).at(-1) ?? "").trim());

@@ -22,5 +22,6 @@ export function prepareSystemPrompt(
     options.sections[SECTION] = note;
     if (options.forceSystemPrompt === undefined) return undefined;
   }
-  return { systemPrompt: `${event.systemPrompt}\n\n${note}` };
+  // `/export` and `/share` include this text.
+  return redactRecord(gateway, { systemPrompt: `${event.systemPrompt}\n\n${note}` }, "session-log");
 }

@@ -1,5 +1,4 @@
 // The file that an edit or a write is aimed at.
-
 import { access } from "node:fs/promises";
 import type { PiLibrary, TargetFile } from "./contract.ts";
 import { readStart } from "./files.ts";

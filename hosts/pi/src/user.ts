@@ -22,7 +22,9 @@ async function confirm(ctx: ExtensionContext, { title, message, timeoutMs }: Que
   if (!ctx.hasUI) return "unanswered";
   // Pi answers "no" for a time-out too. This timer starts first, so it has fired by then.
   const signal = AbortSignal.any([AbortSignal.timeout(timeoutMs), ...(ctx.signal ? [ctx.signal] : [])]);
-  if (await ctx.ui.confirm(title, message, { signal, timeout: timeoutMs })) return "confirmed";
+  // The terminal appends its countdown, which must not look like the end of a command.
+  const text = ctx.mode === "tui" ? `${message}\n` : message;
+  if (await ctx.ui.confirm(title, text, { signal, timeout: timeoutMs })) return "confirmed";
   return signal.aborted ? "unanswered" : "declined";
 }
 

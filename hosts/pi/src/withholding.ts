@@ -5,7 +5,7 @@ import { type Fields, isFields, snapshot } from "./json.ts";
 import { applyPatches, type Patch, type Path } from "./patches.ts";
 import { orNothing } from "./plugin.ts";
 
-export const WITHHELD =
+const WITHHELD =
   "[Withheld by Context Gateway, which could not check this for secrets. If it is a tool's result, the tool did run.]";
 
 /** Longer than any role, type or id, which must stay for a message to make sense. */
@@ -21,7 +21,7 @@ const BOOKKEEPING = new Set(
 );
 
 /** Asks the plugin about a value, and throws if it gave no answer. */
-export type Check<Value> = (value: Value) => Patch[];
+type Check<Value> = (value: Value) => Patch[];
 
 interface Text {
   text: string;

@@ -103,7 +103,9 @@ export class MockProvider {
       this.requests.push({ raw, body });
       const next = this.script.shift() ?? this.fallback;
       const frames = stream(typeof next === "function" ? await next(body) : next, (kind) => `${kind}_${++this.#ids}`);
-      response.writeHead(200, { "content-type": "text/event-stream" }).end(frames);
+      // On a busy machine, a kept connection can time out just as Pi reuses it.
+      const connection = this.keepsAlive ? "keep-alive" : "close";
+      response.writeHead(200, { "content-type": "text/event-stream", connection }).end(frames);
     } catch (error) {
       this.errors.push(error.message);
       response.writeHead(400).end("{}");
@@ -111,7 +113,7 @@ export class MockProvider {
   });
 
   reset() {
-    Object.assign(this, { requests: [], errors: [], script: [], fallback: { text: "done" } });
+    Object.assign(this, { requests: [], errors: [], script: [], fallback: { text: "done" }, keepsAlive: false });
   }
 
   async start() {
