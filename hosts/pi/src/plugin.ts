@@ -35,6 +35,12 @@ function coreModule(name: string): WebAssembly.Module {
   return module;
 }
 
+/**
+ * jco's glue tries `WebAssembly.promising` on each export and discards the result. Where Node lacks it, V8 parses the
+ * glue again to word each error, which is most of the time that opening takes.
+ */
+const engine: typeof WebAssembly = Object.create(WebAssembly, { promising: { value: (call: unknown) => call } });
+
 const sandbox = createContext({});
 const runWork = new Script("work()");
 
@@ -123,7 +129,7 @@ export class Plugin {
   }
 
   #instantiate() {
-    const instance = instantiate(coreModule, {});
+    const instance = instantiate(coreModule, {}, undefined, { shim: { globals: { WebAssembly: engine } } });
     const session = withTimeLimit(() => this.#open(instance), OPEN_TIME_LIMIT_MS);
     return { instance, session, description: instance.about.describe() };
   }
