@@ -108,6 +108,7 @@ const scenarios = {
     assert.equal(await t.counter("textBytes", "code-read"), 10);
     assert.equal(await t.counter("repeatCandidateCount"), 1);
     assert.equal(await t.counter("hiddenFailures"), 1);
+    assert.match(await t.pi.command("/context-gateway status"), /byFormat \(.*typescript 1.*byVerdict \(failed 1\)/);
   },
 
   async "the mode cannot change while a call is in flight, and never affects the firewall"(t) {

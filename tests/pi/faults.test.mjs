@@ -63,8 +63,48 @@ async function assertSurvivesInRequest(t, fault) {
   t.assertHidden([token, beside], { jsonl: "" });
 }
 
+/** Makes every `redact-*` call trap between two uses of `/outage`, as on a machine that stalls for a while. */
+function outage(pi) {
+  const { Instance } = WebAssembly;
+  let isDown = false;
+  const guarded =
+    (name, exported) =>
+    (...args) => {
+      if (isDown && name.includes(".redact-")) throw new WebAssembly.RuntimeError("unreachable");
+      return exported(...args);
+    };
+  WebAssembly.Instance = class {
+    constructor(...args) {
+      const exports = Object.entries(new Instance(...args).exports);
+      this.exports = Object.fromEntries(
+        exports.map(([name, exported]) => [name, name.includes("[method]") ? guarded(name, exported) : exported]),
+      );
+    }
+  };
+  pi.on("session_shutdown", () => void Object.assign(WebAssembly, { Instance }));
+  pi.registerCommand("outage", {
+    handler() {
+      isDown = !isDown;
+    },
+  });
+}
+
 describe("a faulty plugin", () => {
   const scenarios = {
+    async "after a spell in which every check fails, requests are whole again"(t) {
+      const token = githubToken();
+      await t.begin({ earlier: outage });
+      await t.turn("Hello.");
+      const before = t.lastRequest;
+      await t.pi.command("/outage");
+      await t.pi.prompt(`Use ${token}`);
+      await t.pi.command("/outage");
+      await t.turn("Again.");
+      const { messages } = t.lastRequest;
+      assert.deepEqual({ ...t.lastRequest, messages: messages.slice(0, before.messages.length) }, before);
+      t.assertHidden([token]);
+    },
+
     "a trap in a result withholds that part, and the session goes on": (t) => assertSurvivesInResult(t, "@@trap@@"),
     "a spin in a result withholds that part, and the session goes on": (t) => assertSurvivesInResult(t, "@@spin@@"),
     "a trap in a request withholds that text, and the session goes on": (t) => assertSurvivesInRequest(t, "@@trap@@"),

@@ -62,13 +62,16 @@ export class RequestCache {
     );
   }
 
-  /** The pieces of a member, with those that stand as they did in the last request carried over. */
+  /**
+   * The pieces of a member, with those that stand as they did in the last request carried over. One that was removed
+   * is tried again, or a passing failure would leave every later request without it.
+   */
   #split(member: string, value: unknown): Piece[] {
     const isElement = Array.isArray(value);
     const earlier = this.#pieces.get(member);
     return Array.from(isElement ? value : [value], (part, index) => {
       const piece = earlier?.[index];
-      if (piece?.isElement === isElement && matchesSnapshot(piece.snapshot, part)) return piece;
+      if (piece?.isElement === isElement && !isRemoved(piece) && matchesSnapshot(piece.snapshot, part)) return piece;
       return { member, isElement, snapshot: this.#gateway.snapshot(part), cuts: [], patches: undefined };
     });
   }

@@ -79,7 +79,7 @@ export function salvage(
 }
 
 function emptied(value: unknown): unknown {
-  if (typeof value === "string") return WITHHELD;
+  if (typeof value === "string") return value && WITHHELD;
   if (Array.isArray(value)) return [];
   return isFields(value) ? {} : value;
 }
