@@ -12,7 +12,7 @@ const PLACEHOLDER_NOTE: &str = "Text of the form <SECRET:kind:id> is a placehold
 
 const RAW_IN_LIVE_LOG: [&str; 3] = [
     "The model's own tool arguments, because changing them would change what runs. They are redacted in requests.",
-    "The text of a `!` command, where the host cannot intercept it: Pi has no hook for it. It is redacted in requests.",
+    "The text of a `!` command, where the host cannot intercept it. It is redacted in requests.",
     "Signed reasoning, which the provider rejects if it is changed.",
 ];
 

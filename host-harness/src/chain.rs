@@ -8,7 +8,9 @@ use serde_json::json;
 
 use crate::bindings::apply;
 use crate::recovery::check_or_withhold;
-use crate::types::{Answer, Decision, Evidence, Finding, Model, Observation, Outcome, Question, TargetFile, ToolCall};
+use crate::types::{
+    Answer, Decision, Evidence, Finding, InputError, Model, Observation, Outcome, Question, TargetFile, ToolCall,
+};
 use crate::{Checked, Fault, Session, ToolResult, WITHHELD_RESULT, WITHHELD_TEXT};
 
 const UNCHECKED_CALL: &str = "Context Gateway refused this call, because it could not be checked. Nothing was run.";
@@ -112,7 +114,10 @@ impl HookChain {
         }
 
         let Run { result, skipped } = run;
-        let checked = check_or_withhold(session, result.json(), WITHHELD_RESULT, Session::redact_result).ok();
+        let redact = |session: &mut Session, json: &str| {
+            session.redact_result(&result.edited(json.to_owned()).map_err(|_| InputError::InvalidJson)?)
+        };
+        let checked = check_or_withhold(session, result.json(), WITHHELD_RESULT, redact).ok();
         let checked =
             checked.and_then(|checked| Some((result.edited(checked.json).ok()?, checked.findings, checked.withheld)));
         let (result, findings, withheld) = checked.unwrap_or_else(|| (withheld_whole(&result), Vec::new(), 1));

@@ -3,6 +3,7 @@
 //! The file is read twice. The first pass only learns, so that a value found anywhere is hidden everywhere, and so
 //! that input past a limit is refused before anything has been written.
 
+use std::borrow::Cow;
 use std::collections::{BTreeSet, HashMap};
 use std::io::Write;
 
@@ -48,7 +49,7 @@ pub fn learn(session: &mut Session, file: &SessionFile) -> Result<Survey> {
     let mut survey = Survey::default();
     for line in file.lines()? {
         let line = line?;
-        session.recall(&String::from_utf8_lossy(&line.bytes))?;
+        session.recall(&line.text().map_or_else(|| String::from_utf8_lossy(&line.bytes), Cow::Borrowed))?;
         match audit(session, &line) {
             Ok((findings, is_json)) => {
                 survey.may_hold_secrets |= !findings.is_empty();
@@ -140,7 +141,9 @@ impl Replay<'_> {
             self.summary.results += 1;
             self.summary.normalized_bytes += checked.normalized_bytes;
             self.note(number, checked.findings, checked.withheld);
-            edits.push(Edit::at(["message"], Action::Set(checked.result.json().to_owned())));
+            if checked.result.json() != result.json() {
+                edits.push(Edit::at(["message"], Action::Set(checked.result.json().to_owned())));
+            }
         }
         let redact = |session: &mut Session, json: &str| session.redact_record(json, Destination::SessionLog);
         let checked = check_or_withhold(self.session, &json_edit::apply(json, &edits)?, WITHHELD_TEXT, redact)?;

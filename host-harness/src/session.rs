@@ -156,9 +156,8 @@ impl Session {
         Ok((apply(json, answer.edits)?, answer.log_bytes))
     }
 
-    pub(crate) fn redact_result(&mut self, json: &str) -> Result<(String, Vec<Finding>), Fault> {
-        let result = ToolResult::from_json(json).map_err(|_| InputError::InvalidJson)?;
-        self.redact(json, |api, store, session| api.call_redact_result(store, session, &result.typed))
+    pub(crate) fn redact_result(&mut self, result: &ToolResult) -> Result<(String, Vec<Finding>), Fault> {
+        self.redact(result.json(), |api, store, session| api.call_redact_result(store, session, &result.typed))
     }
 
     pub(crate) fn redact_message(&mut self, json: &str) -> Result<(String, Vec<Finding>), Fault> {

@@ -20,7 +20,7 @@ pub fn elements(json: &str) -> Option<Vec<&str>> {
 
 /// The text of a JSON string. `None` if `json` is no string.
 pub fn unquote(json: &str) -> Option<String> {
-    serde_json::from_str(&mend_surrogates(json)).ok()
+    serde_json::from_str(json).or_else(|_| serde_json::from_str(&mend_surrogates(json))).ok()
 }
 
 /// An object's keys and values, unparsed and in order.

@@ -42,6 +42,7 @@ fn a_broken_config_is_skipped_whole_and_named_by_line_and_cause_without_quoting_
         (format!(r#""firewall": {{ "rules": [{{ "kind": "acme", "pattern": "({secret}" }}] }}"#), "rules[0] (acme)"),
         (r#""firewall": { "rules": [{ "kind": "acme", "pattern": "x*" }] }"#.into(), "rules[0] (acme)"),
         (r#""firewall": { "rules": [{ "kind": "a>b", "pattern": "x" }] }"#.into(), "rules[0]"),
+        (format!(r#""firewall": {{ "rules": [{{ "kind": "{secret}", "pattern": "x" }}] }}"#), "rules[0]: the kind"),
         (r#""budgets": { "maxResultBytes": 0 }"#.into(), "from 1 to 67108864"),
     ] {
         let mut host = Host::with_config(format!("{{ \"nativeCompact\": true,\n{second_line}\n}}"));

@@ -30,7 +30,7 @@ impl Class {
     }
 
     pub fn has_all(&self, text: &[u8]) -> bool {
-        text.iter().all(|&byte| self.has(byte))
+        self.end(text, 0) == text.len()
     }
 
     pub fn has_any(&self, text: &[u8]) -> bool {
@@ -38,13 +38,32 @@ impl Class {
     }
 
     /// The end of the run of members that starts at `from`.
-    pub fn end(&self, text: &[u8], from: usize) -> usize {
+    pub fn end(&self, text: &[u8], mut from: usize) -> usize {
+        while let Some(bytes) = text.rest(from).first_chunk() {
+            match self.members(bytes) {
+                u8::MAX => from += bytes.len(),
+                members => return from + members.trailing_ones() as usize,
+            }
+        }
         text.forward(from, |byte| self.has(byte))
     }
 
     /// The start of the run of members that ends at `from`.
     pub fn start(&self, text: &[u8], from: usize) -> usize {
-        text.backward(from, |byte| self.has(byte))
+        let mut text = text.up_to(from);
+        while let Some((before, bytes)) = text.split_last_chunk() {
+            match self.members(bytes) {
+                u8::MAX => text = before,
+                members => return text.len() - members.leading_ones() as usize,
+            }
+        }
+        text.backward(text.len(), |byte| self.has(byte))
+    }
+
+    /// A bit for each byte. One branch for eight bytes also means one check of the host's clock.
+    #[inline(always)]
+    fn members(&self, bytes: &[u8; 8]) -> u8 {
+        (0..8).fold(0, |bits, index| bits | u8::from(self.has(bytes[index])) << index)
     }
 }
 
@@ -111,7 +130,8 @@ impl Text for [u8] {
 
     fn position_of(&self, needle: &str) -> Option<usize> {
         let (needle, last) = (needle.as_bytes(), needle.len() - 1);
-        memchr::memchr_iter(needle[0], self)
+        let rare = usize::from(matches!(needle[0], b'-' | b' '));
+        memchr::memchr_iter(needle[rare], self.rest(rare))
             .find(|&index| self.at(index + last) == needle[last] && self[index..].starts_with(needle))
     }
 

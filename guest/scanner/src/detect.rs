@@ -186,10 +186,11 @@ impl Detector {
         loop {
             let (end, oddities) = trigger::measure_run(text, start);
             // A short token may have few odd places by chance, but then it still has its prefix or its quotes.
-            let is_odd = || {
-                oddities >= 3
-                    || oddities > 0 && matches!(text.before(start), b'"' | b'=' | b'$')
-                    || vendor::has_prefix(&text[start..end])
+            // Only one in capitals may well have none.
+            let is_odd = || match oddities {
+                0 => text[start + 1].is_ascii_uppercase() && vendor::has_prefix(&text[start..end]),
+                1 | 2 => matches!(text.before(start), b'"' | b'=' | b'$') || vendor::has_prefix(&text[start..end]),
+                _ => true,
             };
             if end - start >= LONG_RUN && is_odd() {
                 self.long_run(text, start..end);
@@ -229,7 +230,10 @@ impl Detector {
             Trigger::Syslog if !std::mem::replace(&mut progress.tried_syslog, true) => {
                 line.look_inside(0..line.text.len(), Evidence::Escaped(Escaping::Syslog));
             }
-            Trigger::Armour if at >= progress.armour => progress.armour = followers.armour_marker(&mut line, at + 2),
+            Trigger::Armour if at >= progress.armour => {
+                progress.armour = followers.armour_marker(&mut line, at + 2);
+                progress.names = progress.names.max(progress.armour);
+            }
             Trigger::At if at >= progress.urls => progress.urls = inline::url_password(&mut line, at, progress.urls),
             Trigger::Flag => {
                 progress.command.flag(&mut line, at + 1);

@@ -70,38 +70,39 @@ const fn special(bytes: [&'static [u8]; 3], trigger: Trigger) -> Pattern {
     Pattern { bytes, trigger, row: None }
 }
 
-/// A fragment is two bytes, and then each byte that may be the third.
+/// A fragment is two bytes, and then each byte that may be the third. Fragments and rows are chosen so that their
+/// mixtures are rare in source code.
 const PATTERNS: &[Pattern] = &[
-    fragment(0, "ass", Keyword(1, "pass")),
+    fragment(0, "pas", Keyword(0, "pass")),
     fragment(0, "psk", Keyword(0, "psk")),
+    fragment(0, "&#x13", Trigger::Entity),
     fragment(1, "pwd=: \t\"'", Keyword(0, "pw")),
     fragment(1, "jwt", Keyword(0, "jwt")),
-    fragment(1, "&p=", Trigger::ShortPassword),
-    fragment(2, "ecr", Keyword(1, "secret")),
-    fragment(2, "ecu", Keyword(1, "securestring")),
-    fragment(2, "cre", Keyword(0, "cred")),
-    fragment(3, "oke", Keyword(1, "token")),
-    fragment(3, "oki", Keyword(2, "cookie")),
+    fragment(2, "in(", Keyword(3, "login(")),
+    fragment(2, "on(", Keyword(8, "connection(")),
+    fragment(2, "li(", Keyword(4, "mysqli(")),
+    fragment(2, "do(", Keyword(1, "pdo(")),
+    fragment(2, "ay(", Keyword(9, "tochararray(")),
+    fragment(3, "ecr", Keyword(1, "secret")),
+    fragment(3, "ecu", Keyword(1, "securestring")),
+    fragment(3, "ken", Keyword(2, "token")),
     fragment(3, "key", Keyword(0, "key")),
-    fragment(4, "uth", Keyword(1, "auth")),
-    fragment(4, "use", Trigger::User),
-    fragment(4, "&qu", Trigger::Entity),
-    fragment(5, "in(", Keyword(3, "login(")),
-    fragment(5, "on(", Keyword(8, "connection(")),
-    fragment(5, "ct(", Keyword(5, "connect(")),
-    fragment(5, "li(", Keyword(4, "mysqli(")),
-    fragment(5, "do(", Keyword(1, "pdo(")),
-    fragment(5, "ay(", Keyword(9, "tochararray(")),
+    fragment(3, "use", Trigger::User),
+    fragment(3, "ue:\"", Trigger::Value),
+    fragment(4, "/p: ", Trigger::ShortPassword),
+    fragment(4, "：", Trigger::ForeignLabel),
+    fragment(5, "cre", Keyword(0, "cred")),
+    fragment(5, "&p=", Trigger::ShortPassword),
+    fragment(5, "&qu", Trigger::Entity),
+    fragment(5, "#01", Trigger::Syslog),
+    fragment(5, "ña", Trigger::ForeignLabel),
+    fragment(6, "kie", Keyword(3, "cookie")),
+    fragment(6, "mmu", Keyword(2, "community")),
+    fragment(6, "tif", Keyword(4, "identified ")),
     fragment(6, "ta:\"", Trigger::Data),
-    fragment(6, "ue:\"", Trigger::Value),
-    fragment(6, "lt'", Keyword(2, "salt")),
-    fragment(6, "/p: ", Trigger::ShortPassword),
-    fragment(6, "：", Trigger::ForeignLabel),
-    fragment(7, "&#x13", Trigger::Entity),
-    fragment(7, "#01", Trigger::Syslog),
-    fragment(7, "ña", Trigger::ForeignLabel),
-    fragment(3, "mmu", Keyword(2, "community")),
-    fragment(0, "fie", Keyword(6, "identified ")),
+    fragment(7, "uth", Keyword(1, "auth")),
+    fragment(7, "ct(", Keyword(5, "connect(")),
+    fragment(7, "lt'", Keyword(2, "salt")),
     special([b"\\", b"nrtuxe0\"'/\\", ANY], Trigger::Backslash),
     special([b"%", HEX, HEX], Trigger::Percent),
     special([b"@", ANY, ANY], Trigger::At),
@@ -255,7 +256,8 @@ fn filter(window: &[u8; WINDOW]) -> (u64, u64) {
         let rows = look_up(NIBBLE_ROWS[0], first) & look_up(NIBBLE_ROWS[1], second) & look_up(NIBBLE_ROWS[2], third);
         let single = look_up(SINGLES, first).simd_eq(first);
         let punctuation = (is(second, b'-') | is(second, b':')) & below(first, b':');
-        let found = single | punctuation | !(is(rows, 0) | is(first, b' '));
+        let is_blank = first.min(u8x16::splat(b' ')).simd_eq(first);
+        let found = single | punctuation | !(is(rows, 0) | is_blank);
         let no_token = below(first, b'+') | within(first, b':', b'@');
         (u64::from(found.to_bitmask()) << offset, u64::from(no_token.to_bitmask()) << offset)
     };

@@ -62,7 +62,9 @@ fn checked(layer: &Layer) -> Result<Config, Problem> {
             trial.add_rule(&rule.kind, &rule.pattern, origin).map_err(|error| error.to_string())
         };
         fault.map_err(|fault| {
-            let name = if is_kind(rule.kind.as_bytes()) { format!(" ({})", rule.kind) } else { String::new() };
+            // A token pasted in the wrong place must not be shown.
+            let is_name = is_kind(rule.kind.as_bytes()) && !Scanner::new().remember("kind", rule.kind.as_bytes());
+            let name = if is_name { format!(" ({})", rule.kind) } else { String::new() };
             layer.problem(layer.line_of_rule(index).unwrap_or(1), format!("firewall.rules[{index}]{name}: {fault}"))
         })?;
     }

@@ -35,7 +35,7 @@ impl Site<'_, '_> {
             }
             None => {}
         }
-        self.followers.table_header(self.line, self.progress);
+        self.try_table();
     }
 
     /// `setPassword("value")`, `BasicAuth("user", "value")`

@@ -36,7 +36,7 @@ pub(super) fn after_name(site: &mut Site, from: usize) {
     {
         return;
     }
-    site.followers.table_header(site.line, site.progress);
+    site.try_table();
 }
 
 /// Whether the line is a command at a prompt that prints what it names: `$ echo $TOKEN`.

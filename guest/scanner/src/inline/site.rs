@@ -7,7 +7,7 @@ use crate::detect::{Line, Progress};
 use crate::inline::expression::EXPRESSION_BYTES;
 use crate::inline::{literal, offer, pair, sentence};
 use crate::judge::Setting;
-use crate::judge::name::Name;
+use crate::judge::name::{Name, Strength};
 use crate::multiline::{Followers, gutter};
 
 /// A credential's name in a line.
@@ -93,6 +93,13 @@ impl Site<'_, '_> {
             self.progress.names = self.progress.names.max(value.end);
         }
         is_secret
+    }
+
+    /// The name has no value here, so it may head a column.
+    pub fn try_table(&mut self) {
+        if self.name.strength < Strength::Faint {
+            self.followers.table_header(self.line, self.progress);
+        }
     }
 
     fn compared(&mut self, from: usize) {

@@ -160,7 +160,8 @@ fn is_password(value: &[u8], name: Name, setting: Setting) -> bool {
     static COMMON: Words<32> =
         Words::new("postgres mysql root admin guest letmein qwerty minioadmin rabbitmq redis oracle");
     if value.contains(&b' ') {
-        return setting < Setting::Loose && is_passphrase(value, b' ', if has_digit(value) { 3 } else { 4 });
+        return setting < Setting::Loose && is_passphrase(value, b' ', if has_digit(value) { 3 } else { 4 })
+            || setting <= Setting::Quoted && is_spaced_password(value, name);
     }
     if !value.is_ascii() {
         // Without digits it is a translation of the word "password".
@@ -222,6 +223,14 @@ fn is_password(value: &[u8], name: Name, setting: Setting) -> bool {
             Setting::Bare => COMMON.has(value) || (is_word && name.is_shouted),
             Setting::Loose => false,
         }
+}
+
+/// A few pieces, of which one is a password by its looks and none belongs in a message.
+fn is_spaced_password(value: &[u8], name: Name) -> bool {
+    let pieces = || value.split(|&byte| byte == b' ');
+    pieces().count() <= 4
+        && pieces().any(|piece| has_digit(piece) && is_password(piece, name, Setting::Loose))
+        && !pieces().any(|piece| FUNCTION_WORDS.has(piece) || NOT_PASSWORDS.has(piece) || piece.starts_with(b"-"))
 }
 
 /// Several words in lower case that do not make a sentence or a name.

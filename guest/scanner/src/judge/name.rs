@@ -92,11 +92,12 @@ impl Name {
     pub fn classify(name: &[u8], previous: &[u8]) -> Option<Self> {
         let is_shouted = !has_lower(name);
         let (mut found, mut qualifier, mut count) = (None::<Self>, previous, 0);
-        let (mut is_public, mut is_followed) = (false, false);
-        let mut is_disowned = DISOWNING.has(previous);
+        let (mut is_public, mut is_followed, mut leading_words) = (false, false, 0);
         for word in words(name.up_to(160)) {
             count += 1;
-            is_disowned |= found.is_none() && DISOWNING.has(word);
+            if found.is_none() {
+                leading_words = count - 1;
+            }
             is_public |= word.eq_ignore_ascii_case(b"public") || word.eq_ignore_ascii_case(b"publishable");
             if let Some(credential) = credential_word(word, qualifier, is_shouted) {
                 // `password_key` names where a password is kept, but `secret_key` is the secret.
@@ -132,8 +133,10 @@ impl Name {
         {
             return None;
         }
+        let found = found.filter(|found| !is_public || found.strength <= Strength::Secret)?;
+        let is_disowned = DISOWNING.has(previous) || words(name).take(leading_words).any(|word| DISOWNING.has(word));
         let is_qualified = count > 1 || name.len() > 6 || CREDENTIAL_QUALIFIERS.has(previous);
-        found.filter(|found| !is_public || found.strength <= Strength::Secret).map(|found| Self {
+        Some(Self {
             strength: if is_disowned { Strength::Faint } else { found.strength },
             is_shouted,
             is_qualified: is_qualified && !is_disowned,

@@ -33,47 +33,61 @@ const COMMON_FOLLOWERS: [&str; 26] = [
     "aeio",
 ];
 
-const COMMON_PAIRS: [u32; 26] = {
-    let mut pairs = [0; 26];
-    let mut first = 0;
-    while first < pairs.len() {
-        let followers = COMMON_FOLLOWERS[first].as_bytes();
-        let mut index = 0;
-        while index < followers.len() {
-            pairs[first] |= 1 << (followers[index] - b'a');
-            index += 1;
-        }
-        first += 1;
+/// The pair is of letters and digits, and not of two digits.
+const COUNTED: u8 = 1;
+/// It would be odd in a name.
+const ODD: u8 = 2;
+/// A small letter and a capital, which is not odd where a word ends and another starts.
+const HUMP: u8 = 4;
+const STARTS_WORD: u8 = 8;
+const STARTS_WITH_LETTER: u8 = 16;
+
+/// The traits of each pair of ASCII characters. Random text would defeat any branch.
+static PAIRS: [[u8; 128]; 128] = {
+    let mut pairs = [[0; 128]; 128];
+    let mut index = 0;
+    while index < 128 * 128 {
+        pairs[index / 128][index % 128] = traits((index / 128) as u8, (index % 128) as u8);
+        index += 1;
     }
     pairs
 };
 
-fn is_common_pair(first: u8, second: u8) -> bool {
-    let index = |letter: u8| (letter | 0x20) - b'a';
-    COMMON_PAIRS[usize::from(index(first))] >> index(second) & 1 == 1
+const fn traits(first: u8, second: u8) -> u8 {
+    let lead = if first.is_ascii_alphabetic() { STARTS_WITH_LETTER } else { 0 };
+    lead | match (first, second) {
+        (b'0'..=b'9', b'0'..=b'9') => 0,
+        _ if !first.is_ascii_alphanumeric() || !second.is_ascii_alphanumeric() => 0,
+        (b'0'..=b'9', _) | (_, b'0'..=b'9') => COUNTED | ODD,
+        (b'a'..=b'z', b'A'..=b'Z') => COUNTED | ODD | HUMP,
+        _ if !is_common_pair(first, second) => COUNTED | ODD,
+        (_, b'a'..=b'z') => COUNTED | STARTS_WORD,
+        _ => COUNTED,
+    }
+}
+
+const fn is_common_pair(first: u8, second: u8) -> bool {
+    let mut followers = COMMON_FOLLOWERS[(first.to_ascii_lowercase() - b'a') as usize].as_bytes();
+    while let [follower, rest @ ..] = followers {
+        if *follower == second.to_ascii_lowercase() {
+            return true;
+        }
+        followers = rest;
+    }
+    false
 }
 
 /// Counts the neighbouring letters and digits that would be odd in a name, and all such neighbours. Two in three are
 /// odd in random text, and about one in twenty in identifiers.
 fn odd_pairs(text: &[u8]) -> (usize, usize) {
-    let (mut odd, mut all) = (0, 0);
-    for (index, &[first, second]) in text.array_windows().enumerate() {
-        let is_number = first.is_ascii_digit() && second.is_ascii_digit();
-        if is_number || !first.is_ascii_alphanumeric() || !second.is_ascii_alphanumeric() {
-            continue;
-        }
-        all += 1;
-        let starts_word = || {
-            let third = text.at(index + 2);
-            third.is_ascii_lowercase() && is_common_pair(second, third)
-        };
-        odd += usize::from(if first.is_ascii_digit() || second.is_ascii_digit() {
-            true
-        } else if first.is_ascii_lowercase() && second.is_ascii_uppercase() {
-            !(starts_word() && text.before(index).is_ascii_alphabetic())
-        } else {
-            !is_common_pair(first, second)
-        });
+    const WORD_BOUNDARY: u32 = u32::from_be_bytes([0, STARTS_WITH_LETTER, HUMP, STARTS_WORD]);
+    let (mut odd, mut all, mut recent) = (0, 0, 0);
+    for pair in text.array_windows::<2>() {
+        let [first, second] = pair.map(|byte| usize::from(byte.min(127)));
+        let traits = PAIRS[first][second];
+        recent = recent << 8 | u32::from(traits);
+        all += usize::from(traits & COUNTED != 0);
+        odd = odd + usize::from(traits & ODD != 0) - usize::from(recent & WORD_BOUNDARY == WORD_BOUNDARY);
     }
     (odd, all)
 }

@@ -209,9 +209,12 @@ pub(super) struct Body {
 impl Body {
     /// Starts a block if the line is nothing but base64. The first line may have been cut.
     pub fn open(line: &Line, token_run: &Range<usize>) -> Option<Self> {
-        if token_run.end + 10 < line.text.len()
-            || token_run.len() > gutter::LONGEST
-            || token_run.end - BASE64.start(line.text, token_run.end) < 20
+        if token_run.end + 10 < line.text.len() || token_run.len() > gutter::LONGEST {
+            return None;
+        }
+        let start = BASE64.start(line.text, token_run.end);
+        if token_run.end - start < 20
+            || matches!(line.text.before(start), b'_' | b'.')
             || !looks_like_key(&line.text[token_run.end - 20..token_run.end]) && token_run.len() < 60
         {
             return None;

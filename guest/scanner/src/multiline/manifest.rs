@@ -8,8 +8,8 @@ use crate::bytes::{BLANK, NAME, QUOTE, Text, Words, words};
 use crate::detect::{Hit, Line, Source};
 use crate::encoded::{self, ANY_BASE64};
 use crate::inline::literal;
-use crate::judge::name::{Name, Strength};
-use crate::judge::{self, Setting};
+use crate::judge::name::Name;
+use crate::judge::{self, Setting, shape};
 use crate::multiline::{LOOK_AHEAD_BYTES, gutter};
 
 const KIND: &str = "kubernetes-secret";
@@ -94,11 +94,8 @@ impl Manifest {
 
     /// The kind never came, so only values that decode to something like a password are hidden.
     pub fn close(&mut self, whole: &[u8], hits: &mut Vec<Hit>) {
-        let is_password = |span: &Range<usize>| {
-            let decoded = encoded::decode_text(&whole[span.clone()]);
-            decoded.is_some_and(|text| judge::is_secret(text.trim_ascii(), Name::PASSWORD, Setting::Loose))
-        };
-        hits.extend(self.undecided.drain(..).filter(is_password).map(|span| Hit::secret(span, KIND, Source::Context)));
+        let passwords = self.undecided.drain(..).filter(|span| encodes_password(&whole[span.clone()]));
+        hits.extend(passwords.map(|span| Hit::secret(span, KIND, Source::Context)));
     }
 }
 
@@ -135,9 +132,19 @@ fn is_worth_hiding(name: &[u8], value: &[u8], section: Section) -> bool {
         "user username login host hostname port database db dbname name namespace region type crt cert pub email",
     );
     let is_plain = words(name).last().is_some_and(|word| PLAIN.has(word));
-    !is_plain
-        && match section {
-            Section::Data => value.len() >= 8 && is_base64(value) && !judge::is_stand_in(value.up_to(256)),
-            _ => judge::is_secret(value, Name::of(Strength::Password, KIND), Setting::Loose),
-        }
+    match section {
+        Section::Data if is_plain => encoded::decode_text(value).is_some_and(|text| is_random_password(&text)),
+        Section::Data => value.len() >= 8 && is_base64(value) && !judge::is_stand_in(value.up_to(256)),
+        _ if is_plain => is_random_password(value),
+        _ => judge::is_secret(value, Name::PASSWORD, Setting::Loose),
+    }
+}
+
+fn encodes_password(value: &[u8]) -> bool {
+    encoded::decode_text(value).is_some_and(|text| judge::is_secret(text.trim_ascii(), Name::PASSWORD, Setting::Loose))
+}
+
+/// What no host, user or database is called.
+fn is_random_password(value: &[u8]) -> bool {
+    shape::is_dense(value) && shape::has_both_cases(value) && judge::is_secret(value, Name::PASSWORD, Setting::Loose)
 }

@@ -34,22 +34,23 @@ pub(super) struct Table {
 impl Table {
     pub fn open(text: &[u8]) -> Option<Self> {
         static HEADER: Class = Class::alphanumeric_and(" \t_-.|,;\"*#`/");
-        if text.len() > LONGEST_HEADER {
+        let fits = |byte: u8| HEADER.has(byte) || !byte.is_ascii();
+        let last = text.before(text.len());
+        if text.len() > LONGEST_HEADER || !fits(last) || matches!(last, b';' | b',') {
             return None;
         }
         let start = gutter::content(text).start;
         let header = &text[start..];
-        if !header.iter().all(|&byte| HEADER.has(byte) || !byte.is_ascii())
-            || header.ends_with(b";")
-            || header.ends_with(b",")
-            || header.holds(", ")
-        {
+        if text.forward(HEADER.end(text, start), fits) < text.len() || header.holds(", ") {
             return None;
         }
         let border = match () {
             () if header.contains(&b'|') || header.holds("│") || header.holds("┃") => Border::Bar,
             () => b"\t,;".iter().find(|byte| header.contains(byte)).map_or(Border::Gap, |&byte| Border::Byte(byte)),
         };
+        if border == Border::Gap && !header.holds("  ") {
+            return None;
+        }
         let cells = cells(text, start, border);
         let is_label = |cell: &Range<usize>| {
             let label = &text[cell.clone()];
@@ -68,7 +69,9 @@ impl Table {
         let text = line.text;
         let head = text.up_to(LONGEST_HEADER);
         let ends = [(") VALUES", Border::Tuple), (") values", Border::Tuple), (") FROM stdin", Border::Byte(b'\t'))];
-        let (end, border) = ends.iter().find_map(|&(words, border)| Some((head.position_of(words)?, border)))?;
+        let (end, border) = memchr::memchr_iter(b')', head).find_map(|at| {
+            ends.iter().find(|(words, _)| head[at..].starts_with(words.as_bytes())).map(|&(_, border)| (at, border))
+        })?;
         let start = memchr::memrchr(b'(', &head[..end])? + 1;
         let table = Self::with_header(text, &cells(&text[..end], start, Border::Byte(b',')), border)?;
         table.tuples(line, end);
