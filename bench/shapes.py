@@ -56,6 +56,7 @@ def text_shapes(ordinary: bytes) -> dict[str, Shape]:
         "one huge line": lambda size: ordinary[:size].replace(b"\n", b" ").replace(b"\r", b" "),
         "a.a.a.": repeated(b"a."),
         "token.token.": repeated(b"token."),
+        "token:token:": repeated(b"token:"),
         "AAAA": repeated(b"A"),
         "password= before a huge value": lambda size: f"password={noise(size)}".encode(),
         "BEGIN lines with no END": repeated(b"-----BEGIN RSA " + b"PRIVATE KEY-----\n"),

@@ -211,8 +211,12 @@ impl Detector {
             return;
         }
         if !followers.long_run(&mut line, &run) {
+            let earlier = line.hits.len();
             vendor::find(&mut line, &run);
-            inline::long_run(&mut line, &run, progress, followers);
+            let is_one_token = line.hits.len() > earlier && line.hits[earlier].span == line.absolute(run.clone());
+            if !is_one_token {
+                inline::long_run(&mut line, &run, progress, followers);
+            }
         }
     }
 
@@ -265,7 +269,7 @@ fn is_promising(trigger: Trigger, text: &[u8], position: usize) -> bool {
         Trigger::User => is(0, "user ") || is(0, "user:"),
         Trigger::Syslog => is(0, "#012"),
         Trigger::Armour => is(0, "--BEGIN ") || is(0, "--END "),
-        Trigger::At => text.before(position) > b' ',
+        Trigger::At => !matches!(text.before(position), 0..=b' ' | b'@'),
         _ => true,
     }
 }

@@ -8,9 +8,6 @@ use crate::judge::name::{Name, Strength};
 use crate::judge::{Setting, shape};
 use crate::placeholder;
 
-/// No names are looked for inside a rejected value that is longer than this, except near its end.
-const RESCANNED_BYTES: usize = 96;
-
 impl Site<'_, '_> {
     /// The value after the operator that spans `operator..from`.
     pub fn assigned(&mut self, from: usize, operator: usize) {
@@ -104,6 +101,7 @@ impl Site<'_, '_> {
                 credential
             };
         }
+        self.has_read(value.end);
         let after = text.rest(value.end).up_to(64).trim_ascii_start();
         let ends_line = matches!(after, [] | [b'#', ..] | [b'\\', b'n' | b'r', ..]);
         let is_equals = text[operator] == b'=';
@@ -162,7 +160,6 @@ impl Site<'_, '_> {
             offer(self.line, literal::any(text, value.end + 3).0, Name::PASSWORD, Setting::Loose);
         }
         if !self.offer(value.clone(), setting) {
-            self.progress.names = self.progress.names.max(value.end.saturating_sub(RESCANNED_BYTES));
             self.expression(start);
         }
     }

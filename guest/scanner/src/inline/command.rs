@@ -40,6 +40,7 @@ pub(crate) struct Command {
     read: usize,
     flags: Option<&'static [u8]>,
     has_user: bool,
+    is_curl: bool,
     /// The command takes a password, though not with a flag that is known here.
     pub asks_for_password: bool,
 }
@@ -73,14 +74,14 @@ impl Command {
         } else if flag == b"-S" && text[..at].ends_with(b"sudo ") {
             self.asks_for_password = true;
             return piped(line, at, false);
-        } else if flag == b"-b" && QUOTE.has(text.at(next)) && text.len() < 4096 && text[..at].holds("curl ") {
+        } else if flag == b"-b" && QUOTE.has(text.at(next)) && self.is_curl && text.len() < 4096 {
             super::cookies(line, next);
             return;
         } else if is_user || matches!(flag, b"-a" | b"--auth" | b"--creds" | b"--src-creds" | b"--dest-creds") {
             self.has_user |= is_user;
             let login = argument(text, next);
             self.read = login.end;
-            return self::login(line, login);
+            return self::login(line, login, self.is_curl);
         } else if matches!(flag, b"-p" | b"-P")
             && self.flags.is_none()
             && (self.has_user || text.up_to(at).trim_ascii().is_empty())
@@ -110,6 +111,7 @@ impl Command {
             let word = word[..end].strip_suffix(b".exe").unwrap_or(&word[..end]);
             let program = &word[PROGRAM.start(word, word.len())..];
             self.flags = password_flags(program).or(self.flags);
+            self.is_curl |= program == b"curl";
             self.asks_for_password |= matches!(program, b"login" | b"unlock-keychain" | b"create-keychain");
         }
         self.read = until;
@@ -121,7 +123,7 @@ fn argument(text: &[u8], start: usize) -> Range<usize> {
 }
 
 /// `user:password`, Samba's `user%password` or lftp's `user,password`
-fn login(line: &mut Line, login: Range<usize>) {
+fn login(line: &mut Line, login: Range<usize>, is_curl: bool) {
     let text = &line.text[login.clone()];
     let Some(separator) = memchr::memchr3(b':', b'%', b',', text.up_to(128)) else { return };
     let (user, password) = (&text[..separator], &text[separator + 1..]);
@@ -129,7 +131,7 @@ fn login(line: &mut Line, login: Range<usize>) {
         offer(line, login.start..login.end - 1, Name::TOKEN, Setting::Loose);
     } else if !password.starts_with(b"/") && !user.ends_with(b"+") && !password.iter().all(u8::is_ascii_digit) {
         // `docker run -u user:group` has the same form, so a plain word is not enough.
-        let is_http = line.text.up_to(login.start).holds("curl ") && user != password;
+        let is_http = is_curl && user != password;
         offer(
             line,
             login.start + separator + 1..login.end,

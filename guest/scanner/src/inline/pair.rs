@@ -54,7 +54,10 @@ pub(super) fn element(site: &mut Site) {
     if text.at(end) != b'>' {
         return;
     }
-    if let Some((value, _)) = value_field(text, site.span.end + 1).filter(|_| end > site.span.end) {
+    if end > site.span.end
+        && let Some((value, _)) = value_field(text, site.span.end + 1)
+    {
+        site.has_read(value.end);
         site.offer(value, Setting::Quoted);
     } else if text.rest(end + 1).trim_ascii().is_empty() && text.before(end) != b'/' && site.starts_line() {
         site.followers.expect_value(site.line, site.name);

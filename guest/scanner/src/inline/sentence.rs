@@ -25,6 +25,7 @@ pub(super) fn after_name(site: &mut Site, from: usize) {
     } else if let Some(cell) = after_cell_border(text, start) {
         let end = text.up_to(cell + SENTENCE_BYTES).forward(cell, |byte| byte > b' ');
         let (value, _) = literal::any(text.up_to(end), cell);
+        site.has_read(value.end);
         let is_whole_cell = value.end + 1 >= text.len()
             || after_cell_border(text, BLANK.end(text, value.end + usize::from(value.start > cell))).is_some();
         if is_whole_cell && site.offer(value.clone(), setting_by_looks(&text[value])) {
@@ -111,7 +112,7 @@ fn adjacent(site: &mut Site, from: usize, start: usize) -> bool {
     };
     let is_secret =
         (site.name.strength < Strength::Faint || site.is_flag() || is_directive) && site.offer(value.clone(), setting);
-    site.progress.names = site.progress.names.max(value.end.saturating_sub(96));
+    site.has_read(value.end);
     // One more field may come between: `auth-pass mymaster value`.
     let is_setting = site.name.strength == Strength::Password && words(site.written()).count() > 1 && !site.is_flag()
         || site.written() == b"AUTH";

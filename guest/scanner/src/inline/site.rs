@@ -95,6 +95,12 @@ impl Site<'_, '_> {
         is_secret
     }
 
+    /// Looks for no more names before `end`, except close to it, so that a long value is not read again for each.
+    pub fn has_read(&mut self, end: usize) {
+        const RESCANNED_BYTES: usize = 96;
+        self.progress.names = self.progress.names.max(end.saturating_sub(RESCANNED_BYTES));
+    }
+
     /// The name has no value here, so it may head a column.
     pub fn try_table(&mut self) {
         if self.name.strength < Strength::Faint {

@@ -58,7 +58,7 @@ fn every_one_of_many_tokens_on_a_line_is_found() {
 
 #[test]
 fn a_megabyte_of_one_letter_or_one_word_holds_nothing() {
-    for unit in ["A", "token.", "a."] {
+    for unit in ["A", "token.", "token:", "key,", "a.", r#"-u,curl\""#] {
         assert_eq!(Scanner::new().scan(unit.repeat((1 << 20) / unit.len()).as_bytes()), []);
     }
 }
