@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from casekit import CRLF, Builder, Case, Shapes, escaped, gutter, json_escape, url_escape
-from formats import KEYS
+from themed import themed_cases
 
 BARE = {
     "panic": "thread 'main' panicked at src/main.rs:14:9:\n"
@@ -316,13 +316,5 @@ WRAPPERS = {
 
 def cases(seed: int) -> list[Case]:
     builder = Builder("infrastructure", seed)
-    builder.add_vendors("vendor-bare", BARE)
-    builder.add_vendors("vendor-named", NAMED)
-    builder.add_shapes(SECRET_SHAPES, times=3, unseen=True)
-    builder.add_shapes(BENIGN_SHAPES, times=3, unseen=True)
-    for kind in KEYS:
-        builder.add("private-key", f"file/{kind}", KEY_FILE.replace("«pem»", f"«{kind}»"))
-    for group, wrappers in WRAPPERS.items():
-        builder.add_wrapped(group, wrappers, WRAPPED, unseen=True)
-        builder.add_wrapped("benign-wrapped", wrappers, WRAPPED_BENIGN, unseen=True)
-    return builder.cases
+    shapes = SECRET_SHAPES, BENIGN_SHAPES
+    return themed_cases(builder, (BARE, NAMED), KEY_FILE, shapes, WRAPPERS, (WRAPPED, WRAPPED_BENIGN))
