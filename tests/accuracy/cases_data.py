@@ -312,4 +312,4 @@ WRAPPERS = {
 def cases(seed: int) -> list[Case]:
     builder = Builder("python-data", seed)
     shapes = SECRET_SHAPES, BENIGN_SHAPES
-    return themed_cases(builder, (BARE, NAMED), KEY_FILE, shapes, WRAPPERS, (WRAPPED, WRAPPED_BENIGN))
+    return themed_cases(builder, (BARE, NAMED), shapes, WRAPPERS, (WRAPPED, WRAPPED_BENIGN), KEY_FILE)

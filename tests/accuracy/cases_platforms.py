@@ -329,4 +329,4 @@ WRAPPERS = {
 def cases(seed: int) -> list[Case]:
     builder = Builder("jvm-dotnet", seed)
     shapes = SECRET_SHAPES, BENIGN_SHAPES
-    return themed_cases(builder, (BARE, NAMED), KEY_FILE, shapes, WRAPPERS, (WRAPPED, WRAPPED_BENIGN))
+    return themed_cases(builder, (BARE, NAMED), shapes, WRAPPERS, (WRAPPED, WRAPPED_BENIGN), KEY_FILE)

@@ -14,6 +14,8 @@ const ESCAPE: u8 = 0x1b;
 pub(crate) enum Escaping {
     /// Colour codes and other terminal sequences, and the NUL bytes of UTF-16.
     Terminal,
+    /// Colour codes as `cat -v` shows them.
+    Caret,
     /// String literals of JSON and most programming languages.
     Backslash,
     /// URLs.
@@ -93,6 +95,7 @@ impl Escaping {
     fn next_escape(self, source: &[u8], mut from: usize) -> Option<(Range<usize>, Meaning)> {
         let (first, second) = match self {
             Self::Terminal => (ESCAPE, 0),
+            Self::Caret => (b'^', b'^'),
             Self::Backslash => (b'\\', b'\\'),
             Self::Percent => (b'%', b'%'),
             Self::Form => (b'%', b'+'),
@@ -105,6 +108,7 @@ impl Escaping {
             let escape = match rest[0] {
                 0 => is_utf16_padding(source, start).then_some((1, Meaning::Nothing)),
                 ESCAPE => Some((terminal_sequence_length(rest), Meaning::Nothing)),
+                b'^' => rest.starts_with(b"^[[").then(|| (1 + terminal_sequence_length(&rest[1..]), Meaning::Nothing)),
                 b'\\' => backslash_escape(rest),
                 b'%' => number(rest.get(1..3), 16).map(|byte| (3, Meaning::Byte(byte as u8))),
                 b'#' => number(rest.get(1..4), 8).filter(|&byte| byte < 32).map(|byte| (4, Meaning::Byte(byte as u8))),

@@ -83,6 +83,7 @@ pub(crate) struct Progress {
     pub tried_table: bool,
     pub tried_pgpass: bool,
     pub tried_syslog: bool,
+    pub tried_carets: bool,
     pub is_secret_manifest: Option<bool>,
     pub command: inline::Command,
     /// The strongest name of a credential in the line.
@@ -206,6 +207,10 @@ impl Detector {
     fn long_run(&mut self, text: &[u8], run: Range<usize>) {
         let (mut line, progress, followers) = self.enter(text, run.start);
         let run = run.start - line.start..run.end - line.start;
+        let follows_code = line.text[run.start.saturating_sub(12)..run.start].holds("^[[");
+        if follows_code && !std::mem::replace(&mut progress.tried_carets, true) {
+            line.look_inside(0..line.text.len(), Evidence::Escaped(Escaping::Caret));
+        }
         if inline::is_embedded_file(line.text, &run) {
             progress.names = progress.names.max(run.end);
             return;
@@ -229,13 +234,16 @@ impl Detector {
             Trigger::Data => followers.data_field(&mut line, at + 2, progress),
             Trigger::Value if at < multiline::gutter::LONGEST => followers.value_field(&line, at + 2),
             Trigger::ForeignLabel => inline::foreign_label(&mut line, at, progress, followers),
+            Trigger::User if line.text[at..].starts_with(b"userlist.txt") => {
+                followers.expect_output(&line, Name::PASSWORD)
+            }
             Trigger::User => inline::after_user(&mut line, at + 4),
             Trigger::ShortPassword if at >= progress.names => progress.names = inline::short_parameter(&mut line, at),
             Trigger::Syslog if !std::mem::replace(&mut progress.tried_syslog, true) => {
                 line.look_inside(0..line.text.len(), Evidence::Escaped(Escaping::Syslog));
             }
             Trigger::Armour if at >= progress.armour => {
-                progress.armour = followers.armour_marker(&mut line, at + 2);
+                progress.armour = followers.armour_marker(&mut line, at + 2, progress.armour);
                 progress.names = progress.names.max(progress.armour);
             }
             Trigger::At if at >= progress.urls => progress.urls = inline::url_password(&mut line, at, progress.urls),
@@ -266,7 +274,7 @@ fn is_promising(trigger: Trigger, text: &[u8], position: usize) -> bool {
         Trigger::Keyword(offset, word) => is(offset, word),
         Trigger::Data => is(2, "data"),
         Trigger::Value => is(3, "value"),
-        Trigger::User => is(0, "user ") || is(0, "user:"),
+        Trigger::User => is(0, "user ") || is(0, "user:") || is(0, "userlist"),
         Trigger::Syslog => is(0, "#012"),
         Trigger::Armour => is(0, "--BEGIN ") || is(0, "--END "),
         Trigger::At => !matches!(text.before(position), 0..=b' ' | b'@'),

@@ -42,7 +42,9 @@ pub(crate) fn url_password(line: &mut Line, mut at: usize, from: usize) -> usize
             offer(line, authority..authority + colon, Name::TOKEN, Setting::Loose);
         }
     } else {
-        offer(line, authority + colon + 1..at, Name::PASSWORD, Setting::Data);
+        // No login is valid at this reserved name, unless someone has put it in place of the real host.
+        let is_example = text[at..NAME.end(text, at + 1)] == *b"@example.com";
+        offer(line, authority + colon + 1..at, Name::PASSWORD, if is_example { Setting::Loose } else { Setting::Data });
     }
     at + 1
 }

@@ -136,6 +136,10 @@ impl Site<'_, '_> {
             () if shape::is_random(&text[value.clone()]) => Setting::Bare,
             () => Setting::Loose,
         };
+        if is_tight && !is_equals && matches!(text[value.clone()], [b'[', .., b']']) {
+            // How Go prints a list of one.
+            value = value.start + 1..value.end - 1;
+        }
         if let [b'{', inside @ .., b'}'] = &text[value.clone()]
             && self.lead() == b';'
             && shape::has_digit(inside)
@@ -165,9 +169,10 @@ impl Site<'_, '_> {
     }
 }
 
-/// Skips blanks, Markdown's emphasis, and a YAML anchor or type.
+/// Skips blanks, a no-break space, Markdown's emphasis, and a YAML anchor or type.
 fn after_decoration(text: &[u8], from: usize) -> usize {
-    let start = BLANK.end(text, from + if text.rest(from).starts_with(b"** ") { 2 } else { 0 });
+    let is_skipped = matches!(text.rest(from), [b'*', b'*', b' ', ..] | [0xc2, 0xa0, ..]);
+    let start = BLANK.end(text, from + if is_skipped { 2 } else { 0 });
     let end = match text.rest(start) {
         [b'!', b'!', ..] => NAME.end(text, start + 2),
         [b'&', ..] => NAME.end(text, start + 1),

@@ -68,6 +68,7 @@ pub(crate) fn hinted(line: &mut Line, value: &Range<usize>, progress: &mut Progr
     static SIGNATURES: Words<32> =
         Words::new("sig signature x-amz-signature x-goog-signature oauth_signature code hmac sid session appid");
     static JWK_FIELDS: Words<16> = Words::new("d p q dp dq qi k");
+    const XML_KEY_FIELDS: [&[u8]; 6] = [b"D", b"P", b"Q", b"DP", b"DQ", b"InverseQ"];
     static HINTS: Words<64> = Words::new(
         "bearer encrypt login salt pepper pat totp otp hmac seed sessionid sessid jsessionid phpsessid kennwort wachtwoord senha",
     );
@@ -92,6 +93,7 @@ pub(crate) fn hinted(line: &mut Line, value: &Range<usize>, progress: &mut Progr
         && is_assigned
         && JWK_FIELDS.has(name)
         && between.ends_with(b"\"") | between.ends_with(b"'")
+        || between == b">" && text.before(start) == b'<' && XML_KEY_FIELDS.contains(&name)
     {
         if value.len() >= if name == b"k" { 22 } else { 32 }
             && shape::is_random(&text[value.clone()])
@@ -113,6 +115,15 @@ pub(crate) fn hinted(line: &mut Line, value: &Range<usize>, progress: &mut Progr
     } else if is_assigned && (name == b"SecretID" || text[..end].ends_with(b"Secret ID") && between.contains(&b'=')) {
         // The tokens of Consul and Nomad.
         offer(line, value.clone(), Name::TOKEN, Setting::Data);
+    } else if between == b":" && QUOTE.has(text.before(start)) && text.up_to(start.min(200)).holds("BUNDLE_") {
+        // Bundler names a login after its host.
+        offer(line, value.clone(), Name::PASSWORD, Setting::Loose);
+    } else if value.len() == 66
+        && text[value.start..].starts_with(b"0x")
+        && text[near..value.start].holds("accounts: [")
+    {
+        // Hardhat lists the keys of wallets so.
+        offer(line, value.clone(), Name::of(Strength::Token, "private-key"), Setting::Quoted);
     } else if between == b" " && value.end == text.len() && is_login_argument(&text[near..value.start], name) {
         offer(line, value.clone(), Name::TOKEN, Setting::Loose);
     } else if start >= progress.names && words(name).last().is_some_and(|word| HINTS.has(word)) {

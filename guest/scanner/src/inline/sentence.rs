@@ -95,6 +95,7 @@ fn adjacent(site: &mut Site, from: usize, start: usize) -> bool {
     });
     let setting = match () {
         () if is_field && !is_quoted => return false,
+        () if site.written() == b"password" && is_netrc_entry(&text[..site.span.start]) => Setting::Quoted,
         // Stores of secrets list a short digest of each, among other columns.
         () if is_column && !ends_line && value.len() == 16 && shape::is_hex(&text[value.clone()]) => return false,
         () if is_quoted && (site.is_flag() || is_directive || site.name.is_shouted) => Setting::Quoted,
@@ -121,6 +122,14 @@ fn adjacent(site: &mut Site, from: usize, start: usize) -> bool {
             let (last, _) = literal::any(text.up_to(value.end + SENTENCE_BYTES), BLANK.end(text, value.end));
             last.end == text.len() && offer(site.line, last, Name::PASSWORD, Setting::Loose)
         }
+}
+
+/// `machine HOST login USER `
+fn is_netrc_entry(before: &[u8]) -> bool {
+    let mut fields = before.trim_ascii_end().rsplit(|&byte| byte == b' ').take(4).skip(1).step_by(2);
+    before.len() < gutter::LONGEST
+        && fields.next() == Some(b"login")
+        && fields.next().is_some_and(|field| field.ends_with(b"machine"))
 }
 
 /// "The password for admin is …", and a declaration with its type after the name: `var token string = "…"`.

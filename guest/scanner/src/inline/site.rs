@@ -30,6 +30,8 @@ impl Site<'_, '_> {
         let mut closed = CLOSERS.end(text.up_to(self.span.end + 4), self.span.end);
         if text.rest(closed).starts_with(b"[]") {
             closed += 2;
+        } else if text.rest(closed).starts_with(b"%5D") {
+            closed += 3;
         }
         // A test's verdict.
         let is_verdict = matches!(self.written(), b"PASS" | b"Pass") && text.at(closed) == b':';

@@ -216,11 +216,13 @@ fn is_password(value: &[u8], name: Name, setting: Setting) -> bool {
     }
     let is_plain = value.len() >= 4 && !mentions_credential(value) && !words(value).any(|word| NOT_PASSWORDS.has(word));
     let is_word = value.iter().all(u8::is_ascii_lowercase);
+    let is_too_long_for_a_variable =
+        value.len() >= 14 && !["pass", "pwd", "secret"].iter().any(|part| value.holds(part));
     is_plain
         && match setting {
             Setting::Data => has_lower(value),
             Setting::Quoted => is_word,
-            Setting::Bare => COMMON.has(value) || (is_word && name.is_shouted),
+            Setting::Bare => COMMON.has(value) || (is_word && (name.is_shouted || is_too_long_for_a_variable)),
             Setting::Loose => false,
         }
 }

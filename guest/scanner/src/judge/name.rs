@@ -37,7 +37,8 @@ pub(crate) static ABOUT: Words<512> = Words::new(
      status state enabled required provider source store manager helper command cmd user username login email owner
      account issuer audience scope scopes region project alias location env var variable usage budget cost pair ring
      sock socket vault selector template request response trace span identifier accessor public pub cert crt certificate ca
-     json yaml yml toml txt md py js ts tsx jsx rs go rb java php sh html css c h cpp lock log tar gz zip png svg service",
+     json yaml yml toml txt md py js ts tsx jsx rs go rb java php sh html css c h cpp lock log tar gz zip png svg service
+     extension plugin kit sdk icon",
 );
 
 /// Words after the credential's own that change nothing: `API_KEY_PROD`, `secret_key_base`.
@@ -220,6 +221,8 @@ fn credential_word(word: &[u8], qualifier: &[u8], is_shouted: bool) -> Option<Op
 
 /// These make a key an identifier, but a token that belongs to one is a credential.
 fn is_token_owner(qualifier: &[u8]) -> bool {
-    static OWNERS: Words<32> = Words::new("project group node host site cache verify verification ssh gpg bucket s");
+    static OWNERS: Words<64> = Words::new(
+        "project group node host site cache verify verification ssh gpg bucket s index event metric blob map socket kms",
+    );
     OWNERS.has(qualifier)
 }

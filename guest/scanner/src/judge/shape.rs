@@ -145,7 +145,9 @@ pub(crate) fn is_masked(text: &[u8]) -> bool {
             return true;
         }
     }
-    repeats * 2 >= text.len() || text.holds("EXAMPLE") || text.holds("\u{2026}") || text.holds("\u{2022}")
+    // The last is the subject `1234567890` of the JSON Web Token that every manual shows.
+    let signs = ["EXAMPLE", "\u{2026}", "\u{2022}", ".eyJzdWIiOiIxMjM0NTY3ODkwI"];
+    repeats * 2 >= text.len() || signs.iter().any(|sign| text.holds(sign))
 }
 
 /// Whether most of the value is the alphabet or the digits in order, as in examples.

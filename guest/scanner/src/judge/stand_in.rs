@@ -13,6 +13,7 @@ pub(crate) fn is_stand_in(value: &[u8]) -> bool {
         || is_location(value)
         || is_quantity(value)
         || is_public(value)
+        || is_cursor(value)
 }
 
 fn is_template(value: &[u8]) -> bool {
@@ -57,7 +58,7 @@ fn is_example(value: &[u8]) -> bool {
 pub(super) fn is_location(value: &[u8]) -> bool {
     static SCHEMES: Words<64> = Words::new(
         "arn vault file env ref secret secretref keyring keychain classpath ssm urn sha256 sha512 sha1 md5 kms alias
-         workspace npm link exec cmd",
+         workspace npm link exec cmd data",
     );
     static EXTENSIONS: Words<64> = Words::new(
         "pem key crt cer pub p12 pfx p8 jks json txt yaml yml env gpg asc age enc conf cfg ini toml xml js ts py rs go sh
@@ -75,6 +76,7 @@ pub(super) fn is_location(value: &[u8]) -> bool {
     };
     value.holds("://")
         || is_tagged(value)
+        || value.len() - extension == 40 && value.before(extension) == b'#' && value.contains(&b'/')
         || (value.at(scheme_end) == b':'
             && scheme_end > 2
             && SCHEMES.has(&value[..scheme_end])
@@ -127,6 +129,15 @@ fn is_public(value: &[u8]) -> bool {
         || (value.starts_with(b"0x") && value.len() == 42)
         || (value.len() >= 56
             && (matches!(encoded::content(value), Content::Public | Content::File) || is_public_pem()))
+}
+
+/// Base64 of JSON that says where a listing goes on.
+fn is_cursor(value: &[u8]) -> bool {
+    static POSITIONS: Words<16> = Words::new("after before cursor offset page next last");
+    value.starts_with(b"eyJ")
+        && encoded::decode_text(value).is_some_and(|json| {
+            json.split(|&byte| byte == b'"').any(|key| is_wordy(key) && words(key).any(|word| POSITIONS.has(word)))
+        })
 }
 
 /// `name:latest` and `name:3`

@@ -51,15 +51,13 @@ fn last_run(text: &[u8]) -> Range<usize> {
     }
 }
 
-/// The runs of base64 that are long enough to be a key's wherever a log line has them.
-fn long_runs(text: &[u8]) -> impl Iterator<Item = Range<usize>> {
+fn base64_runs(text: &[u8]) -> impl Iterator<Item = Range<usize>> {
     let mut end = 0;
-    let runs = std::iter::from_fn(move || {
+    std::iter::from_fn(move || {
         let start = text.forward(end, |byte| !BASE64.has(byte));
         end = text.forward(BASE64.end(text, start), |byte| byte == b'=');
         (start < end).then_some(start..end)
-    });
-    runs.filter(|run| run.len() >= 40)
+    })
 }
 
 /// Hides the body of a key that goes on in the line of its `BEGIN` marker. Returns how far that reaches.
@@ -78,7 +76,10 @@ pub(super) fn same_line(line: &mut Line, from: usize) -> usize {
         if is_header {
             at = text.forward(start + 11, |byte| byte > b' ' && byte != b'\\');
         } else if end > start
-            && (is_last || end - start >= 20 && looks_like_key(&text[start..end]) && !is_elided(text, start..end))
+            && (is_last
+                || end - start >= 20
+                    && looks_like_key(&text[start..end])
+                    && (source == Source::NextLine || !is_elided(text, start..end)))
         {
             line.report(start..end, KIND, source);
             (at, source) = (end, Source::NextLine);
@@ -88,10 +89,35 @@ pub(super) fn same_line(line: &mut Line, from: usize) -> usize {
     }
 }
 
+/// Hides the body of a key that stands in the line of its `END` marker, from `from` up to the marker's dashes at `end`.
+pub(super) fn before_end_marker(line: &mut Line, from: usize, mut end: usize) {
+    let text = line.text;
+    let mut runs = Vec::new();
+    loop {
+        end = text.backward(end, |byte| byte == b' ');
+        let run = PADDED.start(text, end).max(from).min(end)..end;
+        let is_last_line = runs.is_empty() && !run.is_empty();
+        if !(is_last_line || run.len() >= 12 && looks_like_key(&text[run.clone()])) {
+            break;
+        }
+        end = run.start;
+        runs.push(run);
+    }
+    if runs.iter().any(|run| KEY_WIDTHS.contains(&run.len())) {
+        for (index, run) in runs.into_iter().rev().enumerate() {
+            line.report(run, KIND, if index == 0 { Source::Format } else { Source::NextLine });
+        }
+    }
+}
+
 /// Manuals show the first few characters, which all keys share.
 fn is_elided(text: &[u8], run: Range<usize>) -> bool {
-    run.len() < 60 && text.rest(run.end).starts_with(b"..")
+    run.len() < 60 && is_ellipsis(text.rest(run.end))
         || shape::is_masked(&text[run.clone()]) && !text[run].holds("AAAA")
+}
+
+fn is_ellipsis(rest: &[u8]) -> bool {
+    rest.starts_with(b"..") || rest.starts_with("…".as_bytes())
 }
 
 fn stands_alone(text: &[u8], run: &Range<usize>) -> bool {
@@ -150,8 +176,12 @@ impl Armour {
             let is_marked = in_diff && text.at(run.start) == b'+' && !run.is_empty() && text.before(run.start) != b' ';
             run.start + usize::from(is_marked)..run.end
         };
-        let is_key = |run: &Range<usize>| !is_elided(text, run.clone()) && looks_like_key(&text[run.clone()]);
-        let mut runs: Vec<_> = long_runs(body).map(without_mark).filter(is_key).collect();
+        let is_under_way = self.has_just_read_body();
+        let is_key =
+            |run: &Range<usize>| (is_under_way || !is_elided(text, run.clone())) && looks_like_key(&text[run.clone()]);
+        let is_cut = |run: &Range<usize>| is_under_way && run.len() >= 8 && is_ellipsis(text.rest(run.end));
+        let is_long = |run: &Range<usize>| run.len() >= 40 || is_cut(run);
+        let mut runs: Vec<_> = base64_runs(body).filter(is_long).map(without_mark).filter(is_key).collect();
         let last = without_mark(last_run(body));
         let is_hidden_already = text.holds(placeholder::OPENING);
         let is_aligned = self.prefix == Some(prefix_shape(&text[..last.start]));

@@ -121,14 +121,17 @@ impl Followers {
         false
     }
 
-    /// Looks at the `BEGIN` or `END` at `at`. Returns how far the line is dealt with.
-    pub fn armour_marker(&mut self, line: &mut Line, at: usize) -> usize {
+    /// Looks at the `BEGIN` or `END` at `at`, in a line that is dealt with up to `from`. Returns how far it then is.
+    pub fn armour_marker(&mut self, line: &mut Line, at: usize, from: usize) -> usize {
         let Some((is_private, end)) = key::marker(line.text, at) else { return at };
+        let dashes = line.text.backward(at, |byte| byte == b'-');
         if line.text[at] == b'E' {
+            if is_private {
+                key::before_end_marker(line, from, dashes);
+            }
             self.armour = None;
             return end;
         }
-        let dashes = line.text.backward(at, |byte| byte == b'-');
         self.armour = Some(Armour::new(is_private, line.text.before(dashes) == b'+'));
         if is_private { key::same_line(line, end) } else { end }
     }

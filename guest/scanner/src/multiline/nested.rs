@@ -104,7 +104,11 @@ impl Nested {
 
     fn output(&mut self, line: &mut Line, start: usize) -> bool {
         let text = line.text.trim_ascii_end();
-        let (value, _) = literal::any(text, start);
+        let (mut value, is_quoted) = literal::any(text, start);
+        if is_quoted && let Some((password, _)) = literal::quoted(text, value.end + 2) {
+            // PgBouncer's `"user" "password"`
+            value = password;
+        }
         let colon = text.backward(text.len(), |byte| byte != b':' && byte != b' ');
         let is_login = text.before(colon) == b':'
             && self.name.strength <= Strength::Secret
@@ -154,7 +158,8 @@ impl Nested {
             () if is_random && is_deeper && self.name.strength < Strength::Faint => Setting::Bare,
             () => Setting::Loose,
         };
-        is_alone && offer(line, value, self.name, setting)
+        // The line below a prompt may be a login with a hash, which is found by its form.
+        is_alone && (is_deeper || !text[value.clone()].holds(":$")) && offer(line, value, self.name, setting)
     }
 }
 
