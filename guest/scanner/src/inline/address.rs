@@ -34,7 +34,9 @@ pub(crate) fn url_password(line: &mut Line, mut at: usize, from: usize) -> usize
         return at + 1;
     }
     let is_filler = password.is_empty() || password == b"x-oauth-basic" || password == b"x";
-    if is_filler {
+    if login == b"scott:tiger" {
+        // The login of Oracle's sample database, and so of many manuals.
+    } else if is_filler {
         // Sentry's addresses carry a public key there.
         if text[..authority].ends_with(b"https://") && !rest.holds("sentry") && !rest.holds("ingest")
             || text[..authority].ends_with(b"nats://")

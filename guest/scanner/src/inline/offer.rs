@@ -20,6 +20,10 @@ pub(crate) fn offer(line: &mut Line, value: Range<usize>, name: Name, setting: S
         _ => (name, setting),
     };
     let user_end = NAME.end(line.text.up_to(secret.end.min(secret.start + 64)), secret.start);
+    if matches!(line.text[user_end..secret.end], [b':', b'$', _, _, b'$', ..] | [b':', b'$', b'a', b'p', b'r', ..]) {
+        // A line of `.htpasswd`, whose hash is found by its form.
+        return false;
+    }
     if name.kind == "credential"
         && user_end < secret.end
         && is_login(&line.text[secret.clone()], user_end - secret.start)

@@ -88,13 +88,15 @@ fn adjacent(site: &mut Site, from: usize, start: usize) -> bool {
     let previous_end = site.span.start.saturating_sub(1);
     let previous = &text[NAME.start(text, previous_end)..previous_end];
     let ends_line = text.rest(value.end).up_to(8).trim_ascii().len() <= 1;
-    let is_directive = DIRECTIVES.has(previous) || (ends_line && site.starts_line());
+    let is_prose = !ends_line && !is_quoted && text[value.clone()].iter().all(u8::is_ascii_lowercase);
+    let is_directive = DIRECTIVES.has(previous) && !is_prose || ends_line && site.starts_line();
     let is_column = start - from > 1 || text[from] == b'\t';
     let is_field = text[value.clone()].up_to(40).split(|&byte| byte == b'=').next().is_some_and(|name| {
         name.len() + 1 < value.len() && name.len() < 40 && NAME.has_all(name) && shape::is_wordy(name) && name.len() > 3
     });
     let setting = match () {
-        () if is_field && !is_quoted => return false,
+        // A macro of C without quotes is code.
+        () if (is_field || text[..site.span.start].ends_with(b"#define ")) && !is_quoted => return false,
         () if site.written() == b"password" && is_netrc_entry(&text[..site.span.start]) => Setting::Quoted,
         // Stores of secrets list a short digest of each, among other columns.
         () if is_column && !ends_line && value.len() == 16 && shape::is_hex(&text[value.clone()]) => return false,

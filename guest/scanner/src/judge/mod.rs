@@ -62,7 +62,8 @@ pub(crate) fn is_secret(value: &[u8], name: Name, setting: Setting) -> bool {
             is_key(value, 16)
                 && setting < Setting::Loose
                 && (name.is_shouted || !is_uuid(value))
-                && (is_encoded(value) || name.is_shouted && shape::is_dense(value) && has_both_cases(value))
+                && (is_encoded(value)
+                    || name.is_shouted && setting < Setting::Bare && shape::is_dense(value) && has_both_cases(value))
         }
         Strength::Faint => {
             let is_long_segment = |piece: &[u8]| piece.len() >= 10 && has_both_cases(piece) && is_random(piece);
@@ -177,7 +178,10 @@ fn is_password(value: &[u8], name: Name, setting: Setting) -> bool {
     }
     if is_random(value)
         && value.len() >= 6
-        && (is_sure || has_digit(value) || has_symbol(value) || random_segments(value, 9))
+        && (is_sure && !mentions_credential(value)
+            || has_digit(value)
+            || has_symbol(value)
+            || random_segments(value, 9))
     {
         let is_commit = value.len() < 16 && HEX.has_all(value);
         return setting < Setting::Loose

@@ -149,7 +149,7 @@ impl Name {
 /// Whether any word of `text` names a credential.
 pub(crate) fn mentions_credential(text: &[u8]) -> bool {
     static CREDENTIALS: Words<64> = Words::new(
-        "password passwords passwd pass pwd pw passphrase secret secrets token tokens key keys apikey auth credential
+        "password passwords passwd pass pwd pw psk passphrase secret secrets token tokens key keys apikey auth credential
          credentials creds passwort wachtwoord senha parola",
     );
     words(text).any(|word| CREDENTIALS.has(word))

@@ -1,7 +1,7 @@
 //! Whether text looks drawn at random or written by someone.
 
 use crate::bytes::{Class, Text, Words};
-use crate::placeholder;
+use crate::{encoded, placeholder};
 
 /// For each letter, the letters that commonly follow it in English words and identifiers.
 const COMMON_FOLLOWERS: [&str; 26] = [
@@ -145,9 +145,18 @@ pub(crate) fn is_masked(text: &[u8]) -> bool {
             return true;
         }
     }
-    // The last is the subject `1234567890` of the JSON Web Token that every manual shows.
-    let signs = ["EXAMPLE", "\u{2026}", "\u{2022}", ".eyJzdWIiOiIxMjM0NTY3ODkwI"];
-    repeats * 2 >= text.len() || signs.iter().any(|sign| text.holds(sign))
+    repeats * 2 >= text.len()
+        || ["EXAMPLE", "\u{2026}", "\u{2022}"].iter().any(|sign| text.holds(sign))
+        || is_sample_web_token(text)
+}
+
+/// The JSON Web Tokens in manuals are for nobody in particular, and never expire.
+fn is_sample_web_token(text: &[u8]) -> bool {
+    let payload = text.position_of(".eyJ").map(|dot| &text[dot + 1..]).filter(|payload| payload.contains(&b'.'));
+    payload.map(encoded::decode).is_some_and(|claims| {
+        ["John Doe\"", "Jane Doe\"", "\"someone\""].iter().any(|nobody| claims.holds(nobody))
+            && !claims.holds("\"exp\"")
+    })
 }
 
 /// Whether most of the value is the alphabet or the digits in order, as in examples.

@@ -90,7 +90,7 @@ pub(super) fn is_location(value: &[u8]) -> bool {
 
 /// A version, a date, an address or a duration.
 fn is_quantity(value: &[u8]) -> bool {
-    static OPERATOR: Class = Class::of("^~<>=v ");
+    static OPERATOR: Class = Class::of("^~<>=v -");
     static DATE: Class = Class::of("0123456789-:.,/+TZ ");
     static UNITS: Words<64> =
         Words::new("ms s m h d w y min sec px em rem kb mb gb k days hours minutes seconds bytes bit bits");

@@ -158,8 +158,7 @@ impl Nested {
             () if is_random && is_deeper && self.name.strength < Strength::Faint => Setting::Bare,
             () => Setting::Loose,
         };
-        // The line below a prompt may be a login with a hash, which is found by its form.
-        is_alone && (is_deeper || !text[value.clone()].holds(":$")) && offer(line, value, self.name, setting)
+        is_alone && offer(line, value, self.name, setting)
     }
 }
 

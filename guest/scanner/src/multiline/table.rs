@@ -55,6 +55,7 @@ impl Table {
         let is_label = |cell: &Range<usize>| {
             let label = &text[cell.clone()];
             words(label).count() <= 5
+                && !label.at(0).is_ascii_digit()
                 && !(label.contains(&b' ')
                     && words(label).any(|word| FUNCTION_WORDS.has(word) && !word.eq_ignore_ascii_case(b"at")))
         };
