@@ -67,7 +67,9 @@ fn each_line_comes_out_before_the_next_goes_in() {
 }
 
 #[test]
-fn an_endless_line_is_refused_and_none_of_it_gets_out() {
-    let ran = Desk::new().shell("{ echo first; yes | tr -d '\\n'; } | \"$0\" redact").fails_with(&["128 MiB"]);
-    assert_eq!(ran.out, "first\n");
+fn an_endless_line_is_refused_and_none_of_it_gets_out_also_under_a_memory_cap() {
+    for cap in ["", "ulimit -v 1500000; export RAYON_NUM_THREADS=2;"] {
+        let script = format!("{cap} {{ echo first; yes | tr -d '\\n'; }} | \"$0\" redact");
+        assert_eq!(Desk::new().shell(&script).fails_with(&["128 MiB"]).out, "first\n");
+    }
 }

@@ -10,6 +10,7 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, bail};
 use context_gateway_json_edit::ApplyError;
+use rustix::process::{Resource, getrlimit};
 use wasmtime::component::Linker;
 use wasmtime::{Config, Engine, StoreLimits};
 
@@ -93,8 +94,7 @@ impl Plugin {
 
     /// Compiles a component, or takes it from the cache. One that imports anything is refused.
     pub fn load(wasm: &[u8], options: RuntimeOptions) -> Result<Self> {
-        // Copy-on-write memory needs a backing file, which a limit on file size would forbid.
-        let engine = Engine::new(Config::new().epoch_interruption(true).memory_init_cow(false))?;
+        let engine = engine()?;
         let component =
             cache::compile(&engine, wasm, options.cache_folder.as_deref()).context("not a WebAssembly component")?;
         if let Some((name, _)) = component.component_type().imports(&engine).next() {
@@ -130,4 +130,15 @@ impl Plugin {
     pub(crate) fn instantiate(&self) -> Result<Instance, Fault> {
         Instance::new(&self.runtime)
     }
+}
+
+fn engine() -> Result<Engine> {
+    let mut config = Config::new();
+    // Copy-on-write memory needs a backing file, which a limit on file size would forbid.
+    config.epoch_interruption(true).memory_init_cow(false);
+    if getrlimit(Resource::As).current.is_some() {
+        // Each instance would reserve 4 GiB of addresses to save its bounds checks, which `ulimit -v` counts.
+        config.memory_reservation(0).memory_reservation_for_growth(32 << 20).memory_guard_size(64 << 10);
+    }
+    Ok(Engine::new(&config)?)
 }
