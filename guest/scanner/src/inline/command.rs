@@ -81,7 +81,10 @@ impl Command {
             self.has_user |= is_user;
             let login = argument(text, next);
             self.read = login.end;
-            return self::login(line, login, self.is_curl);
+            if next > end {
+                self::login(line, login, self.is_curl);
+            }
+            return;
         } else if matches!(flag, b"-p" | b"-P")
             && self.flags.is_none()
             && (self.has_user || text.up_to(at).trim_ascii().is_empty())
