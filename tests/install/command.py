@@ -15,6 +15,13 @@ ROOT = Path(__file__).resolve().parents[2]
 DIST = ROOT / "dist"
 
 
+def forget_own_builds():
+    """The cache saves building Wasmtime again, but Cargo would mistake the checkout's crates for those from git."""
+    crates = [f"--package=context-gateway{name}" for name in ("", "-component-builder", "-json-edit", "-session-log")]
+    subprocess.run(["cargo", "clean", "--quiet", "--release", *crates], cwd=ROOT, check=True)
+    Path(os.environ["CARGO_TARGET_DIR"], "checkout").unlink(missing_ok=True)
+
+
 class Install(unittest.TestCase):
     def setUp(self):
         self.folder = Path(self.enterContext(tempfile.TemporaryDirectory()))
@@ -59,6 +66,8 @@ class Install(unittest.TestCase):
         self.assertEqual(listed, {name: hashlib.sha256((DIST / name).read_bytes()).hexdigest() for name in listed})
 
     def test_cargo_installs_the_last_commit_but_without_the_wasm_target_says_what_to_install(self):
+        forget_own_builds()
+        self.addCleanup(forget_own_builds)
         # A compiler that is the real one, except that it has no library for WebAssembly.
         rustc = self.folder / "rustc"
         rustc.write_text(
