@@ -3,10 +3,12 @@
 mod address;
 mod assignment;
 mod command;
+mod cookie;
 mod expression;
 pub(crate) mod literal;
 mod offer;
 pub(crate) mod pair;
+mod password_hash;
 mod run;
 mod sentence;
 mod site;
@@ -22,8 +24,9 @@ use crate::multiline::Followers;
 use crate::placeholder;
 pub(crate) use address::{pgpass, url_password};
 pub(crate) use command::{Command, after_user, short_parameter};
+use cookie::cookies;
 pub(crate) use offer::offer;
-use run::{cookies, is_basic_login};
+use run::is_basic_login;
 pub(crate) use run::{hinted, is_embedded_file, long_run};
 use site::Site;
 

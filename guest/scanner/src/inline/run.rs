@@ -1,11 +1,12 @@
-//! Long runs of token characters that are no vendor's: hashes of passwords, base64, and values after a slight hint.
+//! Long runs of token characters that are no vendor's: base64, and values after a slight hint.
 
 use std::ops::Range;
 
-use crate::bytes::{ALPHANUMERIC, BASE64, Class, NAME, QUOTE, Text, Words, words};
+use crate::bytes::{ALPHANUMERIC, Class, NAME, QUOTE, Text, Words, words};
 use crate::detect::{Evidence, Line, Progress, Source};
 use crate::encoded::{self, ANY_BASE64, Content};
 use crate::inline::offer;
+use crate::inline::password_hash::password_hash;
 use crate::judge::name::{Name, Strength};
 use crate::judge::{self, Setting, shape};
 use crate::multiline::Followers;
@@ -147,84 +148,4 @@ fn follows_aws_key_id(line: &Line) -> bool {
         hit.span.start >= line.start
             && matches!(&hit.evidence, Evidence::Secret(kind, _) if kind == "aws-access-key-id")
     })
-}
-
-/// The forms of crypt(3), PHC, Django, Werkzeug, PostgreSQL, MySQL and LDAP. The run is the digest at the end.
-fn password_hash(line: &mut Line, digest: &Range<usize>) -> bool {
-    static INSIDE: Class = Class::alphanumeric_and("./+$=,-_:");
-    static DIGEST: Class = Class::alphanumeric_and("./+=");
-    static CRYPT_IDS: Words<64> = Words::new(
-        "1 2 2a 2b 2x 2y 5 6 7 8 9 y gy p h s apr1 md5 sha1 argon2i argon2d argon2id scrypt pbkdf2 pbkdf2-sha256
-         pbkdf2-sha512 bcrypt-sha256",
-    );
-    const LABELS: [&str; 7] =
-        ["pbkdf2_sha256$", "pbkdf2_sha1$", "pbkdf2:sha", "scrypt:", "scrypt$", "SCRAM-SHA-256$", "sha256$"];
-    let text = line.text;
-    if text.at(digest.end) == b'$' || !DIGEST.has_all(&text[digest.clone()]) || digest.len() > 256 {
-        return false;
-    }
-    let near = digest.start.saturating_sub(200);
-    let head = &text[near..digest.start];
-    let word = INSIDE.start(head, head.len());
-    let start = match head.before(head.len()) {
-        b'}' => ["{SSHA}", "{SHA}", "{SSHA256}", "{SSHA512}", "{MD5}", "{SMD5}"]
-            .iter()
-            .find(|label| head.ends_with(label.as_bytes()))
-            .map(|label| head.len() - label.len()),
-        b'*' => {
-            (digest.len() == 40 && shape::is_hex(&text[digest.clone()]) && !shape::has_lower(&text[digest.clone()]))
-                .then(|| head.len() - 1)
-        }
-        _ if !head[word..].contains(&b'$') => None,
-        last => {
-            LABELS.iter().find_map(|label| head[word..].position_of(label)).map(|offset| word + offset).or_else(|| {
-                let id = |at: usize| &head[at + 1..head.forward(at + 1, |byte| byte != b'$')];
-                let is_start =
-                    |&at: &usize| head[at] == b'$' && CRYPT_IDS.has(id(at)) && at + id(at).len() + 1 < head.len();
-                (word..head.len()).find(is_start).filter(|_| last == b'$')
-            })
-        }
-    };
-    let Some(start) =
-        start.filter(|_| shape::is_random(&text[digest.clone()]) && !shape::is_masked(&text[digest.clone()]))
-    else {
-        return false;
-    };
-    line.report(near + start..digest.end, "password-hash", Source::Format);
-    true
-}
-
-/// The values of a `Cookie` or `Set-Cookie` header that start at `from`. Returns whether it was such a list.
-pub(crate) fn cookies(line: &mut Line, from: usize) -> bool {
-    static HARMLESS: Words<64> = Words::new(
-        "path domain expires ga gid gat fbp gcl utm utma utmz ajs consent locale lang theme awsalb awsalbcors bm",
-    );
-    static SESSION: Words<32> =
-        Words::new("session sessionid sess sid jsessionid phpsessid auth token jwt remember login");
-    let text = line.text;
-    let mut at = text.up_to(from + 3).forward(from, |byte| matches!(byte, b'"' | b'\'' | b'[' | b' '));
-    let mut is_list = false;
-    loop {
-        let equals = text.forward(at, |byte| NAME.has(byte) || byte == b'%');
-        if equals == at || text.at(equals) != b'=' || matches!(text.at(equals + 1), b'=' | 0) && !is_list {
-            return is_list;
-        }
-        is_list = true;
-        let start = equals + 1 + usize::from(text.at(equals + 1) == b'"');
-        let end = text.forward(start, |byte| !matches!(byte, b';' | b' ' | b'"' | b'\'' | b',' | b'\\'));
-        let words = || words(&text[at..equals]);
-        let value = &text[start..end];
-        if words().any(|word| SESSION.has(word)) || Name::classify(&text[at..equals], b"").is_some() {
-            offer(line, start..end, Name::of(Strength::Token, "cookie"), Setting::Quoted);
-        } else if !words().any(|word| HARMLESS.has(word))
-            && (ALPHANUMERIC.has_all(value) || BASE64.end(value, 0) >= 16 || ANY_BASE64.end(value, 0) >= 32)
-        {
-            offer(line, start..end, Name::of(Strength::Token, "cookie"), Setting::Loose);
-        }
-        let next = end + usize::from(start > equals + 1);
-        if text.at(next) != b';' {
-            return true;
-        }
-        at = text.forward(next + 1, |byte| byte == b' ');
-    }
 }
