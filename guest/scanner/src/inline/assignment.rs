@@ -79,6 +79,16 @@ impl Site<'_, '_> {
 
     fn unquoted(&mut self, start: usize, operator: usize, is_tight: bool) {
         let text = self.line.text;
+        let is_equals = text[operator] == b'=';
+        if is_tight
+            && !is_equals
+            && matches!(self.lead(), b'/' | b':')
+            && !self.name.is_qualified
+            && text.before(self.span.start - 1) != b' '
+        {
+            // A file name in front of a line that grep found, or a part of an ARN. What follows has names of its own.
+            return;
+        }
         let mut value = start..literal::unquoted_end(text, start, self.lead());
         let is_header = self.name.kind == "credential" && self.written().ends_ignoring_case("ization");
         let first_word = &text[value.clone()];
@@ -104,7 +114,6 @@ impl Site<'_, '_> {
         self.has_read(value.end);
         let after = text.rest(value.end).up_to(64).trim_ascii_start();
         let ends_line = matches!(after, [] | [b'#', ..] | [b'\\', b'n' | b'r', ..]);
-        let is_equals = text[operator] == b'=';
         let is_data = is_tight
             && is_equals
             && !matches!(after, [b',' | b')', ..])
@@ -113,15 +122,6 @@ impl Site<'_, '_> {
                 || matches!(self.lead(), b'?' | b'&' | b';')
                 || (self.written().contains(&b'.') && self.starts_line()));
         let setting = match () {
-            // A file name in front of a line that grep found, or a part of an ARN.
-            () if is_tight
-                && !is_equals
-                && matches!(self.lead(), b'/' | b':')
-                && !self.name.is_qualified
-                && text.before(self.span.start - 1) != b' ' =>
-            {
-                return;
-            }
             // A key in Redis.
             () if is_tight
                 && !is_equals

@@ -2,7 +2,7 @@
 
 use context_gateway_scanner::Scanner;
 
-use crate::text::{github_token, masked, password, private_key_lines};
+use crate::text::{github_token, masked, password, private_key_lines, random};
 
 #[test]
 fn references_paging_ids_versions_and_code_stay() {
@@ -21,6 +21,11 @@ fn references_paging_ids_versions_and_code_stay() {
 #[test]
 fn no_head_or_tail_of_a_token_is_kept() {
     assert_eq!(masked(&format!("token: {}\nport: 80\n", github_token("a"))), "token: <M>\nport: 80\n");
+}
+
+#[test]
+fn a_file_named_like_a_credential_does_not_mask_the_line_that_grep_found_in_it() {
+    assert_eq!(masked(&format!("src/auth:API_TOKEN={}", random("long", 130))), "src/auth:API_TOKEN=<M>");
 }
 
 #[test]
