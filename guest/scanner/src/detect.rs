@@ -21,6 +21,13 @@ pub(crate) enum Source {
     Context,
 }
 
+impl Source {
+    /// For each line of a secret that its format gives away, counted from 0.
+    pub fn of_line(index: usize) -> Self {
+        if index == 0 { Self::Format } else { Self::NextLine }
+    }
+}
+
 pub(crate) enum Evidence {
     Secret(Cow<'static, str>, Source),
     /// The span is escaped text, to be decoded and scanned.

@@ -39,6 +39,7 @@ mod tokens;
 mod trigger;
 mod vendor;
 
+pub use judge::is_strong;
 pub use known::MAX_KNOWN_VALUES;
 pub use multiline::LOOK_AHEAD_BYTES;
 pub use rules::RuleError;

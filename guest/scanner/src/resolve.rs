@@ -104,8 +104,7 @@ impl Scanner {
             return;
         };
         for (index, line) in lines.iter().enumerate() {
-            let source = if index == 0 { Source::Format } else { Source::NextLine };
-            out.push(Found { span: line.clone(), kind: kind.clone(), origin, source });
+            out.push(Found { span: line.clone(), kind: kind.clone(), origin, source: Source::of_line(index) });
         }
     }
 

@@ -1,6 +1,6 @@
 //! Merges the user's config with a project's, which can only add rules.
 
-use context_gateway_scanner::{Origin, Scanner};
+use context_gateway_scanner::{Origin, Scanner, is_strong};
 
 use super::{Config, FirewallConfig, Layer, Problem, Rule, Source};
 use crate::firewall::is_kind;
@@ -63,7 +63,7 @@ fn checked(layer: &Layer) -> Result<Config, Problem> {
         };
         fault.map_err(|fault| {
             // A token pasted in the wrong place must not be shown.
-            let is_name = is_kind(rule.kind.as_bytes()) && !Scanner::new().remember("kind", rule.kind.as_bytes());
+            let is_name = is_kind(rule.kind.as_bytes()) && !is_strong(rule.kind.as_bytes());
             let name = if is_name { format!(" ({})", rule.kind) } else { String::new() };
             layer.problem(layer.line_of_rule(index).unwrap_or(1), format!("firewall.rules[{index}]{name}: {fault}"))
         })?;

@@ -214,16 +214,16 @@ impl Firewall {
         mut pass: impl FnMut(&mut Self, &mut Findings) -> Result<T, InputError>,
     ) -> Result<(T, Vec<Finding>), InputError> {
         let mut findings = Findings::default();
-        let mut before = self.revision();
-        let mut outcome = pass(self, &mut findings)?;
-        for _ in 1..MAX_PASSES {
-            if std::mem::replace(&mut before, self.revision()) == self.revision() {
-                break;
+        let mut passes = 0;
+        loop {
+            let before = self.revision();
+            let outcome = pass(self, &mut findings)?;
+            passes += 1;
+            if self.revision() == before || passes == MAX_PASSES {
+                return Ok((outcome, findings.finish()));
             }
             findings.restart();
-            outcome = pass(self, &mut findings)?;
         }
-        Ok((outcome, findings.finish()))
     }
 
     /// `text`, which stands under the key `name`, with its secrets hidden. `None` if nothing changes.

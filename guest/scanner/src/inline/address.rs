@@ -30,13 +30,13 @@ pub(crate) fn url_password(line: &mut Line, mut at: usize, from: usize) -> usize
     let port_end = password.forward(0, |byte| byte.is_ascii_digit());
     let is_port =
         port_end > 1 && matches!(password.at(port_end), b'/' | b'?' | b';' | b',') && !shape::is_random(password);
-    if user.contains(&b'/') || user.contains(&b'?') || user.starts_with(b"[") || is_port {
+    // The login of Oracle's sample database, and so of many manuals.
+    let is_sample = login == b"scott:tiger";
+    if user.contains(&b'/') || user.contains(&b'?') || user.starts_with(b"[") || is_port || is_sample {
         return at + 1;
     }
     let is_filler = password.is_empty() || password == b"x-oauth-basic" || password == b"x";
-    if login == b"scott:tiger" {
-        // The login of Oracle's sample database, and so of many manuals.
-    } else if is_filler {
+    if is_filler {
         // Sentry's addresses carry a public key there.
         if text[..authority].ends_with(b"https://") && !rest.holds("sentry") && !rest.holds("ingest")
             || text[..authority].ends_with(b"nats://")

@@ -62,8 +62,7 @@ pub(crate) fn is_secret(value: &[u8], name: Name, setting: Setting) -> bool {
             is_key(value, 16)
                 && setting < Setting::Loose
                 && (name.is_shouted || !is_uuid(value))
-                && (is_encoded(value)
-                    || name.is_shouted && setting < Setting::Bare && shape::is_dense(value) && has_both_cases(value))
+                && (is_encoded(value) || name.is_shouted && setting < Setting::Bare && shape::is_jumbled(value))
         }
         Strength::Faint => {
             let is_long_segment = |piece: &[u8]| piece.len() >= 10 && has_both_cases(piece) && is_random(piece);
@@ -80,7 +79,7 @@ pub(crate) fn is_secret(value: &[u8], name: Name, setting: Setting) -> bool {
 }
 
 /// Whether `value` is distinctive enough to be hidden wherever it turns up.
-pub(crate) fn is_strong(value: &[u8]) -> bool {
+pub fn is_strong(value: &[u8]) -> bool {
     let value = value.up_to(SAMPLE_BYTES);
     let characters = value.iter().filter(|&&byte| byte & 0xc0 != 0x80).count();
     let is_varied = has_digit(value) && (has_both_cases(value) || has_symbol(value) || !value.is_ascii());
@@ -265,7 +264,6 @@ fn is_expression(value: &[u8]) -> bool {
             | [b'?' | b'!', b'.' | b'(' | b'[', ..]
     );
     (continues || start > 0)
-        && !(is_random(value) && random_segments(value, 9)
-            || value.len() >= 14 && shape::is_dense(value) && has_both_cases(value))
+        && !(is_random(value) && random_segments(value, 9) || value.len() >= 14 && shape::is_jumbled(value))
         && !random_segments(value, 20)
 }

@@ -115,6 +115,11 @@ pub(crate) fn is_dense(text: &[u8]) -> bool {
     odd >= 5 && odd * 20 >= all * 9
 }
 
+/// Dense and in both cases, which rules out hashes and ids too.
+pub(crate) fn is_jumbled(text: &[u8]) -> bool {
+    is_dense(text) && has_both_cases(text)
+}
+
 /// Drawn from all of printable ASCII, as the salts of WordPress and Django are. Such a value may hold spaces, and
 /// anything that would elsewhere mark a template.
 pub(crate) fn is_noise(text: &[u8]) -> bool {

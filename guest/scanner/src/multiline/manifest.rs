@@ -146,5 +146,5 @@ fn encodes_password(value: &[u8]) -> bool {
 
 /// What no host, user or database is called.
 fn is_random_password(value: &[u8]) -> bool {
-    shape::is_dense(value) && shape::has_both_cases(value) && judge::is_secret(value, Name::PASSWORD, Setting::Loose)
+    shape::is_jumbled(value) && judge::is_secret(value, Name::PASSWORD, Setting::Loose)
 }

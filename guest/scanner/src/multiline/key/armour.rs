@@ -67,9 +67,9 @@ impl Armour {
         let mut runs: Vec<_> = base64_runs(body).filter(is_long).map(without_mark).filter(is_key).collect();
         let last = without_mark(last_run(body));
         let is_hidden_already = text.holds(placeholder::OPENING);
-        let is_aligned = self.prefix == Some(prefix_shape(&text[..last.start]));
-        if runs.is_empty() && !last.is_empty() && !is_hidden_already && (is_aligned || stands_alone(text, &last)) {
-            let is_padded = self.has_just_read_body() && text[last.end - 1] == b'=' && BASE64.has(text[last.start]);
+        let is_aligned = || self.prefix == Some(prefix_shape(&text[..last.start]));
+        if runs.is_empty() && !last.is_empty() && !is_hidden_already && (is_aligned() || stands_alone(text, &last)) {
+            let is_padded = is_under_way && text[last.end - 1] == b'=' && BASE64.has(text[last.start]);
             if is_padded || last.len() >= 12 && is_key(&last) {
                 runs.push(last);
             } else if self.is_private && self.body_lines > 0 && gutter::content(text).start <= last.start + 1 {
@@ -82,7 +82,7 @@ impl Armour {
             self.prefix = Some(prefix_shape(&text[..run.start]));
             self.confirm_last_lines(line);
             if self.is_private {
-                line.report(run, KIND, if self.body_lines == 0 { Source::Format } else { Source::NextLine });
+                line.report(run, KIND, Source::of_line(self.body_lines));
             }
             (self.body_lines, self.other_lines) = (self.body_lines + 1, 0);
         }

@@ -135,7 +135,8 @@ impl Body {
     }
 
     fn hide(&mut self, hits: &mut Vec<Hit>) {
-        let source = |index: usize| if index == 0 { Source::Format } else { Source::NextLine };
-        hits.extend(self.lines.drain(..).enumerate().map(|(index, span)| Hit::secret(span, KIND, source(index))));
+        hits.extend(
+            self.lines.drain(..).enumerate().map(|(index, span)| Hit::secret(span, KIND, Source::of_line(index))),
+        );
     }
 }

@@ -96,7 +96,7 @@ pub(super) fn before_end_marker(line: &mut Line, from: usize, mut end: usize) {
     }
     if runs.iter().any(|run| KEY_WIDTHS.contains(&run.len())) {
         for (index, run) in runs.into_iter().rev().enumerate() {
-            line.report(run, KIND, if index == 0 { Source::Format } else { Source::NextLine });
+            line.report(run, KIND, Source::of_line(index));
         }
     }
 }
