@@ -44,6 +44,10 @@ pub struct Command {
     pub(crate) expects_tests: bool,
     /// A failing exit status may be that of a later command, such as a `grep` without a match.
     pub(crate) ends_in_other_command: bool,
+    /// Its last job can fail without a word.
+    pub(crate) fails_silently: bool,
+    /// Its last job is one whose success line the output shows: the tests, if it runs any.
+    ends_in_verdict: bool,
     /// Set if the run can fail while the command exits with 0, which leaves only this view of its output.
     pub(crate) masked: Option<View>,
 }
@@ -81,9 +85,16 @@ impl Command {
             classified.runs_project_code = true;
             classified.expects_tests = jobs.iter().any(|(_, job)| job.purpose == Purpose::Tests);
             classified.ends_in_other_command = stages.iter().skip(last + 1).any(can_fail);
+            classified.fails_silently = last_job.fails_silently;
+            classified.ends_in_verdict = !classified.expects_tests || last_job.purpose == Purpose::Tests;
             classified.masked = masked_view(&stages, first, last, last_job);
         }
         classified
+    }
+
+    /// Whether nothing in it can fail after the last success line.
+    pub(crate) fn ends_with_its_summary(self) -> bool {
+        self.ends_in_verdict && !self.fails_silently && !self.ends_in_other_command && self.masked.is_none()
     }
 }
 

@@ -44,6 +44,8 @@ pub(crate) struct Evidence {
     pub summary_bytes: usize,
     /// The bytes of the other lines that are not routine, which the view of a failed run has too.
     pub detail_bytes: usize,
+    /// The last command line that a package manager said it would run.
+    pub script: Vec<u8>,
     broken_pipe: bool,
     tap_plan: Option<usize>,
     tap_points: usize,
@@ -87,6 +89,9 @@ impl Evidence {
             let raw;
             (raw, rest) = rest.split_at(memchr::memchr(b'\n', rest).map_or(rest.len(), |at| at + 1));
             let line = line::visible(raw, &mut buffer);
+            if let [b'>' | b'$', b' ', script @ ..] = line {
+                script.clone_into(&mut self.script);
+            }
             match line::read(line) {
                 Some((format, signal)) => {
                     self.note_format(format, signal);

@@ -132,6 +132,12 @@ impl Reading {
             && evidence.suspect != Seen::Last
             && evidence.stray != Seen::Last
             && !evidence.doubt_after_summary
+            && !self.may_have_failed_silently()
+    }
+
+    fn may_have_failed_silently(&self) -> bool {
+        let script = || Command::classify(&String::from_utf8_lossy(&self.evidence.script));
+        self.command.fails_silently && !script().ends_with_its_summary()
     }
 
     fn classification(&self) -> Classification {

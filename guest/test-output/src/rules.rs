@@ -244,6 +244,8 @@ pub(crate) const ANCHORED: &[Rule] = &[
     ("npm ERR!", Unknown, Failure),
     (" ELIFECYCLE", Unknown, Failure),
     (" ERR_PNPM_", Unknown, Failure),
+    (" [ELIFECYCLE]", Unknown, Failure),
+    (" [ERR_PNPM_", Unknown, Failure),
     ("error Command failed", Unknown, Failure),
     ("error: script * exited with code", Unknown, Failure),
     (" ERROR run failed", Unknown, Failure),

@@ -82,11 +82,12 @@ fn a_success_line_counts_only_where_no_failure_can_be_hidden() {
         ("cargo test > log && tail -4 log", Passed),
         ("cargo test 2>&1 | tail -n 4", Passed),
         ("cargo test 2>&1 | head -5", Passed),
-        ("npm test 2>&1 | tail -5", Passed),
+        ("make test 2>&1 | tail -5", Passed),
         ("cargo build && cargo test 2>&1 | tail -4", Passed),
         ("set -euo pipefail; cargo test | grep -v warning", Passed),
         ("cargo test 2>&1 | head -4", Unknown),
-        ("npm test 2>&1 | tail -4", Unknown),
+        ("make test 2>&1 | tail -4", Unknown),
+        ("./test.sh | cat", Unknown),
         ("cargo test | grep -v FAILED", Unknown),
         ("cargo test | tail -n +20", Unknown),
         ("cargo test | head -50 | tail -5", Unknown),
@@ -101,6 +102,33 @@ fn a_success_line_counts_only_where_no_failure_can_be_hidden() {
         ("cargo test &", Unknown),
     ] {
         assert_eq!(judge(command, PASSING, false).verdict, verdict, "{command}");
+    }
+}
+
+#[test]
+fn a_script_behind_a_pipe_passes_only_if_it_ends_with_the_tests() {
+    for (echo, verdict) in [
+        ("> app@1.0.0 test\n> cargo test", Passed),
+        ("$ cargo build && cargo test", Passed),
+        ("> npm run unit\n> cargo test", Passed),
+        ("> cargo test && node check-size.js", Unknown),
+        ("> cargo test && test -f report.xml", Unknown),
+        ("> cargo test && eslint --quiet .", Unknown),
+        ("> ./ci.sh", Unknown),
+        ("", Unknown),
+    ] {
+        assert_eq!(judge("npm test | cat", &format!("{echo}\n{PASSING}"), false).verdict, verdict, "{echo}");
+    }
+}
+
+#[test]
+fn pnpm_says_that_a_script_failed() {
+    for line in [
+        "\u{2009}ELIFECYCLE\u{2009} Command failed with exit code 3.",
+        "[ELIFECYCLE] Command failed with exit code 3.",
+        "[ERR_PNPM_RECURSIVE_RUN_FIRST_FAIL] app@1.0.0 build: `node build.js`",
+    ] {
+        assert!(judge("pnpm build | tail", &format!("$ node build.js\n{line}\n"), false).hidden_failure, "{line}");
     }
 }
 
@@ -128,7 +156,7 @@ fn a_finished_build_is_not_a_passed_test_run() {
 fn an_error_after_the_summary_withholds_a_pass_when_the_status_is_masked() {
     let output = format!("{PASSING}lint: 2 errors\n");
     assert_eq!(judge("npm test", &output, false).verdict, Passed);
-    assert_eq!(judge("npm test | cat", &output, false).verdict, Unknown);
+    assert_eq!(judge("make test | cat", &output, false).verdict, Unknown);
 }
 
 #[test]

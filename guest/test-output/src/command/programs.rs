@@ -15,6 +15,8 @@ pub(super) struct Job {
     pub purpose: Purpose,
     /// It is a script, which can start several tools and carry on after one fails.
     pub scripted: bool,
+    /// It can fail without a word, as npm does when a later command of its script fails.
+    pub fails_silently: bool,
 }
 
 // Lists are single strings, which take far less room in the component than slices of strings do.
@@ -62,11 +64,11 @@ pub(super) fn job(words: &[&str]) -> Option<Job> {
 }
 
 fn direct(purpose: Purpose) -> Option<Job> {
-    Some(Job { purpose, scripted: false })
+    Some(Job { purpose, scripted: false, fails_silently: false })
 }
 
 fn script(purpose: Purpose) -> Option<Job> {
-    Some(Job { purpose, scripted: true })
+    Some(Job { purpose, scripted: true, fails_silently: true })
 }
 
 fn program(words: &[&str]) -> Option<Job> {
@@ -87,7 +89,8 @@ fn program(words: &[&str]) -> Option<Job> {
         _ if is_in(TASK_RUNNERS, name) => {
             let targets = args.iter().filter(|arg| !arg.starts_with(|c: char| c == '-' || c.is_ascii_digit()));
             let named = targets.map(|target| purpose_of_name(target)).max();
-            script(named.unwrap_or(if name == "just" { Purpose::Unclear } else { Purpose::Build }))
+            let purpose = named.unwrap_or(if name == "just" { Purpose::Unclear } else { Purpose::Build });
+            Some(Job { purpose, scripted: true, fails_silently: false })
         }
         _ if is_in(PREFIXES, name) => wrapped(args),
         _ if is_in(ENVIRONMENTS, name) => match subcommand(args)? {
