@@ -1,9 +1,9 @@
 // What the package costs in the real Pi, as ratios from one run. Needs dist/pi.
 import fs from "node:fs";
 import path from "node:path";
-import { dotenv } from "../tests/pi/support/data.mjs";
-import { read } from "../tests/pi/support/provider.mjs";
-import { PACKAGE, PI_VERSIONS, Rig, ROOT, writeFile } from "../tests/pi/support/rig.mjs";
+import { PACKAGE, PI_VERSIONS, PiRig, read } from "../tests/agents/drivers/pi.mjs";
+import { dotenv } from "../tests/agents/support/data.mjs";
+import { ROOT, writeFile } from "../tests/agents/support/rig.mjs";
 
 const PROBE = path.join(import.meta.dirname, "pi.probe.ts");
 const HISTORY_BYTES = 1_600_000;
@@ -19,7 +19,7 @@ function report(pi, what, [measured, baseline], unit, target) {
 }
 
 async function withRig(pi, measure) {
-  const rig = new Rig(pi);
+  const rig = new PiRig(pi);
   try {
     await rig.start();
     return await measure(rig);

@@ -7,14 +7,15 @@ import net from "node:net";
 import os from "node:os";
 import path from "node:path";
 import { after, before, describe, test } from "node:test";
-import { exposes, githubToken, placeholdersIn } from "../pi/support/data.mjs";
-import { PACKAGE, PI_VERSIONS, Rig, ROOT } from "../pi/support/rig.mjs";
+import { PACKAGE, PI_VERSIONS, PiRig } from "../agents/drivers/pi.mjs";
+import { exposes, githubToken, placeholdersIn } from "../agents/support/data.mjs";
+import { ROOT } from "../agents/support/rig.mjs";
 
 const { version } = JSON.parse(fs.readFileSync(path.join(ROOT, "package.json")));
 const TARBALL = path.join(ROOT, `dist/context-gateway-pi-${version}.tgz`);
 
 async function startRig(t, pi) {
-  const rig = new Rig(pi);
+  const rig = new PiRig(pi);
   t.after(() => rig.stop());
   await rig.start();
   return rig;

@@ -3,9 +3,10 @@ import assert from "node:assert/strict";
 import fs from "node:fs";
 import path from "node:path";
 import { test } from "node:test";
-import { dotenv, githubToken, lines, opaque } from "./support/data.mjs";
-import { bash, call, edit, read, together, write } from "./support/provider.mjs";
-import { PACKAGE, writeFile } from "./support/rig.mjs";
+import { bash, edit, PACKAGE, read, write } from "../agents/drivers/pi.mjs";
+import { dotenv, githubToken, lines, opaque } from "../agents/support/data.mjs";
+import { call, together } from "../agents/support/provider.mjs";
+import { writeFile } from "../agents/support/rig.mjs";
 import { inEveryPi } from "./support/trial.mjs";
 
 /** A command that prints once the test has created the file `go`. */

@@ -5,9 +5,10 @@ import fs from "node:fs";
 import os from "node:os";
 import path from "node:path";
 import { after, describe } from "node:test";
-import { filler, githubToken, lines, opaque } from "./support/data.mjs";
-import { bash, call, read, together, write } from "./support/provider.mjs";
-import { PACKAGE, ROOT } from "./support/rig.mjs";
+import { bash, PACKAGE, read, write } from "../agents/drivers/pi.mjs";
+import { filler, githubToken, lines, opaque } from "../agents/support/data.mjs";
+import { call, together } from "../agents/support/provider.mjs";
+import { ROOT } from "../agents/support/rig.mjs";
 import { inEveryPi } from "./support/trial.mjs";
 
 const faultyPlugin = process.env.CONTEXT_GATEWAY_FAULTY_PLUGIN;

@@ -1,7 +1,8 @@
 // Faults that users of other redactors have met, each with the right result.
 import assert from "node:assert/strict";
-import { baitedBase64, filler, githubToken, lines, placeholdersIn, random } from "./support/data.mjs";
-import { bash, call, edit, lastResult, read, write } from "./support/provider.mjs";
+import { bash, edit, lastResult, read, write } from "../agents/drivers/pi.mjs";
+import { baitedBase64, filler, githubToken, lines, placeholdersIn, random } from "../agents/support/data.mjs";
+import { call } from "../agents/support/provider.mjs";
 import { inEveryPi } from "./support/trial.mjs";
 
 /** A tool that returns the test's data as it is. */

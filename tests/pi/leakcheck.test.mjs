@@ -1,6 +1,7 @@
 // The ways in which a secret reaches a provider or the log in everyday work, and the ways in which hiding it does harm.
 import assert from "node:assert/strict";
 import { randomBytes, randomUUID } from "node:crypto";
+import { bash, edit, lastResult, read, write } from "../agents/drivers/pi.mjs";
 import {
   baitedBase64,
   baitedPng,
@@ -11,8 +12,8 @@ import {
   opaque,
   placeholdersIn,
   privateKeyLines,
-} from "./support/data.mjs";
-import { bash, call, edit, lastResult, read, write } from "./support/provider.mjs";
+} from "../agents/support/data.mjs";
+import { call } from "../agents/support/provider.mjs";
 import { inEveryPi } from "./support/trial.mjs";
 
 const MARKER = "marker-481516";

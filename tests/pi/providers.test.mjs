@@ -2,9 +2,10 @@
 import assert from "node:assert/strict";
 import fs from "node:fs";
 import path from "node:path";
-import { baitedBase64, baitedPng, dotenv, githubToken, lines } from "./support/data.mjs";
-import { bash, call, read, together } from "./support/provider.mjs";
-import { writeFile } from "./support/rig.mjs";
+import { bash, read } from "../agents/drivers/pi.mjs";
+import { baitedBase64, baitedPng, dotenv, githubToken, lines } from "../agents/support/data.mjs";
+import { call, together } from "../agents/support/provider.mjs";
+import { writeFile } from "../agents/support/rig.mjs";
 import { inEveryPi } from "./support/trial.mjs";
 
 /** With hygiene off, the request hook alone stands between the secrets and the provider. */
@@ -119,7 +120,7 @@ const newestOnly = {
     const mcpConfig = path.join(t.rig.agent, "mcp.json");
     const server = {
       command: process.execPath,
-      args: [`${import.meta.dirname}/support/mcp-server.mjs`, inResult, inDescription],
+      args: [`${import.meta.dirname}/../agents/support/mcp-server.mjs`, inResult, inDescription],
       exposure: "direct",
     };
     await t.begin({ files: { "note.txt": lines("hello") } });

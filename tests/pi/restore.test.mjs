@@ -4,9 +4,10 @@ import fs from "node:fs";
 import path from "node:path";
 import { setTimeout } from "node:timers/promises";
 import { pathToFileURL } from "node:url";
-import { dotenv, githubToken, lines, opaque, placeholdersIn, privateKeyLines } from "./support/data.mjs";
-import { bash, call, edit, lastResult, read, together, write } from "./support/provider.mjs";
-import { writeFile } from "./support/rig.mjs";
+import { bash, edit, lastResult, read, write } from "../agents/drivers/pi.mjs";
+import { dotenv, githubToken, lines, opaque, placeholdersIn, privateKeyLines } from "../agents/support/data.mjs";
+import { call, together } from "../agents/support/provider.mjs";
+import { writeFile } from "../agents/support/rig.mjs";
 import { inEveryPi } from "./support/trial.mjs";
 
 /** Opens a session in which the model has read a token from `old.env`. */
@@ -52,7 +53,7 @@ const scenarios = {
 
   async "parallel calls each get a question and an answer of their own"(t) {
     const { token, placeholder } = await afterReading(t);
-    t.pi.answer = ({ title, message }) => `${title}${message}`.includes("yes.env");
+    t.pi.answer = ({ text }) => text.includes("yes.env");
     await t.turn("Copy it twice.", together(write("no.env", placeholder), write("yes.env", placeholder)));
     assert.deepEqual([t.changed("no.env"), t.changed("yes.env"), t.pi.questions.length], [undefined, token, 2]);
   },

@@ -1,9 +1,10 @@
 // The result pipeline, and Pi's own ways to recover what it cut.
 import assert from "node:assert/strict";
 import fs from "node:fs";
-import { dotenv, filler, githubToken, lines, opaque } from "./support/data.mjs";
-import { bash, call, read } from "./support/provider.mjs";
-import { writeFile } from "./support/rig.mjs";
+import { bash, read } from "../agents/drivers/pi.mjs";
+import { dotenv, filler, githubToken, lines, opaque } from "../agents/support/data.mjs";
+import { call } from "../agents/support/provider.mjs";
+import { writeFile } from "../agents/support/rig.mjs";
 import { inEveryPi } from "./support/trial.mjs";
 
 const longLog = (token) => lines(`first ${token}`, filler(2997), `last ${token}`, "end");

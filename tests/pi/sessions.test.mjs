@@ -1,8 +1,9 @@
 // Restarts, reloads, forks, summaries, and the text that passes no tool.
 import assert from "node:assert/strict";
 import fs from "node:fs";
-import { baitedBase64, dotenv, filler, githubToken, lines, opaque } from "./support/data.mjs";
-import { bash, call, read, write } from "./support/provider.mjs";
+import { bash, read, write } from "../agents/drivers/pi.mjs";
+import { baitedBase64, dotenv, filler, githubToken, lines, opaque } from "../agents/support/data.mjs";
+import { call } from "../agents/support/provider.mjs";
 import { inEveryPi } from "./support/trial.mjs";
 
 /** Reads a password under its label, disturbs the session, then prints the password bare and writes its file back. */

@@ -3,9 +3,9 @@ import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import fs from "node:fs";
 import path from "node:path";
-import { githubToken, lines, placeholdersIn } from "./support/data.mjs";
-import { bash, read, write } from "./support/provider.mjs";
-import { writeFile } from "./support/rig.mjs";
+import { bash, read, write } from "../agents/drivers/pi.mjs";
+import { githubToken, lines, placeholdersIn } from "../agents/support/data.mjs";
+import { writeFile } from "../agents/support/rig.mjs";
 import { inEveryPi } from "./support/trial.mjs";
 
 const PROJECT_CONFIG = ".context-gateway.jsonc";

@@ -1,12 +1,11 @@
-// Tests that share one Pi process for each version, and get a new session each.
+// What the tests of Pi alone add to the shared trial: neighbouring extensions, Pi's log and its commands.
 import assert from "node:assert/strict";
 import { randomUUID } from "node:crypto";
-import fs from "node:fs";
 import path from "node:path";
-import { after, before, describe, test } from "node:test";
-import { exposes, lines, placeholdersIn } from "./data.mjs";
-import { lastResult } from "./provider.mjs";
-import { PACKAGE, PI_VERSIONS, Rig, writeFile } from "./rig.mjs";
+import { PACKAGE, PI_VERSIONS, PiRig } from "../../agents/drivers/pi.mjs";
+import { exposes, lines } from "../../agents/support/data.mjs";
+import { writeFile } from "../../agents/support/rig.mjs";
+import { inAgent, Trial } from "../../agents/support/trial.mjs";
 
 const TOOLS = "read,bash,edit,write,ls,codemode,probe,repo_structure,repo_search";
 
@@ -15,14 +14,7 @@ function addTool(pi, name, execute) {
   pi.registerTool({ name, label: name, description: name, parameters: { type: "object", properties: {} }, execute });
 }
 
-class Trial {
-  #untouched = new Map();
-
-  constructor(rig) {
-    this.rig = rig;
-    this.mock = rig.mock;
-  }
-
+class PiTrial extends Trial {
   get pi() {
     return this.rig.pi;
   }
@@ -31,40 +23,24 @@ class Trial {
    * Fills the emptied workspace and opens a new session in it. `earlier` and `later` are extensions loaded on either
    * side of the package: functions of `(pi, library, data)` that can use `addTool`, and nothing else from the test.
    */
-  async begin({
-    files = {},
-    config,
-    settings,
-    provider = "completions",
-    modelId = "mock",
-    earlier,
-    later,
-    data,
-    prepare,
-  } = {}) {
-    const { project, home, agent, configFolder } = this.rig;
-    for (const folder of [project, home]) {
-      for (const name of fs.readdirSync(folder)) fs.rmSync(path.join(folder, name), { recursive: true });
-    }
-    this.#untouched = new Map(Object.entries(files));
-    for (const [name, contents] of this.#untouched) writeFile(this.path(name), contents);
-    if (config)
-      writeFile(path.join(configFolder, "config.jsonc"), typeof config === "string" ? config : JSON.stringify(config));
-    for (const [name, extension = () => {}] of Object.entries({ earlier, later })) {
-      const script = `(pi, library) => { ${addTool}; (${extension})(pi, library, ${JSON.stringify(data)}) }`;
-      writeFile(path.join(agent, `${name}.js`), script);
-    }
-    this.rig.saveSettings(settings);
-    prepare?.();
-    this.mock.reset();
-    this.pi.reset();
-    await this.pi.send("new_session");
-    await this.pi.send("set_model", { provider, modelId });
-    await this.followSession();
+  begin({ settings, earlier, later, data, prepare, ...scene } = {}) {
+    const prepareAll = () => {
+      for (const [name, extension = () => {}] of Object.entries({ earlier, later })) {
+        const script = `(pi, library) => { ${addTool}; (${extension})(pi, library, ${JSON.stringify(data)}) }`;
+        writeFile(path.join(this.rig.agent, `${name}.js`), script);
+      }
+      this.rig.saveSettings(settings);
+      prepare?.();
+    };
+    return super.begin({ ...scene, prepare: prepareAll });
   }
 
-  async followSession() {
-    this.sessionFile = (await this.pi.send("get_state")).sessionFile;
+  get sessionFile() {
+    return this.rig.sessionFile;
+  }
+
+  followSession() {
+    return this.rig.followSession();
   }
 
   /** Switches to a session from before the package was installed, whose turns alternate from the user's. */
@@ -93,44 +69,14 @@ class Trial {
     }));
     const header = { type: "session", version: 3, id: randomUUID(), timestamp, cwd: this.rig.project };
     const old = lines([header, ...entries].map((entry) => JSON.stringify(entry)));
-    this.sessionFile = path.join(this.rig.sessions, `${header.id}.jsonl`);
+    this.rig.sessionFile = path.join(this.rig.sessions, `${header.id}.jsonl`);
     writeFile(this.sessionFile, old);
     await this.pi.send("switch_session", { sessionPath: this.sessionFile });
     return { addedLines: () => this.jsonl.slice(old.length) };
   }
 
-  restart() {
-    return this.rig.launch("--session", this.sessionFile);
-  }
-
-  /** Sends a user prompt; the model gives these replies in order, then a closing text. */
-  async turn(prompt, ...replies) {
-    this.mock.script = replies;
-    await this.pi.prompt(prompt);
-    assert.deepEqual(this.mock.errors, []);
-    assert.equal(this.mock.script.length, 0, `the run ended before the script: ${this.messages.at(-1)?.errorMessage}`);
-  }
-
-  get sent() {
-    return this.mock.requests.map((request) => request.raw).join("\n");
-  }
-
-  get lastRequest() {
-    return this.mock.requests.at(-1).body;
-  }
-
-  /** The newest tool result, as the model saw it. */
-  get shown() {
-    return lastResult(this.lastRequest);
-  }
-
-  /** The first placeholder in that result. */
-  get placeholder() {
-    return placeholdersIn(this.shown)[0] ?? assert.fail(`no placeholder in: ${this.shown}`);
-  }
-
   get jsonl() {
-    return fs.existsSync(this.sessionFile) ? fs.readFileSync(this.sessionFile, "utf8") : "";
+    return this.rig.stored();
   }
 
   get messages() {
@@ -147,16 +93,6 @@ class Trial {
 
   get warnings() {
     return this.pi.notices.filter((notice) => notice.level === "warning").map((notice) => notice.text);
-  }
-
-  path(name) {
-    return path.resolve(this.rig.project, name);
-  }
-
-  /** The text of a file that the test expects to change, or undefined if there is none. */
-  changed(name) {
-    this.#untouched.delete(name);
-    return fs.existsSync(this.path(name)) ? fs.readFileSync(this.path(name), "utf8") : undefined;
   }
 
   /** One counter from `/context-gateway status`: the total, or the figure for a class of tool. */
@@ -182,20 +118,8 @@ class Trial {
     }
   }
 
-  /** Each request extends the one before, as a prompt cache needs. */
-  assertStablePrefix() {
-    const requests = this.mock.requests.map(({ body }) =>
-      [body.tools, ...body.messages].map((part) => JSON.stringify(part)),
-    );
-    for (const [index, earlier] of requests.slice(0, -1).entries()) {
-      assert.deepEqual(requests[index + 1].slice(0, earlier.length), earlier, `request ${index + 2} rewrote history`);
-    }
-  }
-
   finish() {
-    for (const [name, contents] of this.#untouched) {
-      assert.ok(fs.readFileSync(this.path(name)).equals(Buffer.from(contents)), `${name} changed on disk`);
-    }
+    super.finish();
     assert.deepEqual(this.pi.errors, []);
   }
 }
@@ -203,28 +127,9 @@ class Trial {
 /** Runs each scenario in every supported Pi. Those in `newestOnly` need features that the oldest lacks. */
 export function inEveryPi(scenarios, { newestOnly = {}, extension = PACKAGE } = {}) {
   const extensions = [`${import.meta.dirname}/loaded-earlier.ts`, extension, `${import.meta.dirname}/loaded-later.ts`];
+  const args = ["--tools", TOOLS, ...extensions.flatMap((file) => ["--extension", file])];
   for (const pi of PI_VERSIONS) {
-    describe(`Pi ${pi.version}`, () => {
-      let rig;
-      before(async () => {
-        rig = new Rig(pi, ["--tools", TOOLS, ...extensions.flatMap((file) => ["--extension", file])]);
-        await rig.start();
-        await rig.launch();
-      });
-      after(() => rig.stop());
-
-      for (const [name, scenario] of Object.entries({ ...scenarios, ...(pi.isNewest && newestOnly) })) {
-        test(name, async () => {
-          const trial = new Trial(rig);
-          try {
-            await scenario(trial);
-            trial.finish();
-          } catch (error) {
-            await rig.launch(); // Pi may be stuck or gone.
-            throw error;
-          }
-        });
-      }
-    });
+    const applicable = { ...scenarios, ...(pi.isNewest && newestOnly) };
+    inAgent(`Pi ${pi.version}`, () => new PiRig(pi, args), applicable, { Trial: PiTrial });
   }
 }

@@ -1,0 +1,175 @@
+// Claude Code, offline, over stream-json. Each conversation gets a process of its own.
+import { randomUUID } from "node:crypto";
+import fs from "node:fs";
+import path from "node:path";
+import { call } from "../support/provider.mjs";
+import { emptyFolder, Rig, ROOT, writeFile } from "../support/rig.mjs";
+import { JsonLinesProcess } from "./json-lines.mjs";
+
+export const MOD = path.join(ROOT, "dist/claude-code");
+
+/** The program itself: the package's own launcher needs an install script. */
+export const CLAUDE = path.join(
+  ROOT,
+  `node_modules/@anthropic-ai/claude-code-${process.platform}-${process.arch}/claude`,
+);
+
+const PROTOCOL = "-p --input-format stream-json --output-format stream-json --verbose --permission-prompt-tool stdio";
+const TOOLS = ["Read", "Edit", "Write", "NotebookEdit", "Bash", "Agent", "AskUserQuestion"];
+const OFFLINE = {
+  CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: "1",
+  CLAUDE_CODE_MAX_RETRIES: "0",
+  DISABLE_AUTOUPDATER: "1",
+  DISABLE_ERROR_REPORTING: "1",
+  DISABLE_TELEMETRY: "1",
+};
+
+export const blocksOf = (body) => body.messages.flatMap(({ content }) => (Array.isArray(content) ? content : []));
+
+const textOf = (content) => (typeof content === "string" ? content : content.map((part) => part.text ?? "").join("\n"));
+
+/** Claude Code itself moves `cache_control`, and spells a lone text block as a string once that has left it. */
+function withoutCacheMarks(key, value) {
+  if (key === "content" && typeof value === "string") return [{ type: "text", text: value }];
+  return key === "cache_control" ? undefined : value;
+}
+
+class ClaudeProcess extends JsonLinesProcess {
+  /** The tools for which Claude Code's own permission rules asked. The user says no to each. */
+  permissionRequests = [];
+  /** What plugins have shown the user, by the kind of event. */
+  shown = [];
+  #user;
+
+  constructor(child, user) {
+    super(child);
+    this.#user = user;
+  }
+
+  receive(event) {
+    if (event.subtype?.startsWith("ui_")) this.shown.push(event);
+    if (event.type === "control_request" && event.request.subtype === "can_use_tool") {
+      const response = this.#decide(event.request) ?? { behavior: "deny", message: "The user said no." };
+      this.write({
+        type: "control_response",
+        response: { subtype: "success", request_id: event.request_id, response },
+      });
+    }
+    return event.type;
+  }
+
+  #decide({ tool_name, input }) {
+    if (tool_name !== "AskUserQuestion") return void this.permissionRequests.push(tool_name);
+    const [{ question: text, options }] = input.questions;
+    const labels = options.map(({ label }) => label);
+    // A question with a second page is still one question.
+    if (this.isOnSecondPage) this.#user.questions.pop();
+    const chosen = this.#user.answer({ text, options: labels });
+    const more = !chosen && this.#user.choice && labels.find((label) => /^more/i.test(label));
+    this.isOnSecondPage = Boolean(more);
+    const answer = chosen || more;
+    return answer ? { behavior: "allow", updatedInput: { ...input, answers: { [text]: answer } } } : undefined;
+  }
+
+  /** Runs a turn, and gives its `result` event. */
+  prompt(content) {
+    this.write({ type: "user", message: { role: "user", content } });
+    return this.next("result");
+  }
+}
+
+export class ClaudeCodeRig extends Rig {
+  instructionsFile = "CLAUDE.md";
+  #launcher;
+  #sessionId;
+  #options;
+
+  /** `launcher` is a command that takes the program and its arguments. */
+  constructor({ launcher = [] } = {}) {
+    super();
+    this.#launcher = launcher;
+    this.agent = this.folder("claude");
+    this.link("claude", CLAUDE);
+    Object.assign(this.env, OFFLINE, {
+      ANTHROPIC_API_KEY: "made-up-key",
+      CLAUDE_CODE_TMPDIR: this.tmp,
+      CLAUDE_CONFIG_DIR: this.agent,
+    });
+    // Requests beside the conversation, such as the one for a title, offer no tools.
+    this.mock.aside = (body) => (body.tools?.length > 0 ? undefined : { text: "done" });
+  }
+
+  async start() {
+    await super.start();
+    this.env.ANTHROPIC_BASE_URL = this.mock.url;
+  }
+
+  #path = (file) => path.resolve(this.project, file);
+  read = (file, paging) => call("Read", { file_path: this.#path(file), ...paging });
+  shell = (command) => call("Bash", { command });
+  edit = (file, old_string, new_string) => call("Edit", { file_path: this.#path(file), old_string, new_string });
+  write = (file, content) => call("Write", { file_path: this.#path(file), content });
+
+  results(body) {
+    const results = blocksOf(body).filter((block) => block.type === "tool_result");
+    return results.map(({ content = "" }) => textOf(content).replace(/^ *\d+[\t→]/gm, ""));
+  }
+
+  history(body) {
+    return JSON.parse(JSON.stringify([body.tools, body.system, ...body.messages], withoutCacheMarks));
+  }
+
+  saveCredentials({ key, refresh }) {
+    const file = path.join(this.agent, ".credentials.json");
+    const mcpOAuth = { tracker: { serverName: "tracker", accessToken: key, refreshToken: refresh } };
+    writeFile(file, JSON.stringify({ mcpOAuth }));
+    return file;
+  }
+
+  async reset() {
+    await this.close();
+    super.reset();
+    emptyFolder(this.agent);
+  }
+
+  /** `settings` are the user's, `args` go to Claude Code, and `mod` is the folder to load. */
+  open({ settings, isProtected = true, ...options } = {}) {
+    const permissions = { allow: ["Read", "Edit", "Write", "NotebookEdit", "Bash", "Agent", "mcp__vault"] };
+    writeFile(path.join(this.agent, "settings.json"), JSON.stringify({ permissions, ...settings }));
+    this.#sessionId = randomUUID();
+    this.#options = options;
+    return this.#launch(isProtected, "--session-id");
+  }
+
+  restart() {
+    return this.#launch(true, "--resume");
+  }
+
+  async #launch(isProtected, sessionFlag) {
+    await this.close();
+    const { args = [], mod = MOD } = this.#options;
+    const [program, ...rest] = [
+      ...(isProtected ? this.#launcher : []),
+      ...[CLAUDE, ...PROTOCOL.split(" "), "--permission-mode", "manual", "--tools", TOOLS.join()],
+      ...[...args, sessionFlag, this.#sessionId],
+    ];
+    const env = isProtected && mod ? { CLAUDE_CODE_PLUGIN_DIRS: mod } : {};
+    this.claude = new ClaudeProcess(this.spawn(program, rest, env), this.user);
+  }
+
+  async prompt(text) {
+    return (await this.claude.prompt(text)).result;
+  }
+
+  /** The session's transcripts, subagents' included. They are whole only once the process has ended. */
+  async stored() {
+    await this.close();
+    const folder = path.join(this.agent, "projects");
+    const names = fs.readdirSync(folder, { recursive: true }).filter((name) => name.endsWith(".jsonl"));
+    return names.map((name) => fs.readFileSync(path.join(folder, name), "utf8")).join("");
+  }
+
+  async close() {
+    await this.claude?.stop();
+  }
+}
