@@ -1,5 +1,6 @@
 //! The `context-gateway` command, run as a user would run it.
 
+mod agents;
 mod desk;
 mod interruptions;
 mod page;

@@ -90,18 +90,16 @@ fn a_damaged_shared_or_unwritable_cache_costs_time_only() {
 }
 
 #[test]
-fn doctor_names_the_key_the_imports_the_matrix_and_what_stays_raw() {
+fn doctor_names_the_key_the_imports_and_what_stays_raw() {
     let desk = Desk::new();
     desk.write(
         ".context-gateway.jsonc",
         r#"{"firewall": {"enabled": false, "rules": [{"kind": "a", "pattern": "b"}]}}"#,
     );
 
-    let ran = desk.run("doctor").ok();
+    let ran = Ran::from(desk.command("doctor").env("PATH", "").output().unwrap()).ok();
 
-    for part in
-        [KEY, "none", "firewall on", "1 from the project", "direct MCP", "tool arguments", "`!`", "Signed reasoning"]
-    {
+    for part in [KEY, "none", "firewall on", "1 from the project", "tool arguments", "`!`", "Signed reasoning"] {
         assert!(ran.out.contains(part), "{part}: {}", ran.out);
     }
     assert!(ran.err.contains("can only add"));

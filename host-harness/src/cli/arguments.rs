@@ -49,14 +49,25 @@ pub enum Command {
     #[command(after_help = "Examples:\n  context-gateway show session.jsonl\n  \
         context-gateway show session.jsonl --call call_7")]
     Show(Show),
-    /// Check the config, the key and the component
+    /// Say which agents are protected here, and check the config, the key and the component
     Doctor,
+    /// Copy this command and the plugins beside it into place, and add the plugin to each agent on PATH
+    Install(Install),
+    /// Undo `install`. The key, the config and the grants stay
+    Uninstall(Install),
     /// Print a completion script for a shell
     #[command(after_help = "Example:\n  source <(context-gateway completions bash)")]
     Completions {
         /// The shell to write it for
         shell: clap_complete::Shell,
     },
+}
+
+#[derive(Debug, Args)]
+pub struct Install {
+    /// The folder that holds bin/ and share/ [default: ~/.local]
+    #[arg(long, value_name = "DIR")]
+    pub prefix: Option<PathBuf>,
 }
 
 #[derive(Debug, Args)]

@@ -1,3 +1,5 @@
+//! Says which agents are protected here, and checks the config, the key and the component.
+
 use std::env;
 use std::io::Write;
 use std::os::unix::fs::PermissionsExt;
@@ -7,43 +9,102 @@ use context_gateway::KeySource;
 use context_gateway::types::{ConfigSource, Description, Status};
 
 use crate::Exit;
+use crate::agents::{HOSTS, Host};
 use crate::arguments::Setup;
 use crate::gateway::{Gateway, describe};
-use crate::terminal::{self, HEADING, count, inert, name, table};
+use crate::terminal::{self, ALARM, DIM, GOOD, HEADING, count, inert, name};
+
+const INSTALL: &str = "Run `context-gateway install`";
+
+enum Standing {
+    Absent,
+    Protected(&'static str),
+    /// Why, and what to do.
+    Unprotected(String),
+}
+
+fn inspect(setup: &Setup) -> Result<Gateway> {
+    Gateway::inspect(setup, |plugin| context_gateway::project_config(plugin, &env::current_dir()?))
+}
+
+pub fn print_agents(setup: &Setup) -> Result<()> {
+    write_agents(&mut anstream::stdout().lock(), &inspect(setup)?.status)
+}
+
+fn write_agents(out: &mut impl Write, status: &Status) -> Result<()> {
+    let codex = match which::which("codex") {
+        Ok(_) => Standing::Protected(" only when you start it with `context-gateway run codex`"),
+        Err(_) => Standing::Absent,
+    };
+    let mut agents: Vec<_> = HOSTS.iter().map(|host| (host.title, standing(host))).chain([("Codex", codex)]).collect();
+    agents.sort_by_key(|(title, _)| *title);
+    for (title, standing) in agents {
+        let (style, verdict, rest) = match standing {
+            Standing::Absent => (DIM, "not found on PATH", String::new()),
+            Standing::Protected(_) if !status.firewall => {
+                (ALARM, "not protected", ": your config sets firewall.enabled to false. Remove that".to_owned())
+            }
+            Standing::Protected(condition) => (GOOD, "protected", condition.to_owned()),
+            Standing::Unprotected(reason) => (ALARM, "not protected", format!(": {reason}")),
+        };
+        writeln!(out, "{HEADING}{title:13}{HEADING:#}{style}{verdict}{style:#}{}", inert(&rest))?;
+    }
+    Ok(())
+}
+
+fn standing(host: &Host) -> Standing {
+    let registrations = match (host.registrations)() {
+        Ok(registrations) => registrations,
+        Err(error) => return Standing::Unprotected(format!("{error:#}. Mend that file")),
+    };
+    let mut reasons = Vec::new();
+    for registration in registrations {
+        reasons.push(match (host.is_whole(&registration.folder), registration.switched_off_by) {
+            (true, None) => return Standing::Protected(""),
+            (true, Some(setting)) => format!("the plugin is switched off by {setting}. {}", host.override_advice),
+            (false, _) => format!("{} has gone or is incomplete. {INSTALL}", registration.folder.display()),
+        });
+    }
+    match reasons.pop() {
+        Some(reason) => Standing::Unprotected(reason),
+        None if host.is_on_path() => Standing::Unprotected(format!("it does not have the plugin. {INSTALL}")),
+        None => Standing::Absent,
+    }
+}
 
 pub fn run(setup: &Setup) -> Result<Exit> {
-    let gateway = Gateway::inspect(setup, |plugin| context_gateway::project_config(plugin, &env::current_dir()?))?;
-    let Description { version, capabilities, limits, vendor_formats, raw_in_live_log, .. } =
-        gateway.plugin.description();
+    let gateway = inspect(setup)?;
+    let Description { version, limits, vendor_formats, raw_in_live_log, .. } = gateway.plugin.description();
     let source = setup.plugin.as_ref().map_or_else(|| "embedded".to_owned(), |path| path.display().to_string());
     let config =
         |source| gateway.settings.config.iter().find(|layer| layer.source == source).map(|layer| layer.name.clone());
     let no_config = || format!("defaults ({} does not exist)", gateway.home.config_path().display());
 
     let mut out = anstream::stdout().lock();
+    write_agents(&mut out, &gateway.status)?;
+    writeln!(out)?;
     for (label, text) in [
-        ("Component", format!("{version} ({source}), {vendor_formats} vendor formats")),
-        // A component with imports does not load.
-        ("Imports", "none: it cannot open a file, a socket or a clock".to_owned()),
         ("Key", key(&gateway)),
         ("Config", config(ConfigSource::User).unwrap_or_else(no_config)),
         ("Project", config(ConfigSource::Project).unwrap_or_else(|| "no .context-gateway.jsonc".to_owned())),
         ("Settings", switches(&gateway.status)),
         ("Rules", rules(&gateway.status)),
+        ("Component", format!("{version} ({source}), {vendor_formats} vendor formats")),
+        // A component with imports does not load.
+        ("Imports", "none: it cannot open a file, a socket or a clock".to_owned()),
         (
             "Limits",
             format!("{} MiB in a line, {} levels of nesting", limits.document_bytes >> 20, limits.nesting_depth),
         ),
     ] {
-        writeln!(out, "{HEADING}{label:10}{HEADING:#}{}", inert(&text))?;
+        writeln!(out, "{HEADING}{label:13}{HEADING:#}{}", inert(&text))?;
     }
 
-    writeln!(out, "\n{HEADING}Not redacted in the log of a live session{HEADING:#} (`replay` redacts all three)")?;
+    writeln!(
+        out,
+        "\n{HEADING}Not redacted in the log of a live session{HEADING:#} (`context-gateway scrub` cleans it afterwards)"
+    )?;
     raw_in_live_log.iter().try_for_each(|sentence| writeln!(out, "  - {}", inert(sentence)))?;
-    writeln!(out, "\n{HEADING}Capabilities{HEADING:#} (the firewall covers every result, whatever its row says)")?;
-    let rows =
-        capabilities.iter().map(|row| [row.surface.clone(), name(row.support), name(row.strategy), name(row.lifetime)]);
-    write!(out, "{}", table(["surface", "support", "strategy", "lifetime"], rows))?;
 
     let mut exit = Exit::Done;
     for problem in &gateway.status.config_problems {

@@ -1,8 +1,10 @@
 //! The `context-gateway` command.
 
+mod agents;
 mod arguments;
 mod doctor;
 mod gateway;
+mod install;
 mod output;
 mod redact;
 mod replay;
@@ -47,6 +49,8 @@ fn run(arguments: &Arguments) -> Result<Exit> {
         Command::Report(report) => report::run(&gateway()?, report),
         Command::Show(show) => show::run(&gateway()?, show),
         Command::Doctor => doctor::run(&arguments.setup),
+        Command::Install(install) => install::install(&arguments.setup, install),
+        Command::Uninstall(install) => install::uninstall(install),
         Command::Completions { shell } => {
             let mut script = Vec::new();
             clap_complete::generate(*shell, &mut Arguments::command(), "context-gateway", &mut script);

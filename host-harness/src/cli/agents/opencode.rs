@@ -1,0 +1,82 @@
+//! The plugin, in OpenCode.
+
+use std::fs;
+use std::io::Write;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result};
+use atomic_write_file::AtomicWriteFile;
+use jsonc_parser::ParseOptions;
+use jsonc_parser::cst::CstRootNode;
+use reqwest::Url;
+use serde_json::Value;
+
+use super::{Host, Registration, settings};
+
+const CONFIGS: [&str; 3] = ["config.json", "opencode.json", "opencode.jsonc"];
+/// They list the part of the plugin that runs in the terminal interface.
+const TERMINAL_CONFIGS: [&str; 2] = ["tui.json", "tui.jsonc"];
+
+pub const HOST: Host = Host {
+    title: "OpenCode",
+    program: "opencode",
+    package: "opencode",
+    essentials: &["package.json", "server.js", "plugin.core.wasm"],
+    override_advice: "Unset that",
+    registrations,
+    register: |folder| HOST.run(&["plugin", "--global"], folder),
+    unregister,
+};
+
+fn config_folder() -> Result<PathBuf> {
+    Ok(settings::folder("XDG_CONFIG_HOME", ".config")?.join("opencode"))
+}
+
+/// An entry is a path or a file URL, alone or before its options.
+fn source_of(entry: &Value) -> Option<&str> {
+    entry.as_str().or(entry[0].as_str())
+}
+
+fn registrations() -> Result<Vec<Registration>> {
+    let base = config_folder()?;
+    let mut ours = Vec::new();
+    for name in CONFIGS {
+        for source in settings::items(&settings::read(&base.join(name))?["plugin"]).iter().filter_map(source_of) {
+            let path = Url::parse(source).ok().and_then(|url| url.to_file_path().ok()).unwrap_or(source.into());
+            let folder = settings::resolve(&base, &path)?;
+            if settings::is_ours(&folder, "package.json") {
+                let switched_off_by = settings::switched_on(&["OPENCODE_PURE"]);
+                ours.push(Registration { id: Some(source.to_owned()), folder, switched_off_by });
+            }
+        }
+    }
+    Ok(ours)
+}
+
+/// OpenCode has no command for this.
+fn unregister(registration: &Registration) -> Result<()> {
+    let base = config_folder()?;
+    CONFIGS.iter().chain(&TERMINAL_CONFIGS).map(|name| base.join(name)).try_for_each(|path| {
+        remove_entry(&path, registration.id.as_deref()).with_context(|| format!("cannot change {}", path.display()))
+    })
+}
+
+/// Keeps the rest of the file, comments included, and any link to it.
+fn remove_entry(path: &Path, source: Option<&str>) -> Result<()> {
+    let text = settings::text(path)?;
+    let json = text.trim_start_matches('\u{FEFF}');
+    let root = CstRootNode::parse(json, &ParseOptions::default())?;
+    let Some(list) = root.object_value().and_then(|config| config.array_value("plugin")) else { return Ok(()) };
+    for entry in list.elements() {
+        if entry.to_serde_value().as_ref().and_then(source_of) == source {
+            entry.remove();
+        }
+    }
+    let changed = root.to_string();
+    if changed != json {
+        let mut file = AtomicWriteFile::open(fs::canonicalize(path)?)?;
+        file.write_all(text.replacen(json, &changed, 1).as_bytes())?;
+        file.commit()?;
+    }
+    Ok(())
+}

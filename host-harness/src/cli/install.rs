@@ -1,0 +1,150 @@
+//! Puts the command and the agents' packages in place, and tells each agent of its package.
+
+use std::io::{ErrorKind, Write};
+use std::path::{self, Path, PathBuf};
+use std::{env, fs};
+
+use anyhow::{Context, Result, ensure};
+use same_file::is_same_file;
+use tempfile::{NamedTempFile, TempDir};
+use walkdir::WalkDir;
+
+use crate::agents::{HOSTS, Host};
+use crate::arguments::{Install, Setup};
+use crate::terminal::{self, inert};
+use crate::{Exit, doctor};
+
+const COMMAND: &str = "bin/context-gateway";
+const PACKAGES: &str = "share/context-gateway";
+
+pub fn install(setup: &Setup, arguments: &Install) -> Result<Exit> {
+    let (program, prefix) = (this_program()?, prefix(arguments)?);
+    let (command, packages) = (prefix.join(COMMAND), prefix.join(PACKAGES));
+    let is_installed = is_same_file(&program, &command).unwrap_or(false);
+    let source = if is_installed { &packages } else { program.parent().context("the program is in no folder")? };
+    for host in HOSTS {
+        let package = source.join(host.package);
+        ensure!(
+            host.is_whole(&package),
+            "{} is missing or incomplete. Run `make install` in a checkout, or this command in an unpacked release",
+            package.display()
+        );
+    }
+    if !is_installed {
+        copy_packages(source, &packages).with_context(|| format!("cannot write {}", packages.display()))?;
+        copy_program(&program, &command).with_context(|| format!("cannot write {}", command.display()))?;
+        say(&format!("Installed {} and {}", command.display(), packages.display()))?;
+    }
+
+    let exit = for_each_host(|host| register(host, &packages.join(host.package)));
+    writeln!(anstream::stdout())?;
+    doctor::print_agents(setup)?;
+    if !which::which("context-gateway").is_ok_and(|found| is_same_file(found, &command).unwrap_or(false)) {
+        terminal::warning(format_args!(
+            "to run the command by its name, put {} first on PATH",
+            prefix.join("bin").display()
+        ));
+    }
+    Ok(exit)
+}
+
+pub fn uninstall(arguments: &Install) -> Result<Exit> {
+    let prefix = prefix(arguments)?;
+    if for_each_host(|host| unregister(host, None)) == Exit::Error {
+        return Ok(Exit::Error);
+    }
+    let (command, packages) = (prefix.join(COMMAND), prefix.join(PACKAGES));
+    for (path, removal) in [(&packages, fs::remove_dir_all(&packages)), (&command, fs::remove_file(&command))] {
+        if !removal.as_ref().is_err_and(|error| error.kind() == ErrorKind::NotFound) {
+            removal.with_context(|| format!("cannot remove {}", path.display()))?;
+            say(&format!("Removed {}", path.display()))?;
+        }
+    }
+    say("Context Gateway is not installed. Your key, config and grants are kept.")?;
+    Ok(Exit::Done)
+}
+
+fn this_program() -> Result<PathBuf> {
+    env::current_exe().and_then(fs::canonicalize).context("cannot find this program's file")
+}
+
+/// The one given, else the one that this program is installed in, else `~/.local`.
+fn prefix(arguments: &Install) -> Result<PathBuf> {
+    if let Some(prefix) = &arguments.prefix {
+        return Ok(path::absolute(prefix)?);
+    }
+    let program = this_program()?;
+    match program.ancestors().nth(2).filter(|prefix| program.ends_with(COMMAND) && prefix.join(PACKAGES).is_dir()) {
+        Some(prefix) => Ok(prefix.to_owned()),
+        None => Ok(etcetera::home_dir()?.join(".local")),
+    }
+}
+
+fn say(text: &str) -> Result<()> {
+    Ok(writeln!(anstream::stdout(), "{}", inert(text))?)
+}
+
+/// One agent's failure does not stop the others.
+fn for_each_host(work: impl Fn(&Host) -> Result<()>) -> Exit {
+    let errors: Vec<_> = HOSTS.into_iter().filter_map(|host| work(host).context(host.title).err()).collect();
+    errors.iter().for_each(terminal::error);
+    if errors.is_empty() { Exit::Done } else { Exit::Error }
+}
+
+fn register(host: &Host, folder: &Path) -> Result<()> {
+    if !host.is_on_path() {
+        return Ok(());
+    }
+    // Two copies would each put every question.
+    unregister(host, Some(folder))?;
+    if (host.registrations)()?.iter().any(|registration| registration.id.is_some()) {
+        return say(&format!("{} has the plugin already. It loads this version when it next starts", host.title));
+    }
+    (host.register)(folder)?;
+    say(&format!("Added the plugin to {}. It loads when that next starts", host.title))
+}
+
+fn unregister(host: &Host, kept: Option<&Path>) -> Result<()> {
+    for registration in (host.registrations)()? {
+        let is_kept = kept.is_some_and(|kept| is_same_file(kept, &registration.folder).unwrap_or(false));
+        if registration.id.is_none() || is_kept {
+            continue;
+        }
+        // An agent that has been removed loads nothing.
+        if host.is_on_path() {
+            (host.unregister)(&registration)?;
+            say(&format!("Took the plugin at {} out of {}", registration.folder.display(), host.title))?;
+        } else {
+            terminal::warning(format_args!("`{}` is not on PATH, so its settings still list the plugin", host.program));
+        }
+    }
+    Ok(())
+}
+
+/// Each package is copied aside first, so that an agent never finds half of one.
+fn copy_packages(source: &Path, packages: &Path) -> Result<()> {
+    fs::create_dir_all(packages)?;
+    let aside = TempDir::new_in(packages)?;
+    for host in HOSTS {
+        for entry in WalkDir::new(source.join(host.package)).follow_links(true) {
+            let entry = entry?;
+            let copy = aside.path().join(entry.path().strip_prefix(source)?);
+            if entry.file_type().is_dir() { fs::create_dir(copy) } else { fs::copy(entry.path(), copy).map(drop) }?;
+        }
+        let package = packages.join(host.package);
+        if package.exists() {
+            fs::rename(&package, aside.path().join(host.package).with_extension("old"))?;
+        }
+        fs::rename(aside.path().join(host.package), package)?;
+    }
+    Ok(())
+}
+
+/// By renaming, which also works while the old command runs.
+fn copy_program(program: &Path, command: &Path) -> Result<()> {
+    let folder = command.parent().context("the command is in no folder")?;
+    fs::create_dir_all(folder)?;
+    let copy = NamedTempFile::new_in(folder)?.into_temp_path();
+    fs::copy(program, &copy)?;
+    Ok(copy.persist(command)?)
+}
