@@ -188,7 +188,7 @@ mod tests {
 
     #[test]
     fn a_decoded_span_maps_back_to_whole_escapes() {
-        for (escaping, source, decoded, origin) in [
+        for (escaping, source, decoded, author) in [
             (Escaping::Terminal, "a\x1b[1mb\x1b[0mc\x1b[Kd", "abcd", "b\x1b[0mc"),
             (Escaping::Terminal, "a\0b\0c\0d\0", "abcd", "b\0c"),
             (Escaping::Backslash, r"a\ud83d\ude00\nd", "a😀\nd", r"\ud83d\ude00\n"),
@@ -199,7 +199,7 @@ mod tests {
             assert_eq!(escaping.decode(source.as_bytes()), decoded.as_bytes());
             let mut inner = 1..decoded.len() - 1;
             escaping.restore(source.as_bytes(), std::iter::once(&mut inner));
-            assert_eq!(&source[inner], origin);
+            assert_eq!(&source[inner], author);
         }
     }
 }

@@ -16,7 +16,7 @@ use crate::bytes::{Text, line_end};
 use crate::decode::Escaping;
 use crate::detect::Source;
 use crate::resolve::Found;
-use crate::scanner::Origin;
+use crate::scanner::Author;
 use crate::trigger::LONG_RUN;
 use crate::{encoded, judge, placeholder};
 
@@ -46,14 +46,15 @@ pub(crate) enum Priority {
     Given = 8,
 }
 
+#[derive(Clone)]
 struct Value {
     bytes: Box<[u8]>,
     anchor_offset: usize,
     kind: Cow<'static, str>,
-    origin: Origin,
+    author: Author,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Known {
     values: Vec<Value>,
     by_content: HashMap<u64, usize, FixedState>,
@@ -69,16 +70,16 @@ impl Known {
 
     /// Learns `value`, and what it stands for if it is itself encoded. Returns whether `value` is new.
     #[expect(clippy::ptr_arg, reason = "a borrowed kind is kept without a copy")]
-    pub fn learn(&mut self, kind: &Cow<'static, str>, origin: Origin, value: &[u8], priority: Priority) -> bool {
+    pub fn learn(&mut self, kind: &Cow<'static, str>, author: Author, value: &[u8], priority: Priority) -> bool {
         if !self.has_room(value, priority) || self.contains(value) || !judge::is_strong(value) {
             return false;
         }
-        if !self.insert(kind.clone(), origin, value) {
+        if !self.insert(kind.clone(), author, value) {
             return false;
         }
         let mut add = |form: &[u8]| {
             if self.has_room(form, priority) && !self.contains(form) && judge::is_strong(form) {
-                self.insert(kind.clone(), origin, form);
+                self.insert(kind.clone(), author, form);
             }
         };
         for escaping in [Escaping::Percent, Escaping::Backslash, Escaping::Entity] {
@@ -104,11 +105,11 @@ impl Known {
             && self.bytes + value.len() <= MAX_KNOWN_BYTES / 8 * priority as usize
     }
 
-    fn contains(&self, value: &[u8]) -> bool {
+    pub fn contains(&self, value: &[u8]) -> bool {
         self.by_content.get(&content_hash(value)).is_some_and(|&index| *self.values[index].bytes == *value)
     }
 
-    fn insert(&mut self, kind: Cow<'static, str>, origin: Origin, value: &[u8]) -> bool {
+    fn insert(&mut self, kind: Cow<'static, str>, author: Author, value: &[u8]) -> bool {
         if line_end(value, 0) < value.len() || value.holds(placeholder::OPENING) {
             return false;
         }
@@ -124,7 +125,7 @@ impl Known {
         let index = self.values.len();
         self.by_anchor.entry(anchor(value, anchor_offset)).or_default().push(index);
         self.by_content.insert(content_hash(value), index);
-        self.values.push(Value { bytes: value.into(), anchor_offset, kind, origin });
+        self.values.push(Value { bytes: value.into(), anchor_offset, kind, author });
         self.bytes += value.len();
 
         let slots = (self.values.len() * FILTER_SLOTS_PER_VALUE)
@@ -175,7 +176,7 @@ impl Known {
                     && text[start..].starts_with(&value.bytes)
                 {
                     let span = start..start + value.bytes.len();
-                    out.push(Found { span, kind: value.kind.clone(), origin: value.origin, source: Source::Known });
+                    out.push(Found { span, kind: value.kind.clone(), author: value.author, source: Source::Known });
                 }
             }
         }

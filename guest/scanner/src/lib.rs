@@ -17,7 +17,7 @@
 //! use context_gateway_scanner::Scanner;
 //!
 //! let text = b"POSTGRES_PASSWORD=postgres\npassword = read_password()\n";
-//! let findings = Scanner::new().scan(text);
+//! let findings = Scanner::new().scan(text, &Default::default());
 //! assert_eq!(findings.len(), 1);
 //! assert_eq!(findings[0].spans, [18..26]);
 //! ```
@@ -30,7 +30,7 @@ mod inline;
 mod judge;
 mod known;
 mod multiline;
-mod placeholder;
+pub mod placeholder;
 mod resolve;
 mod rules;
 mod scanner;
@@ -43,7 +43,7 @@ pub use judge::is_strong;
 pub use known::MAX_KNOWN_VALUES;
 pub use multiline::LOOK_AHEAD_BYTES;
 pub use rules::RuleError;
-pub use scanner::{Finding, Origin, Scanner};
+pub use scanner::{Author, Finding, Given, Grade, Kept, Origin, Scanner, Vendor, credential_kind, is_stand_in, vendor};
 pub use stream::{LineTooLong, MAX_LINE_BYTES, Stream};
 pub use tokens::bare_tokens;
 pub use vendor::vendor_format_count;

@@ -8,7 +8,7 @@ use crate::bytes::{Text, line_end};
 use crate::decode::Escaping;
 use crate::detect::{Evidence, Hit, Source};
 use crate::known::Priority;
-use crate::scanner::{Finding, Origin, Scanner};
+use crate::scanner::{Author, Finding, Grade, Scanner};
 use crate::{encoded, placeholder};
 
 /// How many encodings, one inside another, are undone.
@@ -18,14 +18,14 @@ const MAX_DEPTH: usize = 4;
 pub(crate) struct Found {
     pub span: Range<usize>,
     pub kind: Cow<'static, str>,
-    pub origin: Origin,
+    pub author: Author,
     pub source: Source,
 }
 
 impl Scanner {
     /// Returns ascending spans that do not overlap.
     pub(crate) fn resolve(&mut self, text: &[u8], mut hits: Vec<Hit>, depth: usize) -> Vec<Found> {
-        self.rules.find(text, Origin::User, |span, kind| {
+        self.rules.find(text, Author::User, |span, kind| {
             hits.push(Hit { span, evidence: Evidence::Secret(kind.to_owned().into(), Source::Rule) });
         });
         hits.sort_by_key(|hit| (hit.span.start, Reverse(hit.span.end), hit.evidence.source()));
@@ -69,10 +69,12 @@ impl Scanner {
         if span.is_empty() || placeholder::touches(text, &span) {
             return;
         }
-        let origin = if source == Source::Rule { Origin::User } else { Origin::BuiltIn };
+        let author = if source == Source::Rule { Author::User } else { Author::BuiltIn };
         let priority = if source == Source::Context { Priority::Contextual } else { Priority::Recognisable };
-        self.known.learn(&kind, origin, &text[span.clone()], priority);
-        out.push(Found { span, kind, origin, source });
+        if !self.examples.contains(&text[span.clone()]) {
+            self.known.learn(&kind, author, &text[span.clone()], priority);
+        }
+        out.push(Found { span, kind, author, source });
     }
 
     fn look_behind_escapes(
@@ -100,21 +102,21 @@ impl Scanner {
             [line] => encoded::decode(&text[line.clone()]),
             _ => encoded::decode(&lines.iter().map(|line| &text[line.clone()]).collect::<Vec<_>>().concat()),
         };
-        let Some(Found { kind, origin, .. }) = self.find(&decoded, depth + 1, |_| None).into_iter().next() else {
+        let Some(Found { kind, author, .. }) = self.find(&decoded, depth + 1, |_| None).into_iter().next() else {
             return;
         };
         for (index, line) in lines.iter().enumerate() {
-            out.push(Found { span: line.clone(), kind: kind.clone(), origin, source: Source::of_line(index) });
+            out.push(Found { span: line.clone(), kind: kind.clone(), author, source: Source::of_line(index) });
         }
     }
 
     fn add_project_matches(&mut self, text: &[u8], found: &mut Vec<Found>) {
         let mut extra = Vec::new();
-        self.rules.find(text, Origin::Project, |span, kind| {
+        self.rules.find(text, Author::Project, |span, kind| {
             let span = whole_characters(text, span);
             let next = found.partition_point(|other| other.span.end <= span.start);
             if found.get(next).is_none_or(|other| other.span.start >= span.end) && !placeholder::touches(text, &span) {
-                extra.push(Found { span, kind: kind.to_owned().into(), origin: Origin::Project, source: Source::Rule });
+                extra.push(Found { span, kind: kind.to_owned().into(), author: Author::Project, source: Source::Rule });
             }
         });
         found.append(&mut merged(text, extra));
@@ -154,10 +156,24 @@ fn whole_characters(text: &[u8], span: Range<usize>) -> Range<usize> {
 /// Joins the lines of each secret that has several.
 pub(crate) fn into_findings(found: Vec<Found>) -> Vec<Finding> {
     let mut findings: Vec<Finding> = Vec::new();
-    for Found { span, kind, origin, source } in found {
+    for Found { span, kind, author, source } in found {
         match findings.last_mut() {
             Some(last) if source == Source::NextLine && last.kind == kind => last.spans.push(span),
-            _ => findings.push(Finding { kind, spans: vec![span], origin }),
+            _ => findings.push(Finding {
+                kind,
+                spans: vec![span],
+                author,
+                rule: match source {
+                    Source::Rule => "rule",
+                    Source::Known => "known-value",
+                    Source::Context => "context",
+                    _ => "format",
+                },
+                name: None,
+                grade: Grade::Credential,
+                is_certain: matches!(source, Source::Format | Source::NextLine),
+                whole: None,
+            }),
         }
     }
     findings

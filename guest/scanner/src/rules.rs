@@ -7,7 +7,7 @@ use regex_automata::meta::Regex;
 use regex_automata::util::captures::Captures;
 
 use crate::bytes::{line_end, next_line};
-use crate::scanner::Origin;
+use crate::scanner::Author;
 
 const MAX_KIND_BYTES: usize = 40;
 const MAX_PATTERN_BYTES: usize = 1024;
@@ -52,21 +52,22 @@ impl From<regex_syntax::Error> for RuleError {
     }
 }
 
+#[derive(Clone)]
 struct Rule {
     kind: String,
-    origin: Origin,
+    author: Author,
     regex: Regex,
     captures: Captures,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Rules {
     rules: Vec<Rule>,
     pub project_active: bool,
 }
 
 impl Rules {
-    pub fn add(&mut self, kind: &str, pattern: &str, origin: Origin) -> Result<(), RuleError> {
+    pub fn add(&mut self, kind: &str, pattern: &str, author: Author) -> Result<(), RuleError> {
         let well_formed = kind.bytes().all(|byte| matches!(byte, b'a'..=b'z' | b'0'..=b'9' | b'-'));
         if !well_formed || !(1..=MAX_KIND_BYTES).contains(&kind.len()) {
             return Err(RuleError::InvalidKind);
@@ -84,14 +85,14 @@ impl Rules {
             .nfa_size_limit(Some(MAX_COMPILED_BYTES))
             .hybrid_cache_capacity(2 * MAX_COMPILED_BYTES);
         let regex = Regex::builder().configure(limits).build_from_hir(&syntax).map_err(|_| RuleError::TooLarge)?;
-        let origin = if origin == Origin::Project { origin } else { Origin::User };
-        self.rules.push(Rule { kind: kind.to_owned(), origin, captures: regex.create_captures(), regex });
+        let author = if author == Author::Project { author } else { Author::User };
+        self.rules.push(Rule { kind: kind.to_owned(), author, captures: regex.create_captures(), regex });
         Ok(())
     }
 
-    /// Reports the span and kind of each match of the rules from `origin`.
-    pub fn find(&mut self, text: &[u8], origin: Origin, mut report: impl FnMut(Range<usize>, &str)) {
-        for rule in self.rules.iter_mut().filter(|rule| rule.origin == origin) {
+    /// Reports the span and kind of each match of the rules from `author`.
+    pub fn find(&mut self, text: &[u8], author: Author, mut report: impl FnMut(Range<usize>, &str)) {
+        for rule in self.rules.iter_mut().filter(|rule| rule.author == author) {
             let mut start = 0;
             while start < text.len() {
                 let end = line_end(text, start);

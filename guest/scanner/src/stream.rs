@@ -32,6 +32,11 @@ pub struct Stream {
 }
 
 impl Stream {
+    /// A stream of the file at `path`. Neither argument changes a finding yet.
+    pub fn new(_path: &str, _is_illustration: bool) -> Self {
+        Self::default()
+    }
+
     /// Takes the next chunk. `settled` gets consecutive pieces of the input, each with findings relative to that piece.
     pub fn push(
         &mut self,

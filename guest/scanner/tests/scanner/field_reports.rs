@@ -64,7 +64,7 @@ fn every_one_of_many_tokens_on_a_line_is_found() {
 #[test]
 fn a_megabyte_of_one_letter_or_one_word_holds_nothing() {
     for unit in ["A", "token.", "token:", "key,", "a.", r#"-u,curl\""#] {
-        assert_eq!(Scanner::new().scan(unit.repeat((1 << 20) / unit.len()).as_bytes()), []);
+        assert_eq!(Scanner::new().scan(unit.repeat((1 << 20) / unit.len()).as_bytes(), &Default::default()), []);
     }
 }
 
@@ -74,7 +74,7 @@ fn invalid_and_cut_characters_stay_and_the_token_goes() {
     let cuts = (0..korean.len()).flat_map(|at| [&korean[..at], &korean[at..]]);
     for line in cuts.chain([&b"erro: n\xe3o existe"[..]]) {
         let text = [line, b"\n", github_token("a").as_bytes()].concat();
-        let spans = Scanner::new().scan(&text).into_iter().flat_map(|finding| finding.spans);
+        let spans = Scanner::new().scan(&text, &Default::default()).into_iter().flat_map(|finding| finding.spans);
         assert_eq!(spans.map(|span| (span.start, span.end)).collect::<Vec<_>>(), [(line.len() + 1, text.len())]);
     }
 }

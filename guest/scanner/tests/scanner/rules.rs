@@ -1,12 +1,12 @@
 //! Rules from a config file.
 
-use context_gateway_scanner::{Origin, RuleError, Scanner};
+use context_gateway_scanner::{Author, RuleError, Scanner};
 
 use crate::text::masked_by;
 
 fn with_rule(pattern: &str) -> Result<Scanner, RuleError> {
     let mut scanner = Scanner::new();
-    scanner.add_rule("acme", pattern, Origin::User).map(|()| scanner)
+    scanner.add_rule("acme", pattern, Author::User).map(|()| scanner)
 }
 
 #[test]
@@ -33,5 +33,5 @@ fn a_bad_rule_is_refused_with_its_cause() {
     assert!(matches!(with_rule("(?=acme)").err(), Some(RuleError::Syntax { .. })));
     assert_eq!(with_rule("a*").err(), Some(RuleError::MatchesEmpty));
     assert_eq!(with_rule("(a{1000}){1000}").err(), Some(RuleError::TooLarge));
-    assert_eq!(Scanner::new().add_rule("Not A Kind", "a", Origin::User), Err(RuleError::InvalidKind));
+    assert_eq!(Scanner::new().add_rule("Not A Kind", "a", Author::User), Err(RuleError::InvalidKind));
 }
