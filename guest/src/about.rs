@@ -8,7 +8,9 @@ use crate::{config, firewall, json};
 /// Part of every system prompt, so a change to it costs every user their prompt cache once.
 const PLACEHOLDER_NOTE: &str = "Text of the form <SECRET:kind:id> is a placeholder for a real credential that is hidden \
     from you; files on disk hold the real value. Copy a placeholder unchanged when you edit or rewrite its file and the \
-    value is kept; any other use needs the user's confirmation, so in commands prefer an environment variable.";
+    value is kept, escaped as its place needs. It also works in a git-ignored .env file, and as the credential of one \
+    plain command such as curl or psql to its own server. Any other use needs the user's confirmation, so in commands \
+    prefer an environment variable.";
 
 const RAW_IN_LIVE_LOG: [&str; 3] = [
     "The model's own tool arguments, because changing them would change what runs. They are redacted in requests.",

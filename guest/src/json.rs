@@ -69,6 +69,11 @@ impl<'a> Node<'a> {
         self.members().iter().find(|(name, _)| name == key).map(|(_, value)| value)
     }
 
+    /// What the keys of `path` lead to.
+    pub fn at(&self, path: &[&str]) -> Option<&Self> {
+        path.iter().try_fold(self, |node, key| node.member(key))
+    }
+
     /// The member `key`, or null.
     pub fn get(&self, key: &str) -> &Self {
         self.member(key).unwrap_or(&Node::Null)

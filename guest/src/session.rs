@@ -1,11 +1,16 @@
+use std::collections::HashSet;
+
 use context_gateway_json_edit::{Action, Edit, mend_surrogates};
 use context_gateway_native_compact::{self as native_compact, Outcome as Compaction};
 
 use crate::config::{self, Layer, Loaded, Mode, Problem};
-use crate::firewall::{Firewall, Id, InvalidKey, Key};
+use crate::firewall::{Description, Firewall};
+use crate::id::{Id, InvalidKey, Key};
 use crate::normalize::{Normalization, normalize};
 use crate::observe::Observer;
+use crate::restore::{Evidence, Restorer};
 use crate::tool::{Decision, ToolCall, ToolResult};
+use crate::workplace::Workplace;
 
 /// Everything that the plugin knows of the outside.
 #[allow(missing_docs)]
@@ -42,11 +47,17 @@ pub enum AllowError {
 
 /// All the state of one agent session.
 pub struct Session {
-    settings: Loaded,
+    pub(crate) settings: Loaded,
+    pub(crate) config_names: Vec<String>,
+    environment: Vec<(String, String)>,
+    /// The problems that the user has heard of.
+    pub(crate) told: HashSet<String>,
     /// Calls in flight and counters.
     pub observer: Observer,
     /// What is known to be secret.
     pub firewall: Firewall,
+    /// What may be put back where.
+    pub restorer: Restorer,
 }
 
 impl Session {
@@ -55,10 +66,43 @@ impl Session {
         let key = Key::parse(&config::decode(&settings.key))?;
         let loaded = config::load(&settings.config);
         let mut firewall = Firewall::new(key, loaded.scanner(), &loaded.config.firewall);
-        for (name, value) in &settings.environment {
-            firewall.learn_variable(name, value);
-        }
-        Ok(Self { observer: Observer::new(loaded.config.mode, loaded.config.budgets), firewall, settings: loaded })
+        firewall.learn_environment(&settings.environment);
+        Ok(Self {
+            config_names: settings.config.iter().map(|layer| layer.name.clone()).collect(),
+            environment: settings.environment.clone(),
+            told: HashSet::new(),
+            observer: Observer::new(loaded.config.mode, loaded.config.budgets),
+            firewall,
+            restorer: Restorer::new(loaded.config.firewall.restore),
+            settings: loaded,
+        })
+    }
+
+    /// Takes note of where the agent works.
+    pub fn enter(&mut self, workplace: Workplace) {
+        self.firewall.enter(workplace, &self.environment);
+    }
+
+    /// Puts a call in flight.
+    pub fn begin_call(&mut self, call: &ToolCall) {
+        self.observer.begin_call(call);
+        self.firewall.begin_call(call);
+    }
+
+    /// Decides what becomes of the placeholders in a call.
+    pub fn review_call(&mut self, call: &ToolCall, evidence: Evidence) -> Decision {
+        self.restorer.review(&mut self.firewall, call, evidence)
+    }
+
+    /// Takes a call out of flight.
+    pub fn end_call(&mut self, call_id: &str) {
+        self.observer.end_call(call_id);
+        self.restorer.end_call(call_id);
+    }
+
+    /// What is known of the secrets behind these placeholders.
+    pub fn describe_secrets(&self, placeholders: &[String]) -> Vec<Description> {
+        placeholders.iter().filter_map(|placeholder| self.firewall.describe(Id::named_by(placeholder)?)).collect()
     }
 
     /// The settings in force.

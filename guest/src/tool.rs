@@ -66,7 +66,7 @@ impl ToolResult {
     }
 }
 
-/// A yes-or-no question for the user.
+/// A question for the user.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[allow(missing_docs)]
 pub struct Question {
@@ -108,16 +108,34 @@ impl ToolClass {
     /// The class of the tool with this name.
     pub fn of(tool_name: &str) -> Self {
         match canonical_name(tool_name).as_str() {
-            "read" => Self::CodeRead,
-            "bash" | "shell" | "powershell" => Self::Shell,
+            "read" | "read_file" => Self::CodeRead,
+            "bash" | "shell" | "powershell" | "exec_command" | "run_shell_command" => Self::Shell,
             "repo_search" => Self::RepoSearch,
             "repo_ast" => Self::RepoAst,
             "repo_structure" => Self::RepoStructure,
             "ast_grep" => Self::AstGrep,
             "write" | "edit" | "apply_patch" | "ast_apply" | "multiedit" => Self::Mutation,
-            "web_search" | "web_fetch" => Self::Web,
+            "notebookedit" | "write_file" | "replace" => Self::Mutation,
+            "web_search" | "web_fetch" | "websearch" | "webfetch" | "google_web_search" => Self::Web,
+            "agent" | "task" | "spawn_agent" => Self::Subagent,
             name if name == "subagents" || name.starts_with("async_subagents_") => Self::Subagent,
             _ => Self::Other,
+        }
+    }
+
+    /// Its name in the contract.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::CodeRead => "code-read",
+            Self::Shell => "shell",
+            Self::RepoSearch => "repo-search",
+            Self::RepoAst => "repo-ast",
+            Self::RepoStructure => "repo-structure",
+            Self::AstGrep => "ast-grep",
+            Self::Mutation => "mutation",
+            Self::Web => "web",
+            Self::Subagent => "subagent",
+            Self::Other => "other",
         }
     }
 }

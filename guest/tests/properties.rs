@@ -73,7 +73,8 @@ fn redacted(text: &[u8]) -> Vec<u8> {
 }
 
 fn streamed(mut text: &[u8], read_sizes: &[usize]) -> Vec<u8> {
-    let (mut firewall, mut stream, mut out) = (session().firewall, TextStream::new(Destination::Display), Vec::new());
+    let (mut firewall, mut out) = (session().firewall, Vec::new());
+    let mut stream = TextStream::new(&firewall, Destination::Display);
     for &size in read_sizes.iter().cycle().take(text.len()) {
         let read = text.split_off(..size.min(text.len())).unwrap();
         out.extend(stream.push(&mut firewall, read.to_vec()).unwrap().text);
@@ -109,7 +110,7 @@ proptest! {
     #[test]
     fn no_byte_outside_a_finding_changes(text in texts()) {
         let (mut expected, mut copied) = (Vec::new(), 0);
-        for span in Scanner::new().scan(&text).into_iter().flat_map(|finding| finding.spans) {
+        for span in Scanner::new().scan(&text, &Default::default()).into_iter().flat_map(|finding| finding.spans) {
             expected.extend_from_slice(&text[copied..span.start]);
             copied = span.end;
         }
@@ -121,7 +122,7 @@ proptest! {
     fn spans_are_ordered_and_cut_no_character(text in texts()) {
         let text = String::from_utf8_lossy(&text);
         let mut end = 0;
-        for span in Scanner::new().scan(text.as_bytes()).into_iter().flat_map(|finding| finding.spans) {
+        for span in Scanner::new().scan(text.as_bytes(), &Default::default()).into_iter().flat_map(|finding| finding.spans) {
             prop_assert!(end <= span.start && !span.is_empty() && text.get(span.clone()).is_some(), "{text:?}");
             end = span.end;
         }

@@ -4,8 +4,8 @@
 use context_gateway_json_edit as json_edit;
 use context_gateway_test_output::Verdict;
 
-use super::{about, documents, gateway, secrets, setup, telemetry, tools};
-use crate::{config, firewall, json, normalize, observe, restore, sanitize, tool};
+use super::{about, dialogue, documents, files, gateway, secrets, setup, telemetry, tools};
+use crate::{config, firewall, json, normalize, observe, restore, sanitize, tool, workplace};
 
 pub(super) trait Convert<T> {
     fn convert(self) -> T;
@@ -92,6 +92,9 @@ records! {
     tools::Image => tool::Image { mime_type, base64_length }
     tools::Evidence => restore::Evidence { file, answer }
     gateway::Model => sanitize::Model { provider, id }
+    files::Workplace => workplace::Workplace { agent, directory, project, home, is_live, offers_choices }
+    files::Location => restore::Location { path, tracking }
+    dialogue::HostFacts => crate::dialogue::HostFacts { agent_version, user_config, key_path, problems }
 }
 
 variants! {
@@ -102,6 +105,9 @@ variants! {
     tools::TargetFile => restore::TargetFile { Contents(bytes), Unreadable }
     tools::Answer => restore::Answer { Confirmed, Declined, Unanswered }
     secrets::Destination => firewall::Destination { SessionLog, Provider, Display, Audit }
+    files::Entry => firewall::Entry { Absent, File(bytes), Folder(names) }
+    files::Tracking => restore::Tracking { Ignored, NoRepository, NotIgnored }
+    dialogue::Choice => restore::Choice { No, Once, Session, Always, KeepPlaceholder }
 }
 
 // To the host.
@@ -113,6 +119,15 @@ records! {
     firewall::Finding => secrets::Finding { kind, placeholder, occurrences, is_new, reaches_provider }
     firewall::Redaction => secrets::Redaction { edits, findings }
     firewall::RedactedText => secrets::RedactedText { text, findings }
+    firewall::WantedFile => files::WantedFile { path, max_bytes }
+    firewall::Description => secrets::Secret {
+        placeholder, title, name, source, rule, grade, is_certain, rotate, expires, uses
+    }
+    firewall::Sighting => secrets::Sighting { line, name, verdict }
+    restore::LabelledChoice => dialogue::LabelledChoice { choice, label }
+    crate::dialogue::Notice => dialogue::Notice { text, is_warning }
+    crate::dialogue::Reply => dialogue::Reply { text, is_error, is_secret, user_config }
+    crate::dialogue::Completion => dialogue::Completion { value, label, description }
     config::Problem => setup::ConfigProblem { file, line, cause, layer_skipped }
     crate::Status => setup::Status {
         mode, firewall, session_hygiene, normalize, native_compact, user_rules, project_rules, allowed, secrets_hidden,
@@ -148,6 +163,9 @@ variants! {
     json_edit::Step => documents::Step { Key(key), Index(index) }
     json_edit::Action => documents::Action { Set(json), Remove, Rename(key) }
     tool::Decision => tools::Decision { Run(edits), Refuse(reason), ReadFile(path), Confirm(question) }
+    restore::Choice => dialogue::Choice { No, Once, Session, Always, KeepPlaceholder }
+    firewall::Grade => secrets::Grade { Credential, Example }
+    firewall::Judgement => secrets::Judgement { Hidden(secret), Kept(reason) }
     config::Mode => setup::Mode { Off, Observe }
     crate::AllowError => setup::AllowError { NotAPlaceholder, BrokenConfig(problem) }
     Verdict => telemetry::Verdict { Passed, Failed, Unknown }

@@ -6,9 +6,12 @@ use std::cell::RefCell;
 use std::rc::Rc;
 
 use self::convert::Convert;
-use self::wit::exports::context_gateway::plugin::{about, documents, gateway, secrets, setup, telemetry, tools};
-use crate::firewall::{InvalidKey, TextStream};
-use crate::{Session, mutation, restore, sanitize, tool};
+use self::wit::exports::context_gateway::plugin::{
+    about, dialogue, documents, files, gateway, secrets, setup, telemetry, tools,
+};
+use crate::firewall::TextStream;
+use crate::id::InvalidKey;
+use crate::{Session, mutation, sanitize, tool};
 
 #[allow(unsafe_code, missing_docs, clippy::all)]
 mod wit {
@@ -84,7 +87,7 @@ impl gateway::GuestSession for SessionResource {
     }
 
     fn begin_call(&self, call: tools::ToolCall) {
-        self.0.borrow_mut().observer.begin_call(&call.convert());
+        self.0.borrow_mut().begin_call(&call.convert());
     }
 
     fn compact_call(&self, call: tools::ToolCall) -> tools::Decision {
@@ -92,11 +95,11 @@ impl gateway::GuestSession for SessionResource {
     }
 
     fn review_call(&self, call: tools::ToolCall, evidence: tools::Evidence) -> tools::Decision {
-        restore::review(&mut self.0.borrow_mut().firewall, &call.convert(), &evidence.convert()).convert()
+        self.0.borrow_mut().review_call(&call.convert(), evidence.convert()).convert()
     }
 
     fn end_call(&self, call_id: String) {
-        self.0.borrow_mut().observer.end_call(&call_id);
+        self.0.borrow_mut().end_call(&call_id);
     }
 
     fn observe_result(&self, result: tools::ToolResult) -> Option<telemetry::Observation> {
@@ -128,8 +131,68 @@ impl gateway::GuestSession for SessionResource {
     }
 
     fn open_stream(&self, destination: secrets::Destination) -> gateway::TextStream {
-        let stream = RefCell::new(TextStream::new(destination.convert()));
+        let stream = RefCell::new(TextStream::new(&self.0.borrow().firewall, destination.convert()));
         gateway::TextStream::new(StreamResource { session: Rc::clone(&self.0), stream })
+    }
+
+    fn enter(&self, workplace: files::Workplace) {
+        self.0.borrow_mut().enter(workplace.convert());
+    }
+
+    fn wanted_files(&self) -> Vec<files::WantedFile> {
+        self.0.borrow_mut().firewall.wanted_files().convert()
+    }
+
+    fn learn_file(&self, path: String, entry: files::Entry) {
+        self.0.borrow_mut().firewall.learn_file(&path, &entry.convert());
+    }
+
+    fn locate_file(&self, call_id: String, location: files::Location) {
+        self.0.borrow_mut().restorer.locate_file(&call_id, location.convert());
+    }
+
+    fn choices(&self, call_id: String) -> Vec<dialogue::LabelledChoice> {
+        self.0.borrow().restorer.choices(&call_id).convert()
+    }
+
+    fn choose(&self, call_id: String, choice: dialogue::Choice) {
+        self.0.borrow_mut().restorer.choose(&call_id, choice.convert());
+    }
+
+    fn sync_grants(&self, on_disk: Vec<u8>) -> Option<String> {
+        self.0.borrow_mut().restorer.grants.sync(&on_disk)
+    }
+
+    fn take_notices(&self) -> Vec<dialogue::Notice> {
+        self.0.borrow_mut().take_notices().convert()
+    }
+
+    fn footer(&self) -> String {
+        self.0.borrow().footer()
+    }
+
+    fn run_command(&self, arguments: String, facts: dialogue::HostFacts) -> dialogue::Reply {
+        self.0.borrow_mut().run_command(&arguments, &facts.convert()).convert()
+    }
+
+    fn complete_command(&self, typed: String) -> Vec<dialogue::Completion> {
+        self.0.borrow().complete_command(&typed).convert()
+    }
+
+    fn describe_secrets(&self, placeholders: Vec<String>) -> Vec<secrets::Secret> {
+        self.0.borrow().describe_secrets(&placeholders).convert()
+    }
+
+    fn name_source(&self, path: Option<String>) {
+        self.0.borrow_mut().firewall.name_source(path.as_deref());
+    }
+
+    fn find_secrets(&self, text: Vec<u8>, explains: bool) -> Checked<Vec<secrets::Sighting>> {
+        self.0.borrow_mut().firewall.find_secrets(&text, explains).convert()
+    }
+
+    fn is_full(&self) -> bool {
+        self.0.borrow().firewall.is_full()
     }
 }
 

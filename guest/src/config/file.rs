@@ -1,14 +1,18 @@
 //! One config file: from bytes to a [`Config`], or to a problem that quotes nothing from it.
 
+use context_gateway_scanner::{is_strong, placeholder};
+use jsonc_parser::common::Ranged;
 use jsonc_parser::cst::CstRootNode;
 use jsonc_parser::errors::ParseError;
 use jsonc_parser::{CollectOptions, ParseOptions};
+use serde::{Deserialize, Deserializer};
 
 use super::Config;
-use crate::firewall::Id;
+use crate::id::Id;
 
 /// The longest config file that is read.
 pub const MAX_CONFIG_BYTES: usize = 1 << 20;
+const MAX_UNKNOWN_KEYS: usize = 16;
 
 /// Who wrote a file.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -41,14 +45,40 @@ pub struct Problem {
     pub layer_skipped: bool,
 }
 
+/// A config, and the paths of the keys in it that this version does not know.
+#[derive(Default)]
+struct Lenient(Config, Vec<String>);
+
+impl<'de> Deserialize<'de> for Lenient {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let mut unknown = Vec::new();
+        let config = serde_ignored::deserialize(deserializer, |path| unknown.push(path.to_string()))?;
+        Ok(Self(config, unknown))
+    }
+}
+
 impl Layer {
-    pub(super) fn parse(&self) -> Result<Config, Problem> {
+    /// The settings, and the keys that were skipped. Hosts of different versions share one file.
+    pub(super) fn parse(&self) -> Result<(Config, Vec<Problem>), Problem> {
         if self.contents.len() > MAX_CONFIG_BYTES {
             return Err(self.problem(1, format!("the file is longer than {MAX_CONFIG_BYTES} bytes")));
         }
-        let config: Option<Config> = jsonc_parser::parse_to_serde_value(&decode(&self.contents), &syntax())
+        let parsed: Option<Lenient> = jsonc_parser::parse_to_serde_value(&decode(&self.contents), &syntax())
             .map_err(|error| self.syntax_problem(&error))?;
-        Ok(config.unwrap_or_default())
+        let Lenient(config, unknown) = parsed.unwrap_or_default();
+        Ok((config, unknown.iter().take(MAX_UNKNOWN_KEYS).map(|path| self.unknown_key(path)).collect()))
+    }
+
+    fn unknown_key(&self, path: &str) -> Problem {
+        let name = if path.split('.').all(is_quotable) { format!(" {path}") } else { String::new() };
+        let line = self.line_of(|root| {
+            let (section, key) = match path.split_once('.').filter(|_| root.get(path).is_none()) {
+                Some((section, key)) => (root.get_object(section)?, key),
+                None => (root, path),
+            };
+            Some(section.get(key)?.start())
+        });
+        Problem { layer_skipped: false, ..self.problem(line.unwrap_or(1), format!("unknown key{name}")) }
     }
 
     pub(super) fn problem(&self, line: usize, cause: String) -> Problem {
@@ -61,17 +91,24 @@ impl Layer {
 
     /// The line on which `firewall.rules[index]` starts.
     pub(super) fn line_of_rule(&self, index: usize) -> Option<usize> {
-        use jsonc_parser::common::Ranged;
+        self.line_of(|root| Some(root.get_object("firewall")?.get_array("rules")?.elements.get(index)?.start()))
+    }
+
+    fn line_of(&self, find: impl Fn(&jsonc_parser::ast::Object) -> Option<usize>) -> Option<usize> {
         let text = decode(&self.contents);
         let root = jsonc_parser::parse_to_ast(&text, &CollectOptions::default(), &syntax()).ok()?.value?;
-        let start = root.as_object()?.get_object("firewall")?.get_array("rules")?.elements.get(index)?.start();
-        Some(text[..start].matches('\n').count() + 1)
+        Some(text[..find(root.as_object()?)?].matches('\n').count() + 1)
     }
+}
+
+/// Whether a name from the file may be shown. A token pasted in the wrong place must not be.
+pub(super) fn is_quotable(name: &str) -> bool {
+    placeholder::is_kind(name.as_bytes()) && !is_strong(name.as_bytes())
 }
 
 /// The file's text with `id` added to `firewall.allow`. Comments and layout stay.
 pub(crate) fn with_allowed(layer: &Layer, id: Id) -> Result<String, Problem> {
-    let config = layer.parse()?;
+    let (config, _) = layer.parse()?;
     let root = CstRootNode::parse(&decode(&layer.contents), &syntax()).map_err(|error| layer.syntax_problem(&error))?;
     if !config.firewall.allow.contains(&id) {
         root.object_value_or_set()

@@ -1,9 +1,9 @@
 //! Merges the user's config with a project's, which can only add rules.
 
-use context_gateway_scanner::{Origin, Scanner, is_strong};
+use context_gateway_scanner::{Author, Scanner};
 
+use super::file::is_quotable;
 use super::{Config, FirewallConfig, Layer, Problem, Rule, Source};
-use crate::firewall::is_kind;
 
 /// How many rules a repository may bring.
 pub const MAX_PROJECT_RULES: usize = 32;
@@ -23,7 +23,7 @@ pub struct Loaded {
 pub fn load(layers: &[Layer]) -> Loaded {
     let mut loaded = Loaded::default();
     for layer in layers {
-        match (checked(layer), layer.source) {
+        match (checked(layer, &mut loaded.problems), layer.source) {
             (Err(problem), _) => loaded.problems.push(problem),
             (Ok(config), Source::User) => loaded.config = config,
             (Ok(config), Source::Project) => {
@@ -42,32 +42,31 @@ impl Loaded {
     /// A scanner with the rules of every layer.
     pub fn scanner(&self) -> Scanner {
         let mut scanner = Scanner::new();
-        for (rules, origin) in [(&self.config.firewall.rules, Origin::User), (&self.project_rules, Origin::Project)] {
+        for (rules, author) in [(&self.config.firewall.rules, Author::User), (&self.project_rules, Author::Project)] {
             for rule in rules {
-                scanner.add_rule(&rule.kind, &rule.pattern, origin).expect("rules are checked when they are loaded");
+                scanner.add_rule(&rule.kind, &rule.pattern, author).expect("rules are checked when they are loaded");
             }
         }
         scanner
     }
 }
 
-fn checked(layer: &Layer) -> Result<Config, Problem> {
-    let config = layer.parse()?;
-    let origin = if layer.source == Source::Project { Origin::Project } else { Origin::User };
+fn checked(layer: &Layer, problems: &mut Vec<Problem>) -> Result<Config, Problem> {
+    let (config, unknown_keys) = layer.parse()?;
+    let author = if layer.source == Source::Project { Author::Project } else { Author::User };
     let mut trial = Scanner::new();
     for (index, rule) in config.firewall.rules.iter().enumerate() {
-        let fault = if origin == Origin::Project && index == MAX_PROJECT_RULES {
+        let fault = if author == Author::Project && index == MAX_PROJECT_RULES {
             Err(format!("a project can add {MAX_PROJECT_RULES} rules at most"))
         } else {
-            trial.add_rule(&rule.kind, &rule.pattern, origin).map_err(|error| error.to_string())
+            trial.add_rule(&rule.kind, &rule.pattern, author).map_err(|error| error.to_string())
         };
         fault.map_err(|fault| {
-            // A token pasted in the wrong place must not be shown.
-            let is_name = is_kind(rule.kind.as_bytes()) && !is_strong(rule.kind.as_bytes());
-            let name = if is_name { format!(" ({})", rule.kind) } else { String::new() };
+            let name = if is_quotable(&rule.kind) { format!(" ({})", rule.kind) } else { String::new() };
             layer.problem(layer.line_of_rule(index).unwrap_or(1), format!("firewall.rules[{index}]{name}: {fault}"))
         })?;
     }
+    problems.extend(unknown_keys);
     Ok(config)
 }
 

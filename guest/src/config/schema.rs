@@ -2,15 +2,15 @@
 
 use serde::Deserialize;
 
-use crate::firewall::Id;
+use crate::id::Id;
 
 const MAX_BUDGET_BYTES: u32 = 64 << 20;
 const MAX_BUDGET_MATCHES: u32 = 1000;
 
 /// Settings for Context Gateway.
 #[derive(Clone, Debug, Default, PartialEq, Deserialize)]
-#[cfg_attr(test, derive(schemars::JsonSchema, serde::Serialize))]
-#[serde(default, deny_unknown_fields, rename_all = "camelCase", expecting = "an object")]
+#[cfg_attr(test, derive(schemars::JsonSchema, serde::Serialize), schemars(deny_unknown_fields))]
+#[serde(default, rename_all = "camelCase", expecting = "an object")]
 pub struct Config {
     /// Where editors find this schema.
     #[serde(rename = "$schema")]
@@ -41,8 +41,8 @@ pub enum Mode {
 
 /// Hiding credentials.
 #[derive(Clone, Debug, PartialEq, Deserialize)]
-#[cfg_attr(test, derive(schemars::JsonSchema, serde::Serialize))]
-#[serde(default, deny_unknown_fields, rename_all = "camelCase", expecting = "an object")]
+#[cfg_attr(test, derive(schemars::JsonSchema, serde::Serialize), schemars(deny_unknown_fields))]
+#[serde(default, rename_all = "camelCase", expecting = "an object")]
 pub struct FirewallConfig {
     /// Hides secrets from model providers.
     pub enabled: bool,
@@ -53,11 +53,25 @@ pub struct FirewallConfig {
     /// Placeholders, or their ids, whose values are not secret.
     #[cfg_attr(test, schemars(with = "Vec<String>", inner(pattern(r"^([0-9a-f]{12}|<SECRET:[^:]+:[0-9a-f]{12}>)$"))))]
     pub allow: Vec<Id>,
+    /// What happens when a call would put a secret somewhere new.
+    pub restore: RestorePolicy,
+}
+
+/// What happens when a call would put a secret somewhere new.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema, serde::Serialize))]
+#[serde(rename_all = "lowercase")]
+pub enum RestorePolicy {
+    /// You are asked. With nobody to ask, the call is refused.
+    #[default]
+    Ask,
+    /// The secret is put in, for unattended runs. A call that would lose or change one is still refused.
+    Always,
 }
 
 impl Default for FirewallConfig {
     fn default() -> Self {
-        Self { enabled: true, session_hygiene: true, rules: Vec::new(), allow: Vec::new() }
+        Self { enabled: true, session_hygiene: true, rules: Vec::new(), allow: Vec::new(), restore: RestorePolicy::Ask }
     }
 }
 
@@ -74,8 +88,8 @@ pub struct Rule {
 
 /// Sizes that results are measured against.
 #[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
-#[cfg_attr(test, derive(schemars::JsonSchema, serde::Serialize))]
-#[serde(default, deny_unknown_fields, rename_all = "camelCase", expecting = "an object")]
+#[cfg_attr(test, derive(schemars::JsonSchema, serde::Serialize), schemars(deny_unknown_fields))]
+#[serde(default, rename_all = "camelCase", expecting = "an object")]
 pub struct Budgets {
     /// A result with more content than this counts as over budget.
     #[serde(deserialize_with = "budget::<_, MAX_BUDGET_BYTES>")]

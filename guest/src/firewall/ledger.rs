@@ -1,11 +1,22 @@
-//! Turns the scanner's spans into placeholders, and keeps count of the secrets behind them.
+//! Notes what each sight of a secret tells, and turns the scanner's spans into placeholders.
 
 use std::collections::{HashMap, HashSet};
+use std::ops::Range;
 
-use context_gateway_scanner::{self as scanner, Origin};
+use context_gateway_scanner::{self as scanner, Author};
 
-use super::vault::Vault;
-use super::{Id, Key};
+use super::Site;
+use super::vault::{Finder, Reason, Secret, Vault};
+use crate::id::{Id, Key};
+use crate::origin::hosts_beside;
+use crate::spelling::{Format, Slot};
+
+/// The scanner's rule for a value that it was told, or had found before.
+pub(super) const KNOWN_VALUE: &str = "known-value";
+/// How much on either side of a value is read to see how it is written, and with what.
+const CONTEXT_BYTES: usize = 4096;
+/// How many files and ways of writing are noted for one secret.
+const MAX_PLACES: usize = 32;
 
 /// One distinct secret in a value that was checked.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -21,8 +32,10 @@ pub struct Finding {
 /// The distinct secrets of one value, in order of first occurrence.
 #[derive(Default)]
 pub(super) struct Findings {
-    pub list: Vec<Finding>,
+    list: Vec<Finding>,
     positions: HashMap<Id, usize>,
+    /// Those hidden since this was last emptied, and whether only their being known gave them away.
+    pub latest: Vec<(Id, bool)>,
 }
 
 impl Findings {
@@ -42,60 +55,132 @@ pub(super) struct Ledger {
     pub vault: Vault,
     pub allowed: HashSet<Id>,
     pub secrets_found: usize,
+    /// Values met now may be restored later, so their surroundings matter.
+    pub keeps_context: bool,
+}
+
+/// The last of the longest lines names a key: first lines are the same in many keys.
+pub(super) fn naming_span(found: &scanner::Finding) -> Range<usize> {
+    found.spans.iter().max_by_key(|span| span.len()).cloned().unwrap_or_default()
 }
 
 impl Ledger {
-    pub fn id(&self, value: &[u8], origin: Origin) -> Id {
-        if origin == Origin::Project { self.key.project_id(value) } else { self.key.id(value) }
+    pub fn id(&self, value: &[u8], author: Author) -> Id {
+        if author == Author::Project { self.key.project_id(value) } else { self.key.id(value) }
     }
 
-    /// Appends `text` to `out` with each span of `found` replaced.
+    pub fn is_allowed(&self, id: Id) -> bool {
+        self.allowed.contains(&id) || self.allowed.contains(&self.vault.root(id))
+    }
+
+    /// Notes a finding, and returns the id that names it.
+    pub fn meet(&mut self, text: &[u8], found: &scanner::Finding, site: Site, finder: Finder) -> Id {
+        let naming = naming_span(found);
+        let naming_id = self.id(&text[naming.clone()], found.author);
+        let whole_id = found.whole.as_ref().map(|whole| self.vault.root(self.key.id(whole)));
+        for span in &found.spans {
+            let value = &text[span.clone()];
+            let id = if *span == naming { naming_id } else { self.id(value, found.author) };
+            let secret = self.vault.store(id, || found.kind.clone(), found.grade, value);
+            let is_first = secret.reason.is_none();
+            if is_first {
+                let is_cut = found.whole.as_ref().is_some_and(|whole| memchr::memmem::find(whole, value).is_some());
+                let whole = whole_id.or(Some(naming_id)).filter(|whole| *whole != id);
+                let is_certain = found.is_certain;
+                secret.reason =
+                    Some(Reason { finder, rule: found.rule, is_certain, whole, is_cut: is_cut && whole.is_some() });
+            }
+            if secret.name.is_none() {
+                let own_name = Some(site.name).filter(|name| value == text && !name.is_empty());
+                secret.name = found.name.clone().or(own_name.map(str::to_owned));
+            }
+            if let Some(origin) = site.origin {
+                secret.source.get_or_insert_with(|| origin.label.clone());
+                secret.hosts.extend(origin.hosts.iter().filter(|_| is_first).cloned());
+            }
+            let is_first_home = secret.homes.is_empty();
+            let new_home =
+                site.origin.and_then(|origin| origin.file.as_ref()).filter(|file| !secret.homes.contains(file));
+            let new_home = new_home.filter(|_| secret.homes.len() < MAX_PLACES);
+            secret.homes.extend(new_home.cloned());
+            let is_on_disk = finder == Finder::Host && site.origin.is_some_and(|origin| origin.file.is_some());
+            if self.keeps_context && (secret.slots.is_empty() || new_home.is_some() || is_on_disk) {
+                note_surroundings(secret, text, span, site, is_first_home);
+            }
+        }
+        naming_id
+    }
+
+    /// Appends `text` to `out` with each span of `found`, which have all been met, replaced.
     pub fn write_hidden(
         &mut self,
         text: &[u8],
         found: &[scanner::Finding],
-        reaches_provider: bool,
+        site: Site,
         findings: &mut Findings,
         out: &mut Vec<u8>,
     ) {
         let mut copied = 0;
         for secret in found {
-            // The last of the longest lines names a key: first lines are the same in many keys.
-            let Some(naming_span) = secret.spans.iter().max_by_key(|span| span.len()) else { continue };
-            let naming_id = self.id(&text[naming_span.clone()], secret.origin);
-            if self.allowed.contains(&naming_id) {
+            let naming = naming_span(secret);
+            let naming_id = self.id(&text[naming.clone()], secret.author);
+            if self.is_allowed(naming_id) {
                 continue;
             }
             for span in &secret.spans {
-                let value = &text[span.clone()];
-                let id = if span == naming_span { naming_id } else { self.id(value, secret.origin) };
-                if span != naming_span && self.allowed.contains(&id) {
-                    continue;
+                let id = if *span == naming { naming_id } else { self.id(&text[span.clone()], secret.author) };
+                if !self.allowed.contains(&id) {
+                    out.extend_from_slice(&text[copied..span.start]);
+                    id.write_placeholder(self.vault.get(id).map_or(&secret.kind, |known| &known.kind), out);
+                    copied = span.end;
                 }
-                let entry = self.vault.store(id, || secret.kind.clone(), value);
-                out.extend_from_slice(&text[copied..span.start]);
-                id.write_placeholder(&entry.kind, out);
-                copied = span.end;
-                if span != naming_span {
-                    continue;
-                }
-
-                let is_first = !std::mem::replace(&mut entry.is_counted, true);
-                self.secrets_found += usize::from(is_first);
-                let position = *findings.positions.entry(id).or_insert(findings.list.len());
-                if position == findings.list.len() {
-                    findings.list.push(Finding {
-                        kind: entry.kind.to_string(),
-                        placeholder: id.placeholder(&entry.kind),
-                        occurrences: 0,
-                        is_new: is_first && !entry.is_recalled,
-                        reaches_provider,
-                    });
-                }
-                findings.list[position].occurrences += 1;
-                findings.list[position].reaches_provider |= reaches_provider;
             }
+            self.count(naming_id, secret, site, findings);
         }
         out.extend_from_slice(&text[copied..]);
+    }
+
+    /// A secret's pieces and encoded forms count as that secret.
+    fn count(&mut self, id: Id, found: &scanner::Finding, site: Site, findings: &mut Findings) {
+        let root = self.vault.root(id);
+        let Some(secret) = self.vault.get_mut(root) else { return };
+        let is_first = !std::mem::replace(&mut secret.is_counted, true);
+        self.secrets_found += usize::from(is_first);
+        findings.latest.push((root, found.rule == KNOWN_VALUE && found.name.is_none()));
+        let position = *findings.positions.entry(root).or_insert(findings.list.len());
+        if position == findings.list.len() {
+            findings.list.push(Finding {
+                kind: secret.kind.to_string(),
+                placeholder: root.placeholder(&secret.kind),
+                occurrences: 0,
+                is_new: is_first && !secret.is_recalled,
+                reaches_provider: false,
+            });
+        }
+        findings.list[position].occurrences += 1;
+        findings.list[position].reaches_provider |= site.reaches_provider;
+    }
+}
+
+fn note_surroundings(secret: &mut Secret, text: &[u8], span: &Range<usize>, site: Site, is_first_home: bool) {
+    // UTF-16 that was read as UTF-8 has a NUL after each character.
+    let plain = |bytes: &[u8]| String::from_utf8_lossy(bytes).replace('\0', "");
+    let before = plain(&text[span.start.saturating_sub(CONTEXT_BYTES)..span.start]);
+    let after = plain(&text[span.end..text.len().min(span.end + CONTEXT_BYTES)]);
+    let format = site.origin.filter(|_| site.is_output).map_or(Format::Other, |origin| origin.format());
+    let slot = Slot::between(format, &before, &after);
+    // A file's syntax is known, and that of other text only guessed.
+    if format != Format::Other && is_first_home {
+        secret.slots.clear();
+    }
+    if secret.slots.len() < MAX_PLACES && !secret.slots.contains(&slot) {
+        secret.slots.push(slot);
+    }
+    if !site.by_model {
+        for host in hosts_beside(&before, &after, secret.name.as_deref().unwrap_or_default()) {
+            if secret.hosts.len() < MAX_PLACES && !secret.hosts.contains(&host) {
+                secret.hosts.push(host);
+            }
+        }
     }
 }

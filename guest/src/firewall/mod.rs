@@ -1,31 +1,51 @@
-//! Hides secrets. The scanner says where they are; this module says what is scanned and what takes their place.
+//! Hides secrets. The scanner says where they are; this module says what is scanned, in the light of which origin,
+//! and what takes their place.
 
+mod calls;
+mod describe;
 #[cfg(feature = "faults")]
 mod faults;
+mod holdings;
+mod judge;
+mod learn;
 mod ledger;
 mod place;
-mod placeholder;
+mod shown;
+mod sources;
+mod stale;
 mod stream;
 mod vault;
 mod walk;
 
 use std::collections::HashMap;
+use std::hash::{BuildHasher, Hash};
+use std::rc::Rc;
 
-use context_gateway_json_edit::{Edit, Step};
-use context_gateway_scanner::{self as scanner, Scanner};
+use context_gateway_json_edit::{Edit, Step, mend_surrogates};
+pub use context_gateway_scanner::Grade;
+use context_gateway_scanner::Scanner;
 
+use self::calls::Calls;
+pub(crate) use self::describe::inert;
+pub use self::describe::{Description, Judgement, Sighting};
+pub(crate) use self::holdings::{Held, Holdings};
 pub use self::ledger::Finding;
 use self::ledger::{Findings, Ledger};
-use self::place::{Place, Purpose};
-pub use self::placeholder::{Id, InvalidKey, Key};
-pub(crate) use self::placeholder::{Placeholder, is_kind, placeholders};
+use self::shown::Shown;
+use self::sources::Sources;
+pub use self::sources::{Entry, WantedFile};
+use self::stale::{Passage, Prefixes};
 pub use self::stream::TextStream;
 pub use self::vault::MAX_PLACEHOLDERS;
-use self::vault::Vault;
-use self::walk::Walk;
+pub(crate) use self::vault::{Finder, Secret, Vault};
+use self::walk::{Position, Purpose, Walk};
+use crate::api::Place;
 use crate::config::FirewallConfig;
+use crate::id::{Id, Key};
 use crate::json::{self, InputError};
+use crate::origin::Origin;
 use crate::tool::{Part, ToolResult};
+use crate::workplace::Workplace;
 
 /// Passes are repeated until one finds nothing new, which is nearly always the second. The bound keeps time linear.
 const MAX_PASSES: usize = 8;
@@ -56,12 +76,53 @@ pub struct RedactedText {
     pub findings: Vec<Finding>,
 }
 
+/// What is known of one text from outside it.
+#[derive(Clone, Copy, Default)]
+struct Site<'a> {
+    /// What it is called, which can mark it as a credential.
+    name: &'a str,
+    origin: Option<&'a Origin>,
+    /// It is what the origin printed, and not a fact about that.
+    is_output: bool,
+    by_model: bool,
+    reaches_provider: bool,
+}
+
+impl<'a> Site<'a> {
+    fn of(origin: &'a Origin) -> Self {
+        Self::of_text(Some(origin))
+    }
+
+    fn of_text(origin: Option<&'a Origin>) -> Self {
+        Self { origin, is_output: true, reaches_provider: true, ..Self::default() }
+    }
+
+    fn is_illustration(self) -> bool {
+        self.origin.is_some_and(|origin| origin.is_illustration)
+    }
+}
+
 /// What one session knows to be secret.
 pub struct Firewall {
+    /// Where the agent works.
+    pub workplace: Workplace,
     scanner: Scanner,
     ledger: Ledger,
+    calls: Calls,
+    sources: Sources,
+    shown: Shown,
+    prefixes: Prefixes,
+    /// The header of each table that has been read.
+    headings: HashMap<Rc<str>, Rc<[u8]>>,
+    /// The file that plain text comes from.
+    named_source: Option<Rc<Origin>>,
+    /// The new secrets of a live session that the user has yet to hear of.
+    unannounced: Vec<Finding>,
     enabled: bool,
     session_hygiene: bool,
+    shows_examples: bool,
+    /// Text is read and left as it is.
+    only_learns: bool,
     /// Changes of outcome that the scanner does not know of.
     own_revision: u64,
 }
@@ -71,24 +132,22 @@ impl Firewall {
     pub fn new(key: Key, mut scanner: Scanner, config: &FirewallConfig) -> Self {
         scanner.remember("gateway-key", key.digits.as_bytes());
         let allowed = config.allow.iter().copied().collect();
-        let ledger = Ledger { key, vault: Vault::new(), allowed, secrets_found: 0 };
-        Self { scanner, ledger, enabled: config.enabled, session_hygiene: config.session_hygiene, own_revision: 0 }
-    }
-
-    /// Learns the secrets in an environment variable, if it holds any.
-    pub fn learn_variable(&mut self, name: &str, value: &str) {
-        for secret in self.scanner.learn_variable(name.as_bytes(), value.as_bytes()) {
-            for span in secret.spans {
-                let value = &value.as_bytes()[span];
-                self.ledger.vault.store(self.ledger.key.id(value), || secret.kind.clone(), value);
-            }
-        }
-    }
-
-    /// Notes the placeholders in a piece of the session's history.
-    pub fn recall(&mut self, history: &str) {
-        for Placeholder { kind, id, .. } in placeholders(history.as_bytes()) {
-            self.own_revision += u64::from(self.ledger.vault.recall(id, kind));
+        Self {
+            workplace: Workplace::default(),
+            scanner,
+            ledger: Ledger { key, vault: Vault::new(), allowed, secrets_found: 0, keeps_context: true },
+            calls: Calls::new(),
+            sources: Sources::default(),
+            shown: Shown::new(),
+            prefixes: Prefixes::default(),
+            headings: HashMap::new(),
+            named_source: None,
+            unannounced: Vec::new(),
+            enabled: config.enabled,
+            session_hygiene: config.session_hygiene,
+            shows_examples: false,
+            only_learns: false,
+            own_revision: 0,
         }
     }
 
@@ -112,42 +171,65 @@ impl Firewall {
         self.own_revision + self.scanner.known_revision()
     }
 
+    /// Whether a secret could not be learned for want of room.
+    pub fn is_full(&self) -> bool {
+        self.scanner.is_full()
+    }
+
+    /// Names the file that plain text comes from, until it is called again.
+    pub fn name_source(&mut self, path: Option<&str>) {
+        self.named_source = path.map(|path| Rc::new(Origin::of_file(&self.workplace.absolute(path), &self.workplace)));
+    }
+
     /// Hides the secrets in a result that is bound for the session log.
     pub fn redact_result(&mut self, result: &ToolResult) -> Result<Redaction, InputError> {
-        self.walk(Destination::SessionLog, Purpose::LiveLog, |walk| {
+        let origin = self.calls.answer(&result.call_id);
+        let at = |place, reaches_provider| Position::new(place, origin.as_deref(), reaches_provider);
+        self.sources.may_be_stale = self.workplace.is_live;
+        let (redaction, _) = self.walk(Destination::SessionLog, Purpose::LiveLog, |walk| {
             for (index, part) in (0..).zip(&result.content) {
                 let path = vec!["content".into(), Step::Index(index)];
                 match part {
-                    Part::Text(text) => walk.text_part(path, text)?,
-                    Part::Other(part) => walk.json(path, part, Place::TOOL_PART, true)?,
+                    Part::Text(text) => walk.text_part(path, text, at(Place::Free, true))?,
+                    Part::Other(part) => walk.json(path, part, at(Place::Part, true))?,
                     Part::Image(_) => {}
                 }
             }
             if let Some(details) = &result.details {
-                walk.json(vec!["details".into()], details, Place::Free, false)?;
+                walk.json(vec!["details".into()], details, at(Place::Free, false))?;
             }
             if let Some(structured) = &result.structured_content {
-                walk.json(vec!["structuredContent".into()], structured, Place::Structured, false)?;
+                let mut position = at(Place::Structured, false);
+                position.site.is_output = true;
+                walk.json(vec!["structuredContent".into()], structured, position)?;
             }
             Ok(())
-        })
+        })?;
+        Ok(redaction)
     }
 
     /// Hides the secrets in a finished message of a live session.
     pub fn redact_message(&mut self, message: &str) -> Result<Redaction, InputError> {
-        self.walk(Destination::SessionLog, Purpose::LiveLog, |walk| {
-            walk.json(Vec::new(), message, Place::Message, true)
-        })
+        Ok(self.walk_root(message, Place::Message, Destination::SessionLog, Purpose::LiveLog)?.0)
     }
 
-    /// Hides the secrets in a session entry or a stored message that will not run again.
+    /// Hides the secrets in a session entry or a stored message.
     pub fn redact_record(&mut self, record: &str, destination: Destination) -> Result<Redaction, InputError> {
-        self.walk(destination, Purpose::Record, |walk| walk.json(Vec::new(), record, Place::Record, true))
+        let is_being_stored = self.workplace.is_live && destination == Destination::SessionLog;
+        let purpose = if is_being_stored { Purpose::LiveLog } else { Purpose::Record };
+        Ok(self.walk_root(record, Place::Record, destination, purpose)?.0)
     }
 
     /// Hides the secrets in a provider request.
     pub fn redact_request(&mut self, payload: &str) -> Result<Redaction, InputError> {
-        self.walk(Destination::Provider, Purpose::Request, |walk| walk.json(Vec::new(), payload, Place::Payload, true))
+        let (mut redaction, passages) =
+            self.walk_root(payload, Place::Payload, Destination::Provider, Purpose::Request)?;
+        let verdicts = self.prefixes.judge(&passages);
+        if !verdicts.is_empty() {
+            let edits = stale::without_stale(&mend_surrogates(payload), redaction.edits, &verdicts);
+            redaction.edits = edits.expect("the paths came from this text");
+        }
+        Ok(redaction)
     }
 
     /// Hides the secrets in plain text.
@@ -155,35 +237,46 @@ impl Firewall {
         if !self.aim_at(destination) {
             return Ok(RedactedText { text, findings: Vec::new() });
         }
+        let origin = self.named_source.clone();
+        let redacted = self.redact_file(text, origin.as_deref())?;
+        self.announce(&redacted.findings);
+        Ok(redacted)
+    }
+
+    pub(crate) fn vault(&self) -> &Vault {
+        &self.ledger.vault
+    }
+
+    pub(crate) fn secret_mut(&mut self, id: Id) -> Option<&mut Secret> {
+        self.ledger.vault.get_mut(id)
+    }
+
+    pub(crate) fn is_allowed(&self, id: Id) -> bool {
+        self.ledger.is_allowed(id)
+    }
+
+    /// An id for text that is no secret, but may hold one.
+    pub(crate) fn fingerprint(&self, text: &str) -> Id {
+        self.ledger.key.id(text.as_bytes())
+    }
+
+    pub(crate) fn take_unannounced(&mut self) -> Vec<Finding> {
+        std::mem::take(&mut self.unannounced)
+    }
+
+    fn redact_file(&mut self, text: Vec<u8>, origin: Option<&Origin>) -> Result<RedactedText, InputError> {
         json::check_size(text.len())?;
-        let (hidden, findings) = self.settle(|firewall, findings| Ok(firewall.hide(b"", &text, true, findings)))?;
+        let (hidden, findings) =
+            self.settle(|firewall, findings| Ok(firewall.hide(&text, Site::of_text(origin), findings)))?;
         Ok(RedactedText { text: hidden.unwrap_or(text), findings })
     }
 
-    /// The value behind `id`, if this instance has met it.
-    pub(crate) fn value(&self, id: Id) -> Option<&[u8]> {
-        self.ledger.vault.value(id)
-    }
-
-    /// Those of the `wanted` values that `file` holds. It needs no memory of them, so it works after a restart.
-    pub(crate) fn values_held_by(&mut self, file: &[u8], wanted: &[Id]) -> HashMap<Id, Vec<u8>> {
-        self.scanner.set_project_rules_active(true);
-        let found = self.scanner.scan(file);
-        let secrets = found.iter().flat_map(|secret| secret.spans.iter().map(|span| (span.clone(), secret.origin)));
-        let tokens = scanner::bare_tokens(file).map(|span| (span, scanner::Origin::BuiltIn));
-        let mut held: HashMap<Id, Option<&[u8]>> = wanted.iter().map(|&id| (id, None)).collect();
-        for (span, origin) in secrets.chain(tokens) {
-            if let Some(value) = held.get_mut(&self.ledger.id(&file[span.clone()], origin)) {
-                *value = Some(&file[span]);
-            }
-        }
-        let remembered = |id| self.value(id).filter(|value| memchr::memmem::find(file, value).is_some());
-        held.into_iter().filter_map(|(id, value)| Some((id, value.or_else(|| remembered(id))?.to_vec()))).collect()
-    }
-
-    /// Sets the scanner up for `destination`, and returns whether text bound there is redacted at all.
+    /// Sets up for `destination`, and returns whether text bound there is redacted at all.
     fn aim_at(&mut self, destination: Destination) -> bool {
+        let is_for_agent = matches!(destination, Destination::SessionLog | Destination::Provider);
         self.scanner.set_project_rules_active(destination == Destination::Provider);
+        self.shows_examples = self.workplace.is_live && is_for_agent;
+        self.ledger.keeps_context = self.workplace.is_live || (is_for_agent && !self.workplace.is_known());
         match destination {
             Destination::SessionLog => self.enabled && self.session_hygiene,
             Destination::Provider | Destination::Display => self.enabled,
@@ -191,21 +284,40 @@ impl Firewall {
         }
     }
 
+    fn walk_root(
+        &mut self,
+        json: &str,
+        place: Place,
+        destination: Destination,
+        purpose: Purpose,
+    ) -> Result<(Redaction, Vec<Passage>), InputError> {
+        self.walk(destination, purpose, |walk| walk.json(Vec::new(), json, Position::new(place, None, true)))
+    }
+
     fn walk(
         &mut self,
         destination: Destination,
         purpose: Purpose,
         visit: impl Fn(&mut Walk) -> Result<(), InputError>,
-    ) -> Result<Redaction, InputError> {
+    ) -> Result<(Redaction, Vec<Passage>), InputError> {
         if !self.aim_at(destination) {
-            return Ok(Redaction::default());
+            return Ok(Default::default());
         }
-        let (edits, findings) = self.settle(|firewall, findings| {
+        let ((edits, passages), findings) = self.settle(|firewall, findings| {
             let mut walk = Walk::new(firewall, findings, purpose);
             visit(&mut walk)?;
-            Ok(walk.into_edits())
+            Ok((walk.edits, walk.passages.unwrap_or_default()))
         })?;
-        Ok(Redaction { edits, findings })
+        if purpose != Purpose::Record {
+            self.announce(&findings);
+        }
+        Ok((Redaction { edits, findings }, passages))
+    }
+
+    fn announce(&mut self, findings: &[Finding]) {
+        if self.workplace.is_live && self.unannounced.len() < MAX_PLACEHOLDERS {
+            self.unannounced.extend(findings.iter().filter(|finding| finding.is_new).cloned());
+        }
     }
 
     /// Runs `pass`, and again if it learned a value, which may also stand bare before the place that gave it away.
@@ -226,48 +338,48 @@ impl Firewall {
         }
     }
 
-    /// `text`, which stands under the key `name`, with its secrets hidden. `None` if nothing changes.
-    fn hide(&mut self, name: &[u8], text: &[u8], reaches_provider: bool, findings: &mut Findings) -> Option<Vec<u8>> {
+    /// `text` with its secrets hidden. `None` if nothing changes.
+    fn hide(&mut self, text: &[u8], site: Site, findings: &mut Findings) -> Option<Vec<u8>> {
         #[cfg(feature = "faults")]
-        faults::provoke(text);
-        self.learn_recalled(text);
-        let mut hidden = self.hide_once(name, text, reaches_provider, findings)?;
+        if !self.only_learns {
+            faults::provoke(text);
+        }
+        findings.latest.clear();
+        let sections = site.origin.filter(|_| site.is_output).map(|origin| origin.sections(text, &self.workplace));
+        let Some(sections) = sections.filter(|sections| !sections.is_empty()) else {
+            return self.hide_section(text, site, findings);
+        };
+        let mut hidden = Vec::with_capacity(text.len());
+        for (span, origin) in sections {
+            let section = self.hide_section(&text[span.clone()], Site { origin: Some(&origin), ..site }, findings);
+            hidden.extend_from_slice(section.as_deref().unwrap_or(&text[span]));
+        }
+        (hidden != text).then_some(hidden)
+    }
+
+    fn hide_section(&mut self, text: &[u8], site: Site, findings: &mut Findings) -> Option<Vec<u8>> {
+        let mut hidden = self.hide_once(text, site, findings)?;
         // A placeholder can set free what a secret was glued to. Unless that goes now, the next check changes the text.
         for _ in 1..MAX_PASSES {
-            let Some(further) = self.hide_once(name, &hidden, reaches_provider, findings) else { break };
+            let Some(further) = self.hide_once(&hidden, site, findings) else { break };
             hidden = further;
         }
         Some(hidden)
     }
 
-    fn hide_once(
-        &mut self,
-        name: &[u8],
-        text: &[u8],
-        reaches_provider: bool,
-        findings: &mut Findings,
-    ) -> Option<Vec<u8>> {
-        let found = if name.is_empty() { self.scanner.scan(text) } else { self.scanner.scan_field(name, text) };
-        if found.is_empty() {
+    fn hide_once(&mut self, text: &[u8], site: Site, findings: &mut Findings) -> Option<Vec<u8>> {
+        let mut found = self.find(text, site, Finder::Conversation);
+        found.retain(|finding| !(self.shows_examples && finding.grade == Grade::Example));
+        if found.is_empty() || self.only_learns {
             return None;
         }
         let mut hidden = Vec::with_capacity(text.len());
-        self.ledger.write_hidden(text, &found, reaches_provider, findings, &mut hidden);
+        self.ledger.write_hidden(text, &found, site, findings, &mut hidden);
         (hidden != text).then_some(hidden)
     }
+}
 
-    /// Makes known each bare token of `text` that hashes to a placeholder from the history.
-    fn learn_recalled(&mut self, text: &[u8]) {
-        if !self.ledger.vault.has_recalled() {
-            return;
-        }
-        for span in scanner::bare_tokens(text) {
-            let token = &text[span];
-            let id = self.ledger.key.id(token);
-            if let Some(kind) = self.ledger.vault.awaited_kind(id) {
-                self.scanner.remember(&kind, token);
-                self.ledger.vault.store(id, || kind, token);
-            }
-        }
-    }
+/// Tells texts apart. It is no defence against someone who chooses them.
+fn digest(value: impl Hash) -> u64 {
+    foldhash::quality::FixedState::default().hash_one(value)
 }

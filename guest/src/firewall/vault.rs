@@ -1,81 +1,176 @@
-//! What each placeholder stands for. It lives in guest memory only.
+//! What each placeholder stands for, and what is known of it. It lives in guest memory only.
 
 use std::borrow::Cow;
+use std::rc::Rc;
 
+use context_gateway_scanner::Grade;
 use lru::LruCache;
 
-use super::Id;
+use crate::id::Id;
+use crate::spelling::Slot;
 
 /// How many placeholders are remembered. Those met longest ago go first.
-pub const MAX_PLACEHOLDERS: usize = 20_000;
+pub const MAX_PLACEHOLDERS: usize = 100_000;
 const MAX_VALUE_BYTES: usize = 1 << 20;
-const MAX_TOTAL_BYTES: usize = 16 << 20;
+const MAX_TOTAL_BYTES: usize = 32 << 20;
 
-pub(super) struct Entry {
+/// Who had a value first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Finder {
+    /// It was learned from the environment or a file, before any text showed it.
+    Host,
+    Model,
+    /// A result or the user showed it.
+    Conversation,
+}
+
+/// What the first sight of a value told.
+pub(crate) struct Reason {
+    pub finder: Finder,
+    pub rule: &'static str,
+    pub is_certain: bool,
+    /// The secret of which this is a line, a piece or an encoded form.
+    pub whole: Option<Id>,
+    /// It is a piece, and useless alone.
+    pub is_cut: bool,
+}
+
+pub(crate) struct Secret {
     /// The kind under which the value was first met.
     pub kind: Cow<'static, str>,
     /// Absent for a placeholder from the history, and for a huge value.
     value: Option<Box<[u8]>>,
+    pub grade: Grade,
+    /// Absent until the value has been judged in some text.
+    pub reason: Option<Reason>,
+    pub name: Option<String>,
+    pub source: Option<Rc<str>>,
     /// The history names it, so the user has been told already.
     pub is_recalled: bool,
-    /// It has been counted as a secret found.
+    /// It has been hidden, and counted as a secret found.
     pub is_counted: bool,
+    /// Where these bytes have stood. The first says what they mean.
+    pub slots: Vec<Slot>,
+    /// The files that hold it, or have held it.
+    pub homes: Vec<Rc<str>>,
+    /// The servers that it was read with or came from.
+    pub hosts: Vec<String>,
+    pub uses: u32,
 }
 
-pub(super) struct Vault {
-    entries: LruCache<Id, Entry>,
+impl Secret {
+    fn new(kind: Cow<'static, str>, grade: Grade) -> Self {
+        let (slots, homes, hosts) = Default::default();
+        let (value, reason, name, source) = Default::default();
+        Self {
+            kind,
+            value,
+            grade,
+            reason,
+            name,
+            source,
+            is_recalled: false,
+            is_counted: false,
+            slots,
+            homes,
+            hosts,
+            uses: 0,
+        }
+    }
+
+    pub fn value(&self) -> Option<&[u8]> {
+        self.value.as_deref()
+    }
+
+    pub fn whole(&self) -> Option<Id> {
+        self.reason.as_ref()?.whole
+    }
+
+    pub fn was_found_by(&self, finder: Finder) -> bool {
+        self.reason.as_ref().is_some_and(|reason| reason.finder == finder)
+    }
+
+    /// Whether the model has had its placeholder.
+    pub fn was_shown(&self) -> bool {
+        self.is_counted || self.is_recalled
+    }
+}
+
+pub(crate) struct Vault {
+    secrets: LruCache<Id, Secret>,
     value_bytes: usize,
-    has_recalled: bool,
+    /// How many placeholders from the history still lack their value.
+    awaited: usize,
+    pub has_forgotten: bool,
 }
 
 impl Vault {
     pub fn new() -> Self {
-        Self { entries: LruCache::unbounded(), value_bytes: 0, has_recalled: false }
+        Self { secrets: LruCache::unbounded(), value_bytes: 0, awaited: 0, has_forgotten: false }
     }
 
-    /// Notes a hidden value and returns its entry.
-    pub fn store(&mut self, id: Id, kind: impl FnOnce() -> Cow<'static, str>, value: &[u8]) -> &mut Entry {
+    /// Notes a value. The kind and the grade count only if it is new.
+    pub fn store(
+        &mut self,
+        id: Id,
+        kind: impl FnOnce() -> Cow<'static, str>,
+        grade: Grade,
+        value: &[u8],
+    ) -> &mut Secret {
         self.make_room();
-        let new = || Entry { kind: kind(), value: None, is_recalled: false, is_counted: false };
-        let entry = self.entries.get_or_insert_mut(id, new);
-        if entry.value.is_none() && value.len() <= MAX_VALUE_BYTES {
+        let secret = self.secrets.get_or_insert_mut(id, || Secret::new(kind(), grade));
+        if secret.value.is_none() && value.len() <= MAX_VALUE_BYTES {
             self.value_bytes += value.len();
-            entry.value = Some(value.into());
+            self.awaited -= usize::from(secret.is_recalled);
+            secret.value = Some(value.into());
         }
-        entry
+        secret
     }
 
     /// Notes a placeholder from the history. Returns whether that changes how any text is redacted.
     pub fn recall(&mut self, id: Id, kind: &str) -> bool {
         self.make_room();
-        self.has_recalled = true;
-        let is_unheard_of = !self.entries.contains(&id);
-        let new = || Entry { kind: kind.to_owned().into(), value: None, is_recalled: false, is_counted: false };
-        self.entries.get_or_insert_mut(id, new).is_recalled = true;
+        let is_unheard_of = !self.secrets.contains(&id);
+        let secret = self.secrets.get_or_insert_mut(id, || Secret::new(kind.to_owned().into(), Grade::Credential));
+        self.awaited += usize::from(!secret.is_recalled && secret.value.is_none());
+        secret.is_recalled = true;
         is_unheard_of
     }
 
-    /// Whether any placeholder came from the history.
-    pub fn has_recalled(&self) -> bool {
-        self.has_recalled
+    /// Whether any placeholder from the history still lacks its value.
+    pub fn awaits_any(&self) -> bool {
+        self.awaited > 0
     }
 
-    /// The kind of a recalled placeholder whose value has not been met yet.
+    /// The kind of such a placeholder.
     pub fn awaited_kind(&self, id: Id) -> Option<Cow<'static, str>> {
-        self.entries
-            .peek(&id)
-            .filter(|entry| entry.is_recalled && entry.value.is_none())
-            .map(|entry| entry.kind.clone())
+        self.get(id).filter(|secret| secret.is_recalled && secret.value.is_none()).map(|secret| secret.kind.clone())
     }
 
-    pub fn value(&self, id: Id) -> Option<&[u8]> {
-        self.entries.peek(&id)?.value.as_deref()
+    pub fn get(&self, id: Id) -> Option<&Secret> {
+        self.secrets.peek(&id)
+    }
+
+    pub fn get_mut(&mut self, id: Id) -> Option<&mut Secret> {
+        self.secrets.peek_mut(&id)
+    }
+
+    /// The secret that `id` is, or is a form of.
+    pub fn root(&self, id: Id) -> Id {
+        self.get(id).and_then(Secret::whole).filter(|whole| self.secrets.contains(whole)).unwrap_or(id)
+    }
+
+    /// Those met last come first.
+    pub fn iter(&self) -> impl Iterator<Item = (Id, &Secret)> {
+        self.secrets.iter().map(|(id, secret)| (*id, secret))
     }
 
     fn make_room(&mut self) {
-        while (self.entries.len() > MAX_PLACEHOLDERS || self.value_bytes > MAX_TOTAL_BYTES)
-            && let Some((_, oldest)) = self.entries.pop_lru()
+        while (self.secrets.len() > MAX_PLACEHOLDERS || self.value_bytes > MAX_TOTAL_BYTES)
+            && let Some((_, oldest)) = self.secrets.pop_lru()
         {
+            self.has_forgotten = true;
+            self.awaited -= usize::from(oldest.is_recalled && oldest.value.is_none());
             self.value_bytes -= oldest.value.map_or(0, |value| value.len());
         }
     }

@@ -1,67 +1,90 @@
 //! Visits every string of a JSON value that is not opaque, and collects the edits that hide its secrets.
 
+use std::rc::Rc;
+
 use context_gateway_json_edit::{self as json_edit, Action, Edit, Step};
 
-use super::Firewall;
 use super::ledger::Findings;
-use super::place::{Place, Purpose};
+use super::stale::{self, Passage};
+use super::vault::Finder;
+use super::{Firewall, Site, digest, place};
+use crate::api::{self, Place, Seal};
 use crate::json::{self, InputError, Node};
+use crate::origin::Origin;
+use crate::words::is_in;
 
 /// Nothing shorter is a secret without a name beside it, and most keys are.
-const MIN_SCANNED_KEY_BYTES: usize = 8;
+const MIN_SCANNED_BYTES: usize = 8;
+/// The members of a result that hold what the tool printed, and not facts about it.
+const OUTPUT_KEYS: &str =
+    "text content output stdout result preview aggregated_output aggregatedOutput formatted_output";
+
+/// Why a value is walked.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Purpose {
+    /// Tool arguments have yet to run, and signatures will be checked.
+    LiveLog,
+    /// Signatures will be checked.
+    Request,
+    /// Nothing will run or be checked.
+    Record,
+}
 
 pub(super) struct Walk<'a> {
     firewall: &'a mut Firewall,
     findings: &'a mut Findings,
     purpose: Purpose,
-    edits: Vec<Edit>,
+    pub edits: Vec<Edit>,
+    /// Noted only in a request whose reasoning is bound to its prefix.
+    pub passages: Option<Vec<Passage>>,
+    /// The origin of the last result met, which a log may repeat beside its message.
+    answered: Option<Rc<Origin>>,
 }
 
 /// Where a value stands.
 #[derive(Clone, Copy)]
-struct Position<'a> {
-    place: Place,
-    /// What the value is called, which can mark it as a credential.
-    name: &'a str,
-    reaches_provider: bool,
+pub(super) struct Position<'a> {
+    pub place: Place,
+    pub site: Site<'a>,
+    /// It is a part of a message as that was stored, and no call's argument.
+    is_stored_text: bool,
+}
+
+impl<'a> Position<'a> {
+    pub fn new(place: Place, origin: Option<&'a Origin>, reaches_provider: bool) -> Self {
+        Self { place, site: Site { origin, reaches_provider, ..Site::default() }, is_stored_text: false }
+    }
 }
 
 impl<'a> Walk<'a> {
     pub fn new(firewall: &'a mut Firewall, findings: &'a mut Findings, purpose: Purpose) -> Self {
-        Self { firewall, findings, purpose, edits: Vec::new() }
-    }
-
-    pub fn into_edits(self) -> Vec<Edit> {
-        self.edits
+        Self { firewall, findings, purpose, edits: Vec::new(), passages: None, answered: None }
     }
 
     /// Visits the JSON value that stands at `path`.
-    pub fn json(
-        &mut self,
-        path: Vec<Step>,
-        json: &str,
-        place: Place,
-        reaches_provider: bool,
-    ) -> Result<(), InputError> {
-        let edits = json::read(json, |root| self.node(root, Position { place, name: "", reaches_provider }))?;
+    pub fn json(&mut self, path: Vec<Step>, json: &str, position: Position) -> Result<(), InputError> {
+        let edits = json::read(json, |root| {
+            if position.place == Place::Payload && api::binds_reasoning(root) {
+                self.passages = Some(Vec::new());
+            }
+            self.node(root, position)
+        })?;
         self.edits.extend(edits.into_iter().map(|edit| from_root(edit).below(&path)));
         Ok(())
     }
 
     /// Visits the text part that stands at `path`.
-    pub fn text_part(&mut self, path: Vec<Step>, text: &str) -> Result<(), InputError> {
+    pub fn text_part(&mut self, path: Vec<Step>, text: &str, position: Position) -> Result<(), InputError> {
         json::check_size(text.len())?;
-        let hidden = self.hide("", text, true);
+        let hidden = self.string(text, Position { site: Site { is_output: true, ..position.site }, ..position });
         self.edits.extend(hidden.map(|hidden| Edit::at(["text"], Action::set_string(&hidden)).below(&path)));
         Ok(())
     }
 
     /// The edits within `node`. Their paths run backwards, so that clean data costs no path at all.
     fn node(&mut self, node: &Node, position: Position) -> Vec<Edit> {
-        let place = position.place.resolve(node, self.purpose);
-        let position = Position { place, ..position };
         match node {
-            _ if place == Place::Opaque => Vec::new(),
+            _ if self.is_exempt(node, position.place) => Vec::new(),
             Node::String(text) => {
                 let hidden = self.string(text, position);
                 hidden.map(|hidden| Edit::at([], Action::set_string(&hidden))).into_iter().collect()
@@ -69,7 +92,7 @@ impl<'a> Walk<'a> {
             Node::Array(elements) => {
                 let mut edits = Vec::new();
                 for (index, element) in (0..).zip(elements) {
-                    let within = self.node(element, Position { place: place.element(), ..position });
+                    let within = self.node(element, Position { place: position.place.element(), ..position });
                     edits.extend(within.into_iter().map(|edit| via(Step::Index(index), edit)));
                 }
                 edits
@@ -79,64 +102,189 @@ impl<'a> Walk<'a> {
         }
     }
 
-    fn object(&mut self, object: &Node, position: Position) -> Vec<Edit> {
-        let mut edits = Vec::new();
-        for (key, value) in object.members() {
-            let place = position.place.member(object, key, value);
-            let reaches_provider = position.reaches_provider && !position.place.keeps_in_log(object, key);
-            let name = name_of_member(object, key, position.name);
-            let within = self.node(value, Position { place, name, reaches_provider });
-            edits.extend(within.into_iter().map(|edit| via(key.as_ref().into(), edit)));
-            if place == Place::Free
-                && key.len() >= MIN_SCANNED_KEY_BYTES
-                && let Some(hidden) = self.key(key, reaches_provider)
-            {
-                edits.push(Edit::at([key.as_ref()], Action::Rename(hidden)));
+    fn is_exempt(&self, node: &Node, place: Place) -> bool {
+        match (place, node.as_str()) {
+            (Place::Opaque, _) => true,
+            (Place::Arguments | Place::State, _) => self.purpose == Purpose::LiveLog,
+            (Place::Media, Some(url)) if url.starts_with("data:") => !url.starts_with("data:text/"),
+            // The provider fetches it, with whatever signs it.
+            (Place::Media, Some(url)) => url.starts_with("http") && self.purpose != Purpose::Record,
+            _ => false,
+        }
+    }
+
+    fn object(&mut self, object: &Node, mut position: Position) -> Vec<Edit> {
+        if position.place == Place::Record && object.member("role").is_some() && object.member("type").is_none() {
+            position.place = Place::Message;
+        }
+        if !matches!(position.place, Place::Record | Place::Message | Place::Part) {
+            return self.members(object, position);
+        }
+        if position.place != Place::Part {
+            position.is_stored_text = true;
+            position.site.by_model = api::is_by_model(object);
+            position.site.reaches_provider &= !object.is_true("excludeFromContext");
+            if position.site.by_model {
+                self.firewall.calls.begin_reply();
             }
         }
-        if position.place == Place::SignedReasoning && (self.repeats_secret_in_signature(object) || !edits.is_empty()) {
-            let signatures = ["thinkingSignature", "signature"].into_iter().filter(|key| object.member(key).is_some());
-            edits.extend(signatures.map(|key| Edit::at([key], Action::Remove)));
+        let origin = self.origin_of(object, position);
+        let position =
+            Position { site: Site { origin: origin.as_deref().or(position.site.origin), ..position.site }, ..position };
+        match position.site.by_model.then(|| api::seal(object)).flatten() {
+            Some(seal) => self.sealed(object, seal, position),
+            None => self.members(object, position),
+        }
+    }
+
+    /// Notes the call that `object` is, or looks up the one that it answers.
+    fn origin_of(&mut self, object: &Node, position: Position) -> Option<Rc<Origin>> {
+        if position.site.by_model || position.place == Place::Record {
+            if let Some((id, tool, input)) = place::call_shapes().find_map(|shape| shape.read(object)) {
+                let origin = Rc::new(Origin::of_call(tool, input, &self.firewall.workplace));
+                self.firewall.calls.note(id, Rc::clone(&origin));
+                return Some(origin);
+            }
+        } else if let Some(id) = api::answered_call(object).filter(|_| position.site.origin.is_none()) {
+            self.answered = self.firewall.calls.answer(id);
+            return self.answered.clone();
+        }
+        let command = place::logged_command(object).filter(|_| position.place != Place::Part)?;
+        Some(Rc::new(Origin::of_command(command, &self.firewall.workplace)))
+    }
+
+    fn sealed(&mut self, object: &Node, seal: Seal, position: Position) -> Vec<Edit> {
+        if seal == Seal::Encrypted || (seal == Seal::Signed && self.purpose != Purpose::Record) {
+            let block = api::bound_signature(object).filter(|_| position.place == Place::Part);
+            let Some((passages, signature)) = self.passages.as_mut().zip(block) else { return Vec::new() };
+            passages.push(Passage::Block(digest(signature)));
+            return vec![Edit::at([], Action::Remove)];
+        }
+        let mut edits = self.members(object, position);
+        if self.repeats_secret_in_signature(object, position) || !edits.is_empty() {
+            let signatures = api::SIGNATURES.iter().filter(|key| object.member(key).is_some());
+            edits.extend(signatures.map(|key| Edit::at([*key], Action::Remove)));
         }
         edits
     }
 
+    fn members(&mut self, object: &Node, position: Position) -> Vec<Edit> {
+        let (kind, site) = (object.text("type"), position.site);
+        let mut edits = Vec::new();
+        let mut visit = |walk: &mut Self, key: &str, value: &Node, (place, is_log_only): (Place, bool)| {
+            let answered = walk.answered.clone().filter(|_| place == Place::Output && position.place == Place::Record);
+            let site = Site {
+                name: name_of_member(object, key, site.name),
+                origin: if place == Place::Arguments { None } else { site.origin.or(answered.as_deref()) },
+                is_output: place == Place::Output || (site.origin.is_some() && is_in(OUTPUT_KEYS, key)),
+                by_model: place == Place::Arguments || (site.by_model && place != Place::Output),
+                reaches_provider: site.reaches_provider && !is_log_only,
+            };
+            let is_stored_text = position.is_stored_text && place != Place::Arguments;
+            let within = walk.node(value, Position { place, site, is_stored_text });
+            edits.extend(within.into_iter().map(|edit| via(key.into(), edit)));
+            if place == Place::Free
+                && key.len() >= MIN_SCANNED_BYTES
+                && let Some(hidden) = walk.key(key, site)
+            {
+                edits.push(Edit::at([key], Action::Rename(hidden)));
+            }
+        };
+        // A provider reads the system prompt and the tools first, wherever they stand.
+        let mut messages = Vec::new();
+        for (key, value) in object.members() {
+            match place::of_member(position.place, kind, key, value, site.by_model) {
+                found @ (Place::Messages, _) if position.place == Place::Payload => messages.push((key, value, found)),
+                found => visit(self, key, value, found),
+            }
+        }
+        messages.into_iter().for_each(|(key, value, found)| visit(self, key, value, found));
+        edits
+    }
+
     fn string(&mut self, text: &str, position: Position) -> Option<String> {
-        if position.place == Place::Arguments {
+        let is_script_output = position.site.is_output && position.site.origin.is_some_and(|origin| origin.is_script);
+        if position.place == Place::Arguments || (is_script_output && text.starts_with('{')) {
             // Decoded first, so that a value gets the same placeholder as elsewhere and the JSON stays whole.
-            let inner = Position { place: Place::Free, name: "", ..position };
+            let inner = Position { place: Place::Free, site: Site { name: "", ..position.site }, ..position };
             if let Ok(edits) = json::read(text, |arguments| self.node(arguments, inner)) {
                 let edits: Vec<Edit> = edits.into_iter().map(from_root).collect();
                 return (!edits.is_empty())
                     .then(|| json_edit::apply(text, &edits).expect("the paths came from this text"));
             }
         }
-        self.hide(position.name, text, position.reaches_provider)
+        let site = position.site;
+        let mentions = self.firewall.note_placeholders(text, site);
+        let hidden = self.hide(text, site);
+        if text.len() >= MIN_SCANNED_BYTES {
+            let keeps_text = self.firewall.workplace.is_known() && !site.by_model && !site.is_illustration();
+            let text_digest = if keeps_text || self.passages.is_some() { digest(text) } else { 0 };
+            if keeps_text {
+                self.firewall.shown.add(text.as_bytes(), text_digest);
+            }
+            self.note_passage(text_digest, hidden.as_deref(), mentions, position);
+        }
+        hidden
+    }
+
+    fn note_passage(
+        &mut self,
+        text_digest: u64,
+        hidden: Option<&str>,
+        mentions: Vec<crate::id::Id>,
+        position: Position,
+    ) {
+        let Some(passages) = &mut self.passages else { return };
+        let Site { name, origin, by_model, .. } = position.site;
+        let mut text = stale::Text {
+            digest: digest((text_digest, name, by_model, origin.map(|origin| (&origin.label, &origin.placeholders)))),
+            outcome: digest(hidden),
+            was_checked: position.is_stored_text && self.firewall.workplace.is_live && self.firewall.session_hygiene,
+            bare: Vec::new(),
+            hides_others: false,
+            mentions,
+        };
+        for &(id, is_bare) in &self.findings.latest {
+            let is_given = self.firewall.ledger.vault.get(id).is_some_and(|secret| secret.was_found_by(Finder::Host));
+            if is_bare && !is_given {
+                text.bare.push(id);
+            } else {
+                text.hides_others = true;
+                text.mentions.push(id);
+            }
+        }
+        passages.push(Passage::Text(text));
     }
 
     /// A project's rules must not rename the fields of a request.
-    fn key(&mut self, key: &str, reaches_provider: bool) -> Option<String> {
+    fn key(&mut self, key: &str, site: Site) -> Option<String> {
         let is_request = self.purpose == Purpose::Request;
         if is_request {
             self.firewall.scanner.set_project_rules_active(false);
         }
-        let hidden = self.hide("", key, reaches_provider);
+        let hidden = self.hide(key, Site { name: "", is_output: false, ..site });
         if is_request {
             self.firewall.scanner.set_project_rules_active(true);
         }
         hidden
     }
 
-    /// For the Responses API, the stored signature is the whole reasoning item, with its summary in the clear.
-    fn repeats_secret_in_signature(&mut self, reasoning: &Node) -> bool {
-        let position = Position { place: Place::Free, name: "", reaches_provider: true };
-        let has_secret =
-            |item: &Node| ["summary", "content"].iter().any(|key| !self.node(item.get(key), position).is_empty());
+    /// Pi may store as the signature a whole reasoning item, or a list of them, with its text in the clear.
+    fn repeats_secret_in_signature(&mut self, reasoning: &Node, position: Position) -> bool {
+        let position = Position { place: Place::Free, ..position };
+        let has_secret = |stored: &Node| {
+            let mut texts = stored
+                .elements()
+                .iter()
+                .chain([stored])
+                .flat_map(|item| ["summary", "content", "text"].map(|key| item.get(key)));
+            texts.by_ref().filter(|text| !self.node(text, position).is_empty()).count() > 0
+        };
         json::read(reasoning.text("thinkingSignature"), has_secret).unwrap_or(false)
     }
 
-    fn hide(&mut self, name: &str, text: &str, reaches_provider: bool) -> Option<String> {
-        let hidden = self.firewall.hide(name.as_bytes(), text.as_bytes(), reaches_provider, self.findings)?;
+    fn hide(&mut self, text: &str, site: Site) -> Option<String> {
+        let hidden = self.firewall.hide(text.as_bytes(), site, self.findings)?;
         Some(String::from_utf8(hidden).expect("the scanner's spans lie on character boundaries"))
     }
 }

@@ -1,21 +1,35 @@
-//! Decides what becomes of the placeholders in a tool call, so that one never damages work.
+//! Decides what becomes of the placeholders in a tool call, so that no secret is lost, changed or published.
 //!
-//! A value goes back unasked only into a file that holds it already, which tells nobody anything new. Any other use
-//! could send it anywhere, so the user decides.
+//! A call is first read as a `plan`: the files that it changes, and the other places where a placeholder stands. Each
+//! placeholder then gets a `Use`: its value as that place needs it, and the destination to ask about if the secret
+//! does not belong there. Whatever cannot be done safely is refused before anyone is asked.
 
-mod escaping;
+mod command;
+mod file;
+mod grants;
+mod mangled;
+mod patch;
+mod plan;
+mod shell_write;
+mod uses;
 mod wording;
 
 use std::collections::HashMap;
 
-use context_gateway_json_edit::{Action, Edit, Step};
-use memchr::memmem;
+use lru::LruCache;
 
-use self::escaping::{Surroundings, Syntax};
+pub use self::grants::Grants;
+use self::grants::Permit;
+use self::plan::Plan;
+use self::uses::Use;
 use self::wording::Refusal;
-use crate::firewall::{Firewall, Id, Placeholder, placeholders};
+use crate::config::RestorePolicy;
+use crate::firewall::Firewall;
 use crate::json::{self, Node};
-use crate::tool::{Decision, ToolCall, ToolClass, canonical_name};
+use crate::tool::{Decision, ToolCall};
+
+/// A host that never ends its calls must not make memory grow.
+const MAX_OPEN_REVIEWS: usize = 64;
 
 /// The file that an edit or write is aimed at.
 #[derive(Clone, Debug)]
@@ -23,6 +37,23 @@ use crate::tool::{Decision, ToolCall, ToolClass, canonical_name};
 pub enum TargetFile {
     Contents(Vec<u8>),
     Unreadable,
+}
+
+/// What git makes of a path.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[allow(missing_docs)]
+pub enum Tracking {
+    Ignored,
+    NoRepository,
+    NotIgnored,
+}
+
+/// Where a write would land.
+#[derive(Clone, Debug)]
+#[allow(missing_docs)]
+pub struct Location {
+    pub path: String,
+    pub tracking: Tracking,
 }
 
 /// What came of a question.
@@ -34,6 +65,25 @@ pub enum Answer {
     Unanswered,
 }
 
+/// The answer that the user picked.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[allow(missing_docs)]
+pub enum Choice {
+    No,
+    Once,
+    Session,
+    Always,
+    KeepPlaceholder,
+}
+
+/// An answer, and the words to offer it in.
+#[derive(Debug)]
+#[allow(missing_docs)]
+pub struct LabelledChoice {
+    pub choice: Choice,
+    pub label: &'static str,
+}
+
 /// What the host has found out so far.
 #[derive(Clone, Debug, Default)]
 #[allow(missing_docs)]
@@ -42,165 +92,177 @@ pub struct Evidence {
     pub answer: Option<Answer>,
 }
 
-/// Where the values would go.
-#[derive(Clone, Copy)]
-enum Target<'a> {
-    File { path: &'a str },
-    Command { tool: &'a str, command: &'a str },
-    Tool { tool: &'a str, input: &'a str },
+/// What the host has told of the files of one call, by their paths as the call spells them.
+#[derive(Default)]
+struct Files {
+    contents: HashMap<String, TargetFile>,
+    locations: HashMap<String, Location>,
+    /// The path of the last `ReadFile`.
+    awaited: Option<String>,
 }
 
-/// A placeholder that needs the user's word.
-struct Request<'a> {
-    placeholder: &'a str,
-    kind: &'a str,
-    is_known: bool,
+/// A review that is waiting for the host, or whose answer may still come.
+#[derive(Default)]
+struct Review {
+    files: Files,
+    /// What the question offered. Empty until there is one.
+    choices: Vec<Choice>,
+    permits: Vec<Permit>,
+    chosen: Option<Choice>,
 }
 
-/// A string in the input that holds placeholders.
-struct Field<'a> {
-    path: Vec<Step>,
-    text: &'a str,
-    /// The text that this one replaces, if it is one half of an edit.
-    old_text: Option<&'a str>,
+/// The reviews in progress, and what the user has granted.
+pub struct Restorer {
+    /// What needs no question any more.
+    pub grants: Grants,
+    policy: RestorePolicy,
+    reviews: LruCache<String, Review>,
+    /// Refusals that nobody was there to prevent.
+    unheard: Vec<String>,
 }
 
-/// Reviews one call in the light of `evidence`.
-pub fn review(firewall: &mut Firewall, call: &ToolCall, evidence: &Evidence) -> Decision {
-    // A script acts only through nested calls, which are each reviewed. So it need never hold a value itself.
-    let is_script = canonical_name(&call.tool_name) == "codemode";
-    // Without the bracket, which some JSON writers escape.
-    if is_script || !call.input.contains("SECRET:") {
-        return Decision::Run(Vec::new());
+impl Restorer {
+    /// Starts with nothing granted.
+    pub fn new(policy: RestorePolicy) -> Self {
+        Self { grants: Grants::default(), policy, reviews: LruCache::unbounded(), unheard: Vec::new() }
     }
-    json::read(&call.input, |input| review_input(firewall, call, input, evidence))
-        .unwrap_or_else(|_| Decision::Refuse(Refusal::UnreadableInput.reason()))
-}
 
-fn review_input(firewall: &mut Firewall, call: &ToolCall, input: &Node, evidence: &Evidence) -> Decision {
-    let mut fields = Vec::new();
-    collect_fields(input, &mut Vec::new(), None, &mut fields);
-    if fields.is_empty() {
-        return Decision::Run(Vec::new());
-    }
-    let target = target(call, input);
-    let file: &[u8] = match (target, &evidence.file) {
-        (Target::File { path }, None) => return Decision::ReadFile(path.to_owned()),
-        (Target::File { .. }, Some(TargetFile::Contents(bytes))) => bytes,
-        _ => &[],
-    };
-    let wanted: Vec<Id> =
-        fields.iter().flat_map(|field| placeholders(field.text.as_bytes())).map(|found| found.id).collect();
-    let held = firewall.values_held_by(file, &wanted);
-
-    let mut restorer = Restorer { firewall, target, file, held, requests: Vec::new() };
-    let edits: Result<Vec<_>, _> = fields.iter().filter_map(|field| restorer.restore(field).transpose()).collect();
-    let requests = &restorer.requests;
-    match (edits, evidence.answer) {
-        (Err(placeholder), _) => Decision::Refuse(Refusal::NeedsEscaping { placeholder }.reason()),
-        (Ok(edits), _) if requests.is_empty() => Decision::Run(edits),
-        (Ok(edits), Some(Answer::Confirmed)) => Decision::Run(edits),
-        (Ok(_), Some(Answer::Declined)) => Decision::Refuse(Refusal::Declined { requests }.reason()),
-        (Ok(_), Some(Answer::Unanswered)) => Decision::Refuse(Refusal::Unanswered { requests }.reason()),
-        (Ok(_), None) => Decision::Confirm(wording::question(restorer.firewall, target, requests)),
-    }
-}
-
-fn target<'a>(call: &'a ToolCall, input: &'a Node) -> Target<'a> {
-    let tool = call.tool_name.as_str();
-    let path = input.get("path").as_str().or(input.get("file_path").as_str());
-    match (path, input.get("command").as_str()) {
-        (Some(path), _)
-            if matches!(canonical_name(tool).as_str(), "edit" | "write" | "multiedit") && !holds_placeholder(path) =>
-        {
-            Target::File { path }
+    /// Reviews one call in the light of `evidence`.
+    pub fn review(&mut self, firewall: &mut Firewall, call: &ToolCall, evidence: Evidence) -> Decision {
+        if !mangled::may_need_review(&call.input) {
+            return Decision::Run(Vec::new());
         }
-        (_, Some(command)) if ToolClass::of(tool) == ToolClass::Shell => Target::Command { tool, command },
-        _ => Target::Tool { tool, input: &call.input },
-    }
-}
-
-fn holds_placeholder(text: &str) -> bool {
-    placeholders(text.as_bytes()).next().is_some()
-}
-
-fn collect_fields<'a>(node: &'a Node, path: &mut Vec<Step>, old_text: Option<&'a str>, fields: &mut Vec<Field<'a>>) {
-    if let Some(text) = node.as_str().filter(|text| holds_placeholder(text)) {
-        fields.push(Field { path: path.clone(), text, old_text });
-    }
-    let old_text = node.get("oldText").as_str().or(node.get("old_string").as_str());
-    let elements = (0..).map(Step::Index).zip(node.elements());
-    for (step, child) in elements.chain(node.members().iter().map(|(key, value)| (key.as_ref().into(), value))) {
-        path.push(step);
-        collect_fields(child, path, old_text, fields);
-        path.pop();
-    }
-}
-
-struct Restorer<'a, 'f> {
-    firewall: &'f mut Firewall,
-    target: Target<'a>,
-    file: &'a [u8],
-    held: HashMap<Id, Vec<u8>>,
-    requests: Vec<Request<'a>>,
-}
-
-impl<'a> Restorer<'a, '_> {
-    /// The edit that puts the values into `field`, or the placeholder whose value does not fit there.
-    fn restore(&mut self, field: &Field<'a>) -> Result<Option<Edit>, &'a str> {
-        let mut restored = String::new();
-        let mut copied = 0;
-        for found in placeholders(field.text.as_bytes()) {
-            let placeholder = &field.text[found.span.clone()];
-            let held = self.held.get(&found.id).map(Vec::as_slice);
-            if self.is_literal(field.text, &found, held.is_some()) {
-                continue;
-            }
-            let value = held.or_else(|| self.firewall.value(found.id));
-            if held.is_none() && self.requests.iter().all(|request| request.placeholder != placeholder) {
-                self.requests.push(Request { placeholder, kind: found.kind, is_known: value.is_some() });
-            }
-            let Some(value) = value else { continue };
-            let value = str::from_utf8(value).map_err(|_| placeholder)?;
-            if !((held.is_some() && self.stays_in_place(field, &found, value)) || self.fits(field.text, &found, value))
-            {
-                return Err(placeholder);
-            }
-            restored.push_str(&field.text[copied..found.span.start]);
-            restored.push_str(value);
-            copied = found.span.end;
+        let is_new = evidence.file.is_none() && evidence.answer.is_none();
+        let mut review = self.reviews.pop(&call.id).filter(|_| !is_new).unwrap_or_default();
+        let decision = json::read(&call.input, |input| self.decide(firewall, call, input, evidence, &mut review))
+            .unwrap_or(Err(Refusal::UnreadableInput))
+            .unwrap_or_else(|refusal| Decision::Refuse(refusal.reason()));
+        if matches!(decision, Decision::Run(_) | Decision::Refuse(_)) {
+            review.files = Files::default();
         }
-        restored.push_str(&field.text[copied..]);
-        Ok((copied > 0).then(|| Edit { path: field.path.clone(), action: Action::set_string(&restored) }))
+        self.reviews.put(call.id.clone(), review);
+        if self.reviews.len() > MAX_OPEN_REVIEWS {
+            self.reviews.pop_lru();
+        }
+        decision
     }
 
-    /// A file may hold both a placeholder and its value. Then a line that it already has, to the letter, stays so.
-    fn is_literal(&self, text: &str, found: &Placeholder, holds_value: bool) -> bool {
-        let holds = |part: &str| memmem::find(self.file, part.as_bytes()).is_some();
-        holds(&text[found.span.clone()])
-            && (!holds_value || {
-                let start = text[..found.span.start].rfind('\n').map_or(0, |at| at + 1);
-                holds(text[start..].lines().next().unwrap_or_default())
-            })
+    /// Notes where the file that was last asked for lies.
+    pub fn locate_file(&mut self, call_id: &str, location: Location) {
+        if let Some(Review { files, .. }) = self.reviews.get_mut(call_id) {
+            files.locations.extend(files.awaited.clone().map(|path| (path, location)));
+        }
     }
 
-    /// Whether the value has the same surroundings as before, where it needs no more escaping than it has.
-    fn stays_in_place(&self, field: &Field, found: &Placeholder, value: &str) -> bool {
-        let surroundings = Surroundings::of(field.text.as_bytes(), found.span.clone());
-        let stands_so = |text: &[u8], needle: &str| {
-            memmem::find_iter(text, needle).any(|at| Surroundings::of(text, at..at + needle.len()) == surroundings)
-        };
-        // An edit may begin inside the quotes, and then only its old text shows the same view of the line.
-        let placeholder = &field.text[found.span.clone()];
-        stands_so(self.file, value) || field.old_text.is_some_and(|old| stands_so(old.as_bytes(), placeholder))
+    /// The answers to the open question of a call.
+    pub fn choices(&self, call_id: &str) -> Vec<LabelledChoice> {
+        let choices = self.reviews.peek(call_id).into_iter().flat_map(|review| &review.choices);
+        choices.map(|&choice| LabelledChoice { choice, label: wording::label(choice) }).collect()
     }
 
-    fn fits(&self, text: &str, found: &Placeholder, value: &str) -> bool {
-        let syntax = match self.target {
-            Target::File { path } => Syntax::of_file(path),
-            Target::Command { .. } => Syntax::Shell,
-            Target::Tool { .. } => Syntax::Argument,
-        };
-        escaping::fits(value, syntax, &text[..found.span.start], &text[found.span.end..])
+    /// Takes the user's answer. One that was not offered counts as no.
+    pub fn choose(&mut self, call_id: &str, choice: Choice) {
+        if let Some(review) = self.reviews.get_mut(call_id) {
+            review.choose(choice, &mut self.grants);
+        }
+    }
+
+    /// Forgets a call's review.
+    pub fn end_call(&mut self, call_id: &str) {
+        self.reviews.pop(call_id);
+    }
+
+    pub(crate) fn take_unheard(&mut self) -> Vec<String> {
+        std::mem::take(&mut self.unheard)
+    }
+
+    fn decide(
+        &mut self,
+        firewall: &mut Firewall,
+        call: &ToolCall,
+        input: &Node,
+        evidence: Evidence,
+        review: &mut Review,
+    ) -> Result<Decision, Refusal> {
+        let Some(plan) = Plan::of(&call.tool_name, input) else { return Ok(Decision::Run(Vec::new())) };
+        if let Some(path) = review.files.next_unread(&plan, evidence.file, firewall.workplace.is_known()) {
+            return Ok(Decision::ReadFile(path));
+        }
+        let mut uses = Vec::new();
+        for change in &plan.changes {
+            uses.extend(file::uses(firewall, change, &review.files)?);
+        }
+        uses.extend(command::uses(firewall, &plan)?);
+
+        let (open, mut settled): (Vec<Use>, Vec<Use>) =
+            uses.into_iter().partition(|it| self.needs_answer(firewall, it));
+        match evidence.answer {
+            _ if open.is_empty() => {}
+            Some(Answer::Declined) => return Err(Refusal::declined(&open)),
+            Some(Answer::Unanswered) => {
+                self.unheard.push(wording::unheard(firewall, &open));
+                return Err(Refusal::unanswered(&open));
+            }
+            // Unless this instance asked about an unknown value, the yes was to the real one, before a trap.
+            Some(Answer::Confirmed) if !review.choices.is_empty() || !open.iter().any(Use::is_unknown) => {
+                match review.settle(firewall, &mut self.grants) {
+                    Choice::No => return Err(Refusal::declined(&open)),
+                    Choice::KeepPlaceholder => {}
+                    Choice::Once | Choice::Session | Choice::Always => settled.extend(open),
+                }
+            }
+            _ => {
+                review.ask(firewall, &open);
+                return Ok(Decision::Confirm(wording::question(firewall, &open)));
+            }
+        }
+        Ok(Decision::Run(uses::carry_out(firewall, &plan, settled)))
+    }
+
+    fn needs_answer(&self, firewall: &Firewall, it: &Use) -> bool {
+        let is_granted = |permit| self.policy == RestorePolicy::Always || self.grants.covers(&permit);
+        it.is_unknown() || Permit::of(firewall, it).is_some_and(|permit| !is_granted(permit))
+    }
+}
+
+impl Files {
+    /// Files `answer` under the path that was asked for, and names the next. A host that has not said where it works
+    /// is asked for one file only.
+    fn next_unread(&mut self, plan: &Plan, answer: Option<TargetFile>, may_ask_again: bool) -> Option<String> {
+        let mut paths = plan.changes.iter().flat_map(|change| [Some(&change.path), change.moves_to.as_ref()]).flatten();
+        let answered =
+            self.awaited.take().or_else(|| paths.clone().next().filter(|_| self.contents.is_empty()).cloned());
+        self.contents.extend(answered.zip(answer));
+        let may_ask = may_ask_again || self.contents.is_empty();
+        self.awaited = paths.find(|path| !self.contents.contains_key(*path)).filter(|_| may_ask).cloned();
+        self.awaited.clone()
+    }
+}
+
+impl Review {
+    fn ask(&mut self, firewall: &Firewall, open: &[Use]) {
+        let grants =
+            [Choice::Once, Choice::Session, Choice::Always].into_iter().filter(|_| !open.iter().any(Use::is_unknown));
+        let keeping = Some(Choice::KeepPlaceholder).filter(|_| !open.iter().any(|it| it.displaces_secret));
+        self.choices = [Choice::No].into_iter().chain(grants).chain(keeping).collect();
+        self.permits = open.iter().filter_map(|it| Permit::of(firewall, it)).collect();
+        self.chosen = None;
+    }
+
+    fn choose(&mut self, choice: Choice, grants: &mut Grants) {
+        let choice = if self.choices.contains(&choice) { choice } else { Choice::No };
+        self.chosen = Some(choice);
+        if matches!(choice, Choice::Session | Choice::Always) {
+            self.permits.iter().for_each(|permit| grants.add(permit.clone(), choice == Choice::Always));
+        }
+    }
+
+    /// What a yes means.
+    fn settle(&mut self, firewall: &Firewall, grants: &mut Grants) -> Choice {
+        if self.chosen.is_none() && !self.choices.is_empty() {
+            let lasting = if wording::yes_lasts(firewall) { Choice::Session } else { Choice::Once };
+            self.choose(if self.choices.contains(&lasting) { lasting } else { Choice::KeepPlaceholder }, grants);
+        }
+        self.chosen.unwrap_or(Choice::Once)
     }
 }

@@ -1,106 +1,203 @@
 //! What the user is asked and what the model is told.
 
-use super::{Request, Target};
-use crate::firewall::{Destination, Firewall};
+use super::Choice;
+use super::grants::Destination;
+use super::uses::Use;
+use crate::firewall::{Firewall, inert};
 use crate::tool::Question;
 
 const ANSWER_TIMEOUT_MS: u32 = 120_000;
-const MAX_SHOWN_CHARACTERS: usize = 2000;
-const MAX_LISTED_PLACEHOLDERS: usize = 3;
+/// How much of a line is shown on either side of the placeholder.
+const SHOWN_CHARACTERS: usize = 300;
+const MAX_LISTED: usize = 3;
+const MAX_QUESTION_ENTRIES: usize = 6;
 
 const INSTEAD: &str = "Do not repeat it with the placeholder. Use the secret where it already is (an environment \
     variable, or the file that holds it, read by the command itself), or ask the user to put it in place.";
+const READ_AGAIN: &str = "Read the file that holds the secret again, and use the placeholder that it shows.";
+const EDIT_AROUND: &str = "Read the whole file again, or edit only the lines that are to change.";
 
-const READ_AGAIN: &str = "The value behind a placeholder is not known in this session, as after a restart. Read the \
-    file that holds the secret again, and use the placeholder that it shows.";
-
-pub(super) enum Refusal<'a> {
+/// Why a call does not run. Each holds placeholders or names, never a value.
+pub(super) enum Refusal {
     UnreadableInput,
-    NeedsEscaping { placeholder: &'a str },
-    Declined { requests: &'a [Request<'a>] },
-    Unanswered { requests: &'a [Request<'a>] },
+    NeedsEscaping(String),
+    Garbled(String),
+    WideFile,
+    Altered(String),
+    Withheld,
+    Cut,
+    Changed(String),
+    Unseen(Option<String>),
+    Unknown(String),
+    Declined(String),
+    Unanswered(String),
 }
 
-impl Refusal<'_> {
+impl Refusal {
+    pub fn declined(open: &[Use]) -> Self {
+        if open.iter().any(Use::is_unknown) { Self::unknown(open) } else { Self::Declined(placeholders(open.iter())) }
+    }
+
+    pub fn unanswered(open: &[Use]) -> Self {
+        if open.iter().any(Use::is_unknown) { Self::unknown(open) } else { Self::Unanswered(placeholders(open.iter())) }
+    }
+
+    fn unknown(open: &[Use]) -> Self {
+        Self::Unknown(placeholders(open.iter().filter(|it| it.is_unknown())))
+    }
+
     pub fn reason(&self) -> String {
-        let cause = match self {
-            Self::UnreadableInput => "its input holds a placeholder and is too large or too deep to check".to_owned(),
-            Self::NeedsEscaping { placeholder } => format!(
-                "the secret behind {placeholder} has characters that would need escaping there (it may work alone \
-                 between single quotes, or within the quotes that it had before)"
+        let (cause, advice) = match self {
+            Self::UnreadableInput => {
+                ("its input is too large or too deep to check for placeholders".to_owned(), "Send it in smaller parts.")
+            }
+            Self::NeedsEscaping(placeholder) => (
+                format!("the secret behind {placeholder} has characters whose escaping there cannot be worked out"),
+                "Put the placeholder alone as a whole value or argument, or have the command read the secret from its \
+                 file or an environment variable.",
             ),
-            Self::Declined { requests } => format!("the user declined this use of {}", listed(requests.iter())),
-            Self::Unanswered { requests } => format!(
-                "this use of {} needs the user's confirmation, and none was given. A placeholder stands for a hidden \
-                 secret, which is restored unasked only into a file that already holds it",
-                listed(requests.iter())
+            Self::Garbled(placeholder) => {
+                (format!("the secret behind {placeholder} was read in the wrong encoding"), INSTEAD)
+            }
+            Self::WideFile => (
+                "the file is UTF-16, and this text would corrupt it".to_owned(),
+                "Write its text without the NUL and replacement characters, or convert it with iconv first.",
             ),
-        };
-        let advice = match self {
-            Self::Declined { requests } if requests.iter().all(|request| !request.is_known) => READ_AGAIN,
-            _ => INSTEAD,
+            Self::Altered(text) => (
+                format!(
+                    "`{text}` is a placeholder that was escaped, cut or mistyped, and would stand where a secret should"
+                ),
+                "Copy the placeholder exactly as it was shown, with its angle brackets. Its value is escaped for you.",
+            ),
+            Self::Withheld => (
+                "it would save the note about withheld text in place of that text".to_owned(),
+                "Edit only the lines that are to change.",
+            ),
+            Self::Cut => ("it would leave only a part of a secret, which was shown cut".to_owned(), EDIT_AROUND),
+            Self::Changed(placeholder) => (
+                format!(
+                    "the file does not hold the value behind {placeholder}, which may be mistyped or have been changed since it was read"
+                ),
+                READ_AGAIN,
+            ),
+            Self::Unseen(name) => (
+                format!(
+                    "it would overwrite {}, which the file holds now and you have not been shown",
+                    name.as_deref().unwrap_or("a secret")
+                ),
+                EDIT_AROUND,
+            ),
+            Self::Unknown(list) => (format!("the value behind {list} is not known in this session"), READ_AGAIN),
+            Self::Declined(list) => (format!("the user declined this use of {list}"), INSTEAD),
+            Self::Unanswered(list) => (
+                format!(
+                    "this use of {list} needs the user's confirmation, and none was given. A secret goes unasked only into a \
+                     file that has held it, into a .env file that git ignores, or as the credential of one plain command \
+                     such as curl or psql to its own server"
+                ),
+                INSTEAD,
+            ),
         };
         format!("Context Gateway refused this call, and nothing was run or changed: {cause}. {advice}")
     }
 }
 
-pub(super) fn question(firewall: &mut Firewall, target: Target, requests: &[Request]) -> Question {
-    let mut shown = |text: &str, keeps_lines| display(firewall, text, keeps_lines);
-    let (place, detail) = match target {
-        Target::File { path } => (format!("the file {}", shown(path, false)), None),
-        Target::Command { tool, command } => {
-            (format!("this {} command", shown(tool, false)), Some(shown(command, true)))
-        }
-        Target::Tool { tool, input } => (format!("this call of {}", shown(tool, false)), Some(shown(input, false))),
-    };
-    let (known, unknown): (Vec<_>, Vec<_>) = requests.iter().partition(|request| request.is_known);
+pub(super) fn label(choice: Choice) -> &'static str {
+    match choice {
+        Choice::No => "No",
+        Choice::Once => "Once",
+        Choice::Session => "For this session",
+        Choice::Always => "Always in this project",
+        Choice::KeepPlaceholder => "Keep the placeholder",
+    }
+}
 
-    let mut paragraphs = Vec::new();
-    if !known.is_empty() {
-        let mut kinds: Vec<&str> = known.iter().map(|request| request.kind).collect();
-        kinds.sort_unstable();
-        kinds.dedup();
+/// Whether the host can ask only yes or no, and has said so.
+pub(super) fn yes_lasts(firewall: &Firewall) -> bool {
+    firewall.workplace.is_known() && !firewall.workplace.offers_choices
+}
+
+pub(super) fn question(firewall: &Firewall, open: &[Use]) -> Question {
+    let has_unknown = open.iter().any(Use::is_unknown);
+    let entries = distinct(open.iter().filter(|it| it.is_unknown() == has_unknown).map(|it| (entry(firewall, it), it)));
+    let mut paragraphs: Vec<String> = entries
+        .iter()
+        .take(MAX_QUESTION_ENTRIES)
+        .map(|(entry, it)| format!("{entry}:\n  {}", shown_line(firewall, it)))
+        .collect();
+    if let Some(rest) = entries.get(MAX_QUESTION_ENTRIES..).filter(|rest| !rest.is_empty()) {
+        let places = distinct(rest.iter().map(|(_, it)| (place(firewall, it), ())));
         paragraphs.push(format!(
-            "Put the real {} behind {} into {place}?",
-            kinds.join(" and "),
-            listed(known.iter().copied())
+            "And {} more, to {}.",
+            rest.len(),
+            places.into_iter().map(|(place, ())| place).collect::<Vec<_>>().join(", ")
         ));
     }
-    if !unknown.is_empty() {
-        let placeholders = listed(unknown.iter().copied());
-        paragraphs.push(format!(
-            "The value behind {placeholders} is not known. Put the placeholder itself into {place}, as plain text? \
-             It will not work as a credential."
-        ));
+    if yes_lasts(firewall) && !has_unknown {
+        paragraphs.push("Yes allows it for this session.".to_owned());
     }
-    paragraphs.extend(detail);
-    let title = if known.is_empty() { "Use a placeholder as plain text?" } else { "Use a hidden secret?" };
+    let title = if has_unknown { "Use a placeholder as plain text?" } else { "Use a hidden secret?" };
     Question { title: title.to_owned(), message: paragraphs.join("\n\n"), timeout_ms: ANSWER_TIMEOUT_MS }
 }
 
-fn listed<'a>(requests: impl ExactSizeIterator<Item = &'a Request<'a>>) -> String {
-    let more = requests.len().saturating_sub(MAX_LISTED_PLACEHOLDERS);
-    let list = requests.take(MAX_LISTED_PLACEHOLDERS).map(|request| request.placeholder).collect::<Vec<_>>().join(", ");
-    if more == 0 { list } else { format!("{list} and {more} more") }
+/// What the user is told when there was nobody to ask.
+pub(super) fn unheard(firewall: &Firewall, open: &[Use]) -> String {
+    let entries = distinct(open.iter().map(|it| (entry(firewall, it), ()))).into_iter().map(|(entry, ())| entry);
+    let remedy =
+        if open.iter().any(Use::is_unknown) { "" } else { " For unattended runs, set firewall.restore to \"always\"." };
+    format!("Context Gateway refused a call, since nobody answered: {}.{remedy}", listed(entries.collect()))
+}
+
+fn entry(firewall: &Firewall, it: &Use) -> String {
+    let place = place(firewall, it);
+    match firewall.describe(it.spot.id).filter(|_| !it.is_unknown()) {
+        None => {
+            format!("The value behind {} is not known, so it would go to {place} as plain text", it.spot.placeholder)
+        }
+        Some(secret) => {
+            let title = secret.name.as_ref().map(|_| secret.title.clone());
+            let facts: Vec<String> =
+                title.into_iter().chain(secret.source.as_ref().map(|source| format!("from {source}"))).collect();
+            let facts = if facts.is_empty() { String::new() } else { format!(" ({})", facts.join(", ")) };
+            format!("{}{facts} would go to {place}", secret.label())
+        }
+    }
+}
+
+fn place(firewall: &Firewall, it: &Use) -> String {
+    match &it.destination {
+        Some(Destination::Command { .. }) | None => "this command".to_owned(),
+        Some(destination) => firewall.printable(&destination.to_string()),
+    }
 }
 
 /// The model wrote this text, so it must neither steer the terminal nor show a secret of its own.
-fn display(firewall: &mut Firewall, text: &str, keeps_lines: bool) -> String {
-    let redacted = firewall.redact_text(text.into(), Destination::Audit).unwrap_or_default().text;
-    let redacted = String::from_utf8_lossy(&redacted);
-    let mut characters = redacted.chars();
-    let mut shown = String::new();
-    for character in characters.by_ref().take(MAX_SHOWN_CHARACTERS) {
-        let reorders_text =
-            matches!(character, '\u{200E}'..='\u{200F}' | '\u{2028}'..='\u{202E}' | '\u{2066}'..='\u{2069}');
-        if (character.is_control() && !(keeps_lines && character == '\n')) || reorders_text {
-            shown.extend(character.escape_default());
-        } else {
-            shown.push(character);
-        }
-    }
-    match characters.count() {
-        0 => shown,
-        rest => format!("{shown} [and {rest} more characters that are not shown]"),
+fn shown_line(firewall: &Firewall, it: &Use) -> String {
+    let line = firewall.printable(it.line.trim());
+    let (before, after) = line.split_at(line.find(&it.spot.placeholder).unwrap_or_default());
+    let start = before.char_indices().rev().nth(SHOWN_CHARACTERS).map_or(0, |(at, _)| at);
+    let end = after.char_indices().nth(SHOWN_CHARACTERS).map_or(after.len(), |(at, _)| at);
+    let mark = |is_cut: bool| if is_cut { "…" } else { "" };
+    inert(&format!("{}{}{}{}", mark(start > 0), &before[start..], &after[..end], mark(end < after.len())))
+}
+
+fn distinct<T>(items: impl Iterator<Item = (String, T)>) -> Vec<(String, T)> {
+    let mut seen = std::collections::HashSet::new();
+    items.filter(|(text, _)| seen.insert(text.clone())).collect()
+}
+
+fn placeholders<'a>(uses: impl Iterator<Item = &'a Use>) -> String {
+    listed(
+        distinct(uses.map(|it| (it.spot.placeholder.clone(), ())))
+            .into_iter()
+            .map(|(placeholder, ())| placeholder)
+            .collect(),
+    )
+}
+
+fn listed(items: Vec<String>) -> String {
+    match items.split_at_checked(MAX_LISTED) {
+        Some((first, rest)) if !rest.is_empty() => format!("{} and {} more", first.join(", "), rest.len()),
+        _ => items.join(", "),
     }
 }

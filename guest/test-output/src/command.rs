@@ -1,10 +1,11 @@
 //! What a command line says about how far its exit status and its output can be trusted.
 
 mod programs;
-mod shell;
+mod stage;
 
+use context_gateway_shell::Link;
 use programs::{Job, Purpose, file_name, is_in};
-use shell::{Link, Stage};
+use stage::{Stage, stages};
 
 /// Whether a command line is one command.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -68,7 +69,7 @@ impl Command {
     /// Reads a command line in POSIX shell syntax.
     pub fn classify(command: &str) -> Command {
         let compound = command.contains(['\n', ';', '|', '`']) || command.contains("&&") || command.contains("$(");
-        let stages = with_inline_scripts(shell::stages(command));
+        let stages = with_inline_scripts(stages(command));
         let mut classified = Command {
             scope: if compound { CommandScope::Compound } else { CommandScope::Simple },
             piped: stages.iter().any(|stage| stage.link == Link::Pipe),
@@ -108,7 +109,7 @@ fn with_inline_scripts(stages: Vec<Stage>) -> Vec<Stage> {
         if let Some(&script) = script {
             let closing = Stage { words: Vec::new(), ..stage };
             all.push(Stage { link: Link::Boundary, ..stage });
-            all.extend(shell::stages(script));
+            all.extend(stage::stages(script));
             all.push(closing);
         } else {
             all.push(stage);

@@ -1,21 +1,21 @@
-//! `<SECRET:kind:id>`. Session logs hold these for good, so their spelling and the hash behind `id` never change.
+//! The `id` of `<SECRET:kind:id>`. Session logs hold these for good, so the hash behind it never changes.
 
 use std::fmt;
 use std::ops::Range;
 
-use serde::Deserialize;
+use context_gateway_scanner::placeholder::{self, OPENING};
+use serde::{Deserialize, Serialize};
 use siphasher::sip::SipHasher24;
 use siphasher::sip128;
 
-const OPENING: &str = "<SECRET:";
+use crate::words::spliced;
+
 const ID_DIGITS: usize = 12;
-const MAX_KIND_BYTES: usize = 40;
 const MIN_KEY_DIGITS: usize = 32;
 
 /// 48 bits of a keyed hash of the bytes that a placeholder replaces.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Deserialize)]
-#[cfg_attr(test, derive(serde::Serialize))]
-#[serde(try_from = "String")]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Deserialize, Serialize)]
+#[serde(try_from = "String", into = "String")]
 pub struct Id(u64);
 
 impl Id {
@@ -37,7 +37,7 @@ impl Id {
     }
 
     /// Appends the placeholder for this id.
-    pub(super) fn write_placeholder(self, kind: &str, out: &mut Vec<u8>) {
+    pub(crate) fn write_placeholder(self, kind: &str, out: &mut Vec<u8>) {
         out.extend_from_slice(OPENING.as_bytes());
         out.extend_from_slice(kind.as_bytes());
         out.push(b':');
@@ -45,7 +45,7 @@ impl Id {
         out.push(b'>');
     }
 
-    pub(super) fn placeholder(self, kind: &str) -> String {
+    pub(crate) fn placeholder(self, kind: &str) -> String {
         let mut text = Vec::with_capacity(OPENING.len() + kind.len() + ID_DIGITS + 2);
         self.write_placeholder(kind, &mut text);
         String::from_utf8(text).expect("every piece is UTF-8")
@@ -57,6 +57,12 @@ impl TryFrom<String> for Id {
 
     fn try_from(text: String) -> Result<Self, Self::Error> {
         Self::named_by(&text).ok_or("expected a placeholder or its 12-digit id, never the value itself")
+    }
+}
+
+impl From<Id> for String {
+    fn from(id: Id) -> Self {
+        id.to_string()
     }
 }
 
@@ -72,7 +78,7 @@ pub struct InvalidKey;
 
 /// The user's key. SipHash-2-4 is a pseudorandom function made for short input, so an id gives nothing to guess against.
 pub struct Key {
-    pub(super) digits: String,
+    pub(crate) digits: String,
     hasher: SipHasher24,
     project_hasher: SipHasher24,
 }
@@ -91,13 +97,13 @@ impl Key {
         Ok(Self { digits: digits.to_owned(), hasher: derive(0), project_hasher: derive(1) })
     }
 
-    pub(super) fn id(&self, value: &[u8]) -> Id {
+    pub(crate) fn id(&self, value: &[u8]) -> Id {
         Id(self.hasher.hash(value) >> 16)
     }
 
     /// Matches of a project's rules get ids of their own. If the model repeats such a placeholder into the log,
     /// recalling it then cannot turn the repository's choice of text into a known value.
-    pub(super) fn project_id(&self, value: &[u8]) -> Id {
+    pub(crate) fn project_id(&self, value: &[u8]) -> Id {
         Id(self.project_hasher.hash(value) >> 16)
     }
 }
@@ -112,20 +118,16 @@ pub(crate) struct Placeholder<'a> {
 
 /// Every well-formed placeholder in `text`, in order.
 pub(crate) fn placeholders(text: &[u8]) -> impl Iterator<Item = Placeholder<'_>> {
-    memchr::memmem::find_iter(text, OPENING).filter_map(|start| {
-        let rest = &text[start + OPENING.len()..];
-        let colon = rest.iter().take(MAX_KIND_BYTES + 1).position(|&byte| byte == b':')?;
-        let close = colon + 1 + ID_DIGITS;
-        let kind = str::from_utf8(&rest[..colon]).ok().filter(|kind| is_kind(kind.as_bytes()))?;
-        let id = Id::parse(rest.get(colon + 1..close)?).filter(|_| rest.get(close) == Some(&b'>'))?;
-        Some(Placeholder { span: start..start + OPENING.len() + close + 1, kind, id })
-    })
+    placeholder::find(text).map(|found| Placeholder { span: found.span, kind: found.kind, id: Id(found.id) })
 }
 
-/// Whether `name` can stand in a placeholder as its kind.
-pub(crate) fn is_kind(name: &[u8]) -> bool {
-    (1..=MAX_KIND_BYTES).contains(&name.len())
-        && name.iter().all(|byte| byte.is_ascii_alphanumeric() || b"-_.".contains(byte))
+/// Stands for each byte of a placeholder in [`masked`] text. No syntax gives it a meaning.
+pub(crate) const MASK: char = '\x1a';
+
+/// `text` with its placeholders blanked out, so that their brackets and colons are not read as syntax.
+pub(crate) fn masked(text: &str) -> String {
+    let mask = |found: Placeholder| (found.span.clone(), MASK.to_string().repeat(found.span.len()));
+    spliced(text, placeholders(text.as_bytes()).map(mask))
 }
 
 #[cfg(test)]

@@ -1,0 +1,136 @@
+//! One word of a command line, and its quotes.
+
+use std::ops::Range;
+
+/// A word as it was typed.
+#[derive(Clone, Copy, Debug)]
+pub struct Word<'a> {
+    /// With its quotes.
+    pub raw: &'a str,
+    /// Where it starts in the command line.
+    pub start: usize,
+}
+
+/// What encloses a byte.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[allow(missing_docs)]
+pub enum Quoting {
+    #[default]
+    None,
+    Single,
+    Double,
+}
+
+/// A word, or the start of one, without its quotes.
+#[derive(Debug, Default)]
+pub struct Unquoted {
+    /// What the program gets, if nothing expands.
+    pub text: String,
+    /// What is still open at the end.
+    pub open: Quoting,
+    /// The shell will put something else in place of a part of it.
+    pub expands: bool,
+    /// It holds a command, a `$'…'` or an open `${`, inside which quotes follow other rules.
+    pub nests: bool,
+}
+
+/// Takes the quotes off `raw`.
+pub fn unquote(raw: &str) -> Unquoted {
+    let mut word = Unquoted::default();
+    let mut characters = raw.chars().peekable();
+    let mut open_braces = 0_usize;
+    while let Some(character) = characters.next() {
+        match (word.open, character) {
+            (Quoting::None, '\'') => word.open = Quoting::Single,
+            (Quoting::None, '"') => word.open = Quoting::Double,
+            (Quoting::Single, '\'') | (Quoting::Double, '"') => word.open = Quoting::None,
+            (Quoting::Single, _) => word.text.push(character),
+            (open, '\\') => match characters.next_if(|next| open == Quoting::None || "$`\"\\\n".contains(*next)) {
+                Some('\n') => {}
+                escaped => word.text.push(escaped.unwrap_or('\\')),
+            },
+            (open, _) => {
+                let expansion = characters.peek().filter(|_| character == '$');
+                word.expands |= character == '`' || expansion.is_some_and(|next| !" \"".contains(*next));
+                word.nests |=
+                    character == '`' || expansion == Some(&'(') || (expansion == Some(&'\'') && open == Quoting::None);
+                open_braces += usize::from(expansion == Some(&'{'));
+                open_braces = open_braces.saturating_sub(usize::from(character == '}'));
+                word.text.push(character);
+            }
+        }
+    }
+    word.nests |= open_braces > 0;
+    word
+}
+
+impl<'a> Word<'a> {
+    /// The word that begins at `start`.
+    pub(crate) fn at(line: &'a str, start: usize) -> Self {
+        let bytes = line.as_bytes();
+        let (mut end, mut quote) = (start, None);
+        while let Some(&byte) = bytes.get(end) {
+            match (quote, byte) {
+                (None | Some(b'"'), b'\\') => end += 1,
+                (Some(open), _) if open == byte => quote = None,
+                (None, b'"' | b'\'') => quote = Some(byte),
+                (None, b'$') if bytes.get(end + 1) == Some(&b'(') => break,
+                (None, _) if b" \t\r\n;&|()<>`".contains(&byte) => break,
+                _ => {}
+            }
+            end += 1;
+        }
+        Self { raw: line.get(start..end).unwrap_or(&line[start..]), start }
+    }
+
+    /// Where it lies in the command line.
+    pub fn span(&self) -> Range<usize> {
+        self.start..self.start + self.raw.len()
+    }
+
+    /// What the program gets, if nothing expands.
+    pub fn text(&self) -> String {
+        unquote(self.raw).text
+    }
+
+    /// The word without a pair of quotes around all of it, which needs no copy.
+    pub fn inside_quotes(&self) -> &'a str {
+        let inside = |quote| self.raw.strip_prefix(quote)?.strip_suffix(quote);
+        ['"', '\''].into_iter().find_map(inside).unwrap_or(self.raw)
+    }
+
+    /// Its last component, as a path.
+    pub fn file_name(&self) -> &'a str {
+        self.inside_quotes().rsplit('/').next().unwrap_or_default()
+    }
+
+    /// The name of the variable, if it has the form `NAME=value`.
+    pub fn assigns(&self) -> Option<&'a str> {
+        let is_name = |name: &&str| name.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_');
+        self.raw.split_once('=').map(|(name, _)| name).filter(|name| !name.is_empty()).filter(is_name)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn quotes_come_off_as_in_a_shell() {
+        for (raw, text, open, expands, nests) in [
+            (r#"a'b c'"d\"\e"\ f"#, r#"ab cd"\e f"#, Quoting::None, false, false),
+            ("'$a", "$a", Quoting::Single, false, false),
+            ("\"${a}x", "${a}x", Quoting::Double, true, false),
+            ("\"${a:-", "${a:-", Quoting::Double, true, true),
+            ("\"$(cat", "$(cat", Quoting::Double, true, true),
+            ("$'a", "$a", Quoting::Single, true, true),
+        ] {
+            let word = unquote(raw);
+            assert_eq!(
+                (word.text.as_str(), word.open, word.expands, word.nests),
+                (text, open, expands, nests),
+                "{raw}"
+            );
+        }
+    }
+}

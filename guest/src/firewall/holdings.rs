@@ -1,0 +1,76 @@
+//! The secrets that a file holds at the moment when a call would change it.
+
+use std::collections::HashSet;
+
+use context_gateway_scanner::{self as scanner, Grade};
+
+use super::vault::Finder;
+use super::{Destination, Firewall, Site};
+use crate::config;
+use crate::id::Id;
+use crate::origin::Origin;
+
+/// A file, as text.
+#[derive(Default)]
+pub(crate) struct Holdings {
+    pub text: String,
+    /// It is UTF-16, which a tool may show with a NUL after each character.
+    pub is_wide: bool,
+    pub credentials: Vec<Held>,
+    ids: HashSet<Id>,
+}
+
+/// A credential in a file.
+pub(crate) struct Held {
+    pub name: Option<String>,
+    /// One for each of its lines.
+    pub parts: Vec<(Id, String)>,
+    /// The model has had it, as a placeholder or because it wrote it.
+    pub was_shown: bool,
+}
+
+impl Holdings {
+    /// A weak value counts only where it stands as a secret, since it may also be a word.
+    pub fn has(&self, id: Id, value: &str) -> bool {
+        self.ids.contains(&id) || (scanner::is_strong(value.as_bytes()) && self.text.contains(value))
+    }
+}
+
+impl Firewall {
+    /// Reads a file. It needs no memory of the `wanted` values, so it finds them after a restart too.
+    pub(crate) fn holdings(&mut self, path: &str, bytes: &[u8], wanted: &[(Id, &str)]) -> Holdings {
+        self.aim_at(Destination::Provider);
+        let origin = Origin::of_file(path, &self.workplace);
+        let is_wide = bytes.contains(&0);
+        let mut holdings = Holdings { text: config::decode(bytes).replace('\0', ""), is_wide, ..Holdings::default() };
+        let text = holdings.text.as_bytes();
+        let views = if is_wide { &[bytes, text][..] } else { &[text] };
+        for view in views {
+            for found in self.find(view, Site::of(&origin), Finder::Host) {
+                let parts = found.spans.iter().map(|span| &view[span.clone()]);
+                let parts: Vec<_> = parts
+                    .map(|part| (self.ledger.id(part, found.author), String::from_utf8_lossy(part).into_owned()))
+                    .collect();
+                holdings.ids.extend(parts.iter().map(|(id, _)| *id));
+                let is_guarded =
+                    found.grade == Grade::Credential && !parts.iter().any(|(id, _)| self.ledger.is_allowed(*id));
+                if is_guarded && *view == text {
+                    let secrets = parts.iter().filter_map(|(id, _)| self.ledger.vault.get(self.ledger.vault.root(*id)));
+                    let was_shown = is_wide
+                        || secrets.into_iter().any(|secret| secret.was_shown() || secret.was_found_by(Finder::Model));
+                    holdings.credentials.push(Held { name: found.name, parts, was_shown });
+                }
+            }
+        }
+        let missing: std::collections::HashMap<Id, &str> =
+            wanted.iter().copied().filter(|(id, _)| !holdings.ids.contains(id)).collect();
+        for token in scanner::bare_tokens(text).take_while(|_| !missing.is_empty()).map(|span| &text[span]) {
+            let id = self.ledger.key.id(token);
+            if let Some(kind) = missing.get(&id) {
+                self.ledger.vault.store(id, || kind.to_string().into(), Grade::Credential, token);
+                holdings.ids.insert(id);
+            }
+        }
+        holdings
+    }
+}

@@ -1,0 +1,48 @@
+//! What the model has been shown, to tell a value that it made up from one that it repeats.
+
+use foldhash::HashSet;
+
+/// The latest text is kept, up to twice this much.
+const KEPT_BYTES: usize = 4 << 20;
+const MAX_TEXTS: usize = 1 << 18;
+/// How often each byte may be searched, beyond a start of [`KEPT_BYTES`]. This keeps the time linear.
+const SEARCHES_PER_BYTE: usize = 64;
+
+pub(super) struct Shown {
+    text: Vec<u8>,
+    /// Every request repeats the history.
+    digests: HashSet<u64>,
+    search_budget: usize,
+}
+
+impl Shown {
+    pub fn new() -> Self {
+        Self { text: Vec::new(), digests: HashSet::default(), search_budget: KEPT_BYTES * SEARCHES_PER_BYTE }
+    }
+
+    pub fn add(&mut self, text: &[u8], digest: u64) {
+        if !self.digests.insert(digest) {
+            return;
+        }
+        if self.digests.len() > MAX_TEXTS {
+            self.digests.clear();
+        }
+        if self.text.len() > KEPT_BYTES * 2 {
+            self.text.drain(..self.text.len() - KEPT_BYTES);
+        }
+        self.text.extend_from_slice(&text[text.len().saturating_sub(KEPT_BYTES)..]);
+        self.text.push(b'\n');
+        self.search_budget = self.search_budget.saturating_add(text.len().saturating_mul(SEARCHES_PER_BYTE));
+    }
+
+    /// Whether the model may have copied `value`. Ordinary words stand everywhere, and prove nothing.
+    pub fn holds(&mut self, value: &[u8]) -> bool {
+        let is_lower_case_words = value.iter().all(|byte| byte.is_ascii_lowercase() || b"-_ ".contains(byte));
+        if is_lower_case_words && !context_gateway_scanner::is_strong(value) {
+            return false;
+        }
+        let Some(left) = self.search_budget.checked_sub(self.text.len()) else { return true };
+        self.search_budget = left;
+        memchr::memmem::find(&self.text, value).is_some()
+    }
+}

@@ -1,0 +1,131 @@
+//! The files that secrets are learned from before any text shows them. The host reads what is asked for here.
+
+use std::collections::{HashMap, VecDeque};
+use std::rc::Rc;
+
+use crate::agent::Agent;
+use crate::origin::Origin;
+use crate::spelling::Format;
+use crate::words::is_in;
+use crate::workplace::{Workplace, is_dotenv};
+
+/// How far below the project `.env` files are looked for, and in how many folders, so that a start stays quick.
+const MAX_DEPTH: u8 = 3;
+const MAX_FOLDERS: usize = 128;
+const SKIPPED_FOLDERS: &str = "node_modules vendor target dist build out venv site-packages __pycache__ coverage docs \
+    public assets static test tests";
+/// How many files are read again after each call, to notice a secret that was added or rotated.
+const MAX_WATCHED: usize = 16;
+const MAX_FILE_BYTES: u32 = 1 << 20;
+const MAX_PATHS: usize = 4096;
+
+/// A file or folder for the host to read.
+#[derive(Debug, PartialEq, Eq)]
+#[allow(missing_docs)]
+pub struct WantedFile {
+    pub path: String,
+    pub max_bytes: u32,
+}
+
+/// What lies at a path.
+#[derive(Clone, Debug)]
+#[allow(missing_docs)]
+pub enum Entry {
+    Absent,
+    File(Vec<u8>),
+    Folder(Vec<String>),
+}
+
+#[derive(Default)]
+pub(super) struct Sources {
+    queue: VecDeque<String>,
+    /// Every path asked for, with a digest of what it held.
+    asked: HashMap<String, Option<u64>>,
+    /// How far below each folder to go.
+    depths: HashMap<String, u8>,
+    watched: Vec<String>,
+    /// A tool has run since the watched files were read.
+    pub may_be_stale: bool,
+}
+
+impl Sources {
+    pub fn start(&mut self, workplace: &Workplace, environment: &[(String, String)]) {
+        if let Some(Agent { folder, credential_files, .. }) = Agent::named(&workplace.agent) {
+            let (variable, below) = folder.variable;
+            let set = environment.iter().find(|(name, value)| name == variable && !value.is_empty());
+            let folder = set.map_or(format!("~/{}", folder.below_home), |(_, value)| format!("{value}/{below}"));
+            credential_files.iter().for_each(|file| self.want(&workplace.absolute(&format!("{folder}/{file}"))));
+            // The first holds the tokens that the agent refreshes as it runs.
+            self.watched.extend(self.queue.front().cloned());
+        }
+        self.want_folder(&workplace.project, MAX_DEPTH);
+        let mut folder = workplace.directory.as_str();
+        while workplace.in_project(folder).is_some() {
+            self.want_folder(folder, if folder == workplace.directory { MAX_DEPTH - 1 } else { 0 });
+            folder = folder.rsplit_once('/').map_or("", |(parent, _)| parent);
+        }
+        self.watched.push(workplace.directory.clone());
+    }
+
+    /// Asks for the files of a call that are worth more whole than its result may show.
+    pub fn want_for(&mut self, origin: &Origin) {
+        let is_wanted = |file: &&Rc<str>| origin.is_store || is_dotenv(file) || Format::of_file(file) == Format::Table;
+        for file in origin.files.iter().filter(is_wanted).chain(&origin.secret_files) {
+            self.want_again(file);
+        }
+    }
+
+    /// Asks for a file, unless it has been asked for.
+    pub fn want(&mut self, path: &str) {
+        if !self.asked.contains_key(path) {
+            self.want_again(path);
+        }
+    }
+
+    fn want_again(&mut self, path: &str) {
+        let has_room = self.asked.len() < MAX_PATHS || self.asked.contains_key(path);
+        if has_room && !self.queue.iter().any(|queued| queued == path) {
+            self.asked.entry(path.to_owned()).or_default();
+            self.queue.push_back(path.to_owned());
+        }
+    }
+
+    fn want_folder(&mut self, path: &str, depth: u8) {
+        if self.depths.len() < MAX_FOLDERS && !self.depths.contains_key(path) {
+            self.depths.insert(path.to_owned(), depth);
+            self.want(path);
+        }
+    }
+
+    pub fn take_wanted(&mut self) -> Vec<WantedFile> {
+        if std::mem::take(&mut self.may_be_stale) {
+            self.watched.clone().iter().for_each(|path| self.want_again(path));
+        }
+        self.queue.drain(..).map(|path| WantedFile { path, max_bytes: MAX_FILE_BYTES }).collect()
+    }
+
+    pub fn look_into(&mut self, folder: &str, names: &[String]) {
+        let Some(&depth) = self.depths.get(folder) else { return };
+        for name in names {
+            let path = || format!("{}/{}", folder.trim_end_matches('/'), name.trim_end_matches('/'));
+            match name.strip_suffix('/') {
+                Some(name) if depth == 0 || name.starts_with('.') || is_in(SKIPPED_FOLDERS, name) => {}
+                Some(_) => self.want_folder(&path(), depth - 1),
+                None if is_dotenv(name) || name.ends_with(".env") || name == ".dev.vars" => {
+                    if self.watched.len() < MAX_WATCHED && !self.asked.contains_key(&path()) {
+                        self.watched.push(path());
+                    }
+                    self.want(&path());
+                }
+                None => {}
+            }
+        }
+    }
+
+    /// The whole lines of a file that was asked for, unless it has been learned from as it is.
+    pub fn unlearned<'a>(&mut self, path: &str, bytes: &'a [u8], digest: u64) -> Option<&'a [u8]> {
+        let is_cut = bytes.len() >= MAX_FILE_BYTES as usize;
+        let end = if is_cut { memchr::memrchr(b'\n', bytes)? + 1 } else { bytes.len() };
+        (self.asked.get_mut(path)?.replace(digest) != Some(digest)).then_some(&bytes[..end])
+    }
+}

@@ -1,0 +1,155 @@
+//! What a call says about its result. It follows from the call alone, so a result gets the same answer when it is
+//! stored, when it is sent and after a restart.
+
+mod command;
+mod neighbours;
+mod path;
+mod printers;
+mod sections;
+mod values;
+
+use std::rc::Rc;
+
+pub(crate) use self::neighbours::hosts_beside;
+use self::path::is_credential_store;
+pub(crate) use self::path::is_illustration;
+use self::values::Bare;
+use crate::agent::{Role, command_line};
+use crate::id::{Id, placeholders};
+use crate::json::{self, Node};
+use crate::spelling::Format;
+use crate::workplace::Workplace;
+
+/// Enough of a command to recognise it by.
+const MAX_LABEL_BYTES: usize = 400;
+
+/// Where a text came from.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Origin {
+    /// The file, command or tool. A command may hold secrets.
+    pub label: Rc<str>,
+    /// The one file that all of the text is taken from, as an absolute path.
+    pub file: Option<Rc<str>>,
+    /// The text is that file's own lines, so its syntax is the file's.
+    pub is_verbatim: bool,
+    /// Every file of this machine that the text is taken from.
+    pub files: Vec<Rc<str>>,
+    /// Files named in the call whose whole content is a secret.
+    pub secret_files: Vec<Rc<str>>,
+    /// It comes from tests, fixtures or examples alone.
+    pub is_illustration: bool,
+    /// Its lines are values, with no name beside them.
+    bare: Option<Bare>,
+    /// It is a file of logins, whose fields have names too plain to give them away.
+    pub is_store: bool,
+    /// It quotes several files, each under or behind its path, from this folder.
+    sections_from: Option<String>,
+    /// It may be JSON around the real output.
+    pub is_script: bool,
+    /// The servers that it came from.
+    pub hosts: Vec<String>,
+    /// The placeholders in the call, whose values it may repeat.
+    pub placeholders: Vec<Id>,
+}
+
+impl Origin {
+    /// The origin of a call's result. `input` may be JSON in a string.
+    pub fn of_call(tool: &str, input: &Node, workplace: &Workplace) -> Self {
+        let decoded = input.as_str().filter(|text| text.starts_with('{'));
+        if let Some(Ok(origin)) = decoded.map(|json| json::read(json, |input| Self::of_call(tool, input, workplace))) {
+            return origin;
+        }
+        let mut origin = match Role::of(tool, input) {
+            Some(Role::Read { path }) => Self::of_file(&workplace.absolute(input.text(path)), workplace),
+            // Their results quote the file among other words.
+            Some(Role::Write { path, .. } | Role::Edit { path, .. }) => {
+                Self { bare: None, ..Self::of_file(&workplace.absolute(input.text(path)), workplace) }
+            }
+            Some(Role::Search { .. }) => Self::of_search(tool, &workplace.absolute(input.text("path")), workplace),
+            Some(Role::Shell { command }) => {
+                command::origin(command_line(input.get(command)), &workplace.absolute(input.text("workdir")), workplace)
+            }
+            Some(Role::Script { code }) => Self::of_script(input.as_str().unwrap_or(input.text(code)), tool, workplace),
+            Some(Role::Patch { .. } | Role::Message) | None => Self::named(tool),
+        };
+        note_placeholders(input, &mut origin.placeholders);
+        origin
+    }
+
+    /// An origin of which nothing is known but what to call it.
+    pub fn named(label: &str) -> Self {
+        Self { label: label.into(), ..Self::default() }
+    }
+
+    /// The origin of what a command line prints.
+    pub fn of_command(line: &str, workplace: &Workplace) -> Self {
+        command::origin(line, &workplace.directory, workplace)
+    }
+
+    /// The origin of a file's text. `path` is absolute.
+    pub fn of_file(path: &str, workplace: &Workplace) -> Self {
+        let file: Rc<str> = path.into();
+        let bare = path::secret_name(path, workplace).map(|name| Bare::of_file(name, path));
+        Self {
+            label: workplace.shown(path).into(),
+            file: Some(Rc::clone(&file)),
+            is_verbatim: true,
+            secret_files: bare.iter().map(|_| Rc::clone(&file)).collect(),
+            files: vec![file],
+            is_illustration: is_illustration(path, workplace),
+            is_store: is_credential_store(path),
+            bare,
+            ..Self::default()
+        }
+    }
+
+    fn of_search(tool: &str, path: &str, workplace: &Workplace) -> Self {
+        let is_illustration = is_illustration(path, workplace) || is_illustration(&format!("{path}/_"), workplace);
+        Self { label: tool.into(), is_illustration, sections_from: Some(path.to_owned()), ..Self::default() }
+    }
+
+    /// A script is taken for the commands and reads that it spells out.
+    fn of_script(code: &str, tool: &str, workplace: &Workplace) -> Self {
+        let reads = string_arguments(code, "path").map(|path| format!("cat '{path}'"));
+        let commands = ["cmd", "command"].into_iter().flat_map(|key| string_arguments(code, key));
+        let line = commands.chain(reads).collect::<Vec<_>>().join("\n");
+        let origin = if line.is_empty() { Self::named(tool) } else { Self::of_command(&line, workplace) };
+        Self { is_script: true, ..origin }
+    }
+
+    /// The syntax of the text.
+    pub fn format(&self) -> Format {
+        self.file.as_deref().filter(|_| self.is_verbatim).map_or(Format::Other, Format::of_file)
+    }
+
+    /// Whether a text from here must be read whole to be judged.
+    pub fn needs_whole_text(&self) -> bool {
+        self.bare.is_some() || self.is_store
+    }
+}
+
+/// The string literals that stand under `key` in a script.
+fn string_arguments<'a>(code: &'a str, key: &'a str) -> impl Iterator<Item = String> + 'a {
+    code.match_indices(key).filter_map(move |(at, _)| {
+        let literal = code[at + key.len()..].trim_start_matches(['"', '\'']).strip_prefix(':')?.trim_start();
+        match literal.chars().next()? {
+            '"' => serde_json::Deserializer::from_str(literal).into_iter().next()?.ok(),
+            quote @ ('\'' | '`') => literal[1..].split(quote).next().map(str::to_owned),
+            _ => None,
+        }
+    })
+}
+
+fn note_placeholders(node: &Node, ids: &mut Vec<Id>) {
+    ids.extend(placeholders(node.as_str().unwrap_or_default().as_bytes()).map(|found| found.id));
+    let members = node.members().iter().map(|(_, value)| value);
+    node.elements().iter().chain(members).for_each(|child| note_placeholders(child, ids));
+}
+
+/// The start of a command, cut between words so that no secret is left in half.
+fn label_of(line: &str) -> Rc<str> {
+    let start = &line[..line.floor_char_boundary(MAX_LABEL_BYTES)];
+    if start.len() == line.len() { line } else { start.rsplit_once(char::is_whitespace).map_or("", |(start, _)| start) }
+        .trim()
+        .into()
+}

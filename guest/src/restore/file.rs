@@ -1,0 +1,244 @@
+//! The placeholders of a change to one file, and whether that change would lose a secret.
+
+use std::collections::HashSet;
+use std::ops::Range;
+use std::rc::Rc;
+
+use super::grants::Destination;
+use super::plan::{Change, Draft, Hunk, Spot};
+use super::uses::{self, Use};
+use super::wording::Refusal;
+use super::{Files, Location, TargetFile, Tracking, mangled};
+use crate::firewall::{Firewall, Held, Holdings};
+use crate::id::{Id, masked, placeholders};
+use crate::origin::is_illustration;
+use crate::spelling::{Format, Slot, Spelt, line_around};
+use crate::words::spliced;
+use crate::workplace::{Workplace, file_name, is_dotenv};
+
+/// How many of a value's places in a file are compared with a new one.
+const MAX_COMPARED: usize = 16;
+/// A shorter value can lie in a longer one by chance.
+const MIN_PIECE_BYTES: usize = 6;
+
+/// The file that a change is aimed at.
+struct Target<'a> {
+    firewall: &'a Firewall,
+    change: &'a Change,
+    file: Holdings,
+    /// Where the text ends up, as the call spells it and with links resolved.
+    paths: [Rc<str>; 2],
+    location: Option<&'a Location>,
+    format: Format,
+}
+
+pub(super) fn uses(firewall: &mut Firewall, change: &Change, files: &Files) -> Result<Vec<Use>, Refusal> {
+    let bytes: &[u8] =
+        if let Some(TargetFile::Contents(bytes)) = files.contents.get(&change.path) { bytes } else { &[] };
+    let drafts = change.hunks.iter().flat_map(|hunk| [&hunk.old, &hunk.new]);
+    let wanted: Vec<(Id, &str)> =
+        drafts.flat_map(|draft| placeholders(draft.text.as_bytes())).map(|found| (found.id, found.kind)).collect();
+    let resolved = |path: &String, workplace: &Workplace| {
+        files.locations.get(path).map_or_else(|| workplace.absolute(path), |location| location.path.clone())
+    };
+    let file = firewall.holdings(&resolved(&change.path, &firewall.workplace), bytes, &wanted);
+
+    let end = change.moves_to.as_ref().unwrap_or(&change.path);
+    let paths = [firewall.workplace.absolute(end).into(), resolved(end, &firewall.workplace).into()];
+    Target { firewall, change, file, paths, location: files.locations.get(end), format: Format::of_file(end) }.uses()
+}
+
+impl Target<'_> {
+    fn uses(&self) -> Result<Vec<Use>, Refusal> {
+        let is_raw_view = |hunk: &Hunk| {
+            [&hunk.old, &hunk.new].iter().any(|draft| draft.text.contains(['\0', char::REPLACEMENT_CHARACTER]))
+        };
+        if self.file.is_wide && self.change.hunks.iter().any(is_raw_view) {
+            return Err(Refusal::WideFile);
+        }
+        let mut outcome = if self.change.overwrites { String::new() } else { self.file.text.replace("\r\n", "\n") };
+        let (mut uses, mut inserted) = (Vec::new(), Vec::new());
+        for hunk in &self.change.hunks {
+            let sought = self.sought(&hunk.old, &outcome, &mut uses)?.replace("\r\n", "\n");
+            let start = if sought.is_empty() { Some(outcome.len()) } else { outcome.find(&sought) };
+            // The tool may still match it loosely, and then only the new text tells its own syntax.
+            let replaced = start.map(|start| start..start + sought.len());
+            let around = replaced.clone().map_or(("", ""), |span| (&outcome[..span.start], &outcome[span.end..]));
+            let text = self.inserted(hunk, around, &mut inserted)?;
+            outcome.replace_range(replaced.unwrap_or(outcome.len()..outcome.len()), &text);
+        }
+        let lost = self.lost(&outcome, &inserted);
+        self.check_stand_ins(&inserted, &lost)?;
+        self.check_losses(&outcome, &inserted, &lost)?;
+        uses.extend(inserted.into_iter().map(|it| Use { displaces_secret: !lost.is_empty(), ..it }));
+        Ok(uses)
+    }
+
+    /// The text that a hunk looks for, which must have each value exactly as the file has.
+    fn sought(&self, old: &Draft, current: &str, uses: &mut Vec<Use>) -> Result<String, Refusal> {
+        let mut values = Vec::new();
+        for (spot, span) in old.places() {
+            let written = uses::written(self.firewall, spot)?;
+            if self.is_literal(&old.text, &span, spot, written.as_deref()) {
+                continue;
+            }
+            let written = written.filter(|written| current.contains(written) || self.file.text.contains(written));
+            let written = written.ok_or_else(|| Refusal::Changed(spot.placeholder.clone()))?;
+            uses.push(Use::new(
+                self.firewall,
+                spot,
+                Some(Spelt { text: written.clone(), replaces_quotes: false }),
+                None,
+                ("", ""),
+            ));
+            values.push((span, written));
+        }
+        Ok(spliced(&old.text, values))
+    }
+
+    /// The text that a hunk puts between the two stretches `around` it.
+    fn inserted(&self, hunk: &Hunk, around: (&str, &str), uses: &mut Vec<Use>) -> Result<String, Refusal> {
+        let (new, mut values) = (&hunk.new, Vec::new());
+        let whole = format!("{}{}{}", around.0, masked(&new.text), around.1);
+        for (spot, span) in new.places() {
+            let written = uses::written(self.firewall, spot)?;
+            if self.is_literal(&new.text, &span, spot, written.as_deref()) {
+                continue;
+            }
+            let slot =
+                Slot::between(self.format, &whole[..around.0.len() + span.start], &whole[around.0.len() + span.end..]);
+            // A patch's lines of context are both sought and kept.
+            let is_context = hunk.old.spots.iter().any(|old| (old.field, &old.span) == (spot.field, &spot.span));
+            let spelt = written.as_deref().map(|written| match is_context || self.holds_so(written, &slot) {
+                true if spot.outer.is_empty() => Ok(Spelt { text: written.to_owned(), replaces_quotes: false }),
+                _ => uses::spell(self.firewall, spot, written, &slot),
+            });
+            let spelt = spelt.transpose()?;
+            let quotes = usize::from(spelt.as_ref().is_some_and(|spelt| spelt.replaces_quotes));
+            if span.start < quotes || span.end + quotes > new.text.len() {
+                return Err(Refusal::NeedsEscaping(spot.placeholder.clone()));
+            }
+            // A shell takes its own escapes off again.
+            let in_file =
+                spelt.as_ref().map(|spelt| Slot::default().within(&spot.outer).read(&spelt.text).unwrap_or_default());
+            values.extend(in_file.map(|text| (span.start - quotes..span.end + quotes, text)));
+
+            let belongs = written.is_some_and(|written| self.belongs(spot.id, &written));
+            let destination = (!belongs).then(|| Destination::File(self.firewall.workplace.shown(&self.paths[1])));
+            let it =
+                Use::new(self.firewall, spot, spelt, destination, (&new.text[..span.start], &new.text[span.end..]));
+            uses.push(Use { home: Some(Rc::clone(&self.paths[1])), ..it });
+        }
+        Ok(spliced(&new.text, values))
+    }
+
+    /// A file may hold both a placeholder and its value. Then a line that it already has, to the letter, stays so.
+    fn is_literal(&self, text: &str, span: &Range<usize>, spot: &Spot, written: Option<&str>) -> bool {
+        let (before, after) = line_around(&text[..span.start], &text[span.end..]);
+        self.file.text.contains(&spot.placeholder)
+            && (!written.is_some_and(|written| self.file.has(spot.id, written))
+                || self.file.text.contains(&text[span.start - before.len()..span.end + after.len()]))
+    }
+
+    /// Whether the file has these bytes in a place that is read like `slot`.
+    fn holds_so(&self, written: &str, slot: &Slot) -> bool {
+        let text = &self.file.text;
+        let mut places = text.match_indices(written).take(MAX_COMPARED);
+        places.any(|(at, _)| {
+            Slot::between(Format::of_file(&self.change.path), &text[..at], &text[at + written.len()..]).reads_like(slot)
+        })
+    }
+
+    fn belongs(&self, id: Id, written: &str) -> bool {
+        let vault = self.firewall.vault();
+        let homes = [id, vault.root(id)].into_iter().filter_map(|id| vault.get(id)).flat_map(|secret| &secret.homes);
+        let workplace = &self.firewall.workplace;
+        let is_private_dotenv = self.location.is_some_and(|Location { path, tracking }| {
+            // With no repository to say so, an example's name still says that it is meant to be shared.
+            let is_private = *tracking == Tracking::Ignored
+                || (*tracking == Tracking::NoRepository && !is_illustration(file_name(path), workplace));
+            is_private && is_dotenv(path) && workplace.in_project(path).is_some()
+        });
+        // A link that was a file before may lead anywhere now.
+        let was_home = homes
+            .into_iter()
+            .any(|home| *home == self.paths[1] || (*home == self.paths[0] && !self.file.text.is_empty()));
+        (self.change.moves_to.is_none() && self.file.has(id, written)) || was_home || is_private_dotenv
+    }
+
+    /// The credentials of which the file would not keep every line.
+    fn lost(&self, outcome: &str, inserted: &[Use]) -> Vec<&Held> {
+        let restored: HashSet<Id> = inserted.iter().map(|it| it.spot.id).collect();
+        let restored_texts: HashSet<String> =
+            inserted.iter().filter_map(|it| uses::written(self.firewall, &it.spot).ok()?).collect();
+        let stays = |(id, text): &(Id, String)| {
+            restored.contains(id) || restored_texts.contains(text) || outcome.contains(text)
+        };
+        self.file.credentials.iter().filter(|held| !held.parts.iter().all(stays)).collect()
+    }
+
+    /// Refuses text that only looks like a secret's stand-in.
+    fn check_stand_ins(&self, inserted: &[Use], lost: &[&Held]) -> Result<(), Refusal> {
+        if let Some(unknown) = inserted.iter().find(|it| it.is_unknown() && !lost.is_empty()) {
+            return Err(Refusal::Changed(unknown.spot.placeholder.clone()));
+        }
+        for Hunk { new, .. } in &self.change.hunks {
+            let is_harmful = |altered: &mangled::Altered| {
+                let names_secret = || self.firewall.vault().iter().any(|(_, secret)| secret.kind == altered.kind);
+                let is_meant_as_value = self.format != Format::Prose && (altered.has_id || names_secret());
+                !self.file.text.contains(altered.text) && (!lost.is_empty() || is_meant_as_value)
+            };
+            if let Some(altered) = mangled::altered(&new.text).find(is_harmful) {
+                return Err(Refusal::Altered(altered.text.to_owned()));
+            }
+            if mangled::withheld_note(&new.text).is_some_and(|note| !self.file.text.contains(note)) {
+                return Err(Refusal::Withheld);
+            }
+        }
+        Ok(())
+    }
+
+    /// A secret may be taken out of a file on purpose, but not because the model had a cut or an old view of it.
+    fn check_losses(&self, outcome: &str, inserted: &[Use], lost: &[&Held]) -> Result<(), Refusal> {
+        let vault = self.firewall.vault();
+        for it in inserted {
+            let Some((secret, written)) = vault.get(it.spot.id).zip(uses::written(self.firewall, &it.spot)?) else {
+                continue;
+            };
+            let whole = secret.whole().and_then(|whole| str::from_utf8(vault.get(whole)?.value()?).ok());
+            let is_stray_piece = uses::is_cut(self.firewall, &it.spot)
+                && !self.file.text.contains(&written)
+                && !whole.is_some_and(|whole| outcome.contains(whole));
+            let mut lost_parts = lost.iter().flat_map(|held| &held.parts).map(|(_, text)| text);
+            if is_stray_piece
+                || lost_parts
+                    .any(|part| written.len() >= MIN_PIECE_BYTES && *part != written && part.contains(&written))
+            {
+                return Err(Refusal::Cut);
+            }
+            let is_old = self.change.overwrites
+                && !self.file.has(it.spot.id, &written)
+                && secret.homes.iter().any(|home| self.paths.contains(home));
+            if is_old && lost.iter().any(|held| held.name.is_some() && held.name == secret.name) {
+                return Err(Refusal::Changed(it.spot.placeholder.clone()));
+            }
+        }
+        // The first line is the same in many keys.
+        if lost.iter().any(|held| {
+            held.parts.iter().skip(1).any(|(_, text)| text.len() >= MIN_PIECE_BYTES && outcome.contains(text))
+        }) {
+            return Err(Refusal::Cut);
+        }
+        match lost.iter().find(|held| self.change.overwrites && !held.was_shown) {
+            Some(unseen) => Err(Refusal::Unseen(unseen.name.as_deref().map(|name| self.firewall.printable(name)))),
+            None => Ok(()),
+        }
+    }
+}
+
+impl Draft {
+    /// Each placeholder, with where it stands in the text.
+    fn places(&self) -> impl Iterator<Item = (&Spot, Range<usize>)> {
+        self.spots.iter().zip(placeholders(self.text.as_bytes()).map(|found| found.span))
+    }
+}

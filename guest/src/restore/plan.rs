@@ -1,0 +1,159 @@
+//! Reads a call as the files that it changes and the other places where a placeholder stands.
+
+use std::ops::Range;
+
+use context_gateway_json_edit::Step;
+
+use super::{mangled, patch, shell_write};
+use crate::agent::Role;
+use crate::id::{Id, placeholders};
+use crate::json::Node;
+use crate::spelling::Layer;
+
+pub(super) struct Plan<'a> {
+    pub tool: &'a str,
+    /// The strings of the input that may be changed.
+    pub fields: Vec<Field<'a>>,
+    pub changes: Vec<Change>,
+    /// The first field is a command line, which runs in this folder.
+    pub shell_folder: Option<&'a str>,
+    /// The placeholders that are part of no change.
+    pub loose: Vec<Spot>,
+}
+
+pub(super) struct Field<'a> {
+    pub path: Vec<Step>,
+    pub text: &'a str,
+}
+
+/// A placeholder in the input.
+#[derive(Clone, Debug)]
+pub(super) struct Spot {
+    pub field: usize,
+    pub span: Range<usize>,
+    pub id: Id,
+    pub placeholder: String,
+    /// The escaping that is taken off between the input and the file, the innermost first.
+    pub outer: Vec<Layer>,
+}
+
+/// What a call does to one file.
+#[derive(Default)]
+pub(super) struct Change {
+    pub path: String,
+    pub moves_to: Option<String>,
+    /// All that the file held goes.
+    pub overwrites: bool,
+    pub hunks: Vec<Hunk>,
+}
+
+/// Text that takes the place of `old`, or is added at the end if that is empty.
+#[derive(Default)]
+pub(super) struct Hunk {
+    pub old: Draft,
+    pub new: Draft,
+}
+
+/// Text as a file has it or would get it, but with its placeholders.
+#[derive(Default)]
+pub(super) struct Draft {
+    pub text: String,
+    /// One for each placeholder in the text.
+    pub spots: Vec<Spot>,
+}
+
+impl Draft {
+    /// Adds a stretch of a field, which reaches the file as it is.
+    pub fn push(&mut self, field: usize, text: &str, span: Range<usize>) {
+        self.spots.extend(spots(field, text, span.clone()));
+        self.text.push_str(&text[span]);
+    }
+}
+
+/// The placeholders in a stretch of a field.
+pub(super) fn spots(field: usize, text: &str, span: Range<usize>) -> impl Iterator<Item = Spot> {
+    placeholders(text[span.clone()].as_bytes()).map(move |found| {
+        let span = span.start + found.span.start..span.start + found.span.end;
+        Spot { field, placeholder: text[span.clone()].to_owned(), span, id: found.id, outer: Vec::new() }
+    })
+}
+
+impl<'a> Plan<'a> {
+    /// Gives nothing for a call that is to run as it is.
+    pub fn of(tool: &'a str, input: &'a Node) -> Option<Self> {
+        let mut plan = Self { tool, fields: Vec::new(), changes: Vec::new(), shell_folder: None, loose: Vec::new() };
+        let is_path = |key| input.get(key).as_str().is_some_and(|path| placeholders(path.as_bytes()).next().is_none());
+        match Role::of(tool, input) {
+            Some(Role::Script { .. } | Role::Message) => return None,
+            Some(Role::Write { path, content }) if is_path(path) && input.member(content).is_some() => {
+                let hunks = vec![Hunk { old: Draft::default(), new: plan.draft(input, &[], content) }];
+                plan.changes.push(Change { path: input.text(path).into(), overwrites: true, hunks, moves_to: None });
+            }
+            Some(Role::Edit { path, old, new }) if is_path(path) => {
+                let listed = (0..)
+                    .zip(input.get("edits").elements())
+                    .map(|(at, edit)| (edit, vec!["edits".into(), Step::Index(at)]));
+                let edits = listed.chain([(input, Vec::new())]).filter(|(edit, _)| edit.member(new).is_some());
+                let hunks: Vec<Hunk> = edits
+                    .map(|(edit, at)| Hunk { old: plan.draft(edit, &at, old), new: plan.draft(edit, &at, new) })
+                    .collect();
+                match hunks.is_empty() {
+                    true => plan.add_all(input, &mut Vec::new()),
+                    false => plan.changes.push(Change { path: input.text(path).into(), hunks, ..Change::default() }),
+                }
+            }
+            Some(Role::Patch { patch }) => {
+                let field = match input.as_str() {
+                    Some(text) => Field { path: Vec::new(), text },
+                    None => Field { path: vec![patch.into()], text: input.text(patch) },
+                };
+                plan.changes = patch::changes(field.text, 0..field.text.len());
+                plan.fields.push(field);
+            }
+            Some(Role::Shell { command }) if input.get(command).as_str().is_some() => {
+                let folder = input.text("workdir");
+                plan.fields.push(Field { path: vec![command.into()], text: input.text(command) });
+                plan.changes = shell_write::changes(input.text(command), folder);
+                plan.shell_folder = Some(folder);
+            }
+            _ => plan.add_all(input, &mut Vec::new()),
+        }
+        let drafts = plan.changes.iter().flat_map(|change| &change.hunks).flat_map(|hunk| [&hunk.old, &hunk.new]);
+        let placed: std::collections::HashSet<_> =
+            drafts.flat_map(|draft| &draft.spots).map(|spot| (spot.field, spot.span.start)).collect();
+        let all = plan.fields.iter().enumerate().flat_map(|(at, field)| spots(at, field.text, 0..field.text.len()));
+        plan.loose = all.filter(|spot| !placed.contains(&(spot.field, spot.span.start))).collect();
+        plan.changes.retain(Change::needs_review);
+        let has_altered = plan.fields.iter().any(|field| mangled::altered(field.text).next().is_some());
+        (has_altered || !plan.changes.is_empty() || !plan.loose.is_empty()).then_some(plan)
+    }
+
+    /// The member `key` of the object at `path`, as a field of its own.
+    fn draft(&mut self, object: &'a Node, path: &[Step], key: &str) -> Draft {
+        let (text, mut draft) = (object.text(key), Draft::default());
+        draft.push(self.fields.len(), text, 0..text.len());
+        self.fields.push(Field { path: [path, &[key.into()]].concat(), text });
+        draft
+    }
+
+    fn add_all(&mut self, node: &'a Node, path: &mut Vec<Step>) {
+        self.fields.extend(node.as_str().map(|text| Field { path: path.clone(), text }));
+        let elements = (0..).map(Step::Index).zip(node.elements());
+        for (step, child) in elements.chain(node.members().iter().map(|(key, value)| (key.as_ref().into(), value))) {
+            path.push(step);
+            self.add_all(child, path);
+            path.pop();
+        }
+    }
+}
+
+impl Change {
+    fn needs_review(&self) -> bool {
+        self.hunks.iter().any(|Hunk { old, new }| {
+            !old.spots.is_empty()
+                || !new.spots.is_empty()
+                || mangled::altered(&new.text).next().is_some()
+                || mangled::withheld_note(&new.text).is_some()
+        })
+    }
+}

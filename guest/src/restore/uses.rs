@@ -1,0 +1,108 @@
+//! One placeholder's use: its value as its place needs it, and where it would go.
+
+use std::collections::{BTreeMap, HashSet};
+use std::rc::Rc;
+
+use context_gateway_json_edit::{Action, Edit};
+
+use super::grants::Destination;
+use super::plan::{Plan, Spot};
+use super::wording::Refusal;
+use crate::firewall::{Finder, Firewall, Secret};
+use crate::spelling::{Slot, Spelt, line_around};
+use crate::words::spliced;
+
+pub(super) struct Use {
+    pub spot: Spot,
+    /// Absent if the value is not known.
+    pub spelt: Option<Spelt>,
+    /// Where it would go, unless it belongs there.
+    pub destination: Option<Destination>,
+    /// The file that would hold it afterwards.
+    pub home: Option<Rc<str>>,
+    /// The line that it stands on, for the user.
+    pub line: String,
+    /// The call takes another secret out of the same file.
+    pub displaces_secret: bool,
+}
+
+impl Use {
+    /// A use at `destination`, between two stretches of text. The model may use what it wrote itself anywhere.
+    pub fn new(
+        firewall: &Firewall,
+        spot: &Spot,
+        spelt: Option<Spelt>,
+        destination: Option<Destination>,
+        around: (&str, &str),
+    ) -> Self {
+        let is_free = firewall.is_allowed(spot.id)
+            || firewall
+                .vault()
+                .get(firewall.vault().root(spot.id))
+                .is_some_and(|secret| secret.was_found_by(Finder::Model));
+        let destination = destination.filter(|_| !is_free || spelt.is_none());
+        let (before, after) = line_around(around.0, around.1);
+        let line = if destination.is_some() { format!("{before}{}{after}", spot.placeholder) } else { String::new() };
+        Self { spot: spot.clone(), spelt, destination, home: None, line, displaces_secret: false }
+    }
+
+    pub fn is_unknown(&self) -> bool {
+        self.spelt.is_none()
+    }
+}
+
+/// The bytes that a placeholder replaced, as text. Nothing if they are not known.
+pub(super) fn written(firewall: &Firewall, spot: &Spot) -> Result<Option<String>, Refusal> {
+    let Some(bytes) = firewall.vault().get(spot.id).and_then(Secret::value) else { return Ok(None) };
+    // UTF-16 that was read as UTF-8, where only ASCII comes through whole.
+    let is_widened = bytes.len() > 1 && bytes.iter().enumerate().all(|(at, byte)| (*byte == 0) == (at % 2 == 1));
+    let bytes: Vec<u8> = bytes.iter().copied().step_by(if is_widened { 2 } else { 1 }).collect();
+    let text = String::from_utf8(bytes).ok().filter(|text| !text.contains(['\0', char::REPLACEMENT_CHARACTER]));
+    text.map(Some).ok_or_else(|| Refusal::Garbled(spot.placeholder.clone()))
+}
+
+/// How to write in `slot` what `written` meant where it was found.
+pub(super) fn spell(firewall: &Firewall, spot: &Spot, written: &str, slot: &Slot) -> Result<Spelt, Refusal> {
+    let slots = firewall.vault().get(spot.id).map_or(&[][..], |secret| &secret.slots);
+    let spelt = if !written.contains(char::is_control) && slots.iter().any(|earlier| earlier.reads_like(slot)) {
+        Slot::default().within(&spot.outer).spell(written)
+    } else {
+        let meaning = slots.first().unwrap_or(&Slot::unknown()).read(written);
+        meaning.and_then(|meaning| slot.clone().within(&spot.outer).spell(&meaning))
+    };
+    spelt.ok_or_else(|| Refusal::NeedsEscaping(spot.placeholder.clone()))
+}
+
+/// Whether the placeholder stands for a piece of a secret.
+pub(super) fn is_cut(firewall: &Firewall, spot: &Spot) -> bool {
+    firewall.vault().get(spot.id).and_then(|secret| secret.reason.as_ref()).is_some_and(|reason| reason.is_cut)
+}
+
+/// The edits that put the values in, each of which is noted as used.
+pub(super) fn carry_out(firewall: &mut Firewall, plan: &Plan, uses: Vec<Use>) -> Vec<Edit> {
+    let mut counted = HashSet::new();
+    let mut by_field: BTreeMap<usize, BTreeMap<usize, (usize, String)>> = BTreeMap::new();
+    for Use { spot, spelt, home, .. } in uses {
+        let Some(Spelt { text, replaces_quotes }) = spelt else { continue };
+        let root = firewall.vault().root(spot.id);
+        if let Some(secret) = firewall.secret_mut(spot.id) {
+            let new_home = home.filter(|home| !secret.homes.contains(home));
+            secret.homes.extend(new_home);
+        }
+        if let Some(secret) = firewall.secret_mut(root).filter(|_| counted.insert(root)) {
+            secret.uses += 1;
+        }
+        let quotes = usize::from(replaces_quotes);
+        by_field
+            .entry(spot.field)
+            .or_default()
+            .entry(spot.span.start - quotes)
+            .or_insert((spot.span.end + quotes, text));
+    }
+    let edit = |(field, replacements): (usize, BTreeMap<usize, (usize, String)>)| {
+        let field = &plan.fields[field];
+        let restored = spliced(field.text, replacements.into_iter().map(|(start, (end, text))| (start..end, text)));
+        Edit { path: field.path.clone(), action: Action::set_string(&restored) }
+    };
+    by_field.into_iter().map(edit).collect()
+}

@@ -1,0 +1,41 @@
+//! Small operations on words and text.
+
+use std::ops::Range;
+
+/// Whether `word` is among the blank-separated words of `list`, as the tables write them to stay readable.
+pub(crate) fn is_in(list: &str, word: &str) -> bool {
+    list.split_ascii_whitespace().any(|listed| listed == word)
+}
+
+/// The words of a name in lower case, whether they are joined by punctuation or by capitals.
+pub(crate) fn of_name(name: &str) -> Vec<String> {
+    let mut words = vec![String::new()];
+    let mut follows_lower_case = false;
+    for character in name.chars() {
+        if !character.is_alphanumeric() || (character.is_uppercase() && follows_lower_case) {
+            words.push(String::new());
+        }
+        if let Some(word) = words.last_mut().filter(|_| character.is_alphanumeric()) {
+            word.push(character.to_ascii_lowercase());
+        }
+        follows_lower_case = character.is_lowercase();
+    }
+    words.retain(|word| !word.is_empty());
+    words
+}
+
+/// Whether `character` can be part of a variable's or a key's name.
+pub(crate) fn is_name_character(character: char) -> bool {
+    character.is_alphanumeric() || matches!(character, '_' | '-')
+}
+
+/// `text` with each of these stretches, which are in order, replaced.
+pub(crate) fn spliced(text: &str, replacements: impl IntoIterator<Item = (Range<usize>, String)>) -> String {
+    let (mut spliced, mut copied) = (String::with_capacity(text.len()), 0);
+    for (span, replacement) in replacements {
+        spliced.push_str(&text[copied..span.start]);
+        spliced.push_str(&replacement);
+        copied = span.end;
+    }
+    spliced + &text[copied..]
+}

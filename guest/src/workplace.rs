@@ -1,0 +1,99 @@
+//! Where the agent works, and what its paths mean. Nothing here touches a disk, so links are not followed.
+
+/// The surroundings of a session. Until a host has told them, all is empty and false.
+#[derive(Clone, Debug, Default)]
+#[allow(missing_docs)] // It mirrors `wit/files.wit`, which documents it.
+pub struct Workplace {
+    pub agent: String,
+    pub directory: String,
+    pub project: String,
+    pub home: String,
+    pub is_live: bool,
+    pub offers_choices: bool,
+}
+
+impl Workplace {
+    /// Whether a host has told them.
+    pub fn is_known(&self) -> bool {
+        !self.directory.is_empty()
+    }
+
+    /// Where `path` leads from the working folder.
+    pub fn absolute(&self, path: &str) -> String {
+        self.absolute_from(&self.directory, path)
+    }
+
+    /// Where `path` leads from `folder`.
+    pub fn absolute_from(&self, folder: &str, path: &str) -> String {
+        let below_home = ["~", "$HOME", "${HOME}"].iter().find_map(|home| path.strip_prefix(home));
+        let (base, path) = match below_home.filter(|rest| rest.is_empty() || rest.starts_with('/')) {
+            Some(rest) => (self.home.as_str(), rest),
+            None if path.starts_with('/') => ("/", path),
+            None => (folder, path),
+        };
+        let mut components = Vec::new();
+        for component in base.split('/').chain(path.split('/')) {
+            match component {
+                "" | "." => {}
+                ".." if components.last().is_some_and(|last| *last != "..") => drop(components.pop()),
+                _ => components.push(component),
+            }
+        }
+        format!("{}{}", if base.starts_with('/') { "/" } else { "" }, components.join("/"))
+    }
+
+    /// The part of an absolute path below the project, if it lies there.
+    pub fn in_project<'a>(&self, path: &'a str) -> Option<&'a str> {
+        below(&self.project, path)
+    }
+
+    /// An absolute path as a user would write it.
+    pub fn shown(&self, path: &str) -> String {
+        match (self.in_project(path), below(&self.home, path)) {
+            (Some(relative), _) => relative.to_owned(),
+            (None, Some(relative)) => format!("~/{relative}"),
+            (None, None) => path.to_owned(),
+        }
+    }
+}
+
+fn below<'a>(folder: &str, path: &'a str) -> Option<&'a str> {
+    path.strip_prefix(folder.trim_end_matches('/')).filter(|_| !folder.is_empty())?.strip_prefix('/')
+}
+
+/// The last component of a path.
+pub fn file_name(path: &str) -> &str {
+    path.rsplit(['/', '\\']).next().unwrap_or_default()
+}
+
+/// The file's name before its last dot, and in lower case what follows that. A leading dot starts no extension.
+pub fn stem_and_extension(path: &str) -> (&str, String) {
+    let name = file_name(path).trim_start_matches('.');
+    name.rsplit_once('.').map_or((name, String::new()), |(stem, extension)| (stem, extension.to_ascii_lowercase()))
+}
+
+/// Whether the file is called `.env`, or that with a suffix.
+pub fn is_dotenv(path: &str) -> bool {
+    file_name(path)
+        .strip_prefix(".env")
+        .is_some_and(|rest| matches!(rest, "" | "rc") || rest.starts_with(['.', '-', '_']))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_path_is_shown_from_the_project_or_the_home() {
+        let [directory, project, home] = ["/u/shop/api", "/u/shop", "/u"].map(String::from);
+        let workplace = Workplace { directory, project, home, ..Workplace::default() };
+        for (path, shown) in [
+            ("./a/../.env", "api/.env"),
+            ("../../shopping/x", "~/shopping/x"),
+            ("~/shop/a", "a"),
+            ("/run//x", "/run/x"),
+        ] {
+            assert_eq!(workplace.shown(&workplace.absolute(path)), shown);
+        }
+    }
+}
