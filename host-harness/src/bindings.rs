@@ -12,9 +12,11 @@ mod generated {
 pub mod types {
     use super::generated::exports::context_gateway::plugin as wit;
     pub use wit::about::{Capability, Description, Lifetime, Limits, Strategy, Support};
+    pub use wit::dialogue::{Choice, Completion, HostFacts, LabelledChoice, Notice, Reply};
     pub use wit::documents::InputError;
+    pub use wit::files::{Location, Tracking, Workplace};
     pub use wit::gateway::Model;
-    pub use wit::secrets::{Destination, Finding, RedactedText};
+    pub use wit::secrets::{Destination, Finding, Grade, Judgement, RedactedText, Secret, Sighting};
     pub use wit::setup::{
         AllowError, ConfigLayer, ConfigProblem, ConfigSource, LifecycleEvent, Mode, ModeError, OpenError, Settings,
         Status,
@@ -25,13 +27,18 @@ pub mod types {
     };
     pub use wit::tools::{Answer, Outcome, Question, TargetFile, ToolCall};
     pub(crate) use wit::{
+        files::{Entry, WantedFile},
         secrets::Redaction,
         tools::{Decision, Evidence, Image, Part, ToolResult},
     };
 }
 
 /// Applies the component's edits to the host's own text.
-pub(crate) fn apply(json: &str, edits: Vec<documents::Edit>) -> Result<String, crate::Fault> {
+pub(crate) fn apply(json: &str, answer: Vec<documents::Edit>) -> Result<String, crate::Fault> {
+    Ok(context_gateway_json_edit::apply(json, &edits(answer))?)
+}
+
+pub(crate) fn edits(answer: Vec<documents::Edit>) -> Vec<Edit> {
     let step = |step| match step {
         documents::Step::Key(key) => Step::Key(key),
         documents::Step::Index(index) => Step::Index(index),
@@ -44,5 +51,5 @@ pub(crate) fn apply(json: &str, edits: Vec<documents::Edit>) -> Result<String, c
             documents::Action::Rename(key) => Action::Rename(key),
         },
     };
-    Ok(context_gateway_json_edit::apply(json, &edits.into_iter().map(edit).collect::<Vec<_>>())?)
+    answer.into_iter().map(edit).collect()
 }

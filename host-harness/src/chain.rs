@@ -2,38 +2,18 @@
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
-use anyhow::{Result, anyhow};
+use anyhow::Result;
 use context_gateway_json_edit::{self as json_edit, Edit};
 use serde_json::json;
 
-use crate::bindings::apply;
 use crate::recovery::check_or_withhold;
-use crate::types::{
-    Answer, Decision, Evidence, Finding, InputError, Model, Observation, Outcome, Question, TargetFile, ToolCall,
+use crate::types::{Finding, InputError, Model, Observation, Outcome, ToolCall};
+use crate::{
+    CallContext, Checked, Fault, Permission, Progress, Review, Session, ToolResult, WITHHELD_RESULT, WITHHELD_TEXT,
 };
-use crate::{Checked, Fault, Session, ToolResult, WITHHELD_RESULT, WITHHELD_TEXT};
-
-const UNCHECKED_CALL: &str = "Context Gateway refused this call, because it could not be checked. Nothing was run.";
 
 type Enricher = Box<dyn FnMut(&ToolResult, &[String]) -> Result<Vec<Edit>>>;
 type Handler = Box<dyn FnMut(&ToolResult) -> Result<Vec<Edit>>>;
-
-/// The I/O that reviewing a tool call may need.
-pub trait CallContext {
-    /// Reads the file that an edit or write is aimed at, resolving `path` as that tool would.
-    fn read_file(&mut self, path: &str) -> TargetFile;
-    /// Asks the user.
-    fn confirm(&mut self, question: &Question) -> Answer;
-}
-
-/// What to do with a tool call.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Permission {
-    /// Run the tool on this input. It may hold real secrets, so keep the model's own in the log.
-    Run(String),
-    /// Give the model this text as a failed result.
-    Refuse(String),
-}
 
 /// A result that has been through every stage.
 #[derive(Debug)]
@@ -82,16 +62,16 @@ impl HookChain {
 
     /// Puts a call in flight and reviews it. A refused call is out of flight again.
     pub fn tool_call(&self, session: &mut Session, call: &ToolCall, context: &mut dyn CallContext) -> Permission {
-        let _ = session.begin_call(call);
-        let permission =
-            review(session, call, context).unwrap_or_else(|_| Permission::Refuse(UNCHECKED_CALL.to_owned()));
-        if matches!(permission, Permission::Refuse(_)) {
-            let _ = session.end_call(&call.id);
+        let mut review = Review::begin(session, call);
+        loop {
+            match review.advance(session, context) {
+                Progress::Ask(question, choices) => review.respond(context.choose(&question, &choices)),
+                Progress::Decided(permission) => return permission,
+            }
         }
-        permission
     }
 
-    /// Runs every stage on the result of a call whose arguments were `input`.
+    /// Runs every stage on the result of a call whose arguments were `input`, and ends the call.
     pub fn tool_result(&mut self, session: &mut Session, input: &str, result: &ToolResult) -> CheckedResult {
         let mut run = Run { result: result.clone(), skipped: Vec::new() };
 
@@ -113,6 +93,8 @@ impl HookChain {
             run.patch(name, handle);
         }
 
+        run.attempt("wanted-files", |_| Ok(session.learn_wanted_files()?));
+
         let Run { result, skipped } = run;
         let redact = |session: &mut Session, json: &str| {
             session.redact_result(&result.edited(json.to_owned()).map_err(|_| InputError::InvalidJson)?)
@@ -121,6 +103,7 @@ impl HookChain {
         let checked =
             checked.and_then(|checked| Some((result.edited(checked.json).ok()?, checked.findings, checked.withheld)));
         let (result, findings, withheld) = checked.unwrap_or_else(|| (withheld_whole(&result), Vec::new(), 1));
+        let _ = session.end_call(result.call_id());
         CheckedResult {
             result,
             observation,
@@ -166,27 +149,6 @@ impl Run {
             *result = result.edited(json_edit::apply(result.json(), &handle(result)?)?)?;
             Ok(())
         });
-    }
-}
-
-fn review(session: &mut Session, call: &ToolCall, context: &mut dyn CallContext) -> Result<Permission> {
-    let mut call = call.clone();
-    match session.compact_call(&call) {
-        Ok(Decision::Refuse(reason)) => return Ok(Permission::Refuse(reason)),
-        Ok(Decision::Run(edits)) => call.input = apply(&call.input, edits)?,
-        _ => {}
-    }
-    let mut evidence = Evidence { file: None, answer: None };
-    loop {
-        match session.review_call(&call, &evidence).or_else(|_| session.review_call(&call, &evidence))? {
-            Decision::Run(edits) => return Ok(Permission::Run(apply(&call.input, edits)?)),
-            Decision::Refuse(reason) => return Ok(Permission::Refuse(reason)),
-            Decision::ReadFile(path) if evidence.file.is_none() => evidence.file = Some(context.read_file(&path)),
-            Decision::Confirm(question) if evidence.answer.is_none() => {
-                evidence.answer = Some(context.confirm(&question))
-            }
-            _ => return Err(anyhow!("the plugin asked twice for the same evidence")),
-        }
     }
 }
 

@@ -1,7 +1,7 @@
-//! The folder that every host shares: the user's key and config.
+//! The folder that every host shares: the user's key, config and grants.
 
 use std::fs::DirBuilder;
-use std::io::{self, ErrorKind, Read, Write};
+use std::io::{self, ErrorKind, Write};
 use std::os::unix::fs::DirBuilderExt;
 use std::path::{Path, PathBuf};
 
@@ -10,13 +10,15 @@ use etcetera::BaseStrategy;
 use etcetera::base_strategy::Xdg;
 use tempfile::NamedTempFile;
 
+use crate::files::read_up_to;
 use crate::session_log::open_regular;
 use crate::types::{ConfigLayer, ConfigSource, OpenError, Settings};
-use crate::{Plugin, Session};
+use crate::{Plugin, Session, private_file};
 
 const NAME: &str = "context-gateway";
 const PROJECT_CONFIG: &str = ".context-gateway.jsonc";
 const MAX_KEY_BYTES: u64 = 4096;
+const MAX_GRANTS_BYTES: u64 = 16 << 20;
 
 /// Where a key came from.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -30,7 +32,7 @@ pub enum KeySource {
 /// The user's folders.
 #[derive(Clone, Debug)]
 pub struct Home {
-    /// Holds `config.jsonc` and `key`.
+    /// Holds `config.jsonc`, `key` and `grants.json`.
     pub config_folder: PathBuf,
     /// For [`RuntimeOptions::cache_folder`](crate::RuntimeOptions::cache_folder).
     pub cache_folder: PathBuf,
@@ -89,10 +91,35 @@ impl Home {
         Ok((Settings { key, config, environment }, source))
     }
 
+    /// Gives `session` the lasting grants on disk, and saves those that the user has added or revoked in it.
+    pub fn sync_grants(&self, session: &mut Session) -> Result<()> {
+        let path = self.config_folder.join("grants.json");
+        let on_disk = match open_regular(&path).and_then(|file| read_up_to(file, MAX_GRANTS_BYTES)) {
+            Err(error) if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) => Vec::new(),
+            read => read.with_context(|| format!("cannot read {}", path.display()))?,
+        };
+        session.sync_grants(&on_disk)?.map_or(Ok(()), |text| self.save(&path, &text))
+    }
+
+    /// Replaces one of the user's files, or the file that it is a link to, whole and with mode 600.
+    pub fn save(&self, path: &Path, text: &str) -> Result<()> {
+        let write = || {
+            self.make_config_folder()?;
+            let mut file = private_file(&path.canonicalize().unwrap_or_else(|_| path.to_owned()))?;
+            file.write_all(text.as_bytes())?;
+            file.commit()
+        };
+        write().with_context(|| format!("cannot write {}", path.display()))
+    }
+
+    fn make_config_folder(&self) -> io::Result<()> {
+        DirBuilder::new().recursive(true).mode(0o700).create(&self.config_folder)
+    }
+
     fn read_or_make_key(&self) -> io::Result<Vec<u8>> {
         let path = self.key_path();
         if !path.try_exists()? {
-            DirBuilder::new().recursive(true).mode(0o700).create(&self.config_folder)?;
+            self.make_config_folder()?;
             let mut file = NamedTempFile::new_in(&self.config_folder)?;
             file.write_all(&new_key()?)?;
             file.as_file().sync_all()?;
@@ -125,10 +152,4 @@ fn layer(plugin: &Plugin, source: ConfigSource, path: &Path, file: io::Result<st
     let contents =
         file.and_then(|file| read_up_to(file, one_too_many)).with_context(|| format!("cannot read {name}"))?;
     Ok(ConfigLayer { source, name, contents })
-}
-
-fn read_up_to(input: impl Read, limit: u64) -> io::Result<Vec<u8>> {
-    let mut bytes = Vec::new();
-    input.take(limit).read_to_end(&mut bytes)?;
-    Ok(bytes)
 }

@@ -3,8 +3,9 @@
 //! - [`Plugin`] compiles the component, refuses one that imports anything, and bounds its memory and time.
 //! - [`Session`] is one agent session. It replaces an instance that traps, and never lets unchecked text through.
 //! - [`HookChain`] calls the stages in the contract's order, with slots for a host's own handlers.
+//! - [`RequestCache`] checks requests that repeat a history, without scanning it twice.
 //! - [`Sessions`] binds events to the session and generation that caused them.
-//! - [`Home`] reads the user's key and config.
+//! - [`Home`] reads the user's key, config and grants, and [`files`] answers the plugin's questions about the disk.
 //! - [`session_log`] reads Pi's session files, and [`replay`] sends one through the whole pipeline.
 //!
 //! The library does I/O and recovery only. What is secret, counted or refused is decided in the component.
@@ -24,22 +25,27 @@
 
 mod bindings;
 mod chain;
+pub mod files;
 mod home;
 mod private_file;
 mod recovery;
 pub mod replay;
+mod request_cache;
+mod review;
 mod runtime;
 mod session;
 mod sessions;
 mod tool_result;
 
 pub use bindings::types;
-pub use chain::{CallContext, CheckedResult, HookChain, Permission};
+pub use chain::{CheckedResult, HookChain};
 pub use context_gateway_json_edit::{Action, Edit, Step};
 pub use context_gateway_session_log as session_log;
 pub use home::{Home, KeySource, new_key, project_config};
 pub use private_file::private_file;
 pub use recovery::{Checked, WITHHELD_RESULT, WITHHELD_TEXT};
+pub use request_cache::RequestCache;
+pub use review::{CallContext, Permission, Progress, Response, Review};
 pub use runtime::{Fault, Plugin, RuntimeOptions};
 pub use session::{Session, TextStream};
 pub use sessions::{Binding, Sessions, StaleBinding};

@@ -4,7 +4,7 @@ use std::rc::Rc;
 use context_gateway::{HookChain, Permission, Plugin, ToolResult};
 use serde_json::{Value, json};
 
-use crate::host::{Host, PLUGIN, WASM, options, result};
+use crate::host::{Host, PLUGIN, Project, WASM, options, result};
 use crate::support::*;
 
 #[test]
@@ -62,7 +62,7 @@ fn the_matrix_is_data_and_the_firewall_covers_even_unsupported_rows() {
 fn enriched_paths(input: &Value, result: &ToolResult) -> (Option<Vec<String>>, ToolResult) {
     let given = Rc::new(RefCell::new(None));
     let slot = Rc::clone(&given);
-    let mut host = Host::with_config(json!({ "normalize": true }));
+    let mut host = Host::new();
     host.chain = HookChain::default().enricher("lsp", move |_, paths| {
         slot.replace(Some(paths.to_vec()));
         Ok(vec![])
@@ -83,12 +83,13 @@ fn a_mutation_passes_through_with_its_partial_outcome() {
 }
 
 #[test]
-fn a_failed_or_cancelled_mutation_skips_enrichment_and_normalization_and_never_the_firewall() {
+fn a_failed_or_cancelled_mutation_skips_enrichment_and_never_the_firewall() {
     let text = format!("no match for {}", token("failed"));
-    let message = with(result_message("c1", "edit", &text), "details", truncation("no match"));
+    let message = result_message("c1", "edit", &text);
+    assert_eq!(enriched_paths(&json!({ "path": "a.rs" }), &result(&message)).0, Some(vec!["a.rs".to_owned()]));
     for ended in [result(&with(message.clone(), "isError", json!(true))), result(&message).cancelled()] {
         let (paths, stored) = enriched_paths(&json!({ "path": "a.rs" }), &ended);
-        assert_eq!((paths, stored.outcome(), stored.details()), (None, ended.outcome(), ended.details()));
+        assert_eq!((paths, stored.outcome()), (None, ended.outcome()));
         assert_hidden(stored.json(), &token("failed"));
     }
     let failed_read = result(&with(result_message("c1", "read", "no such file"), "isError", json!(true)));
@@ -130,10 +131,9 @@ fn web_content_and_images_stay_byte_for_byte() {
 
 #[test]
 fn a_path_in_a_result_is_neither_opened_nor_granted() {
-    let artifact = tempfile::NamedTempFile::new().unwrap();
-    std::fs::write(&artifact, format!("password={}", password("artifact"))).unwrap();
-    let path = artifact.path().to_str().unwrap();
-    let mut host = Host::new();
+    let project = Project::with([("secrets/db_password", password("artifact"))]);
+    let path = project.path("secrets/db_password").display().to_string();
+    let mut host = project.enter(Host::new());
 
     for tool in ["async_subagents_result", "bash", "edit"] {
         let details = json!({ "fullOutputPath": path, "artifacts": [path], "changedFiles": [path] });
@@ -141,7 +141,6 @@ fn a_path_in_a_result_is_neither_opened_nor_granted() {
         assert_eq!(host.stored(&message), message);
     }
 
-    assert_eq!(host.desk.opened, [""; 0]);
     // Had the file been read, its value would be known.
     assert_eq!(host.read(&password("artifact")), password("artifact"));
 }

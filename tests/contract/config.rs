@@ -37,7 +37,6 @@ fn a_broken_config_is_skipped_whole_and_named_by_line_and_cause_without_quoting_
         (format!(r#""mode": "off" "note": "{secret}""#), "comma"),
         (format!(r#""mode": "{secret}""#), "expected `off` or `observe`"),
         (format!(r#""normalize": "{secret}, expected {secret}""#), "expected a boolean"),
-        (format!(r#""{secret}": 1"#), "unknown key"),
         (format!(r#""firewall": {{ "allow": ["{secret}"] }}"#), "never the value"),
         (format!(r#""firewall": {{ "rules": [{{ "kind": "acme", "pattern": "({secret}" }}] }}"#), "rules[0] (acme)"),
         (r#""firewall": { "rules": [{ "kind": "acme", "pattern": "x*" }] }"#.into(), "rules[0] (acme)"),
@@ -57,6 +56,17 @@ fn a_broken_config_is_skipped_whole_and_named_by_line_and_cause_without_quoting_
         assert!(!status.native_compact);
         assert_hidden(&host.read(&token("broken")), &token("broken"));
     }
+}
+
+#[test]
+fn an_unknown_key_is_named_by_its_line_and_the_rest_is_kept() {
+    let secret = password("unknown key");
+
+    let status = Host::with_config(format!("{{ \"normalize\": true,\n\"{secret}\": 1 }}")).session.status().unwrap();
+
+    let [problem] = status.config_problems.as_slice() else { panic!("{status:?}") };
+    assert_eq!((problem.line, problem.layer_skipped, status.normalize), (2, false, true));
+    assert_hidden(&problem.cause, &secret);
 }
 
 #[test]

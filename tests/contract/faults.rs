@@ -12,7 +12,7 @@ use crate::support::*;
 
 const FAULTS: [&str; 3] = ["@@trap@@", "@@spin@@", "@@exhaust@@"];
 
-static FAULTY: LazyLock<Plugin> = LazyLock::new(|| {
+pub static FAULTY: LazyLock<Plugin> = LazyLock::new(|| {
     let path = std::env::var_os("CONTEXT_GATEWAY_FAULTY_PLUGIN").expect("`make test` builds the faulty plugin");
     let options = RuntimeOptions { time_per_call: Duration::from_secs(1), memory_bytes: 256 << 20, ..options() };
     Plugin::load(&std::fs::read(path).unwrap(), options).unwrap()

@@ -1,17 +1,24 @@
 //! A small host for the tests.
 
+use std::fs;
+use std::path::PathBuf;
 use std::sync::LazyLock;
 
 use context_gateway::types::{
-    Answer, ConfigLayer, ConfigSource, Model, Question, Settings, Snapshot, TargetFile, ToolCall,
+    Answer, Choice, ConfigLayer, ConfigSource, LabelledChoice, Location, Model, Question, Settings, Snapshot,
+    TargetFile, ToolCall, Workplace,
 };
-use context_gateway::{CallContext, CheckedResult, HookChain, Permission, Plugin, RuntimeOptions, Session, ToolResult};
+use context_gateway::{
+    CallContext, CheckedResult, Home, HookChain, Permission, Plugin, Response, RuntimeOptions, Session, ToolResult,
+    files,
+};
 use serde_json::{Value, json};
+use tempfile::TempDir;
 
 use crate::support::result_message;
 
 pub static WASM: LazyLock<Vec<u8>> = LazyLock::new(|| match std::env::var_os("CONTEXT_GATEWAY_PLUGIN") {
-    Some(path) => std::fs::read(path).unwrap(),
+    Some(path) => fs::read(path).unwrap(),
     None => Plugin::EMBEDDED.to_vec(),
 });
 
@@ -48,24 +55,79 @@ pub fn parse(json: &str) -> Value {
     serde_json::from_str(json).unwrap()
 }
 
-/// One file, and a user who always gives the same answer.
+/// A project on disk, inside a home folder of its own.
+pub struct Project {
+    home: TempDir,
+}
+
+impl Project {
+    pub fn with<const N: usize>(files: [(&str, String); N]) -> Self {
+        let project = Self { home: TempDir::new().unwrap() };
+        fs::create_dir(project.path("")).unwrap();
+        for (name, text) in files {
+            fs::create_dir_all(project.path(name).parent().unwrap()).unwrap();
+            fs::write(project.path(name), text).unwrap();
+        }
+        project
+    }
+
+    pub fn path(&self, name: &str) -> PathBuf {
+        self.home.path().canonicalize().unwrap().join("project").join(name)
+    }
+
+    pub fn home(&self) -> Home {
+        Home { config_folder: self.home.path().join("config"), cache_folder: self.home.path().join("cache") }
+    }
+
+    /// Puts `host` to work in it.
+    pub fn enter(&self, mut host: Host) -> Host {
+        let home = self.home.path().display().to_string();
+        host.session.enter(Workplace { home, ..files::workplace("pi", &self.path("")).unwrap() }).unwrap();
+        host.desk.disk = Some((self.path(""), self.home()));
+        host
+    }
+}
+
+/// One file, or a [`Project`], and a user who always gives the same answer.
 #[derive(Default)]
 pub struct Desk {
     pub file: String,
+    pub disk: Option<(PathBuf, Home)>,
     pub answer: Option<Answer>,
+    pub choice: Option<Choice>,
     pub opened: Vec<String>,
     pub asked: Vec<Question>,
+    pub offered: Vec<Choice>,
 }
 
 impl CallContext for Desk {
     fn read_file(&mut self, path: &str) -> TargetFile {
         self.opened.push(path.into());
-        TargetFile::Contents(self.file.clone().into_bytes())
+        match &self.disk {
+            Some((folder, _)) => files::target(&PLUGIN, &folder.join(path)),
+            None => TargetFile::Contents(self.file.clone().into_bytes()),
+        }
     }
 
     fn confirm(&mut self, question: &Question) -> Answer {
         self.asked.push(question.clone());
         self.answer.unwrap_or(Answer::Unanswered)
+    }
+
+    fn locate_file(&mut self, path: &str) -> Option<Location> {
+        files::locate(&self.disk.as_ref()?.0.join(path))
+    }
+
+    fn choose(&mut self, question: &Question, choices: &[LabelledChoice]) -> Response {
+        self.offered = choices.iter().map(|offer| offer.choice).collect();
+        let answer = self.confirm(question);
+        self.choice.map_or(Response::Answered(answer), Response::Chose)
+    }
+
+    fn sync_grants(&mut self, session: &mut Session) {
+        if let Some((_, home)) = &self.disk {
+            home.sync_grants(session).unwrap();
+        }
     }
 }
 

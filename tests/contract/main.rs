@@ -10,7 +10,10 @@ mod native_compact;
 mod normalize;
 mod opaque;
 mod order;
+mod request_cache;
+mod restart;
 mod restore;
 mod stored;
 #[path = "../support/mod.rs"]
 mod support;
+mod workplace;

@@ -32,6 +32,15 @@ fn only_the_duplicate_goes_for_each_measured_tool() {
 }
 
 #[test]
+fn a_failed_command_is_normalized_and_a_mutation_never_is() {
+    let failed = |tool| with(cut(tool, "one"), "isError", json!(true));
+    assert_eq!(normalized(&failed("bash")), without_duplicate(failed("bash")));
+    for message in ["edit", "write", "apply_patch"].into_iter().flat_map(|tool| [cut(tool, "one"), failed(tool)]) {
+        assert_eq!(normalized(&message), message);
+    }
+}
+
+#[test]
 fn a_record_from_an_older_pi_is_complete_without_its_maxima() {
     let mut message = cut("read", "one");
     message["details"]["truncation"].as_object_mut().unwrap().retain(|key, _| !key.starts_with("max"));

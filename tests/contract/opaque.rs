@@ -21,7 +21,7 @@ fn each_providers_opaque_fields_stay_and_all_else_is_redacted() {
         json!({ "messages": [
             { "role": "user", "content": [
                 { "type": "image_url", "image_url": { "url": "data:image/png;base64,/BAIT" } },
-                { "type": "image_url", "image_url": { "url": "https://example.test/a.png?t=LEAK" } },
+                { "type": "image_url", "image_url": { "url": "https://example.test/a.png?t=BAIT" } },
             ] },
             { "role": "assistant", "content": "LEAK", "reasoning_content": "LEAK", "reasoning_opaque": "BAIT",
               "reasoning_details": [{ "type": "reasoning.encrypted", "data": "BAIT" }],
@@ -77,10 +77,19 @@ fn a_live_reply_keeps_its_arguments_and_signed_reasoning() {
     let reply = json!({ "role": "assistant", "errorMessage": "LEAK", "content": [
         { "type": "thinking", "thinking": "BAIT", "thinkingSignature": "BAIT" },
         { "type": "thinking", "thinking": "LEAK", "thinkingSignature": "reasoning_content" },
-        { "type": "text", "text": "LEAK", "textSignature": "BAIT" },
+        { "type": "text", "text": "harmless", "textSignature": "BAIT" },
+        { "type": "text", "text": "LEAK" },
         { "type": "toolCall", "id": "c1", "name": "bash", "arguments": { "command": "BAIT" }, "thoughtSignature": "BAIT" },
     ] });
     assert_exempt_by_position(&reply, Host::message);
+}
+
+#[test]
+fn text_that_is_changed_loses_its_signature() {
+    let reply = |part: Value| json!({ "role": "assistant", "content": [part] });
+    let mut host = Host::new();
+    let stored = host.message(&reply(with(text_part(&token("signed")), "textSignature", json!("c2lnbmVk"))));
+    assert_eq!(stored, reply(text_part(&host.read(&token("signed")))));
 }
 
 #[test]

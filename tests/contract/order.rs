@@ -4,7 +4,7 @@ use std::rc::Rc;
 use context_gateway::{Action, Edit, HookChain};
 use serde_json::{Value, json};
 
-use crate::host::{Host, parse, result};
+use crate::host::{Host, parse};
 use crate::support::*;
 
 const NORMALIZE: &str = r#"{ "normalize": true }"#;
@@ -49,20 +49,18 @@ fn results_pass_enrichers_observe_normalize_handlers_then_the_firewall() {
 }
 
 #[test]
-fn everything_but_the_duplicate_survives_and_the_callers_value_is_not_mutated() {
+fn everything_but_the_duplicate_survives() {
     let mut message = with(cut_result("line one"), "usage", json!({ "input": 7 }));
     message["isError"] = json!(true);
     message["content"]
         .as_array_mut()
         .unwrap()
         .push(json!({ "type": "image", "data": "aGk=", "mimeType": "image/png" }));
-    let original = result(&message);
     let mut host = Host::with_config(NORMALIZE);
     host.chain = HookChain::default().enricher("lsp", |_, _| set_detail("diagnostics", "2 warnings"));
 
-    let checked = host.chain.tool_result(&mut host.session, "{}", &original);
+    let checked = host.deliver(&message);
 
-    assert_eq!(original.json(), message.to_string());
     message["details"]["truncation"].as_object_mut().unwrap().shift_remove("content");
     message["details"]["diagnostics"] = json!("2 warnings");
     assert_eq!(checked.result.json(), message.to_string());

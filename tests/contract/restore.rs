@@ -1,3 +1,5 @@
+use std::process::Command;
+
 use context_gateway::Permission;
 use context_gateway::types::Answer;
 use serde_json::{Value, json};
@@ -33,7 +35,7 @@ fn input_with_no_placeholder_is_never_touched() {
     {
         assert_eq!(host.call("c1", "write", input.clone()), Permission::Run(input.to_string()));
     }
-    assert!(host.desk.opened.is_empty() && host.desk.asked.is_empty());
+    assert_eq!(host.desk.asked, []);
 }
 
 #[test]
@@ -94,7 +96,10 @@ fn any_other_use_takes_one_confirmation_that_names_the_kind_and_the_destination(
         assert_eq!(ran(host.call("c1", tool, input(&placeholder))), input(&token("other use")));
 
         let [question] = host.desk.asked.as_slice() else { panic!("{:?}", host.desk.asked) };
-        assert!(question.message.contains("real gitlab") && question.message.contains(destination), "{question:?}");
+        assert!(
+            question.message.to_lowercase().contains("gitlab") && question.message.contains(destination),
+            "{question:?}"
+        );
     }
 }
 
@@ -122,34 +127,31 @@ fn without_a_yes_the_call_is_refused_with_what_to_do_instead() {
 }
 
 #[test]
-fn an_unknown_placeholder_never_overwrites_a_value_unless_confirmed_as_text() {
+fn an_unknown_placeholder_never_overwrites_a_value_and_elsewhere_can_be_confirmed_as_text() {
     let input = write(&format!("TOKEN={}", Host::new().read(&token("old"))));
     let mut host = Host::new();
+    host.desk.answer = Some(Answer::Confirmed);
     host.desk.file = format!("TOKEN={}", token("rotated"));
     refused(host.call("c1", "write", input.clone()));
 
-    host.desk.answer = Some(Answer::Confirmed);
+    host.desk.file.clear();
     assert_eq!(ran(host.call("c2", "write", input.clone())), input);
-    assert!(host.desk.asked[1].message.contains("plain text"));
+    assert!(matches!(host.desk.asked.as_slice(), [question] if question.message.contains("plain text")));
 }
 
 #[test]
-fn a_value_that_would_need_escaping_is_refused_without_a_question() {
-    let value = format!("x$(y){}", password("escape"));
+fn a_value_is_escaped_so_that_a_real_shell_reads_it_as_it_is() {
+    let value = format!("x$(y) `z`\"{}", password("escape"));
     let mut host = Host::new();
     host.desk.answer = Some(Answer::Confirmed);
-    host.desk.file = format!("PASSWORD='{value}'");
-    let shown = host.read(&host.desk.file.clone());
-    let placeholder = placeholders(&shown)[0];
+    let shown = host.read(&format!("PASSWORD='{value}'"));
 
-    for (tool, input) in
-        [("bash", json!({ "command": format!("login {placeholder}") })), ("write", write(&shown.replace('\'', "\"")))]
-    {
-        assert!(refused(host.call("c1", tool, input)).contains("escaping"));
+    for quote in ["", "'", "\""] {
+        let command = format!("printf %s {quote}{}{quote}", placeholders(&shown)[0]);
+        let input = ran(host.call("c1", "bash", json!({ "command": command })));
+        let printed = Command::new("sh").args(["-c", input["command"].as_str().unwrap()]).output().unwrap().stdout;
+        assert_eq!(String::from_utf8(printed).unwrap(), value, "{command}");
     }
-    assert_eq!(host.desk.asked, []);
-    let quoted = |value: &str| json!({ "command": format!("login '{value}'") });
-    assert_eq!(ran(host.call("c1", "bash", quoted(placeholder))), quoted(&value));
 }
 
 #[test]

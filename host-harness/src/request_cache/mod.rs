@@ -1,0 +1,160 @@
+//! Every request repeats the whole history. The cache remembers what became of each element of recent requests, so
+//! that only what is new crosses into the plugin.
+
+mod split;
+
+use std::collections::{HashMap, VecDeque};
+use std::sync::Arc;
+
+use context_gateway_json_edit::{self as json_edit, ApplyError, Edit, Step};
+
+use self::split::{Member, Value, join, split};
+use crate::recovery::check_or_withhold;
+use crate::types::InputError;
+use crate::{Checked, Fault, Session, WITHHELD_TEXT};
+
+/// An agent and its subagents take turns, each with a history of its own.
+const MAX_REQUESTS: usize = 48;
+/// For the requests before the last. What they share counts each time.
+const MAX_BYTES: usize = 64 << 20;
+
+type Members<'a> = Vec<Member<'a, Arc<Element>>>;
+
+/// An element of one of a payload's arrays.
+struct Element {
+    original: Box<str>,
+    changed: Option<Box<str>>,
+}
+
+struct Request {
+    bytes: usize,
+    arrays: HashMap<String, Vec<Arc<Element>>>,
+}
+
+/// Passes the requests of one [`Session`] through the firewall. It does not sanitize them.
+#[derive(Default)]
+pub struct RequestCache {
+    revision: u64,
+    /// The newest first.
+    requests: VecDeque<Request>,
+}
+
+impl RequestCache {
+    /// Checks a provider request. After an error, do not send it. The findings and the count of withheld pieces leave
+    /// out what was answered from the cache.
+    pub fn check(&mut self, session: &mut Session, payload: &str) -> Result<Checked, Fault> {
+        self.drop_if_stale(session)?;
+        let mut members = split(payload, |key, index, rest| self.recognize(key, index, rest));
+        let members = members.as_mut().ok_or(InputError::InvalidJson)?;
+
+        let is_partial = elements(members).any(|(_, known)| known.is_some());
+        let mut checked = check_unknown(session, members);
+        if self.drop_if_stale(session)? && is_partial {
+            elements(members).for_each(|(_, known)| *known = None);
+            checked = check_unknown(session, members);
+            self.drop_if_stale(session)?;
+        }
+        let checked = checked?;
+        self.remember(payload.len(), members);
+        Ok(checked)
+    }
+
+    fn drop_if_stale(&mut self, session: &mut Session) -> Result<bool, Fault> {
+        let revision = session.revision()?;
+        let is_stale = std::mem::replace(&mut self.revision, revision) != revision;
+        if is_stale {
+            self.requests.clear();
+        }
+        Ok(is_stale)
+    }
+
+    fn recognize(&self, key: &str, index: usize, rest: &str) -> Option<(usize, Arc<Element>)> {
+        let mut earlier = self.requests.iter().filter_map(|request| request.arrays.get(key)?.get(index));
+        // A number that the text begins with may be the start of a longer one. An object is whole.
+        let found =
+            earlier.find(|element| element.original.starts_with('{') && rest.starts_with(&*element.original))?;
+        Some((found.original.len(), Arc::clone(found)))
+    }
+
+    fn remember(&mut self, bytes: usize, members: &Members) {
+        let mut room = MAX_BYTES;
+        self.requests.truncate(MAX_REQUESTS - 1);
+        self.requests.retain(|request| room.checked_sub(request.bytes).map(|left| room = left).is_some());
+        let array = |member: &Member<Arc<Element>>| match &member.value {
+            Value::Array(all) => Some((member.key.to_owned(), all.iter().filter_map(|(_, it)| it.clone()).collect())),
+            Value::Other(_) => None,
+        };
+        self.requests.push_front(Request { bytes, arrays: members.iter().filter_map(array).collect() });
+    }
+}
+
+fn elements<'a, 'b>(members: &'b mut Members<'a>) -> impl Iterator<Item = &'b mut (&'a str, Option<Arc<Element>>)> {
+    members.iter_mut().flat_map(|member| match &mut member.value {
+        Value::Array(elements) => elements.as_mut_slice(),
+        Value::Other(_) => &mut [],
+    })
+}
+
+/// Asks about a payload without the known elements. Afterwards all are known, and the answer is for the whole.
+fn check_unknown(session: &mut Session, members: &mut Members) -> Result<Checked, Fault> {
+    let unknown = |members: &Members| join(members, |json, known| known.is_none().then_some(json));
+    let (edits, findings, withheld) = match session.request_edits(unknown(members)) {
+        Ok((edits, findings)) => (edits, findings, 0),
+        Err(_) => {
+            let asked = unknown(members);
+            let checked = check_or_withhold(session, &asked, WITHHELD_TEXT, Session::redact_request)?;
+            (replacements(&asked, &checked.json).ok_or(ApplyError)?, checked.findings, checked.withheld)
+        }
+    };
+    Ok(Checked { json: settle(members, edits)?, findings, withheld })
+}
+
+/// The edits that turn one payload into another of the same shape, a member or an element at a time.
+fn replacements(before: &str, after: &str) -> Option<Vec<Edit>> {
+    let pieces = |json| {
+        let mut pieces = Vec::new();
+        for Member { key, value } in split(json, |_, _, _| None::<(usize, ())>)? {
+            let key = Step::Key(json_edit::unquote(key)?);
+            match value {
+                Value::Other(json) => pieces.push((vec![key], json)),
+                Value::Array(all) => pieces
+                    .extend((0..).zip(all).map(|(index, (json, _))| (vec![key.clone(), Step::Index(index)], json))),
+            }
+        }
+        Some(pieces)
+    };
+    let (before, after) = (pieces(before)?, pieces(after)?);
+    let is_same_shape = before.iter().map(|(path, _)| path).eq(after.iter().map(|(path, _)| path));
+    let changed = after.into_iter().zip(before).filter(|(after, before)| after.1 != before.1);
+    let set = |((path, json), _): ((_, &str), _)| Edit { path, action: json_edit::Action::Set(json.to_owned()) };
+    is_same_shape.then(|| changed.map(set).collect())
+}
+
+/// Hands the edits to the unknown elements that they are for, and writes the whole payload.
+fn settle(members: &mut Members, edits: Vec<Edit>) -> Result<String, ApplyError> {
+    let mut by_element: HashMap<(String, u32), Vec<Edit>> = HashMap::new();
+    let mut others = Vec::new();
+    for edit in edits {
+        match &edit.path[..] {
+            [Step::Key(key), Step::Index(index), within @ ..] => {
+                let edits = by_element.entry((key.clone(), *index)).or_default();
+                edits.push(Edit { path: within.to_vec(), action: edit.action });
+            }
+            _ => others.push(edit),
+        }
+    }
+    for member in members.iter_mut() {
+        let Value::Array(elements) = &mut member.value else { continue };
+        let mut place = (json_edit::unquote(member.key).ok_or(ApplyError)?, 0);
+        for (json, known) in elements.iter_mut().filter(|(_, known)| known.is_none()) {
+            let changed = by_element.remove(&place).map(|edits| json_edit::apply(json, &edits)).transpose()?;
+            *known = Some(Arc::new(Element { original: (*json).into(), changed: changed.map(Into::into) }));
+            place.1 += 1;
+        }
+    }
+    if !by_element.is_empty() {
+        return Err(ApplyError);
+    }
+    let json = join(members, |json, known| Some(known.as_ref()?.changed.as_deref().unwrap_or(json)));
+    if others.is_empty() { Ok(json) } else { json_edit::apply(&json, &others) }
+}

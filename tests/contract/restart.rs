@@ -1,0 +1,98 @@
+//! What a fresh instance is told after a trap, and what it must not be told.
+
+use context_gateway::types::{Answer, Choice, Destination, Mode, ModeError};
+use context_gateway::{Permission, Progress, Response, Review};
+use serde_json::json;
+
+use crate::faults::FAULTY;
+use crate::host::{Host, Project, call, settings};
+use crate::support::*;
+
+fn host() -> Host {
+    Host::open(&FAULTY, settings("{}"))
+}
+
+fn trap(host: &mut Host) {
+    host.session.redact_text(b"@@trap@@", Destination::Display).unwrap_err();
+}
+
+#[test]
+fn a_yes_from_before_a_trap_does_not_answer_what_the_fresh_instance_asks() {
+    let mut host = host();
+    let input = json!({ "command": format!("deploy --token {}", host.read(&token("asked"))) });
+    let mut review = Review::begin(&mut host.session, &call("c1", "bash", input));
+    assert!(matches!(review.advance(&mut host.session, &mut host.desk), Progress::Ask(..)));
+
+    trap(&mut host);
+    review.respond(Response::Answered(Answer::Confirmed));
+
+    let progress = review.advance(&mut host.session, &mut host.desk);
+    assert!(!matches!(progress, Progress::Decided(Permission::Run(_))), "{progress:?}");
+}
+
+#[test]
+fn a_review_starts_over_after_one_trap_and_is_refused_after_a_second() {
+    for (traps, runs) in [(1, true), (2, false)] {
+        let project = Project::with([(".env", format!("API_TOKEN={}", token("again")))]);
+        let mut host = project.enter(host());
+        let command = |value: &str| json!({ "command": format!("deploy --token {value}") });
+        let placeholder = host.prompt(&token("again"));
+        let mut review = Review::begin(&mut host.session, &call("c1", "bash", command(&placeholder)));
+
+        let mut questions = 0;
+        let permission = loop {
+            match review.advance(&mut host.session, &mut host.desk) {
+                Progress::Decided(permission) => break permission,
+                Progress::Ask(..) => questions += 1,
+            }
+            if questions <= traps {
+                trap(&mut host);
+            }
+            review.respond(Response::Chose(Choice::Once));
+        };
+
+        assert_eq!(questions, 2);
+        assert_eq!(permission == Permission::Run(command(&token("again")).to_string()), runs, "{permission:?}");
+        assert_eq!(host.telemetry().pending_calls, u64::from(runs));
+    }
+}
+
+#[test]
+fn the_revision_never_repeats() {
+    let mut host = host();
+    let mut revisions = vec![host.session.revision().unwrap()];
+    for round in 0..3 {
+        host.read(&format!("password={}", password(&round.to_string())));
+        revisions.push(host.session.revision().unwrap());
+        trap(&mut host);
+        revisions.push(host.session.revision().unwrap());
+    }
+    assert!(revisions.is_sorted_by(|earlier, later| earlier < later), "{revisions:?}");
+    assert_eq!(host.session.revision().ok(), revisions.pop());
+}
+
+#[test]
+fn a_call_in_flight_stays_so_and_still_says_what_its_result_is() {
+    let secret = password("origin");
+    let mut host = host();
+    host.call("c1", "read", json!({ "path": "secrets/db_password" }));
+
+    trap(&mut host);
+
+    assert_eq!(host.session.set_mode(Mode::Off).unwrap(), Err(ModeError::CallsInFlight(1)));
+    assert_hidden(host.deliver(&result_message("c1", "read", &secret)).result.json(), &secret);
+    trap(&mut host);
+    assert_eq!(host.session.set_mode(Mode::Off).unwrap(), Ok(()));
+}
+
+#[test]
+fn files_are_read_again_except_one_that_traps() {
+    let secret = password("learned");
+    let project =
+        Project::with([(".env", "PASSWORD=@@trap@@".to_owned()), (".env.local", format!("DB_PASSWORD={secret}"))]);
+    let mut host = project.enter(host());
+
+    trap(&mut host);
+
+    assert_eq!(placeholders(&host.read(&format!("rejected {secret}"))).len(), 1);
+}

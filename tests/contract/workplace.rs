@@ -1,0 +1,115 @@
+//! A live session on a real disk: what it learns from, where a secret belongs, and grants.
+
+use std::fs;
+use std::os::unix::fs::{PermissionsExt, symlink};
+use std::process::Command;
+
+use context_gateway::Permission;
+use context_gateway::types::Choice;
+use serde_json::{Value, json};
+
+use crate::host::{Host, Project};
+use crate::support::*;
+
+fn project() -> Project {
+    Project::with([
+        (".env", format!("API_TOKEN={}\n", token("project"))),
+        (".gitignore", ".env*\n!.env.example".into()),
+    ])
+}
+
+fn write(path: &str, value: &str) -> Value {
+    json!({ "path": path, "content": format!("API_TOKEN={value}\n") })
+}
+
+fn run_in(project: &Project, command: &[&str]) {
+    assert!(Command::new(command[0]).args(&command[1..]).current_dir(project.path("")).status().unwrap().success());
+}
+
+#[test]
+fn dotenv_files_are_learned_at_the_start_and_a_pipe_is_not_opened() {
+    let [top, nested] = ["top", "nested"].map(password);
+    let project =
+        Project::with([(".env", format!("DB_PASSWORD={top}")), ("api/.env.local", format!("DB_PASSWORD={nested}"))]);
+    run_in(&project, &["mkfifo", ".env.pipe"]);
+    let text = format!("rejected {top} and {nested}");
+
+    assert_eq!(Host::new().read(&text), text);
+    assert_eq!(placeholders(&project.enter(Host::new()).read(&text)).len(), 2);
+}
+
+#[test]
+fn a_secret_goes_unasked_into_an_ignored_dotenv_file_wherever_links_lead() {
+    let project = project();
+    run_in(&project, &["git", "init", "--quiet"]);
+    symlink("NOTES.md", project.path(".env.dangling")).unwrap();
+    symlink("..", project.path("outside")).unwrap();
+    let mut host = project.enter(Host::new());
+    let placeholder = host.prompt(&token("project"));
+
+    for (path, belongs) in [
+        (".env.test", true),
+        ("not/there/yet/.env", true),
+        (".env.example", false),
+        (".env.dangling", false),
+        ("outside/.env", false),
+    ] {
+        let permission = host.call(path, "write", write(path, &placeholder));
+        assert_eq!(permission == Permission::Run(write(path, &token("project")).to_string()), belongs, "{path}");
+        assert_eq!(host.desk.asked.pop().is_none(), belongs, "{path}");
+    }
+}
+
+#[test]
+fn each_file_of_a_patch_is_read_and_one_question_covers_them() {
+    let project = project();
+    let mut host = project.enter(Host::new());
+    host.desk.choice = Some(Choice::Once);
+    let patch = |value: &str| {
+        let added = ["a.txt", ".env.test", "b.txt"].map(|path| format!("*** Add File: {path}\n+API_TOKEN={value}\n"));
+        json!({ "input": format!("*** Begin Patch\n{}*** End Patch", added.concat()) })
+    };
+    let placeholder = host.prompt(&token("project"));
+
+    let permission = host.call("c1", "apply_patch", patch(&placeholder));
+
+    assert_eq!(permission, Permission::Run(patch(&token("project")).to_string()));
+    assert_eq!(
+        (host.desk.opened, host.desk.asked.len()),
+        (["a.txt", ".env.test", "b.txt"].map(String::from).into(), 1)
+    );
+}
+
+#[test]
+fn each_choice_lasts_as_long_as_it_says() {
+    use Choice::*;
+    let deploy = |value: &str| json!({ "command": format!("./deploy --token '{value}'") });
+    // The questions that two equal calls cause, in this session and in the next.
+    for (choice, questions) in
+        [(No, [2, 2]), (Once, [2, 2]), (Session, [1, 1]), (Always, [1, 0]), (KeepPlaceholder, [2, 2])]
+    {
+        let project = project();
+        for questions in questions {
+            let mut host = project.enter(Host::new());
+            host.desk.choice = Some(choice);
+            let placeholder = host.prompt(&token("project"));
+            let value = if choice == KeepPlaceholder { placeholder.clone() } else { token("project") };
+
+            for id in ["c1", "c2"] {
+                match host.call(id, "bash", deploy(&placeholder)) {
+                    Permission::Run(input) if choice != No => assert_eq!(input, deploy(&value).to_string()),
+                    permission => assert!(matches!((choice, permission), (No, Permission::Refuse(_))), "{choice:?}"),
+                }
+            }
+
+            assert_eq!(host.desk.asked.len(), questions, "{choice:?}");
+            assert!(questions == 0 || host.desk.offered == [No, Once, Session, Always, KeepPlaceholder]);
+        }
+        let grants = project.home().config_folder.join("grants.json");
+        assert_eq!(grants.exists(), choice == Always);
+        if choice == Always {
+            assert_eq!(grants.metadata().unwrap().permissions().mode() & 0o777, 0o600);
+            assert_hidden(&fs::read_to_string(grants).unwrap(), &token("project"));
+        }
+    }
+}
