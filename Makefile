@@ -100,7 +100,7 @@ dist/context-gateway.wasm: always
 	scripts/build-component $@
 
 dist/pi: dist/context-gateway.wasm node_modules always
-	$(NPM) run build -- $< $@
+	$(NPM) run build -- pi $< $@
 
 target/faulty.wasm: always
 	scripts/build-component $@ faults

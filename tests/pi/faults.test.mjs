@@ -17,7 +17,7 @@ assert.ok(faultyPlugin, "set CONTEXT_GATEWAY_FAULTY_PLUGIN to the output of: scr
 const scratch = fs.mkdtempSync(path.join(os.tmpdir(), "context-gateway-"));
 after(() => fs.rmSync(scratch, { recursive: true }));
 const [faulty, damaged] = [path.join(scratch, "faulty"), path.join(scratch, "damaged")];
-execFileSync(process.execPath, [path.join(ROOT, "hosts/pi/build.ts"), faultyPlugin, faulty]);
+execFileSync(process.execPath, [path.join(ROOT, "hosts/build.ts"), "pi", faultyPlugin, faulty]);
 fs.cpSync(PACKAGE, damaged, { recursive: true });
 fs.truncateSync(path.join(damaged, "plugin.core.wasm"), 1000);
 

@@ -1,25 +1,28 @@
-// The types on either side of the adapter: those generated from the WIT, and what the entry borrows from Pi.
-import type * as Pi from "@earendil-works/pi-coding-agent";
-
+// The types that are generated from the WIT.
 export type { Description } from "#component/interfaces/context-gateway-plugin-about.js";
+export type {
+  Choice,
+  Completion,
+  LabelledChoice,
+  Notice,
+  Reply,
+} from "#component/interfaces/context-gateway-plugin-dialogue.js";
 export type { Edit } from "#component/interfaces/context-gateway-plugin-documents.js";
+export type { Entry, Location, WantedFile, Workplace } from "#component/interfaces/context-gateway-plugin-files.js";
 export type { Model, Session } from "#component/interfaces/context-gateway-plugin-gateway.js";
 export type { Destination, Finding, Redaction } from "#component/interfaces/context-gateway-plugin-secrets.js";
 export type {
-  AllowError,
   ConfigLayer,
-  ConfigProblem,
   LifecycleEvent,
   Mode,
-  ModeError,
   Settings,
   Status,
 } from "#component/interfaces/context-gateway-plugin-setup.js";
-export type { Snapshot, Tally } from "#component/interfaces/context-gateway-plugin-telemetry.js";
 export type {
   Answer,
   Decision,
   Evidence,
+  Outcome,
   Part,
   Question,
   TargetFile,
@@ -27,5 +30,3 @@ export type {
   ToolResult,
 } from "#component/interfaces/context-gateway-plugin-tools.js";
 export type { Plugin as Instance } from "#component/plugin.js";
-
-export type PiLibrary = Pick<typeof Pi, "createEditToolDefinition" | "createWriteToolDefinition" | "VERSION">;

@@ -1,9 +1,9 @@
 // Failing closed: when a value cannot be checked whole, finds the pieces at fault and withholds only those.
 import type { Destination } from "./contract.ts";
-import type { Gateway } from "./gateway.ts";
+import { orNothing } from "./errors.ts";
 import { type Fields, isFields, snapshot } from "./json.ts";
 import { applyPatches, type Patch, type Path } from "./patches.ts";
-import { orNothing } from "./plugin.ts";
+import type { Plugin } from "./plugin.ts";
 
 const WITHHELD =
   "[Withheld by Context Gateway, which could not check this for secrets. If it is a tool's result, the tool did run.]";
@@ -47,10 +47,10 @@ function withhold({ text, path, isKey }: Text): Patch {
   return { path, action: "set", value: text.startsWith("{") ? JSON.stringify({ withheld: WITHHELD }) : WITHHELD };
 }
 
-function failingTexts(gateway: Gateway, texts: Text[]): Text[] {
-  const failed = gateway.plugin.callOnEach(
+function failingTexts(plugin: Plugin, texts: Text[]): Text[] {
+  const failed = plugin.callOnEach(
     texts.map(({ text }) => text),
-    (session, text) => gateway.note(session.redactText(Buffer.from(text), "provider").findings),
+    (session, text) => plugin.note(session.redactText(new TextEncoder().encode(text), "provider").findings),
   );
   return failed.map((index) => texts[index] as Text);
 }
@@ -60,13 +60,13 @@ function failingTexts(gateway: Gateway, texts: Text[]): Text[] {
  * is left. Gives nothing if no cuts will do.
  */
 export function salvage(
-  gateway: Gateway,
+  plugin: Plugin,
   value: unknown,
   check: Check<unknown>,
 ): { cuts: Patch[]; patches: Patch[] } | undefined {
-  const depth = gateway.plugin.description.limits.nestingDepth - ENCLOSING_LEVELS;
+  const depth = plugin.description.limits.nestingDepth - ENCLOSING_LEVELS;
   const texts = [...textsOf(snapshot(value, depth, WITHHELD), [])];
-  const failing = new Set(failingTexts(gateway, texts));
+  const failing = new Set(failingTexts(plugin, texts));
   const isAtFault = (text: Text): boolean => failing.has(text) || text.text === WITHHELD;
   const isAtFaultOrLong = (text: Text): boolean => isAtFault(text) || text.text.length > LONGEST_LABEL;
 
@@ -89,7 +89,7 @@ function emptied(value: unknown): unknown {
  * is checked on its own. Parts for which `mustStay` holds are never withheld.
  */
 export function redactOrWithhold<Value extends object>(
-  gateway: Gateway,
+  plugin: Plugin,
   value: Value,
   check: Check<Fields>,
   mustStay: (part: unknown) => boolean = () => false,
@@ -111,7 +111,7 @@ export function redactOrWithhold<Value extends object>(
     if (name === "content" && Array.isArray(member)) return member.map(redactPart);
     const alone = { ...frame, [name]: member };
     const salvaged = (): Fields | undefined => {
-      const found = salvage(gateway, alone, (rest) => check(rest as Fields));
+      const found = salvage(plugin, alone, (rest) => check(rest as Fields));
       return found && applyPatches(alone, [...found.cuts, ...found.patches]);
     };
     return (redact(alone) ?? orNothing(salvaged))?.[name] ?? emptied(member);
@@ -123,9 +123,21 @@ export function redactOrWithhold<Value extends object>(
 }
 
 /** Redacts a session entry, or anything else that will not run again. Never throws. */
-export function redactRecord<Value extends object>(gateway: Gateway, record: Value, destination: Destination): Value {
-  return redactOrWithhold(gateway, record, (fields) => {
-    const json = gateway.toJson(fields);
-    return gateway.redact((session) => session.redactRecord(json, destination), json.length);
+export function redactRecord<Value extends object>(plugin: Plugin, record: Value, destination: Destination): Value {
+  return redactOrWithhold(plugin, record, (fields) => {
+    const json = plugin.toJson(fields);
+    return plugin.redact((session) => session.redactRecord(json, destination), json.length);
   });
+}
+
+/** It has yet to run, so withholding it would change the agent's work. */
+const isToolCall = (part: unknown): boolean => isFields(part) && part.type === "toolCall";
+
+/** Redacts a finished message. Never throws. */
+export function redactMessage<Value extends object>(plugin: Plugin, message: Value): Value {
+  const check = (fields: Fields): Patch[] => {
+    const json = plugin.toJson(fields);
+    return plugin.redact((session) => session.redactMessage(json), json.length);
+  };
+  return redactOrWithhold(plugin, message, check, isToolCall);
 }

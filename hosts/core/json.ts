@@ -1,4 +1,4 @@
-// Pi's values as the plugin sees them. They are open-ended, and may hold what JSON cannot carry.
+// An agent's values as the plugin sees them. They are open-ended, and may hold what JSON cannot carry.
 
 export type Fields = Record<string, unknown>;
 

@@ -1,4 +1,4 @@
-// The plugin's edits, applied to Pi's own values.
+// The plugin's edits, applied to the agent's own values.
 import type { Edit } from "./contract.ts";
 import { asWritten, type Fields, setField } from "./json.ts";
 
@@ -61,7 +61,7 @@ export function applyPatches<Value>(value: Value, patches: Patch[]): Value {
   return root.value as Value;
 }
 
-/** Gives `target` the members of `source`, for the events that Pi lets a handler change only in place. */
+/** Gives `target` the members of `source`, for the events that an agent lets a handler change only in place. */
 export function overwrite(target: object, source: object): void {
   if (target === source) return;
   for (const key of Object.keys(target)) delete (target as Fields)[key];

@@ -1,0 +1,68 @@
+// File access that cannot hang on a pipe, fill memory, or leave half a file behind.
+import { randomUUID } from "node:crypto";
+import * as fs from "node:fs";
+import { basename, dirname, join, resolve } from "node:path";
+import type { Entry } from "../contract.ts";
+import { orNothing, reasonOf } from "../errors.ts";
+
+const isMissing = (error: unknown): boolean => ["ENOENT", "ENOTDIR"].includes(reasonOf(error));
+
+function readStart(path: string, length: number): Buffer {
+  // It may have become a pipe since it was looked at.
+  const descriptor = fs.openSync(path, fs.constants.O_RDONLY | fs.constants.O_NONBLOCK);
+  try {
+    const contents = Buffer.alloc(length);
+    return contents.subarray(0, fs.readSync(descriptor, contents));
+  } finally {
+    fs.closeSync(descriptor);
+  }
+}
+
+export function read(path: string, maxBytes: number): Entry {
+  try {
+    const stats = fs.statSync(path, { throwIfNoEntry: false });
+    if (!stats) return { tag: "absent" };
+    if (stats.isFile()) return { tag: "file", val: readStart(path, Math.min(stats.size, maxBytes)) };
+    if (!stats.isDirectory()) throw new Error("not a regular file");
+    const members = fs.readdirSync(path, { withFileTypes: true });
+    return { tag: "folder", val: members.map((member) => (member.isDirectory() ? `${member.name}/` : member.name)) };
+  } catch (error) {
+    if (isMissing(error)) return { tag: "absent" };
+    throw error;
+  }
+}
+
+export function realPath(path: string): string {
+  try {
+    return fs.realpathSync.native(path);
+  } catch (error) {
+    if (!isMissing(error) || dirname(path) === path) throw error;
+    const folder = realPath(dirname(path));
+    const target = orNothing(() => fs.readlinkSync(path));
+    return target === undefined ? join(folder, basename(path)) : realPath(resolve(folder, target));
+  }
+}
+
+function publish(path: string, contents: string, mode: number, move: (draft: string, path: string) => void): void {
+  fs.mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
+  const draft = `${path}.${randomUUID()}.tmp`;
+  try {
+    fs.writeFileSync(draft, contents, { mode, flag: "wx", flush: true });
+    move(draft, path);
+  } finally {
+    fs.rmSync(draft, { force: true });
+  }
+}
+
+export function createPrivate(path: string, contents: string): void {
+  try {
+    publish(path, contents, 0o600, fs.linkSync);
+  } catch (error) {
+    if (!fs.existsSync(path)) throw error;
+  }
+}
+
+export function replace(path: string, contents: string): void {
+  const stats = fs.statSync(path, { throwIfNoEntry: false });
+  publish(stats ? fs.realpathSync(path) : path, contents, stats?.mode ?? 0o600, fs.renameSync);
+}

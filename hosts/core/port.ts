@@ -1,0 +1,30 @@
+// All that the core needs from the platform. Paths are absolute.
+import type { Entry, Instance } from "./contract.ts";
+import type { Awaitable } from "./steps.ts";
+
+/** Work was stopped by the clock before it had used its share of the processor. It says nothing about the input. */
+export class Starved extends Error {}
+
+export interface Port {
+  /** A fresh instance of the component. See `component.ts`. */
+  instantiate(): Instance;
+  /**
+   * Stops work that has used this much processor time, by throwing. It may throw `Starved` sooner. Where nothing can
+   * stop WebAssembly this is left out, and the plugin's linear time is the only guard.
+   */
+  withTimeLimit?<Result>(work: () => Result, milliseconds: number): Result;
+  environment(): Awaitable<Record<string, string | undefined>>;
+  home(): Awaitable<string>;
+  randomBytes(count: number): Awaitable<Uint8Array>;
+  /** The start of a file, or a folder's names. Throws for anything else that exists, and never opens a pipe. */
+  read(path: string, maxBytes: number): Awaitable<Entry>;
+  exists(path: string): Awaitable<boolean>;
+  /** With every link resolved, also where the path or a link's target does not exist. */
+  realPath(path: string): Awaitable<string>;
+  /** Whether `git check-ignore --quiet -- PATH`, run in `folder`, exits with 0. */
+  isIgnoredByGit(path: string, folder: string): Awaitable<boolean>;
+  /** Creates a file with mode 600, and its folder. If another process gets there first, that one's file stays. */
+  createPrivate(path: string, contents: string): Awaitable<void>;
+  /** Replaces a file in one step, keeping its mode and any link to it. A new one gets mode 600. */
+  replace(path: string, contents: string): Awaitable<void>;
+}

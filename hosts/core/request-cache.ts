@@ -1,0 +1,172 @@
+// Every request carries the whole history. This remembers the answer for each piece of the last one, so that only
+// what is new crosses into the plugin.
+import type { Model } from "./contract.ts";
+import { orNothing } from "./errors.ts";
+import { type Fields, isFields, matchesSnapshot } from "./json.ts";
+import { applyPatches, type Patch, type Path, toPatches } from "./patches.ts";
+import type { Plugin } from "./plugin.ts";
+import { salvage } from "./withholding.ts";
+
+/** Each further round needs a new secret or a new failure in text that has been checked already. */
+const MAX_ROUNDS = 4;
+
+/** A list, whose elements are pieces, or another member, which is one piece. */
+interface Section {
+  id: string;
+  path: string[];
+  isList: boolean;
+  values: unknown[];
+}
+
+/** Paths begin at the piece. */
+interface Piece {
+  section: Omit<Section, "values">;
+  snapshot: unknown;
+  /** Withholds what the plugin cannot check. Kept across revisions, so that a failure is paid for once. */
+  cuts: Patch[];
+  /** The plugin's answer for the rest, if it has given one under the current revision. */
+  patches: Patch[] | undefined;
+}
+
+const REMOVAL: Patch[] = [{ path: [], action: "remove" }];
+
+const isRemoved = (piece: Piece): boolean => piece.cuts === REMOVAL;
+const sectionId = (path: Path, isList: boolean): string => JSON.stringify([isList, ...path]);
+
+function section(path: string[], value: unknown): Section {
+  const isList = Array.isArray(value);
+  return { id: sectionId(path, isList), path, isList, values: isList ? Array.from(value) : [value] };
+}
+
+/** Some APIs keep the history one level down. Such lists are left empty in the section of the object around them. */
+function sectionsOf(payload: Fields): Section[] {
+  return Object.entries(payload).flatMap(([name, member]) => {
+    const isPlain = isFields(member) && Object.getPrototypeOf(member) === Object.prototype && !member.toJSON;
+    const lists = isPlain ? Object.entries(member).filter(([, list]) => Array.isArray(list) && isFields(list[0])) : [];
+    const emptying = lists.map(([key]): Patch => ({ path: [key], action: "set", value: [] }));
+    return [section([name], applyPatches(member, emptying)), ...lists.map(([key, list]) => section([name, key], list))];
+  });
+}
+
+function changesOf({ cuts, patches }: Piece): Patch[] {
+  if (!patches) throw new Error("a piece of the request was not checked");
+  return cuts.length === 0 ? patches : [...cuts, ...patches];
+}
+
+/** What the answers for a section's pieces do to the payload. */
+function patchesFor({ path, isList, values }: Section, pieces: Piece[]): Patch[] {
+  if (!isList) return pieces.flatMap(changesOf).map((patch) => ({ ...patch, path: [...path, ...patch.path] }));
+  if (pieces.every((piece) => changesOf(piece).length === 0)) return [];
+  const kept = pieces.flatMap((piece, at) => (isRemoved(piece) ? [] : [applyPatches(values[at], changesOf(piece))]));
+  return [{ path, action: "set", value: kept }];
+}
+
+/** One payload made of just these pieces. */
+function assemble(groups: Iterable<Piece[]>, model: string | undefined): Fields {
+  // The sanitizer falls back on the payload's own model.
+  let payload: Fields = { model };
+  for (const group of groups) {
+    const { path, isList } = (group[0] as Piece).section;
+    const values = group.map((piece) => applyPatches(piece.snapshot, piece.cuts));
+    const [name, key] = path as [string, string?];
+    const value = isList ? values : values[0];
+    payload = { ...payload, [name]: key === undefined ? value : { ...(payload[name] as Fields), [key]: value } };
+  }
+  return payload;
+}
+
+/** The piece that a path into an assembled payload leads to, and the rest of the path. */
+function follow(groups: Map<string, Piece[]>, path: Path): [Piece | undefined, Path] {
+  for (const depth of [2, 1]) {
+    const piece = groups.get(sectionId(path.slice(0, depth), true))?.[path[depth] as number];
+    if (piece) return [piece, path.slice(depth + 1)];
+  }
+  return [groups.get(sectionId(path.slice(0, 1), false))?.[0], path.slice(1)];
+}
+
+export class RequestCache {
+  readonly #plugin: Plugin;
+  #pieces = new Map<string, Piece[]>();
+  /** The revision and model for which the pieces' patches hold. */
+  #validFor = "";
+  #selected: Model | undefined;
+  #payloadModel: string | undefined;
+
+  constructor(plugin: Plugin) {
+    this.#plugin = plugin;
+  }
+
+  /** The payload, redacted and then sanitized: itself if nothing changed. Throws if no instance will start. */
+  check(payload: Fields, selected: Model | undefined): Fields {
+    this.#selected = selected;
+    this.#payloadModel = typeof payload.model === "string" ? payload.model : undefined;
+    const sections = sectionsOf(payload);
+    this.#pieces = new Map(sections.map((section) => [section.id, this.#split(section)]));
+    this.#settle([...this.#pieces.values()].flat());
+    // Backwards, since an object's own patches may remove it, or a list in it.
+    const patches = sections.reverse().flatMap((section) => patchesFor(section, this.#pieces.get(section.id) ?? []));
+    return applyPatches(payload, patches);
+  }
+
+  /**
+   * The pieces of a section, with those that stand as they did in the last request carried over. One that was removed
+   * is tried again, or a passing failure would leave every later request without it.
+   */
+  #split({ values, ...section }: Section): Piece[] {
+    const earlier = this.#pieces.get(section.id);
+    return values.map((value, index) => {
+      const piece = earlier?.[index];
+      if (piece && !isRemoved(piece) && matchesSnapshot(piece.snapshot, value)) return piece;
+      return { section, snapshot: this.#plugin.snapshot(value), cuts: [], patches: undefined };
+    });
+  }
+
+  #state(): string {
+    return [this.#plugin.revision, this.#selected?.provider, this.#selected?.id, this.#payloadModel].join("\n");
+  }
+
+  /** Gets an answer for every piece, and starts over when what the plugin learns on the way outdates the others. */
+  #settle(pieces: Piece[]): void {
+    for (let round = 0; round < MAX_ROUNDS; round++) {
+      const state = this.#state();
+      if (state !== this.#validFor) for (const piece of pieces) piece.patches = isRemoved(piece) ? [] : undefined;
+      this.#validFor = state;
+
+      const open = pieces.filter((piece) => !piece.patches);
+      if (open.length === 0) return;
+      const answers = orNothing(() => this.#ask(open));
+      for (const [index, piece] of open.entries()) piece.patches = answers?.[index] ?? this.#askAlone(piece);
+      if (answers && open.length === pieces.length) this.#validFor = this.#state();
+    }
+  }
+
+  #askAlone(piece: Piece): Patch[] {
+    const check = (snapshot: unknown): Patch[] => this.#ask([{ ...piece, snapshot, cuts: [] }])[0] as Patch[];
+    const patches = orNothing(() => check(applyPatches(piece.snapshot, piece.cuts)));
+    if (patches) return patches;
+    const salvaged = salvage(this.#plugin, piece.snapshot, check);
+    piece.cuts = salvaged?.cuts ?? REMOVAL;
+    return salvaged?.patches ?? [];
+  }
+
+  /** The patches for each piece. Throws if they were not checked. */
+  #ask(pieces: Piece[]): Patch[][] {
+    const groups = Map.groupBy(pieces, (piece) => piece.section.id);
+    const json = JSON.stringify(assemble(groups.values(), this.#payloadModel));
+    const redactions = this.#plugin.redact((session) => session.redactRequest(json), json.length);
+    const removals = this.#plugin.attempt(
+      (_session, { gateway }) => gateway.sanitizeRequest(json, this.#selected),
+      json.length,
+    );
+
+    const answers = new Map(pieces.map((piece) => [piece, [] as Patch[]]));
+    for (const patch of [...redactions, ...toPatches(removals ?? [])]) {
+      const [piece, path] = follow(groups, patch.path);
+      if (piece) answers.get(piece)?.push({ ...patch, path });
+      else if (patch.path[0] !== "model") throw new Error("an edit belongs to no piece of the request");
+    }
+    // An answer is only kept once it is known to fit.
+    for (const [piece, patches] of answers) applyPatches(piece.snapshot, changesOf({ ...piece, patches }));
+    return [...answers.values()];
+  }
+}

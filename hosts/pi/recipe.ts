@@ -1,0 +1,23 @@
+import type { Recipe } from "../build.ts";
+
+/** Pi lists an extension under the name of this file. */
+const ENTRY = "context-gateway.ts";
+const PI = "@earendil-works/pi-coding-agent";
+
+export default {
+  bundle: { entryPoints: ["adapter.mts"], outfile: "adapter.mjs", platform: "node", target: "node22" },
+  copies: { "README.md": "docs/pi.md", [ENTRY]: `hosts/pi/${ENTRY}` },
+  manifests: (metadata) => ({
+    "package.json": {
+      name: "context-gateway-pi",
+      description: "Hides credentials from the Pi coding agent's model and session log, without breaking its work",
+      ...metadata,
+      type: "module",
+      keywords: ["pi-package"],
+      pi: { extensions: [`./${ENTRY}`] },
+      peerDependencies: { [PI]: "*" },
+      // Pi supplies itself, so npm must not fetch a second copy.
+      peerDependenciesMeta: { [PI]: { optional: true } },
+    },
+  }),
+} satisfies Recipe;
