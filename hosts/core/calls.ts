@@ -112,7 +112,10 @@ export class Calls {
     // A fresh instance has lost the values, and could take a "yes" to restoring one for a "yes" to literal text.
     while (plugin.generation === generation) {
       const fileSize = evidence.file?.tag === "contents" ? evidence.file.val.length : 0;
-      const decision = plugin.call((session) => session.reviewCall(toolCall, evidence), toolCall.input.length + fileSize);
+      const decision = plugin.call(
+        (session) => session.reviewCall(toolCall, evidence),
+        toolCall.input.length + fileSize,
+      );
       if (plugin.generation !== generation) break;
       if (decision.tag === "read-file") evidence.file = await this.#readTarget(call.id, decision.val, inquiry);
       else if (decision.tag !== "confirm") return toVerdict(decision, call.input) as Verdict<Input>;

@@ -254,7 +254,12 @@ export class Gateway {
     yield* this.#refresh();
     const setup = this.#setup as Setup;
     const userConfig = yield* setup.readUserConfig();
-    const facts = { agentVersion: this.#agent.version, userConfig, keyPath: setup.keyPath, problems: [...this.#problems] };
+    const facts = {
+      agentVersion: this.#agent.version,
+      userConfig,
+      keyPath: setup.keyPath,
+      problems: [...this.#problems],
+    };
     const reply = this.#plugin.call((session) => session.runCommand(line, facts));
     this.#mode = this.#plugin.peek((session) => session.status().mode);
     yield* this.#refresh();
