@@ -23,3 +23,9 @@ export function run<Result>(steps: Steps<Result>, next = steps.next()): Awaitabl
     (error) => run(steps, steps.throw(error)),
   );
 }
+
+/** For a host whose port answers at once, where it cannot wait. */
+export function atOnce<Value>(value: Awaitable<Value>): Value {
+  if (isPending(value)) throw new Error("the port did not answer at once");
+  return value as Value;
+}

@@ -1,17 +1,21 @@
-import { setTimeout } from "node:timers/promises";
+import { setTimeout as sleep } from "node:timers/promises";
 import type { ExtensionContext, ExtensionFactory } from "@earendil-works/pi-coding-agent";
-import { endCall, reviewCall } from "./src/calls.ts";
-import { COMMAND, completeArguments, runCommand } from "./src/command.ts";
-import type { PiLibrary } from "./src/contract.ts";
-import { Gateway } from "./src/gateway.ts";
-import { guardLog, redactMessage } from "./src/messages.ts";
-import { checkRequest } from "./src/requests.ts";
-import { checkResult } from "./src/results.ts";
+import { Gateway } from "../core/gateway.ts";
+import { nodePort } from "../core/node/port.ts";
+import type { Awaitable } from "../core/steps.ts";
+import type { PiLibrary } from "./src/library.ts";
+import { guardLog, redactMessage } from "./src/log.ts";
+import { checkRequest, guardAddedProviders } from "./src/requests.ts";
 import { checkBranchSummary, checkCompaction } from "./src/summaries.ts";
 import { prepareSystemPrompt } from "./src/system-prompt.ts";
+import { checkResult, reviewCall } from "./src/tools.ts";
+import { User } from "./src/user.ts";
 
+const IDLE_START_MS = 150;
 const LONG_BLOCK_MS = 1000;
 const CATCH_UP_MS = 20;
+
+type Handler<Event, Result> = (gateway: Gateway, event: Event, ctx: ExtensionContext) => Awaitable<Result>;
 
 /**
  * Connects Pi's events to the plugin.
@@ -21,42 +25,73 @@ const CATCH_UP_MS = 20;
  */
 export function createExtension(library: PiLibrary): ExtensionFactory {
   return (pi) => {
-    let gateway: Gateway | undefined;
+    const user = new User(library);
+    let current: Gateway | undefined;
+    let idleStart: NodeJS.Timeout | undefined;
+
+    const gatewayFor = ({ cwd, sessionManager }: ExtensionContext): Gateway => {
+      const history = () => sessionManager.getEntries();
+      current ??= new Gateway(nodePort, {
+        name: "pi",
+        version: library.VERSION,
+        directory: cwd,
+        offersChoices: true,
+        history,
+      });
+      return current;
+    };
 
     const handle =
-      <Event, Result>(handler: (gateway: Gateway, event: Event, ctx: ExtensionContext) => Result | Promise<Result>) =>
+      <Event, Result>(handler: Handler<Event, Result>) =>
       async (event: Event, ctx: ExtensionContext): Promise<Result> => {
-        gateway ??= new Gateway(library, ctx);
-        gateway.start(ctx);
+        const gateway = gatewayFor(ctx);
         const began = performance.now();
+        await gateway.start();
         const result = await handler(gateway, event, ctx);
         // A time-out or a huge input blocks the thread. Node must see which connections closed before Pi reuses one.
-        if (performance.now() - began > LONG_BLOCK_MS) await setTimeout(CATCH_UP_MS);
-        gateway.updateUser(ctx);
+        if (performance.now() - began > LONG_BLOCK_MS) await sleep(CATCH_UP_MS);
+        user.update(gateway, ctx);
         return result;
       };
 
-    pi.on("session_start", ({ reason }, ctx) => {
-      gateway ??= new Gateway(library, ctx);
+    pi.on("session_start", async ({ reason }, ctx) => {
+      const gateway = gatewayFor(ctx);
       gateway.lifecycle("session-start");
-      guardLog(gateway, ctx);
-      if (reason === "startup") gateway.startWhenIdle(ctx);
-      else gateway.start(ctx);
+      guardLog(gateway, ctx, () => user.update(gateway, ctx));
+      guardAddedProviders(gateway, ctx);
+      const start = () => handle(() => {})(undefined, ctx);
+      // Pi finishes starting first. Any event that comes sooner starts the plugin itself.
+      if (reason === "startup") idleStart = setTimeout(start, IDLE_START_MS).unref();
+      else await start();
     });
-    pi.on("session_tree", () => gateway?.lifecycle("tree-navigation"));
-    pi.on("session_shutdown", () => gateway?.lifecycle("shutdown"));
+    pi.on("session_tree", () => current?.lifecycle("tree-navigation"));
+    pi.on("session_shutdown", () => {
+      clearTimeout(idleStart);
+      current?.lifecycle("shutdown");
+    });
     pi.on("before_agent_start", handle(prepareSystemPrompt));
-    pi.on("tool_call", handle(reviewCall));
+    pi.on(
+      "tool_call",
+      handle((gateway, event, ctx) => reviewCall(gateway, event, ctx, { library, user })),
+    );
     pi.on("tool_result", handle(checkResult));
-    pi.on("tool_execution_end", handle(endCall));
+    // Blocked, invalid and aborted calls have no result, but they all end here.
+    pi.on(
+      "tool_execution_end",
+      handle((gateway, { toolCallId }) => gateway.endCall(toolCallId)),
+    );
     pi.on("message_end", handle(redactMessage));
     pi.on("before_provider_request", handle(checkRequest));
     pi.on("session_before_compact", handle(checkCompaction));
     pi.on("session_before_tree", handle(checkBranchSummary));
-    pi.registerCommand(COMMAND, {
-      description: "Hidden secrets and context use: status, doctor, mode, allow",
-      getArgumentCompletions: (typed) => completeArguments(typed, gateway),
-      handler: handle(runCommand),
+    pi.registerCommand("context-gateway", {
+      description: "Hidden secrets and context use: status, list, reveal, grants, allow, doctor, mode",
+      getArgumentCompletions(typed) {
+        // With a list open, even an empty one, Enter does not run the command.
+        const completions = current?.completeCommand(typed);
+        return completions?.length ? completions : null;
+      },
+      handler: handle(async (gateway, line, ctx) => user.reply(ctx, await gateway.runCommand(line))),
     });
   };
 }

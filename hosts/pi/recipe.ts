@@ -2,7 +2,7 @@ import type { Recipe } from "../build.ts";
 
 /** Pi lists an extension under the name of this file. */
 const ENTRY = "context-gateway.ts";
-const PI = "@earendil-works/pi-coding-agent";
+const PEERS = ["@earendil-works/pi-coding-agent", "@earendil-works/pi-tui"];
 
 export default {
   bundle: { entryPoints: ["adapter.mts"], outfile: "adapter.mjs", platform: "node", target: "node22" },
@@ -15,9 +15,9 @@ export default {
       type: "module",
       keywords: ["pi-package"],
       pi: { extensions: [`./${ENTRY}`] },
-      peerDependencies: { [PI]: "*" },
+      peerDependencies: Object.fromEntries(PEERS.map((name) => [name, "*"])),
       // Pi supplies itself, so npm must not fetch a second copy.
-      peerDependenciesMeta: { [PI]: { optional: true } },
+      peerDependenciesMeta: Object.fromEntries(PEERS.map((name) => [name, { optional: true }])),
     },
   }),
 } satisfies Recipe;

@@ -3,33 +3,31 @@ import type {
   ExtensionContext,
   SessionBeforeCompactEvent,
   SessionBeforeTreeEvent,
-  SessionEntry,
 } from "@earendil-works/pi-coding-agent";
-import type { Gateway } from "./gateway.ts";
-import { orNothing } from "./plugin.ts";
-import { redactRecord } from "./withholding.ts";
+import { orNothing } from "../../core/errors.ts";
+import type { Gateway } from "../../core/gateway.ts";
+import { atOnce } from "../../core/steps.ts";
 
-function redactText(gateway: Gateway, summary: string): string {
-  return redactRecord(gateway, { summary }, "provider").summary;
+function redactRecord<Value extends object>(gateway: Gateway, record: Value): Value {
+  return atOnce(gateway.redactRecord(record, "provider"));
 }
 
-function redactEntry(gateway: Gateway, entry: SessionEntry): SessionEntry {
-  if (entry.type !== "message") return redactRecord(gateway, entry, "provider");
-  return { ...entry, message: redactRecord(gateway, entry.message, "provider") };
+function redactText(gateway: Gateway, summary: string): string {
+  return redactRecord(gateway, { summary }).summary;
 }
 
 /**
  * Runs `redact`, and again if it taught the plugin a secret that earlier text may hold. False if the plugin does not
  * start, since a summary of withheld text would replace the history with nothing.
  */
-function redactUntilSettled(gateway: Gateway, ctx: ExtensionContext, redact: () => void): boolean {
+function redactUntilSettled(gateway: Gateway, redact: () => void): boolean {
   try {
     const revision = gateway.revision;
     redact();
     if (gateway.revision !== revision) redact();
     return true;
   } catch (error) {
-    gateway.user.warn(ctx, `No summary was requested: ${(error as Error).message}.`);
+    gateway.warn(`No summary was requested: ${(error as Error).message}.`);
     return false;
   }
 }
@@ -40,12 +38,12 @@ export function checkCompaction(
   ctx: ExtensionContext,
 ): { cancel: true } | undefined {
   let instructions = customInstructions;
-  const isChecked = redactUntilSettled(gateway, ctx, () => {
+  const isChecked = redactUntilSettled(gateway, () => {
     for (const name of ["messagesToSummarize", "turnPrefixMessages"] as const) {
-      preparation[name] = preparation[name].map((message) => redactRecord(gateway, message, "provider"));
+      preparation[name] = preparation[name].map((message) => redactRecord(gateway, message));
     }
     for (const name of ["read", "written", "edited"] as const) {
-      const { paths } = redactRecord(gateway, { paths: [...preparation.fileOps[name]] }, "provider");
+      const { paths } = redactRecord(gateway, { paths: [...preparation.fileOps[name]] });
       preparation.fileOps[name] = new Set(paths);
     }
     preparation.previousSummary &&= redactText(gateway, preparation.previousSummary);
@@ -56,7 +54,7 @@ export function checkCompaction(
 
   // Pi gives no way to change the instructions, so the user gets the command back with the secret hidden.
   const command = `/compact ${instructions}`;
-  gateway.user.warn(ctx, `The instructions hold a secret, so nothing was sent. Run this instead: ${command}`);
+  gateway.warn(`The instructions hold a secret, so nothing was sent. Run this instead: ${command}`);
   orNothing(() => ctx.mode === "tui" && ctx.ui.getEditorText() === "" && ctx.ui.setEditorText(command));
   return { cancel: true };
 }
@@ -64,13 +62,12 @@ export function checkCompaction(
 export function checkBranchSummary(
   gateway: Gateway,
   { preparation }: SessionBeforeTreeEvent,
-  ctx: ExtensionContext,
 ): { cancel: true } | { customInstructions: string } | undefined {
   if (!preparation.userWantsSummary) return undefined;
   const { entriesToSummarize: entries, customInstructions: original } = preparation;
-  const isChecked = redactUntilSettled(gateway, ctx, () => {
+  const isChecked = redactUntilSettled(gateway, () => {
     // Pi goes on with this very array.
-    for (const [index, entry] of entries.entries()) entries[index] = redactEntry(gateway, entry);
+    for (const [index, entry] of entries.entries()) entries[index] = redactRecord(gateway, entry);
     preparation.customInstructions &&= redactText(gateway, preparation.customInstructions);
   });
   if (!isChecked) return { cancel: true };

@@ -1,16 +1,15 @@
 // The system prompt: the line that explains placeholders, and the parts of it that Pi stores.
 import type { BeforeAgentStartEvent, BeforeAgentStartEventResult } from "@earendil-works/pi-coding-agent";
-import type { Gateway } from "./gateway.ts";
-import { redactRecord } from "./withholding.ts";
+import type { Gateway } from "../../core/gateway.ts";
 
 const SECTION = "context-gateway";
 
-export function prepareSystemPrompt(
+export async function prepareSystemPrompt(
   gateway: Gateway,
   event: BeforeAgentStartEvent,
-): BeforeAgentStartEventResult | undefined {
-  if (!gateway.status?.firewall) return undefined;
-  const note = gateway.plugin.description.placeholderNote;
+): Promise<BeforeAgentStartEventResult | undefined> {
+  const note = gateway.placeholderNote;
+  if (note === undefined) return undefined;
   const options = event.systemPromptOptions;
 
   // Only a Pi that has sections stores its prompt. It stores a section again whenever that differs from the stored
@@ -18,10 +17,10 @@ export function prepareSystemPrompt(
   if (options.sections) {
     const { customPrompt, appendSystemPrompt, contextFiles, promptGuidelines, sections, skills } = options;
     const sources = { customPrompt, appendSystemPrompt, contextFiles, promptGuidelines, sections, skills };
-    Object.assign(options, redactRecord(gateway, sources, "session-log"));
+    Object.assign(options, await gateway.redactRecord(sources, "session-log"));
     options.sections[SECTION] = note;
     if (options.forceSystemPrompt === undefined) return undefined;
   }
   // `/export` and `/share` include this text.
-  return redactRecord(gateway, { systemPrompt: `${event.systemPrompt}\n\n${note}` }, "session-log");
+  return gateway.redactRecord({ systemPrompt: `${event.systemPrompt}\n\n${note}` }, "session-log");
 }

@@ -1,59 +1,61 @@
 // Talking to the user, through Pi's interface or, headless, through the standard streams.
 import { writeSync } from "node:fs";
+import { isatty } from "node:tty";
 import type { ExtensionContext } from "@earendil-works/pi-coding-agent";
-import type { Answer, Question } from "./contract.ts";
-import { orNothing } from "./plugin.ts";
+import type { Choice, LabelledChoice, Question, Reply } from "../../core/contract.ts";
+import { orNothing } from "../../core/errors.ts";
+import type { Gateway } from "../../core/gateway.ts";
+import { askInTerminal, showUntilKey } from "./dialogs.ts";
+import type { PiLibrary } from "./library.ts";
 
 const STDOUT = 1;
 const STDERR = 2;
 
-/** Paths come from repositories, and must not steer the terminal. */
-const inert = (text: string): string => text.replace(/[^\P{Cc}\n]/gu, "\uFFFD");
-
 /** Never throws: a context goes stale when its session ends, and a stream may be closed. */
-function show(ctx: ExtensionContext, text: string, level: "info" | "warning", stream = STDERR): void {
+function show(ctx: ExtensionContext, text: string, isWarning: boolean, stream = STDERR): void {
   orNothing(() => {
-    if (ctx.hasUI) ctx.ui.notify(inert(text), level);
-    else writeSync(ctx.mode === "print" ? stream : STDERR, `${inert(text)}\n`);
+    if (ctx.hasUI) ctx.ui.notify(text, isWarning ? "warning" : "info");
+    else writeSync(ctx.mode === "print" ? stream : STDERR, `${text}\n`);
   });
 }
 
-async function confirm(ctx: ExtensionContext, { title, message, timeoutMs }: Question): Promise<Answer> {
-  if (!ctx.hasUI) return "unanswered";
-  // Pi answers "no" for a time-out too. This timer starts first, so it has fired by then.
-  const signal = AbortSignal.any([AbortSignal.timeout(timeoutMs), ...(ctx.signal ? [ctx.signal] : [])]);
-  // The terminal appends its countdown, which must not look like the end of a command.
-  const text = ctx.mode === "tui" ? `${message}\n` : message;
-  if (await ctx.ui.confirm(title, text, { signal, timeout: timeoutMs })) return "confirmed";
-  return signal.aborted ? "unanswered" : "declined";
-}
-
 export class User {
+  readonly #library: PiLibrary;
   #footer = "";
-  #lastQuestion: Promise<unknown> = Promise.resolve();
 
-  inform(ctx: ExtensionContext, text: string): void {
-    show(ctx, text, "info");
+  constructor(library: PiLibrary) {
+    this.#library = library;
   }
 
-  warn(ctx: ExtensionContext, text: string): void {
-    show(ctx, `Context Gateway: ${text}`, "warning");
+  /** Tells the user what is new since the last event. Never throws, or Pi would discard that event's answer. */
+  update(gateway: Gateway, ctx: ExtensionContext): void {
+    for (const { text, isWarning } of gateway.takeNotices()) show(ctx, text, isWarning);
+    const { footer } = gateway;
+    if (footer !== this.#footer) orNothing(() => ctx.ui.setStatus("context-gateway", footer));
+    this.#footer = footer;
   }
 
-  /** The output of a command. */
-  reply(ctx: ExtensionContext, text: string): void {
-    show(ctx, text, "info", STDOUT);
+  /** Shows the outcome of a command. Pi stores no notice, but a terminal keeps it, and so may a pipe's other end. */
+  async reply(ctx: ExtensionContext, { text, isError, isSecret }: Reply): Promise<void> {
+    if (!isSecret) show(ctx, text, isError, isError ? STDERR : STDOUT);
+    else if (ctx.mode === "tui") await showUntilKey(this.#library, ctx, text);
+    else if (ctx.hasUI || (ctx.mode === "print" && isatty(STDOUT))) show(ctx, text, false, STDOUT);
+    else show(ctx, "Context Gateway: a secret is shown only on a screen, and this output is not one.", true);
   }
 
-  setFooter(ctx: ExtensionContext, text: string): void {
-    if (text !== this.#footer) orNothing(() => ctx.ui.setStatus("context-gateway", text));
-    this.#footer = text;
-  }
-
-  /** Asks one question at a time, because a script's calls run side by side and one dialog would cover another. */
-  ask(ctx: ExtensionContext, question: Question): Promise<Answer> {
-    const answer = this.#lastQuestion.then(() => confirm(ctx, question)).catch((): Answer => "unanswered");
-    this.#lastQuestion = answer;
-    return answer;
+  async ask(ctx: ExtensionContext, question: Question, choices: LabelledChoice[]): Promise<Choice | undefined> {
+    if (!ctx.hasUI) return undefined;
+    // Pi reports a time-out as a cancellation. This timer starts first, so it has fired by then.
+    const signal = AbortSignal.any([AbortSignal.timeout(question.timeoutMs), ...(ctx.signal ? [ctx.signal] : [])]);
+    const labels = choices.map(({ label }) => label);
+    const label =
+      ctx.mode === "tui"
+        ? await askInTerminal(this.#library, ctx, { ...question, labels }, signal)
+        : await ctx.ui.select(`${question.title}\n${question.message}`, labels, {
+            signal,
+            timeout: question.timeoutMs,
+          });
+    if (signal.aborted) return undefined;
+    return choices.find((choice) => choice.label === label)?.choice ?? "no";
   }
 }
