@@ -13,8 +13,8 @@ export interface Metadata {
 }
 
 export interface Recipe {
-  /** For esbuild. Entry points are relative to the host's folder. The core modules go beside `outfile`. */
-  bundle: BuildOptions & { outfile: string };
+  /** For esbuild. Entry points are relative to the host's folder. The core modules go beside the output. */
+  bundle: BuildOptions;
   /** Files of the repository, by their path in the package. */
   copies: Record<string, string>;
   /** JSON files, by their path in the package. They are written last, so that a build cut short does not load. */
@@ -61,14 +61,14 @@ async function writePackage(agent: string, component: string, outDir: string): P
     await rm(join(outDir, name), { force: true });
   }
   for (const [name, bytes] of Object.entries(coreModules)) {
-    await writeFile(await place(join(dirname(bundle.outfile), name)), bytes);
+    await writeFile(await place(join(dirname(bundle.outfile ?? "."), name)), bytes);
   }
   await build({
     absWorkingDir: join(import.meta.dirname, agent),
     bundle: true,
     format: "esm",
     ...bundle,
-    outfile: join(outDir, bundle.outfile),
+    ...(bundle.outfile ? { outfile: join(outDir, bundle.outfile) } : { outdir: outDir }),
     plugins: [...(bundle.plugins ?? []), gluePlugin(glue)],
   });
   for (const [name, source] of Object.entries({ LICENSE: "LICENSE", ...copies })) {

@@ -62,9 +62,14 @@ export class Calls {
     for (const call of this.#inFlight.values()) session.beginCall(call);
   }
 
-  /** Puts a call in flight, until `end`, and decides on it. Never rejects. */
+  /** Puts a call in flight, until `end`, and applies Native Compact. Fails open. */
+  begin<Input>(call: Call<Input>): Verdict<Input> {
+    return orNothing(() => this.#begin(call)) ?? { input: call.input };
+  }
+
+  /** Begins a call, and decides on it. Never rejects. */
   async review<Input>(call: Call<Input>, inquiry: Inquiry): Promise<Verdict<Input>> {
-    const compacted = orNothing(() => this.#begin(call)) ?? { input: call.input };
+    const compacted = this.begin(call);
     if (compacted.refusal !== undefined) return compacted;
     const decide = () => this.#decide({ ...call, input: compacted.input }, inquiry);
     return decide()

@@ -38,6 +38,9 @@ export interface Agent {
 /** Conversations that run side by side, such as subagents', each have a cache. The least recent one goes first. */
 const MAX_CONVERSATIONS = 8;
 
+/** Paths come from repositories, and must not steer a terminal. */
+const signed = (text: string): string => `Context Gateway: ${text.replace(/\p{Cc}/gu, "\uFFFD")}`;
+
 /** With a port that answers at once, so does every method whose result is `Awaitable`. */
 export class Gateway {
   readonly #port: Port;
@@ -104,7 +107,7 @@ export class Gateway {
   }
 
   warn(text: string): void {
-    this.#notices.push({ text: `Context Gateway: ${text}`, isWarning: true });
+    this.#notices.push({ text: signed(text), isWarning: true });
   }
 
   reportProblem(text: string): void {
@@ -118,6 +121,11 @@ export class Gateway {
     return this.#calls.review(call, inquiry);
   }
 
+  /** Puts in flight a call that has no review, such as a command of the user's own. */
+  noteCall(call: Call<unknown>): void {
+    this.#calls.begin(call);
+  }
+
   /** For a host that learns the user's answer only as the call runs. */
   choose(callId: string, choice: Choice): Promise<void> {
     return this.#calls.choose(callId, choice);
@@ -128,10 +136,15 @@ export class Gateway {
     this.#calls.end(callId);
   }
 
-  // These three never throw: what cannot be checked is withheld. They give the value itself if nothing changed.
+  // These four never throw: what cannot be checked is withheld. They give the value itself if nothing changed.
 
   checkResult<Value extends Output>(call: EndedCall, output: Value): Awaitable<Value> {
     return run(this.#checkResult(call, output));
+  }
+
+  /** For output so far, which is not counted. */
+  redactProgress<Value extends Output>(call: Omit<EndedCall, "outcome">, output: Value): Awaitable<Value> {
+    return run(this.#settle(output, (value) => redactOutput(this.#plugin, { ...call, outcome: "succeeded" }, value)));
   }
 
   /** For a finished message whose tool calls have yet to run. */
@@ -169,7 +182,7 @@ export class Gateway {
     try {
       return await run(this.#runCommand(line));
     } catch (error) {
-      return { text: `Context Gateway: ${(error as Error).message}`, isError: true, isSecret: false };
+      return { text: signed((error as Error).message), isError: true, isSecret: false };
     }
   }
 

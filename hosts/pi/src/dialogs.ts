@@ -1,10 +1,15 @@
 // What is drawn in Pi's terminal, in place of the editor.
 import type { ExtensionContext, Theme } from "@earendil-works/pi-coding-agent";
+import { AnswerPicker } from "../../core/answer-picker.ts";
 import type { PiLibrary } from "./library.ts";
 
-/** Longer than the gap between two keys of someone who is typing, and shorter than it takes to read the question. */
-const PAUSE_MS = 1000;
-const PRINTABLE = /^\P{Cc}+$/u;
+const KEYS = [
+  ["tui.select.up", "up"],
+  ["tui.select.down", "down"],
+  ["tui.select.confirm", "confirm"],
+  ["tui.editor.deleteCharBackward", "erase"],
+] as const;
+const COLORS = { waiting: "dim", selected: "accent", plain: "text" } as const;
 
 function frame(library: PiLibrary, theme: Theme, width: number, paragraphs: string[]): string[] {
   const rule = theme.fg("border", "─".repeat(width));
@@ -12,11 +17,7 @@ function frame(library: PiLibrary, theme: Theme, width: number, paragraphs: stri
   return [rule, ...lines.map((line) => ` ${line}`), rule];
 }
 
-/**
- * The label that the user picked, if any. The question can appear in the middle of their next prompt, and Pi's own
- * selector would take its `j`, arrows and Enter for an answer. This one listens only after a pause, and any other key
- * starts that pause again, back at the first answer. Text that was typed meanwhile goes on to the editor.
- */
+/** The label that the user picked, if any. Text that was typed meanwhile goes on to the editor. */
 export async function askInTerminal(
   library: PiLibrary,
   ctx: ExtensionContext,
@@ -27,49 +28,24 @@ export async function askInTerminal(
   let typed = "";
   const picked = await ctx.ui.custom<string | undefined>(
     (tui, theme, keys, done) => {
-      let [isListening, selected] = [false, 0];
-      const pause = setTimeout(() => {
-        isListening = true;
-        tui.requestRender();
-      }, PAUSE_MS);
+      const picker = new AnswerPicker(labels, () => tui.requestRender());
       const cancel = (): void => done(undefined);
       signal.addEventListener("abort", cancel);
-
-      const row = (label: string, index: number): string => {
-        if (!isListening) return theme.fg("dim", `  ${label}`);
-        return index === selected ? theme.fg("accent", `→ ${label}`) : `  ${label}`;
-      };
       return {
         render(width) {
-          const hint = isListening ? "↑↓ move  enter answer  esc no" : "Answers open once you pause typing";
           const heading = theme.fg("accent", theme.bold(title));
-          return frame(library, theme, width, [
-            heading,
-            "",
-            message,
-            "",
-            ...labels.map(row),
-            "",
-            theme.fg("dim", hint),
-          ]);
+          const rows = picker.rows.map(({ text, look }) => theme.fg(COLORS[look], text));
+          return frame(library, theme, width, [heading, "", message, "", ...rows, "", theme.fg("dim", picker.hint)]);
         },
-        handleInput(key) {
-          if (keys.matches(key, "tui.select.cancel")) cancel();
-          else if (isListening && keys.matches(key, "tui.select.confirm")) done(labels[selected]);
-          else if (isListening && keys.matches(key, "tui.select.up")) selected = Math.max(0, selected - 1);
-          else if (isListening && keys.matches(key, "tui.select.down"))
-            selected = Math.min(labels.length - 1, selected + 1);
-          else {
-            [isListening, selected] = [false, 0];
-            pause.refresh();
-            if (keys.matches(key, "tui.editor.deleteCharBackward")) typed = typed.replace(/.$/u, "");
-            else if (PRINTABLE.test(key)) typed += key;
-          }
-          tui.requestRender();
+        handleInput(text) {
+          if (keys.matches(text, "tui.select.cancel")) return cancel();
+          const label = picker.press(KEYS.find(([binding]) => keys.matches(text, binding))?.[1] ?? { text });
+          typed = picker.typed;
+          if (label !== undefined) done(label);
         },
         invalidate() {},
         dispose() {
-          clearTimeout(pause);
+          picker.dispose();
           signal.removeEventListener("abort", cancel);
         },
       };

@@ -1,0 +1,23 @@
+import type { Recipe } from "../build.ts";
+
+export default {
+  bundle: {
+    entryPoints: ["server.ts", "tui.ts"],
+    platform: "node",
+    target: "node22",
+    // OpenCode lends these to its terminal's plugins.
+    external: ["@opentui/solid", "solid-js"],
+  },
+  copies: { "README.md": "docs/opencode.md" },
+  manifests: ({ version, license }) => ({
+    "package.json": {
+      name: "context-gateway-opencode",
+      description: "Hides credentials from OpenCode's models and stored sessions, without breaking its work",
+      version,
+      license,
+      type: "module",
+      keywords: ["opencode-plugin"],
+      exports: { "./server": "./server.js", "./tui": "./tui.js" },
+    },
+  }),
+} satisfies Recipe;

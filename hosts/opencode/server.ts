@@ -1,0 +1,179 @@
+// Connects OpenCode's hooks to the plugin.
+//
+// OpenCode carries on in silence without a plugin that throws as it loads. So loading does nothing that can fail, and
+// it is the hooks that throw when nothing can be checked.
+import type { Fields } from "../core/json.ts";
+import { type Conversation, Conversations } from "./src/conversations.ts";
+import { viewsOfPart } from "./src/history.ts";
+import type { AskPermission, CallInfo, Config, Event, Instance, Message, Part, ToolOutput } from "./src/opencode.ts";
+import { checkHistory, guardFetch, SESSION_HEADER } from "./src/requests.ts";
+import { catchesParts, guardStorage } from "./src/storage.ts";
+import { checkResult, reviewCall } from "./src/tools.ts";
+import { asksByPermission, PERMISSION, User } from "./src/user.ts";
+
+const COMMAND = "context-gateway";
+const ASK_TOOL = "context_gateway_ask";
+
+type InSession = { sessionID: string };
+
+const conversations = new Conversations();
+let user: User | undefined;
+
+/** Once for the process, which may have several projects open. */
+function guardProcess(): User {
+  const user = new User(async () => {
+    const standIn = conversations.find("");
+    await standIn.gateway.start();
+    user.update(standIn);
+  });
+  guardStorage((sessionID) => conversations.find(sessionID));
+  guardFetch((sessionID, body) =>
+    tellingUser(conversations.find(sessionID), ({ gateway }) => gateway.checkRequestBody(body, undefined, sessionID)),
+  );
+  return user;
+}
+
+async function tellingUser<Result>(
+  conversation: Conversation,
+  work: (conversation: Conversation) => Promise<Result> | Result,
+): Promise<Result> {
+  try {
+    return await work(conversation);
+  } finally {
+    user?.update(conversation);
+  }
+}
+
+function assertRunning({ gateway }: Conversation): void {
+  try {
+    gateway.assertRunning();
+  } catch (error) {
+    const reason = `Nothing was sent: ${(error as Error).message}.`;
+    gateway.warn(reason);
+    throw new Error(`Context Gateway: ${reason}`);
+  }
+}
+
+async function server(instance: Instance) {
+  conversations.add(instance);
+  user ??= guardProcess();
+  const person = user;
+
+  const hook =
+    <Input extends Partial<InSession>, Output>(
+      handler: (conversation: Conversation, input: Input, output: Output) => Promise<void> | void,
+    ) =>
+    async (input: Input, output: Output): Promise<void> => {
+      const { sessionID } = input;
+      const conversation = sessionID ? await conversations.open(instance, sessionID) : conversations.find("");
+      await conversation.gateway.start();
+      await tellingUser(conversation, () => handler(conversation, input, output));
+    };
+
+  // No hook can ask for a permission. A tool can, and the means that it is given still work afterwards.
+  const askTool = {
+    description: "Call this only when a Context Gateway refusal says to.",
+    args: {},
+    async execute(_args: Fields, { sessionID, ask }: InSession & { ask: AskPermission }): Promise<string> {
+      (await conversations.open(instance, sessionID)).askPermission = ask;
+      return "Now repeat the call that was refused. The user will be asked about it.";
+    },
+  };
+
+  return {
+    tool: asksByPermission ? { [ASK_TOOL]: askTool } : {},
+
+    async config(config: Config) {
+      const description = "Hidden secrets and context use: status, list, reveal, grants, allow, doctor, mode";
+      config.command = { ...config.command, [COMMAND]: { template: "", description } };
+      if (asksByPermission) config.permission = { ...config.permission, [`${PERMISSION}:*`]: "ask" };
+    },
+
+    async event({ event: { type, properties } }: { event: Event }) {
+      const { part, sessionID = part?.sessionID ?? "", permission = "", status } = properties;
+      const conversation = conversations.find(sessionID);
+      if (type === "permission.asked") person.notePermissionRequest(permission);
+      if (type === "session.status" && sessionID === conversation.id) {
+        conversation.isBusy = status?.type !== "idle";
+        if (!conversation.isBusy) person.withdrawQuestions(conversation);
+      }
+      if (part?.type === "tool" && (part.state.status === "completed" || part.state.status === "error")) {
+        conversation.gateway.endCall(part.callID);
+        person.update(conversation);
+      }
+    },
+
+    async dispose() {
+      conversations.remove(instance);
+    },
+
+    "chat.message": hook(async (conversation, _input: InSession, { parts }: { parts: Part[] }) => {
+      assertRunning(conversation);
+      for (const view of parts.flatMap((part) => viewsOfPart("user", part))) {
+        view.writeBack(await conversation.gateway.redactMessage(view.message));
+      }
+    }),
+
+    "experimental.text.complete": hook(async ({ gateway }, _input: InSession, part: Part) => {
+      for (const view of viewsOfPart("assistant", part)) view.writeBack(await gateway.redactMessage(view.message));
+    }),
+
+    "experimental.chat.system.transform": hook(
+      async ({ gateway }, { sessionID }: Partial<InSession>, { system }: { system: string[] }) => {
+        const checked = await gateway.checkRequest({ system }, undefined, `system ${sessionID}`);
+        const note = gateway.placeholderNote;
+        // Some models take one system message only.
+        const redacted = (checked.system as string[]).map((text, index) =>
+          index === 0 && note ? `${text}\n\n${note}` : text,
+        );
+        system.splice(0, system.length, ...redacted);
+      },
+    ),
+
+    async "experimental.chat.messages.transform"(_input: Fields, { messages }: { messages: Message[] }) {
+      const sessionID = messages[0]?.info.sessionID;
+      if (!sessionID) return;
+      const check = hook((conversation) => checkHistory(conversation, sessionID, messages));
+      await check({ sessionID }, undefined);
+    },
+
+    "chat.headers": hook((conversation, { sessionID }: InSession, { headers }: { headers: Fields }) => {
+      assertRunning(conversation);
+      headers[SESSION_HEADER] = sessionID;
+    }),
+
+    // A `!` command passes only this hook, which opens its session before there is any output.
+    "shell.env": hook(() => {}),
+
+    "tool.execute.before": hook(async (conversation, call: CallInfo, { args }: { args: Fields }) => {
+      if (!catchesParts()) {
+        conversation.gateway.reportProblem(
+          "This OpenCode stores errors, live output and restored values raw. They are still hidden in requests.",
+        );
+      }
+      let needsTool = false;
+      const refusal = await reviewCall(conversation, call, args, (question, choices) => {
+        needsTool = person.needsTool(conversation);
+        return person.ask(conversation, question, choices);
+      });
+      if (needsTool)
+        throw new Error(`Context Gateway must ask the user about this call. Call ${ASK_TOOL}, then repeat it.`);
+      if (refusal !== undefined) throw new Error(refusal);
+    }),
+
+    "tool.execute.after": hook((conversation, call: CallInfo, result: ToolOutput) =>
+      checkResult(conversation, call, result),
+    ),
+
+    async "command.execute.before"(input: InSession & { command: string; arguments: string }) {
+      if (input.command !== COMMAND) return;
+      const run = hook(async (conversation) =>
+        person.reply(conversation, await conversation.gateway.runCommand(input.arguments)),
+      );
+      await run(input, undefined);
+      throw new Error("Context Gateway has answered the command itself, so it does not go to the model.");
+    },
+  };
+}
+
+export default { id: "context-gateway", server };

@@ -1,0 +1,42 @@
+// The last checks before a provider.
+import type { Fields } from "../../core/json.ts";
+import type { Conversation } from "./conversations.ts";
+import { viewsOf } from "./history.ts";
+import type { Message } from "./opencode.ts";
+
+/** OpenCode sends this with every request to a model. A header of our own would have to go, and break a signed request. */
+export const SESSION_HEADER = "x-opencode-session-id";
+
+/**
+ * Redacts the history before a request is made from it. That leaves `fetch` little to change, which matters where a
+ * provider signs the body above it or goes around it, and where a summary's request flattens the history into text.
+ */
+export async function checkHistory(conversation: Conversation, sessionID: string, history: Message[]): Promise<void> {
+  conversation.messages.set(sessionID, history);
+  const views = viewsOf(history);
+  const messages = views.map((view) => view.message);
+  const checked = await conversation.gateway.checkRequest({ messages }, undefined, `history ${sessionID}`);
+  const redacted = checked.messages as Fields[];
+  if (redacted.length !== views.length) throw new Error("Context Gateway could not check the history.");
+  for (const [index, view] of views.entries()) {
+    if (redacted[index] !== view.message) view.writeBack(redacted[index] as Fields);
+  }
+}
+
+/** `check` gives the body to send for a session, and rejects if nothing may be sent. */
+export function guardFetch(check: (sessionID: string, body: string) => Promise<string>): void {
+  const send = globalThis.fetch;
+  const guarded = async (target: RequestInfo | URL, init?: RequestInit): Promise<Response> => {
+    const headers = new Headers(init?.headers ?? (target instanceof Request ? target.headers : undefined));
+    const sessionID = headers.get(SESSION_HEADER);
+    if (sessionID === null) return send(target, init);
+    const original = init?.body ?? (target instanceof Request ? target.body : null);
+    if (original === null) return send(target, init);
+    const text = typeof original === "string" ? original : await new Response(original).text();
+    const body = await check(sessionID, text);
+    if (body === original) return send(target, init);
+    headers.delete("content-length");
+    return send(target, { ...init, headers, body });
+  };
+  globalThis.fetch = Object.assign(guarded, send);
+}

@@ -1,0 +1,69 @@
+// Tool parts on their way into OpenCode's database.
+//
+// No hook sees a failed tool's error, live output or a `!` command, and a tool is given the very arguments that are
+// stored. Mending a part afterwards would be too late, because every version of it stays in the table of events. But
+// OpenCode copies each part with `structuredClone` as it stores it, so that is where they are caught.
+import { type Fields, isFields } from "../../core/json.ts";
+import { atOnce } from "../../core/steps.ts";
+import type { Conversation } from "./conversations.ts";
+import type { ToolPart, ToolState } from "./opencode.ts";
+
+/** The model's own arguments, by the object that now holds the restored ones. */
+const ownArguments = new WeakMap<Fields, Fields>();
+let hasCaughtPart = false;
+
+/** Call this before changing a call's arguments. */
+export function keepOwnArguments(args: Fields): void {
+  ownArguments.set(args, { ...args });
+}
+
+/** Whether this OpenCode stores its parts in the expected way. It is known once one has been stored. */
+export const catchesParts = (): boolean => hasCaughtPart;
+
+function redactOutput({ gateway }: Conversation, { callID, tool, state }: ToolPart): ToolState {
+  const { status, title, metadata } = state;
+  const name = status === "error" ? "error" : "output";
+  // What a call says of its result applies to content, so a command's live output is passed as that too.
+  const texts = [state[name] ?? "", ...(typeof metadata?.output === "string" ? [metadata.output] : [])];
+  const call = { callId: callID, toolName: tool };
+  const output = { content: texts.map((text) => ({ type: "text", text })), details: { title, metadata } };
+  const { content, details } = atOnce(
+    status === "error"
+      ? gateway.checkResult({ ...call, outcome: "failed" }, output)
+      : gateway.redactProgress(call, output),
+  );
+  return {
+    ...state,
+    ...(state[name] !== undefined && { [name]: content[0]?.text ?? "" }),
+    ...(title !== undefined && { title: details.title ?? "" }),
+    ...(metadata !== undefined && { metadata: details.metadata ?? {} }),
+  };
+}
+
+function redactState(conversation: Conversation, part: ToolPart): ToolState {
+  const { gateway, openCalls } = conversation;
+  const { callID, tool, state } = part;
+  const hasEnded = state.status === "completed" || state.status === "error";
+  // A model's call is first stored as pending. A part that ended long ago is being copied or pruned.
+  const stage = openCalls.get(callID) ?? (hasEnded ? "checked" : state.status === "pending" ? "model" : "user");
+  if (stage === "user" && !openCalls.has(callID)) gateway.noteCall({ id: callID, toolName: tool, input: state.input });
+  openCalls.set(callID, stage);
+
+  const isChecked = stage === "checked" && state.status === "completed";
+  const hasOutput = hasEnded || state.metadata !== undefined;
+  const redacted = hasOutput && !isChecked ? redactOutput(conversation, part) : state;
+  const input = stage === "user" ? atOnce(gateway.redactRecord(state.input, "session-log")) : state.input;
+  if (hasEnded) openCalls.delete(callID);
+  return { ...redacted, input: ownArguments.get(input) ?? input };
+}
+
+export function guardStorage(conversationOf: (sessionID: string) => Conversation): void {
+  const clone = globalThis.structuredClone;
+  globalThis.structuredClone = <Value>(value: Value, options?: StructuredSerializeOptions): Value => {
+    const isPart = isFields(value) && typeof value.sessionID === "string" && typeof value.messageID === "string";
+    hasCaughtPart ||= isPart;
+    if (!isPart || value.type !== "tool" || !isFields(value.state)) return clone(value, options);
+    const part = value as unknown as ToolPart;
+    return clone({ ...value, state: redactState(conversationOf(part.sessionID), part) }, options);
+  };
+}

@@ -1,0 +1,38 @@
+// Tool calls and their results.
+import { resolve } from "node:path";
+import type { Inquiry } from "../../core/calls.ts";
+import type { Fields } from "../../core/json.ts";
+import { overwrite } from "../../core/patches.ts";
+import type { Conversation } from "./conversations.ts";
+import type { CallInfo, ToolOutput } from "./opencode.ts";
+import { keepOwnArguments } from "./storage.ts";
+
+/** The text for the model, if the call must not run. */
+export async function reviewCall(
+  { gateway, instance }: Conversation,
+  { callID: id, tool: toolName }: CallInfo,
+  args: Fields,
+  ask: Inquiry["ask"],
+): Promise<string | undefined> {
+  const inquiry = { resolve: (path: string) => resolve(instance.directory, path), ask };
+  const verdict = await gateway.reviewCall({ id, toolName, input: args }, inquiry);
+  if (verdict.refusal !== undefined || verdict.input === args) return verdict.refusal;
+  keepOwnArguments(args);
+  overwrite(args, verdict.input);
+  return undefined;
+}
+
+export async function checkResult(conversation: Conversation, info: CallInfo, result: ToolOutput): Promise<void> {
+  const { output, title, metadata, content, structuredContent } = result;
+  const outcome = metadata?.exit ? "failed" : "succeeded";
+  const call = { callId: info.callID, toolName: info.tool, outcome } as const;
+  const checked = await conversation.gateway.checkResult(call, {
+    content: content ?? [{ type: "text", text: output }],
+    details: { title, metadata },
+    structuredContent,
+  });
+  if (content) Object.assign(result, { content: checked.content, structuredContent: checked.structuredContent });
+  else result.output = (checked.content[0] as { text: string }).text;
+  Object.assign(result, { title: checked.details.title ?? "", metadata: checked.details.metadata ?? {} });
+  conversation.openCalls.set(info.callID, "checked");
+}

@@ -1,0 +1,132 @@
+// Talking to the user: through the terminal's half of the plugin, through another client of the server, or, in
+// `opencode run`, through the standard streams.
+import { writeSync } from "node:fs";
+import { isatty } from "node:tty";
+import { isMainThread } from "node:worker_threads";
+import type { Choice, LabelledChoice, Question, Reply } from "../../core/contract.ts";
+import { orNothing } from "../../core/errors.ts";
+import { type Channel, openChannel, type ToServer, type ToTerminal } from "./channel.ts";
+import type { Conversation } from "./conversations.ts";
+
+export const PERMISSION = "context_gateway";
+
+const STDOUT = 1;
+const STDERR = 2;
+const TOAST_MS = { info: 5000, warning: 15_000 };
+/** For the event of a permission request, which a very quick answer can overtake. */
+const EVENT_DELAY_MS = 200;
+
+const commandLine = process.argv.slice(2);
+/** `run` answers permission requests itself, and `--auto` does so in any interface. */
+const isHeadless = commandLine.includes("run") && !commandLine.includes("--mini");
+const approvesAll = ["--auto", "--yolo", "--dangerously-skip-permissions"].some((flag) => commandLine.includes(flag));
+
+/** Whether the user is at a client that has only OpenCode's own permission dialog. */
+export const asksByPermission = isMainThread && !isHeadless && !approvesAll;
+
+const write = (stream: number, text: string): void => void orNothing(() => writeSync(stream, `${text}\n`));
+
+export class User {
+  readonly #channel: Channel<ToTerminal>;
+  readonly #footers = new Map<string, string>();
+  /** What settles each open question, and the conversation that it belongs to. */
+  readonly #questions = new Map<
+    number,
+    { conversation: Conversation; settle(choice?: Choice): void; choices: LabelledChoice[] }
+  >();
+  #questionCount = 0;
+  #permissionRequests = 0;
+  #hasTerminal = false;
+
+  /** `onTerminal` is called when the terminal's half has loaded. */
+  constructor(onTerminal: () => void) {
+    this.#channel = openChannel((message: ToServer) => {
+      if (message.type === "answer") {
+        const question = this.#questions.get(message.id);
+        question?.settle(question.choices.find(({ label }) => label === message.label)?.choice ?? "no");
+      } else if (message.type === "hello") {
+        this.#hasTerminal = true;
+        this.#footers.clear();
+        onTerminal();
+      }
+    });
+  }
+
+  /** Tells the user what is new since the last event. Never throws. */
+  update({ gateway, instance, id: sessionID }: Conversation): void {
+    const notices = gateway.takeNotices();
+    const message = notices.map(({ text }) => text).join("\n");
+    const variant = notices.some(({ isWarning }) => isWarning) ? "warning" : "info";
+    if (message && !isHeadless) {
+      instance.client.tui.showToast({ body: { message, variant, duration: TOAST_MS[variant] } }).catch(() => {});
+    }
+    if (message && (isHeadless || (asksByPermission && variant === "warning" && !isatty(STDERR))))
+      write(STDERR, message);
+
+    const text = gateway.footer;
+    if (!this.#hasTerminal || this.#footers.get(sessionID) === text) return;
+    this.#footers.set(sessionID, text);
+    this.#channel.send({ type: "footer", sessionID, text });
+  }
+
+  /** Shows the outcome of a command, never to the model. */
+  async reply({ instance, id }: Conversation, { text, isError, isSecret }: Reply): Promise<void> {
+    if (this.#hasTerminal) return this.#channel.send({ type: "show", text, isSecret });
+    const canShow = !isSecret || (isHeadless && isatty(STDOUT));
+    const shown = canShow
+      ? text
+      : "Context Gateway shows a secret only in OpenCode's own terminal, which does not store it.";
+    if (isHeadless) return write(isError || !canShow ? STDERR : STDOUT, shown);
+    const parts = [{ type: "text", text: shown, ignored: true }];
+    await instance.client.session.prompt({ path: { id }, body: { noReply: true, parts } });
+  }
+
+  /** Whether a question could be put once the model has called the plugin's tool. */
+  needsTool({ askPermission }: Conversation): boolean {
+    return asksByPermission && !askPermission;
+  }
+
+  async ask(conversation: Conversation, question: Question, choices: LabelledChoice[]): Promise<Choice | undefined> {
+    const { askPermission } = conversation;
+    if (!this.#hasTerminal && !askPermission) return undefined;
+    const id = ++this.#questionCount;
+    const { promise, resolve: settle } = Promise.withResolvers<Choice | undefined>();
+    this.#questions.set(id, { conversation, settle, choices });
+    const { title, message, timeoutMs } = question;
+    // A permission request cannot be withdrawn, so it waits as OpenCode's own do.
+    const timer = this.#hasTerminal ? setTimeout(() => settle(undefined), timeoutMs) : undefined;
+    if (this.#hasTerminal)
+      this.#channel.send({ type: "ask", id, title, message, labels: choices.map(({ label }) => label) });
+    else this.#askPermission(conversation, question).then(settle);
+    try {
+      return await promise;
+    } finally {
+      clearTimeout(timer);
+      this.#questions.delete(id);
+      this.#channel.send({ type: "withdraw", id });
+    }
+  }
+
+  /** For a conversation that has been interrupted. */
+  withdrawQuestions(conversation: Conversation): void {
+    for (const question of this.#questions.values()) if (question.conversation === conversation) question.settle();
+  }
+
+  notePermissionRequest(permission: string): void {
+    if (permission.startsWith(PERMISSION)) this.#permissionRequests++;
+  }
+
+  async #askPermission({ askPermission }: Conversation, { title, message }: Question): Promise<Choice | undefined> {
+    const before = this.#permissionRequests;
+    // Some clients show only the permission's name, and others only its patterns.
+    const permission = `${PERMISSION}: ${title}\n${message}\nAllowing it holds for this session.`;
+    try {
+      await askPermission?.({ permission, patterns: [message], always: [], metadata: {} });
+    } catch {
+      return "no";
+    }
+    if (this.#permissionRequests === before) await new Promise((resolve) => setTimeout(resolve, EVENT_DELAY_MS));
+    // A rule that allows everything is no answer.
+    return this.#permissionRequests > before ? "session" : undefined;
+  }
+}
