@@ -45,7 +45,7 @@ test-examples: dist/context-gateway dist/context-gateway.wasm $(PYTHON_TOOLS)/in
 	$(CARGO) build $(HARNESS) --example host
 	$(PYTHON_TOOLS)/bin/python tests/examples.py "$(CARGO_TARGET_DIR)/release/examples/host"
 
-test-pi: dist/pi target/faulty.wasm
+test-pi: dist/pi dist/opencode target/faulty.wasm
 	$(NPM) test
 
 test-install: dist
@@ -78,10 +78,10 @@ format: node_modules $(PYTHON_TOOLS)/installed
 schema:
 	UPDATE_SCHEMA=1 $(CARGO) test $(OTHERS) --lib schema
 
-dist: dist/context-gateway dist/context-gateway.wasm dist/pi
+dist: dist/context-gateway dist/context-gateway.wasm dist/pi dist/opencode
 	scripts/package $(VERSION) $(PLATFORM)
 
-bench: dist/context-gateway dist/pi $(PYTHON_TOOLS)/installed
+bench: dist/context-gateway dist/pi dist/opencode $(PYTHON_TOOLS)/installed
 	$(PYTHON_TOOLS)/bin/pip install --quiet --requirement bench/requirements.txt
 	scripts/with-toolchain python3 bench/command.py dist/context-gateway $(PYTHON_TOOLS)/bin/kingfisher
 	$(NPM) run bench
@@ -99,8 +99,8 @@ dist/context-gateway: always
 dist/context-gateway.wasm: always
 	scripts/build-component $@
 
-dist/pi: dist/context-gateway.wasm node_modules always
-	$(NPM) run build -- pi $< $@
+dist/pi dist/opencode: dist/context-gateway.wasm node_modules always
+	$(NPM) run build -- $(@F) $< $@
 
 target/faulty.wasm: always
 	scripts/build-component $@ faults

@@ -14,7 +14,8 @@ const methods = {
       { name: "lookup", description: `For example ${inDescription}`, inputSchema: { type: "object", properties: {} } },
     ],
   }),
-  "tools/call": () => ({
+  "tools/call": ({ arguments: { fails } = {} }) => ({
+    isError: fails,
     content: [{ type: "text", text: `Found ${inResult}` }],
     structuredContent: { value: inResult },
   }),
