@@ -169,6 +169,13 @@ const telling = {
     assert.ok(!t.lastRequest.tools.some((tool) => tool.function.name.includes("gateway")));
   },
 
+  async "`opencode run --command` answers on standard output"(t) {
+    await t.begin({ isServed: false });
+    const { stdout, status } = await t.rig.run(["run", "--command", "context-gateway", "doctor"]);
+    assert.match(stdout, /No problems found/);
+    assert.deepEqual([t.mock.requests, status], [[], 0]);
+  },
+
   async "a plugin that does not start still loads, sends nothing, and says why"(t) {
     const [damaged, token] = [path.join(t.rig.root, "damaged"), githubToken()];
     fs.cpSync(PACKAGE, damaged, { recursive: true });

@@ -1,5 +1,10 @@
 import { PACKAGE, PI_VERSIONS, PiRig } from "./drivers/pi.mjs";
+import { dailyWork } from "./scenarios/daily-work.mjs";
 import { leaks } from "./scenarios/leaks.mjs";
+import { terminal, terminalSkips } from "./scenarios/terminal.mjs";
 import { inAgent } from "./support/trial.mjs";
 
-for (const pi of PI_VERSIONS) inAgent(`Pi ${pi.version}`, () => new PiRig(pi, ["--extension", PACKAGE]), leaks);
+for (const pi of PI_VERSIONS) {
+  const newRig = () => new PiRig(pi, ["--extension", PACKAGE]);
+  inAgent(`Pi ${pi.version}`, newRig, { ...leaks, ...dailyWork, ...terminal }, { skip: terminalSkips });
+}

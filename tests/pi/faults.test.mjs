@@ -5,6 +5,7 @@ import fs from "node:fs";
 import os from "node:os";
 import path from "node:path";
 import { after, describe } from "node:test";
+import { PROGRAM as BUN } from "../agents/drivers/opencode.mjs";
 import { bash, PACKAGE, read, write } from "../agents/drivers/pi.mjs";
 import { filler, githubToken, lines, opaque } from "../agents/support/data.mjs";
 import { call, together } from "../agents/support/provider.mjs";
@@ -89,6 +90,57 @@ function outage(pi) {
     },
   });
 }
+
+/** Keeps the thread from running in the first check of a result, for longer than that may take. */
+function stall(pi) {
+  const { Instance } = WebAssembly;
+  let hasStalled = false;
+  const stalling =
+    (exported) =>
+    (...args) => {
+      const until = hasStalled ? 0 : Date.now() + 4000;
+      hasStalled = true;
+      while (Date.now() < until) Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 100);
+      return exported(...args);
+    };
+  WebAssembly.Instance = class {
+    constructor(...args) {
+      const exports = Object.entries(new Instance(...args).exports);
+      const wrap = ([name, value]) => [name, name.endsWith(".redact-result") ? stalling(value) : value];
+      this.exports = Object.fromEntries(exports.map(wrap));
+    }
+  };
+  pi.on("session_shutdown", () => void Object.assign(WebAssembly, { Instance }));
+}
+
+describe("a sound plugin", () => {
+  inEveryPi({
+    async "a busy machine is no failure"(t) {
+      const [known, bare] = [opaque(), opaque()];
+      await t.begin({ files: { ".env": lines(`PASSWORD=${known}`), ".vault_pass": bare }, earlier: stall });
+      await t.turn(t.marker, read(".vault_pass"), bash(". ./.env; echo got $PASSWORD"));
+      assert.match(t.results.map((result) => result.content[0].text).join(), /^<SECRET:\S+,got <SECRET:/);
+      assert.deepEqual(t.warnings, []);
+      await t.assertNowhere([known, bare]);
+    },
+
+    // Pi's standalone binary is built on Bun, and so is OpenCode's, which can stand in for it.
+    async "under Bun no timer is set, since it would end Pi's own code later"(t) {
+      const token = githubToken();
+      const forbidTimers = () => {
+        process.getBuiltinModule("node:vm").Script.prototype.runInContext = () => process.exit(3);
+      };
+      await t.begin({ earlier: forbidTimers, isServed: false });
+      const child = t.rig.spawn(BUN, [t.rig.cli, ...t.rig.args, "--print", `${t.marker} ${token}`], {
+        BUN_BE_BUN: "1",
+      });
+      child.stdin.end();
+      child.stdout.resume();
+      assert.deepEqual(await child.closed, [0, null], child.errors);
+      t.assertNotSent([token]);
+    },
+  });
+});
 
 describe("a faulty plugin", () => {
   const scenarios = {

@@ -1,7 +1,6 @@
 // The ways in which a secret reaches a provider or the log in everyday work, and the ways in which hiding it does harm.
 import assert from "node:assert/strict";
-import { randomBytes, randomUUID } from "node:crypto";
-import { bash, edit, lastResult, read, write } from "../agents/drivers/pi.mjs";
+import { bash, edit, lastResult, read } from "../agents/drivers/pi.mjs";
 import {
   baitedBase64,
   baitedPng,
@@ -10,7 +9,6 @@ import {
   githubToken,
   lines,
   opaque,
-  placeholdersIn,
   privateKeyLines,
 } from "../agents/support/data.mjs";
 import { call } from "../agents/support/provider.mjs";
@@ -19,31 +17,15 @@ import { inEveryPi } from "./support/trial.mjs";
 const MARKER = "marker-481516";
 
 const lineWith = (text, needle) => text.split("\n").find((row) => row.includes(needle));
-const withSuffix = (text, name, suffix) => text.replace(lineWith(text, name), (line) => line + suffix);
+const _withSuffix = (text, name, suffix) => text.replace(lineWith(text, name), (line) => line + suffix);
 
 /** A reply that appends to a line of .env, quoting that line as the model last saw it. */
-const appendToLine = (name, suffix) => (body) => {
+const _appendToLine = (name, suffix) => (body) => {
   const line = lineWith(lastResult(body), name);
   return edit(".env", line, line + suffix);
 };
 
 const scenarios = {
-  async "a .env file is read without its values"(t) {
-    const env = dotenv(MARKER);
-    await t.begin({ files: { ".env": env.text } });
-    await t.turn("Show the settings.", read(".env"));
-    t.assertArrived(MARKER);
-    t.assertHidden(env.secrets);
-    assert.match(t.shown, /GITHUB_TOKEN=<.*\nDB_PASSWORD=<.*\nDATABASE_URL=postgres:\/\/app:<.*\nLOG_LEVEL=info/);
-  },
-
-  async "a secret environment variable is hidden when printed bare"(t) {
-    await t.begin({ files: { "note.txt": lines(MARKER) } });
-    await t.turn("Check the deploy setup.", bash("printenv DEPLOY_API_TOKEN && cat note.txt"));
-    t.assertArrived(MARKER);
-    t.assertHidden([t.rig.envSecret]);
-  },
-
   async "a failing command is redacted and stays an error"(t) {
     const token = opaque() + opaque();
     await t.begin({
@@ -90,14 +72,6 @@ const scenarios = {
     assert.match(t.shown, /app\.yml:2:/);
   },
 
-  async "a secret in a prompt is hidden"(t) {
-    const token = githubToken();
-    await t.begin();
-    await t.turn(`Ticket ${MARKER}: why does ${token} get a 401?`);
-    t.assertArrived(MARKER);
-    t.assertHidden([token]);
-  },
-
   async "a ! command and its output are hidden"(t) {
     const [printed, typed] = [githubToken(), githubToken()];
     await t.begin({ files: { "out.txt": lines(MARKER, printed) } });
@@ -105,14 +79,6 @@ const scenarios = {
     await t.turn("What did that print?");
     t.assertArrived(MARKER);
     t.assertHidden([printed, typed]);
-  },
-
-  async "a secret in AGENTS.md is hidden"(t) {
-    const token = githubToken();
-    await t.begin({ files: { "AGENTS.md": lines(`# Project ${MARKER}`, `Publish with the token ${token}.`) } });
-    await t.turn("Hello.");
-    assert.ok(t.sent.includes(MARKER));
-    t.assertHidden([token]);
   },
 
   async "compacting an unprotected session sends and stores no secret"(t) {
@@ -149,60 +115,6 @@ const scenarios = {
     t.assertHidden([password]);
   },
 
-  async "a file written back with its placeholders keeps its values"(t) {
-    const env = dotenv();
-    await t.begin({ files: { ".env": env.text } });
-    await t.turn("Add a port.", read(".env"), (body) => write(".env", `${lastResult(body)}PORT=8080\n`));
-    t.assertHidden(env.secrets);
-    assert.equal(t.changed(".env"), `${env.text}PORT=8080\n`);
-    assert.deepEqual(t.pi.questions, []);
-  },
-
-  async "a line with a placeholder can be edited"(t) {
-    const env = dotenv();
-    await t.begin({ files: { ".env": env.text } });
-    await t.turn("Annotate the password.", read(".env"), appendToLine("DB_PASSWORD", " # rotate"));
-    t.assertHidden(env.secrets);
-    assert.equal(t.changed(".env"), withSuffix(env.text, "DB_PASSWORD", " # rotate"));
-  },
-
-  async "placeholders from before a restart still work, and are not reused"(t) {
-    const [env, other] = [dotenv(), dotenv("staging")];
-    await t.begin({ files: { ".env": env.text, "staging.txt": other.text } });
-    await t.turn("Show the settings.", read(".env"));
-    const seen = t.shown;
-    await t.restart();
-
-    await t.turn("Show staging.", read("staging.txt"));
-    assert.equal(new Set(placeholdersIn(seen + t.shown)).size, 6);
-    const line = lineWith(seen, "DB_PASSWORD");
-    await t.turn("Edit.", edit(".env", line, `${line} # old`));
-    assert.equal(t.changed(".env"), withSuffix(env.text, "DB_PASSWORD", " # old"));
-    await t.turn("Write.", write(".env", `${seen}PORT=8080\n`));
-    assert.equal(t.changed(".env"), `${env.text}PORT=8080\n`);
-    await t.turn("Read and edit.", read(".env"), appendToLine("DB_PASSWORD", " # new"));
-    assert.equal(t.changed(".env"), withSuffix(`${env.text}PORT=8080\n`, "DB_PASSWORD", " # new"));
-    t.assertHidden([...env.secrets, ...other.secrets]);
-  },
-
-  async "source code that mentions credentials is unchanged"(t) {
-    const source = lines(
-      'password = request.form["password"]',
-      'api_key = os.environ.get("API_KEY")',
-      "secret_key = settings.SECRET_KEY",
-      "access_token = response.json().get(TOKEN_FIELD)",
-      "def login(user: str, password: Optional[str] = None): ...",
-      'headers = {"Authorization": f"Bearer {access_token}"}',
-      `COMMIT = "${randomBytes(20).toString("hex")}"`,
-      `REQUEST_ID = "${randomUUID()}"`,
-    );
-    await t.begin({ files: { "views.py": source } });
-    await t.turn("Copy the view.", read("views.py"), write("copy.py", source));
-    assert.equal(lastResult(t.mock.requests[1].body), source);
-    assert.equal(t.results[0].content[0].text, source);
-    assert.equal(t.changed("copy.py"), source);
-  },
-
   async "an image whose data looks like a key is unchanged"(t) {
     const png = baitedPng();
     await t.begin({ files: { "shot.png": png } });
@@ -223,27 +135,6 @@ const scenarios = {
       thinking,
     );
     for (const text of [thinking[0].signature, thinking[0].thinking, thinking[1].data]) t.assertArrived(text);
-  },
-
-  async "each request extends the one before, across a restart"(t) {
-    await t.begin({
-      files: {
-        "AGENTS.md": lines(`Publish with ${githubToken()}.`),
-        ".env": dotenv().text,
-        "staging.txt": dotenv("staging").text,
-      },
-    });
-    await t.turn(`Is ${githubToken()} still valid?`, read(".env"));
-    await t.pi.send("bash", { command: `GITHUB_TOKEN=${githubToken()} cat staging.txt` });
-    await t.turn("Compare them.", read("staging.txt"), read(".env"));
-    await t.restart();
-    await t.turn("Once more.", read("staging.txt"));
-    assert.ok(
-      t.messages.filter((message) => message.role === "system").length <= 1,
-      "the system prompt was stored again",
-    );
-    assert.equal(t.mock.requests.length, 7);
-    t.assertStablePrefix();
   },
 };
 

@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import fs from "node:fs";
 import path from "node:path";
 import { bash, read } from "../agents/drivers/pi.mjs";
-import { baitedBase64, baitedPng, dotenv, githubToken, lines } from "../agents/support/data.mjs";
+import { baitedBase64, baitedPng, dotenv, filler, githubToken, lines, opaque } from "../agents/support/data.mjs";
 import { call, together } from "../agents/support/provider.mjs";
 import { writeFile } from "../agents/support/rig.mjs";
 import { inEveryPi } from "./support/trial.mjs";
@@ -39,6 +39,124 @@ const scenarios = {
     assert.ok(JSON.stringify(t.lastRequest.messages.at(-1)).includes("cache_control"));
     assert.ok(!JSON.stringify(t.lastRequest.messages.slice(0, -1)).includes("cache_control"));
     t.assertHidden(env.secrets, { jsonl: "" });
+  },
+
+  async "a provider that an extension adds gets no secret, although it fires no event"(t) {
+    const addProvider = (pi, _library, baseUrl) => {
+      let registry;
+      pi.on("session_start", (_event, ctx) => {
+        registry = ctx.modelRegistry;
+      });
+      const cost = { input: 0, output: 0, cacheRead: 0, cacheWrite: 0 };
+      const models = [{ id: "mock", name: "mock", input: ["text"], cost, contextWindow: 100_000, maxTokens: 1000 }];
+      const streamSimple = (model, context, options) =>
+        registry
+          .getProvider("completions")
+          .streamSimple({ ...model, api: "openai-completions" }, context, { ...options, onPayload: undefined });
+      pi.registerProvider("added", { baseUrl, apiKey: "mock", api: "added-api", models, streamSimple });
+    };
+    const [old, instructed, typed] = [githubToken(), githubToken(), githubToken()];
+    const files = { "AGENTS.md": lines(instructed) };
+    await t.begin({ files, config: REQUESTS_ONLY, later: addProvider, data: `${t.mock.url}/v1` });
+    await t.resumeUnprotected(`${t.marker} ${old}`, "Noted.");
+    await t.pi.send("set_model", { provider: "added", modelId: "mock" });
+    await t.turn("Go on.", bash(`true ${typed}`));
+    t.assertNotSent([old, instructed, typed]);
+    t.assertStablePrefix();
+  },
+
+  async "pi-messages: the history under `context` is hidden, and what has been seen is not checked again"(t) {
+    const token = githubToken();
+    const measure = (pi) => {
+      const { Instance } = WebAssembly;
+      const lengths = [];
+      const measured = (exported) => (session, pointer, length) => {
+        lengths.push(length);
+        return exported(session, pointer, length);
+      };
+      WebAssembly.Instance = class {
+        constructor(...args) {
+          const exports = Object.entries(new Instance(...args).exports);
+          const wrap = ([name, value]) => [name, /^[^_]+redact-request$/.test(name) ? measured(value) : value];
+          this.exports = Object.fromEntries(exports.map(wrap));
+        }
+      };
+      pi.on("session_shutdown", () => void Object.assign(WebAssembly, { Instance }));
+      pi.registerCommand("checked", { handler: (_args, ctx) => ctx.ui.notify(lengths.splice(0).join()) });
+    };
+    const respond = (response) => {
+      const usage = { input: 1, output: 1, cacheRead: 0, cacheWrite: 0, totalTokens: 2, cost: { total: 0 } };
+      response.end(`data: ${JSON.stringify({ type: "done", reason: "stop", usage })}\n\n`);
+    };
+    await t.begin({ provider: "pi_mock", config: REQUESTS_ONLY, earlier: measure });
+    await t.turn(lines(t.marker, token, filler(5000)), { respond });
+    assert.ok(Number(await t.pi.command("/checked")) > 50_000);
+    await t.turn("Again.", { respond });
+    assert.ok(Number(await t.pi.command("/checked")) < 5000);
+    assert.match(JSON.stringify(t.lastRequest.context.messages), /<SECRET:github-token:.*Again/);
+    t.assertNotSent([token]);
+  },
+
+  async "a router's unsigned reasoning is hidden, in the request and in the log"(t) {
+    const token = githubToken();
+    await t.begin();
+    const reasoningDetails = [{ type: "reasoning.text", text: `It could be ${token}`, index: 0 }];
+    await t.turn("Think.", { reasoningDetails, ...bash("true") });
+    assert.match(t.jsonl, /It could be <SECRET:/);
+    t.assertHidden([token]);
+  },
+
+  async "Google: text that had to change goes without its signature, and other text keeps its own"(t) {
+    const [token, kept, dropped] = [githubToken(), btoa(opaque()), btoa(opaque())];
+    await t.begin({ provider: "google_mock" });
+    await t.turn("One.", { text: "Harmless.", signature: kept });
+    await t.turn("Two.", { text: `Try ${token}`, signature: dropped });
+    await t.turn("Three.");
+    assert.deepEqual(
+      [kept, dropped].map((signature) => t.sent.includes(signature)),
+      [true, false],
+    );
+    t.assertHidden([token]);
+  },
+
+  async "what the provider itself needs is kept, and unsigned thought steps are hidden"(t) {
+    const [hosted, served, thought, signed] = [githubToken(), githubToken(), githubToken(), opaque() + opaque()];
+    const url = `https://bucket.example.test/a.png?X-Amz-Expires=60&X-Amz-Signature=${signed}&token=${opaque()}`;
+    const added = {
+      tools: [{ type: "mcp", server_label: "vault", authorization: hosted }],
+      mcp_servers: [{ type: "url", name: "vault", authorization_token: served }],
+      input: [
+        { role: "user", content: [{ type: "input_image", image_url: url }] },
+        { type: "thought", summary: [{ type: "text", text: `Maybe ${thought}` }] },
+      ],
+    };
+    const earlier = (pi, _library, added) =>
+      pi.on("before_provider_request", ({ payload }) => ({ ...payload, ...added }));
+    await t.begin({ provider: "responses", earlier, data: added });
+    await t.turn("Look.");
+    const { tools, mcp_servers, input } = t.lastRequest;
+    assert.deepEqual([tools, mcp_servers, input[0]], [added.tools, added.mcp_servers, added.input[0]]);
+    assert.match(input[1].summary[0].text, /^Maybe <SECRET:/);
+  },
+
+  async "Anthropic: thinking is dropped once a value before it turns out to be a secret, and later thinking stays"(t) {
+    const password = opaque();
+    const [before, bound, after] = ["before", "bound", "after"].map((thinking) => ({ thinking, signature: opaque() }));
+    const sentThinking = () =>
+      t.lastRequest.messages.flatMap(({ content }) => content).flatMap((part) => part.thinking ?? []);
+    await t.begin({
+      files: { "run.log": lines(password), "db.ini": lines(`password=${password}`) },
+      provider: "anthropic_mock",
+    });
+    await t.turn("Look.", { thinking: [before], ...read("run.log") }, { thinking: [bound], text: "Odd." });
+    await t.turn("Go on.");
+    assert.deepEqual(sentThinking(), ["before", "bound"]);
+    await t.turn("And this.", read("db.ini"), { thinking: [after], ...bash("true") });
+    assert.ok(!t.mock.requests.at(-1).raw.includes(password));
+    assert.deepEqual(sentThinking(), ["before", "after"]);
+    await t.restart();
+    await t.turn("Once more.");
+    assert.ok(!sentThinking().includes("bound"));
   },
 
   async "the sanitizer removes rejected fields for openai alone, and brings back no secret"(t) {

@@ -126,6 +126,37 @@ const scenarios = {
     t.assertHidden([summarised, named, added]);
   },
 
+  async "an entry of any type is hidden in the log, except the state that an extension reads back"(t) {
+    const [edited, novel, state] = [githubToken(), githubToken(), githubToken()];
+    const later = (pi, _library, { edited, novel, state }) =>
+      pi.registerCommand("append", {
+        handler(_args, { sessionManager: log }) {
+          const { id } = log.getEntries().find((entry) => entry.message?.role === "user");
+          log.appendContextEdit?.(id, { content: `Edited ${edited}` });
+          log._appendEntry({ type: "novel", id: "n1", parentId: log.getLeafId(), note: `Novel ${novel}` });
+          pi.appendEntry("state", { state });
+        },
+      });
+    await t.begin({ later, data: { edited, novel, state } });
+    await t.turn("Hello.");
+    await t.pi.command("/append");
+    assert.match(t.jsonl, t.rig.isNewest ? /Edited <SECRET:[\s\S]*Novel <SECRET:/ : /Novel <SECRET:/);
+    assert.ok(t.jsonl.includes(state));
+    t.assertHidden([edited, novel]);
+  },
+
+  async "the log is private, whether new, resumed or forked"(t) {
+    const mode = () => fs.statSync(t.sessionFile).mode & 0o777;
+    await t.begin();
+    await t.turn("Hello.");
+    assert.equal(mode(), 0o600);
+    await t.resumeUnprotected("Hello.", "Hi.");
+    assert.equal(mode(), 0o600);
+    await t.pi.send("clone");
+    await t.followSession();
+    assert.equal(mode(), 0o600);
+  },
+
   async "a secret that only the model's arguments held stays known after compaction and a restart"(t) {
     const password = opaque();
     await t.begin();

@@ -76,7 +76,12 @@ export class User {
     const shown = canShow
       ? text
       : "Context Gateway shows a secret only in OpenCode's own terminal, which does not store it.";
-    if (isHeadless) return write(isError || !canShow ? STDERR : STDOUT, shown);
+    if (isHeadless) {
+      const hasFailed = isError || !canShow;
+      write(hasFailed ? STDERR : STDOUT, shown);
+      // The run has nothing else to do, and would report the way in which the command is stopped as a server error.
+      process.exit(hasFailed ? 1 : 0);
+    }
     const parts = [{ type: "text", text: shown, ignored: true }];
     await instance.client.session.prompt({ path: { id }, body: { noReply: true, parts } });
   }

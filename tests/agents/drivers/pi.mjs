@@ -39,6 +39,7 @@ function modelsAt(url) {
       anthropic_mock: provider("anthropic-messages", url, true),
       responses: provider("openai-responses", `${url}/v1`, true),
       google_mock: provider("google-generative-ai", url, true),
+      pi_mock: provider("pi-messages", url, true),
       openai: provider("openai-responses", `${url}/v1`, true, "gpt-5.6-mock"),
     },
   };
@@ -97,7 +98,14 @@ export class PiRig extends Rig {
     this.saveSettings();
   }
 
-  async open({ provider = "completions", modelId = "mock", isProtected = true } = {}) {
+  get terminalCommand() {
+    return [process.execPath, this.cli, ...this.args];
+  }
+
+  /** With `isServed: false`, the test starts Pi itself, and `stored()` gives the log that it began last. */
+  async open({ provider = "completions", modelId = "mock", isProtected = true, isServed = true } = {}) {
+    this.sessionFile = undefined;
+    if (!isServed) return;
     if (!isProtected) await this.#launch(this.#unprotectedArgs);
     else if (!this.pi) await this.launch();
     this.pi.reset();
@@ -119,7 +127,8 @@ export class PiRig extends Rig {
   }
 
   stored() {
-    return fs.existsSync(this.sessionFile) ? fs.readFileSync(this.sessionFile, "utf8") : "";
+    const file = this.sessionFile ?? path.join(this.sessions, fs.readdirSync(this.sessions).sort().at(-1));
+    return fs.existsSync(file) ? fs.readFileSync(file, "utf8") : "";
   }
 
   /** Replaces the Pi process with a new one. */

@@ -2,7 +2,8 @@
 //
 // A reply is { text?, calls?, thinking?, signature?, items?, tokens? }, or a function from the request body to one. A
 // call is { name, args }, or { name, input } for a free-form tool. `items` are further Responses API output items, and
-// `tokens` is the usage to report. A reply of { respond(response) } writes the HTTP response itself.
+// `tokens` is the usage to report. `reasoningDetails` is a router's, for Chat Completions.
+// A reply of { respond(response) } writes the HTTP response itself.
 import { once } from "node:events";
 import http from "node:http";
 import { STREAMS } from "./streams.mjs";

@@ -1,6 +1,6 @@
 // A model's reply as the event stream of each of four provider APIs.
 
-function completionsStream({ text, calls = [], tokens }, newId) {
+function completionsStream({ text, calls = [], tokens, reasoningDetails }, newId) {
   const tool_calls = calls.map(({ name, args }, index) => ({
     index,
     id: newId("call"),
@@ -11,7 +11,14 @@ function completionsStream({ text, calls = [], tokens }, newId) {
     `data: ${JSON.stringify({ id: "mock", object: "chat.completion.chunk", choices: [{ index: 0, ...choice }], usage })}\n\n`;
   const usage = tokens && { prompt_tokens: tokens, completion_tokens: 1, total_tokens: tokens + 1 };
   return (
-    frame({ delta: { role: "assistant", content: text, ...(calls.length > 0 && { tool_calls }) } }) +
+    frame({
+      delta: {
+        role: "assistant",
+        content: text,
+        reasoning_details: reasoningDetails,
+        ...(calls.length > 0 && { tool_calls }),
+      },
+    }) +
     frame({ delta: {}, finish_reason: calls.length > 0 ? "tool_calls" : "stop" }, usage) +
     "data: [DONE]\n\n"
   );
@@ -94,7 +101,7 @@ function responsesStream({ text, calls = [], signature, items = [], tokens = 10 
 
 function googleStream({ text, calls = [], signature }) {
   const parts = [
-    ...(text ? [{ text }] : []),
+    ...(text ? [{ text, thoughtSignature: calls.length === 0 ? signature : undefined }] : []),
     ...calls.map((functionCall) => ({ functionCall, thoughtSignature: signature })),
   ];
   return `data: ${JSON.stringify({ candidates: [{ content: { role: "model", parts }, finishReason: "STOP" }] })}\n\n`;
