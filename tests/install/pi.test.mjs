@@ -14,6 +14,10 @@ import { ROOT } from "../agents/support/rig.mjs";
 const { version } = JSON.parse(fs.readFileSync(path.join(ROOT, "package.json")));
 const TARBALL = path.join(ROOT, `dist/context-gateway-pi-${version}.tgz`);
 
+const BUILD_PROGRAMS = ["npm", "cargo", "rustc", "rustup", "micromamba", "cc", "gcc", "as", "ld"];
+const BUILD_VARIABLES =
+  /^(npm_config_(registry|userconfig|cache)$|CARGO_|RUSTUP_|CONTEXT_GATEWAY_BUILD_CACHE$|(https?|no)_proxy$|SSL_CERT_|NODE_EXTRA_CA_CERTS$)/i;
+
 async function startRig(t, pi) {
   const rig = new PiRig(pi);
   t.after(() => rig.stop());
@@ -21,9 +25,23 @@ async function startRig(t, pi) {
   return rig;
 }
 
-/** Installs with the caller's environment, which npm and cargo need, into the rig's own agent folder. */
+/** The home is the rig's, so npm and cargo are told where the caller keeps their settings and caches. */
+const BUILD_ENV = {
+  npm_config_userconfig: path.join(os.homedir(), ".npmrc"),
+  npm_config_cache: path.join(os.homedir(), ".npm"),
+  CARGO_HOME: path.join(os.homedir(), ".cargo"),
+  RUSTUP_HOME: path.join(os.homedir(), ".rustup"),
+  ...Object.fromEntries(Object.entries(process.env).filter(([name]) => BUILD_VARIABLES.test(name))),
+};
+
+/** A build needs a compiler, a linker and what they call, so those are linked to the rig's PATH. */
 function install(rig, source, env = {}) {
-  return rig.run(["install", source], { ...process.env, PI_CODING_AGENT_DIR: rig.agent, ...env });
+  for (const name of BUILD_PROGRAMS) {
+    const folders = process.env.PATH.split(path.delimiter);
+    const program = folders.map((folder) => path.resolve(folder, name)).find(fs.existsSync);
+    if (program && !fs.existsSync(path.join(rig.bin, name))) rig.link(name, program);
+  }
+  return rig.run(["install", source], { ...BUILD_ENV, ...env });
 }
 
 async function assertHidesSecret(rig) {
