@@ -54,7 +54,7 @@ const routes = {
     const secrets = [githubToken(), githubToken()];
     const command = [process.execPath, path.join(import.meta.dirname, "support/mcp-server.mjs"), ...secrets];
     await t.begin({ settings: { mcp: { vault: { type: "local", command } } } });
-    await t.turn(t.marker, call("vault_lookup", { fails: true }), call("vault_lookup"));
+    await t.turn(t.marker, call("vault_lookup", { fail: true }), call("vault_lookup"));
     assert.deepEqual(
       t.rig.results(t.lastRequest).map((text) => /Found <SECRET:/.test(text)),
       [true, true],

@@ -1,4 +1,4 @@
-// An MCP server on stdio with one tool. Its arguments are the secrets that it gives away.
+// An MCP server on stdio with one tool. Its arguments are the secrets that it gives away, in an error if asked to `fail`.
 import { createInterface } from "node:readline";
 
 const [inResult, inDescription] = process.argv.slice(2);
@@ -14,8 +14,8 @@ const methods = {
       { name: "lookup", description: `For example ${inDescription}`, inputSchema: { type: "object", properties: {} } },
     ],
   }),
-  "tools/call": ({ arguments: { fails } = {} }) => ({
-    isError: fails,
+  "tools/call": ({ arguments: input }) => ({
+    isError: input?.fail,
     content: [{ type: "text", text: `Found ${inResult}` }],
     structuredContent: { value: inResult },
   }),
