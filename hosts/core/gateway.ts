@@ -36,7 +36,7 @@ export interface Agent {
 }
 
 /** Conversations that run side by side, such as subagents', each have a cache. The least recent one goes first. */
-const MAX_CONVERSATIONS = 8;
+const MAX_CONVERSATIONS = 24;
 
 /** Paths come from repositories, and must not steer a terminal. */
 const signed = (text: string): string => `Context Gateway: ${text.replace(/\p{Cc}/gu, "\uFFFD")}`;

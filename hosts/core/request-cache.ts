@@ -9,6 +9,8 @@ import { salvage } from "./withholding.ts";
 
 /** Each further round needs a new secret or a new failure in text that has been checked already. */
 const MAX_ROUNDS = 4;
+/** Longer than the name of a model. */
+const LONGEST_SETTING = 256;
 
 /** A list, whose elements are pieces, or another member, which is one piece. */
 interface Section {
@@ -31,6 +33,7 @@ interface Piece {
 const REMOVAL: Patch[] = [{ path: [], action: "remove" }];
 
 const isRemoved = (piece: Piece): boolean => piece.cuts === REMOVAL;
+const isSetting = (value: unknown): boolean => typeof value === "string" && value.length <= LONGEST_SETTING;
 const sectionId = (path: Path, isList: boolean): string => JSON.stringify([isList, ...path]);
 
 function section(path: string[], value: unknown): Section {
@@ -61,10 +64,9 @@ function patchesFor({ path, isList, values }: Section, pieces: Piece[]): Patch[]
   return [{ path, action: "set", value: kept }];
 }
 
-/** One payload made of just these pieces. */
-function assemble(groups: Iterable<Piece[]>, model: string | undefined): Fields {
-  // The sanitizer falls back on the payload's own model.
-  let payload: Fields = { model };
+/** One payload made of the settings and just these pieces. */
+function assemble(groups: Iterable<Piece[]>, settings: Fields): Fields {
+  let payload = settings;
   for (const group of groups) {
     const { path, isList } = (group[0] as Piece).section;
     const values = group.map((piece) => applyPatches(piece.snapshot, piece.cuts));
@@ -90,7 +92,8 @@ export class RequestCache {
   /** The revision and model for which the pieces' patches hold. */
   #validFor = "";
   #selected: Model | undefined;
-  #payloadModel: string | undefined;
+  /** The payload's short strings. They go along with any piece, since one of them names the model. */
+  #settings: Fields = {};
 
   constructor(plugin: Plugin) {
     this.#plugin = plugin;
@@ -99,9 +102,9 @@ export class RequestCache {
   /** The payload, redacted and then sanitized: itself if nothing changed. Throws if no instance will start. */
   check(payload: Fields, selected: Model | undefined): Fields {
     this.#selected = selected;
-    this.#payloadModel = typeof payload.model === "string" ? payload.model : undefined;
     const sections = sectionsOf(payload);
     this.#pieces = new Map(sections.map((section) => [section.id, this.#split(section)]));
+    this.#settings = Object.fromEntries(Object.entries(payload).filter(([, value]) => isSetting(value)));
     this.#settle([...this.#pieces.values()].flat());
     // Backwards, since an object's own patches may remove it, or a list in it.
     const patches = sections.reverse().flatMap((section) => patchesFor(section, this.#pieces.get(section.id) ?? []));
@@ -122,7 +125,7 @@ export class RequestCache {
   }
 
   #state(): string {
-    return [this.#plugin.revision, this.#selected?.provider, this.#selected?.id, this.#payloadModel].join("\n");
+    return [this.#plugin.revision, this.#selected?.provider, this.#selected?.id, this.#settings.model].join("\n");
   }
 
   /** Gets an answer for every piece, and starts over when what the plugin learns on the way outdates the others. */
@@ -134,14 +137,15 @@ export class RequestCache {
 
       const open = pieces.filter((piece) => !piece.patches);
       if (open.length === 0) return;
-      const answers = orNothing(() => this.#ask(open));
+      const answers = orNothing(() => this.#ask(open, this.#settings));
       for (const [index, piece] of open.entries()) piece.patches = answers?.[index] ?? this.#askAlone(piece);
       if (answers && open.length === pieces.length) this.#validFor = this.#state();
     }
   }
 
   #askAlone(piece: Piece): Patch[] {
-    const check = (snapshot: unknown): Patch[] => this.#ask([{ ...piece, snapshot, cuts: [] }])[0] as Patch[];
+    // Without the settings, which may be what failed.
+    const check = (snapshot: unknown): Patch[] => this.#ask([{ ...piece, snapshot, cuts: [] }], {})[0] as Patch[];
     const patches = orNothing(() => check(applyPatches(piece.snapshot, piece.cuts)));
     if (patches) return patches;
     const salvaged = salvage(this.#plugin, piece.snapshot, check);
@@ -150,9 +154,9 @@ export class RequestCache {
   }
 
   /** The patches for each piece. Throws if they were not checked. */
-  #ask(pieces: Piece[]): Patch[][] {
+  #ask(pieces: Piece[], settings: Fields): Patch[][] {
     const groups = Map.groupBy(pieces, (piece) => piece.section.id);
-    const json = JSON.stringify(assemble(groups.values(), this.#payloadModel));
+    const json = JSON.stringify(assemble(groups.values(), settings));
     const redactions = this.#plugin.redact((session) => session.redactRequest(json), json.length);
     const removals = this.#plugin.attempt(
       (_session, { gateway }) => gateway.sanitizeRequest(json, this.#selected),
@@ -163,7 +167,8 @@ export class RequestCache {
     for (const patch of [...redactions, ...toPatches(removals ?? [])]) {
       const [piece, path] = follow(groups, patch.path);
       if (piece) answers.get(piece)?.push({ ...patch, path });
-      else if (patch.path[0] !== "model") throw new Error("an edit belongs to no piece of the request");
+      else if (!Object.hasOwn(settings, patch.path[0] ?? ""))
+        throw new Error("an edit belongs to no piece of the request");
     }
     // An answer is only kept once it is known to fit.
     for (const [piece, patches] of answers) applyPatches(piece.snapshot, changesOf({ ...piece, patches }));

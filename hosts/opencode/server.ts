@@ -6,7 +6,7 @@ import type { Fields } from "../core/json.ts";
 import { type Conversation, Conversations } from "./src/conversations.ts";
 import { viewsOfPart } from "./src/history.ts";
 import type { AskPermission, CallInfo, Config, Event, Instance, Message, Part, ToolOutput } from "./src/opencode.ts";
-import { checkHistory, guardFetch, SESSION_HEADER } from "./src/requests.ts";
+import { checkHistory, checkSystemPrompt, guardFetch, SESSION_HEADER } from "./src/requests.ts";
 import { catchesParts, guardStorage } from "./src/storage.ts";
 import { checkResult, reviewCall } from "./src/tools.ts";
 import { asksByPermission, PERMISSION, User } from "./src/user.ts";
@@ -119,15 +119,8 @@ async function server(instance: Instance) {
     }),
 
     "experimental.chat.system.transform": hook(
-      async ({ gateway }, { sessionID }: Partial<InSession>, { system }: { system: string[] }) => {
-        const checked = await gateway.checkRequest({ system }, undefined, `system ${sessionID}`);
-        const note = gateway.placeholderNote;
-        // Some models take one system message only.
-        const redacted = (checked.system as string[]).map((text, index) =>
-          index === 0 && note ? `${text}\n\n${note}` : text,
-        );
-        system.splice(0, system.length, ...redacted);
-      },
+      (conversation, { sessionID = "" }: Partial<InSession>, { system }: { system: string[] }) =>
+        checkSystemPrompt(conversation, sessionID, system),
     ),
 
     async "experimental.chat.messages.transform"(_input: Fields, { messages }: { messages: Message[] }) {

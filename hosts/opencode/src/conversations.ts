@@ -15,7 +15,9 @@ export class Conversation {
   readonly id: string;
   /** The newest known messages of each session in it. */
   readonly messages = new Map<string, Message[]>();
-  /** The parts of the calls that have not ended, by id, with who made each. */
+  /** The newest system prompt of each, before it was redacted. */
+  readonly systemPrompts = new Map<string, string[]>();
+  /** The calls that have not ended, by id: who made each, or that its result has been checked. */
   readonly openCalls = new Map<string, "model" | "user" | "checked">();
   askPermission: AskPermission | undefined;
   isBusy = false;

@@ -1,6 +1,6 @@
 // OpenCode's stored messages in the plugin's form, where a call and its result are messages of their own.
 import type { Fields } from "../../core/json.ts";
-import type { Message, Part } from "./opencode.ts";
+import type { Message, OtherPart, Part } from "./opencode.ts";
 
 /** A message for the plugin, and how to put a redacted copy of it back into the part that it came from. */
 export interface View {
@@ -22,9 +22,20 @@ function textView<Name extends string>(frame: Fields, owner: { [key in Name]?: s
   return [{ message: { ...frame, content: [{ type: "text", text }] }, writeBack }];
 }
 
-/** Reasoning is left out: it may be signed, which only the finished request shows. */
+/**
+ * Reasoning is changed only in the finished request, which shows whether it is signed. Its signature is enough for the
+ * plugin to note here that the text before it has changed, and then to leave it out there.
+ */
+function reasoningViews(role: string, { metadata = {} }: OtherPart): View[] {
+  const signatures = Object.values(metadata).flatMap((seals) => seals?.signature ?? seals?.redactedData ?? []);
+  return signatures.map((signature) => ({
+    message: { role, content: [{ type: "thinking", thinking: "", signature }] },
+    writeBack() {},
+  }));
+}
+
 export function viewsOfPart(role: string, part: Part): View[] {
-  if (part.type === "reasoning") return [];
+  if (part.type === "reasoning") return reasoningViews(role, part);
   if (part.type !== "tool") return [...textView({ role }, part, "text"), ...textView({ role }, part, "prompt")];
 
   const { tool, callID, state } = part;

@@ -27,6 +27,8 @@ export interface OtherPart extends StoredPart {
   type: "text" | "subtask" | "reasoning" | "file";
   text?: string;
   prompt?: string;
+  /** By provider. */
+  metadata?: Record<string, { signature?: string; redactedData?: string } | undefined>;
 }
 
 export type Part = ToolPart | OtherPart;

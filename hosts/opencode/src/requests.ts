@@ -15,12 +15,29 @@ export async function checkHistory(conversation: Conversation, sessionID: string
   conversation.messages.set(sessionID, history);
   const views = viewsOf(history);
   const messages = views.map((view) => view.message);
-  const checked = await conversation.gateway.checkRequest({ messages }, undefined, `history ${sessionID}`);
+  // Signed reasoning is bound to the system prompt too.
+  const system = conversation.systemPrompts.get(sessionID);
+  const checked = await conversation.gateway.checkRequest({ system, messages }, undefined, `history ${sessionID}`);
   const redacted = checked.messages as Fields[];
   if (redacted.length !== views.length) throw new Error("Context Gateway could not check the history.");
   for (const [index, view] of views.entries()) {
     if (redacted[index] !== view.message) view.writeBack(redacted[index] as Fields);
   }
+}
+
+/** The same for the system prompt, which also gets the line that explains placeholders. */
+export async function checkSystemPrompt(
+  conversation: Conversation,
+  sessionID: string,
+  system: string[],
+): Promise<void> {
+  const { gateway, systemPrompts } = conversation;
+  systemPrompts.set(sessionID, [...system]);
+  const checked = await gateway.checkRequest({ system }, undefined, `system ${sessionID}`);
+  system.splice(0, system.length, ...(checked.system as string[]));
+  const note = gateway.placeholderNote;
+  // Some models take only one system message.
+  if (note) system[0] = `${system[0] ?? ""}\n\n${note}`;
 }
 
 /** `check` gives the body to send for a session, and rejects if nothing may be sent. */

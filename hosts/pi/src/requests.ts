@@ -44,17 +44,17 @@ export async function checkRequest(
 }
 
 function guarded(gateway: Gateway, provider: PreparedRequest["provider"]): PreparedRequest["provider"] {
-  const check = (context: unknown): unknown => {
+  const check = ({ id: model }: Model, context: unknown): unknown => {
     try {
-      return atOnce(gateway.checkRequest({ context }, undefined, "context")).context;
+      return atOnce(gateway.checkRequest({ model, context }, undefined, "context")).context;
     } catch (error) {
       throw notSent(gateway, error);
     }
   };
   return {
     ...provider,
-    stream: (model, context, ...rest) => provider.stream(model, check(context), ...rest),
-    streamSimple: (model, context, ...rest) => provider.streamSimple(model, check(context), ...rest),
+    stream: (model, context, ...rest) => provider.stream(model, check(model, context), ...rest),
+    streamSimple: (model, context, ...rest) => provider.streamSimple(model, check(model, context), ...rest),
   };
 }
 
