@@ -1,4 +1,5 @@
 // Tool calls and their results.
+import { homedir } from "node:os";
 import { resolve } from "node:path";
 import type { Inquiry } from "../../core/calls.ts";
 import type { Fields } from "../../core/json.ts";
@@ -14,7 +15,9 @@ export async function reviewCall(
   args: Fields,
   ask: Inquiry["ask"],
 ): Promise<string | undefined> {
-  const inquiry = { resolve: (path: string) => resolve(instance.directory, path), ask };
+  // Only a shell knows `~`.
+  const expand = (path: string): string => (toolName === "bash" ? path.replace(/^~(?=\/|$)/, homedir) : path);
+  const inquiry = { resolve: (path: string) => resolve(instance.directory, expand(path)), ask };
   const verdict = await gateway.reviewCall({ id, toolName, input: args }, inquiry);
   if (verdict.refusal !== undefined || verdict.input === args) return verdict.refusal;
   keepOwnArguments(args);
