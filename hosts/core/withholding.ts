@@ -5,7 +5,7 @@ import { type Fields, isFields, snapshot } from "./json.ts";
 import { applyPatches, type Patch, type Path } from "./patches.ts";
 import type { Plugin } from "./plugin.ts";
 
-const WITHHELD =
+export const WITHHELD =
   "[Withheld by Context Gateway, which could not check this for secrets. If it is a tool's result, the tool did run.]";
 
 /** Longer than any role, type or id, which must stay for a message to make sense. */

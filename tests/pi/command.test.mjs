@@ -2,8 +2,7 @@
 import assert from "node:assert/strict";
 import fs from "node:fs";
 import path from "node:path";
-import { test } from "node:test";
-import { bash, edit, PACKAGE, read, write } from "../agents/drivers/pi.mjs";
+import { bash, read, write } from "../agents/drivers/pi.mjs";
 import { dotenv, githubToken, lines, opaque } from "../agents/support/data.mjs";
 import { call, together } from "../agents/support/provider.mjs";
 import { writeFile } from "../agents/support/rig.mjs";
@@ -48,16 +47,12 @@ const scenarios = {
     assert.ok(!saved.includes(harmless) && fs.lstatSync(link).isSymbolicLink());
   },
 
-  async "allow alone lists the placeholders with the text before each, also after a restart"(t) {
+  async "allow alone lists the secrets, also after a restart"(t) {
     await t.begin({ files: { ".env": dotenv().text } });
     await t.turn("Read it.", read(".env"));
     const { placeholder } = t;
-    await t.turn("Edit it.", edit(".env", "LOG_LEVEL=info", "LOG_LEVEL=debug"));
-    assert.match(t.changed(".env"), /debug/);
     await t.restart();
-    const listing = await t.pi.command("/context-gateway allow");
-    assert.ok(listing.includes(`${placeholder}  after GITHUB_TOKEN=`));
-    assert.match(listing, /> {2}after DB_PASSWORD=\n.*> {2}after DATABASE_URL=postgres:..app:$/);
+    assert.match(await t.pi.command("/context-gateway allow"), new RegExp(`GITHUB_TOKEN +\\.env +${placeholder}`));
   },
 
   async "a placeholder that the model saw before it was allowed still does no damage"(t) {
@@ -82,11 +77,9 @@ const scenarios = {
     assert.match(await t.pi.command("/context-gateway mode enforce"), /usage: /);
   },
 
-  async "doctor shows the capability matrix and the paths with no hook, whatever tools have printed"(t) {
+  async "doctor shows the paths with no hook, whatever tools have printed"(t) {
     await t.begin();
     const before = await t.pi.command("/context-gateway doctor");
-    assert.equal(before.match(/ (supported|limited|unsupported) /g).length, 8);
-    assert.match(before, /MCP +unsupported +none +none/i);
     for (const topic of [/tool arguments/, /signed reasoning/i, /temporary file/, /other extensions/])
       assert.match(before, topic);
     await t.turn("Go.", bash(`echo '{"a": 1}' '<html>' /tmp/artifact.json`));
@@ -193,15 +186,3 @@ const scenarios = {
 };
 
 inEveryPi(scenarios);
-
-// Only Pi's terminal interface asks for completions, so the command is registered by hand.
-test("completions offer the subcommands, and close once one is complete so that Enter runs it", async () => {
-  const { createExtension } = await import(path.join(PACKAGE, "adapter.mjs"));
-  const commands = new Map();
-  createExtension({})({ on() {}, registerCommand: (name, command) => commands.set(name, command) });
-  const { getArgumentCompletions } = commands.get("context-gateway");
-  const offered = (typed) => getArgumentCompletions(typed)?.map((item) => item.label);
-  assert.deepEqual(offered(""), ["status", "doctor", "mode observe", "mode off", "allow"]);
-  assert.deepEqual(offered("mode o"), ["mode observe", "mode off"]);
-  for (const typed of ["status", "mode off", "allow", "unknown"]) assert.equal(offered(typed), undefined, typed);
-});

@@ -117,7 +117,7 @@ inEveryPi({
     const secret = await afterReading(t, { files: { "db.ini": lines(`db_password=${password}`) } });
     await t.turn("Read it.", read("db.ini"));
     await isWritten(t, secret, ".env.local");
-    assert.match(await t.pi.command("/context-gateway list"), /CI_TOKEN +\.env +1\b/);
+    assert.match(await t.pi.command("/context-gateway list"), /^CI_TOKEN +\.env .* 1$/m);
     await t.restart();
     assert.match(await t.pi.command("/context-gateway list"), /db_password +db\.ini/);
     t.assertHidden([secret.token, password]);

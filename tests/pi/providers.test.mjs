@@ -102,7 +102,8 @@ const scenarios = {
     await t.begin();
     const reasoningDetails = [{ type: "reasoning.text", text: `It could be ${token}`, index: 0 }];
     await t.turn("Think.", { reasoningDetails, ...bash("true") });
-    assert.match(t.jsonl, /It could be <SECRET:/);
+    await t.turn("Go on.", { reasoningDetails: [{ ...reasoningDetails[0], text: "Harmless." }], ...bash("true") });
+    assert.equal(t.lastRequest.messages.at(-2).reasoning_details[0].text, "Harmless.");
     t.assertHidden([token]);
   },
 
@@ -143,7 +144,7 @@ const scenarios = {
     const password = opaque();
     const [before, bound, after] = ["before", "bound", "after"].map((thinking) => ({ thinking, signature: opaque() }));
     const sentThinking = () =>
-      t.lastRequest.messages.flatMap(({ content }) => content).flatMap((part) => part.thinking ?? []);
+      t.lastRequest.messages.flatMap(({ content }) => content).flatMap((part) => part?.thinking ?? []);
     await t.begin({
       files: { "run.log": lines(password), "db.ini": lines(`password=${password}`) },
       provider: "anthropic_mock",

@@ -19,17 +19,14 @@ async function afterReading(t, options) {
 }
 
 const scenarios = {
-  async "a pasted token goes into .env after one confirmation that names its kind and the file"(t) {
+  async "a pasted token goes into .env unasked"(t) {
     const token = githubToken();
     await t.begin();
-    t.pi.answer = () => true;
     await t.turn(`Put ${token} in .env`, (body) =>
       write(".env", `TOKEN=${placeholdersIn(JSON.stringify(body.messages.at(-1)))[0]}\n`),
     );
     assert.equal(t.changed(".env"), `TOKEN=${token}\n`);
-    assert.equal(t.pi.questions.length, 1);
-    assert.match(t.pi.questions[0], /github/);
-    assert.match(t.pi.questions[0], /\.env/);
+    t.assertAsked(0);
     t.assertHidden([token]);
   },
 
@@ -44,7 +41,7 @@ const scenarios = {
 
   async "a confirmed command runs with the value, and its output is hidden again"(t) {
     const { token, placeholder } = await afterReading(t);
-    t.pi.answer = () => true;
+    t.answerWith(/Once/);
     await t.turn("Use it.", bash(`echo '${placeholder}' | tee used.txt`));
     assert.equal(t.changed("used.txt"), lines(token));
     assert.equal(t.shown.trim(), placeholder);
@@ -53,14 +50,14 @@ const scenarios = {
 
   async "parallel calls each get a question and an answer of their own"(t) {
     const { token, placeholder } = await afterReading(t);
-    t.pi.answer = ({ text }) => text.includes("yes.env");
+    t.pi.answer = ({ text }) => (text.includes("yes.env") ? "Once" : "No");
     await t.turn("Copy it twice.", together(write("no.env", placeholder), write("yes.env", placeholder)));
     assert.deepEqual([t.changed("no.env"), t.changed("yes.env"), t.pi.questions.length], [undefined, token, 2]);
   },
 
   async "aborting the run closes an open question, and nothing is written"(t) {
     const { placeholder } = await afterReading(t);
-    t.pi.answer = () => t.pi.send("abort").then(() => true);
+    t.pi.answer = () => t.pi.send("abort").then(() => "Once");
     await t.turn("Copy it.", write("new.env", placeholder));
     assert.equal(t.changed("new.env"), undefined);
     assert.equal(await t.counter("pendingCalls"), 0);
@@ -84,24 +81,21 @@ const scenarios = {
   },
 
   async "a weak password is hidden only where it is one, and can still be copied"(t) {
-    await t.begin({ files: { "db.yml": lines("image: postgres", "POSTGRES_PASSWORD: postgres") } });
+    await t.begin({ files: { "db.yml": lines("image: tulip", "POSTGRES_PASSWORD: tulip") } });
     await t.turn("Read it.", read("db.yml"));
-    assert.equal(t.shown, lines("image: postgres", `POSTGRES_PASSWORD: ${t.placeholder}`));
-    t.pi.answer = () => true;
+    assert.equal(t.shown, lines("image: tulip", `POSTGRES_PASSWORD: ${t.placeholder}`));
+    t.answerWith(/Once/);
     await t.turn("Copy it.", write("new.env", `PW=${t.placeholder}`));
-    assert.deepEqual([t.changed("new.env"), t.pi.questions.length], ["PW=postgres", 1]);
+    assert.deepEqual([t.changed("new.env"), t.pi.questions.length], ["PW=tulip", 1]);
   },
 
-  async "a value that would need escaping is refused, even in the file that holds it"(t) {
+  async "a value that goes into a URL is encoded for it"(t) {
     const password = `${opaque()}/@${opaque()}`;
     await t.begin({ files: { ".env": lines(`DB_PASSWORD=${password}`) } });
     await t.turn("Read it.", read(".env"));
     const [line, url] = [`DB_PASSWORD=${t.placeholder}`, `URL=postgres://app:${t.placeholder}@db/app`];
-    t.pi.answer = () => true;
-    for (const reply of [write(".env", lines(line, url)), edit(".env", line, url), write("new.env", url)]) {
-      await t.turn("Make it a URL.", reply);
-      assert.match(t.shown, /would need escaping/);
-    }
+    await t.turn("Make it a URL.", edit(".env", line, url), read(".env"));
+    assert.equal(t.changed(".env"), lines(`URL=postgres://app:${encodeURIComponent(password)}@db/app`));
     t.assertHidden([password]);
   },
 
@@ -125,13 +119,12 @@ const scenarios = {
     t.assertHidden([password, ...key.slice(2, -2)]);
   },
 
-  async "a placeholder made under another key is never saved over the value unasked"(t) {
+  async "a placeholder made under another key is never saved over the value"(t) {
     const { token, placeholder } = await afterReading(t);
     fs.rmSync(path.join(t.rig.configFolder, "key"));
     await t.restart();
     await t.turn("Save it.", write("old.env", `TOKEN=${placeholder}\n`));
-    assert.match(t.pi.questions[0], /as plain text/);
-    assert.match(t.shown, /Read the file that holds the secret again/);
+    assert.match(t.shown, /refused.*[Rr]ead the file/);
     t.assertHidden([token]);
   },
 
@@ -232,7 +225,7 @@ const newestOnly = {
     t.pi.answer = async () => {
       await setTimeout(100);
       seenWhileOpen.push(t.pi.questions.length);
-      return true;
+      return "Once";
     };
     const code = `const content = await tools.read({ path: "old.env" });
       await Promise.all(["a", "b"].map((path) => tools.write({ path, content })));`;
