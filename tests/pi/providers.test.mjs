@@ -144,7 +144,7 @@ const scenarios = {
     const password = opaque();
     const [before, bound, after] = ["before", "bound", "after"].map((thinking) => ({ thinking, signature: opaque() }));
     const sentThinking = () =>
-      t.lastRequest.messages.flatMap(({ content }) => content).flatMap((part) => part?.thinking ?? []);
+      t.lastRequest.messages.flatMap(({ content }) => content).flatMap((part) => part.thinking ?? []);
     await t.begin({
       files: { "run.log": lines(password), "db.ini": lines(`password=${password}`) },
       provider: "anthropic_mock",
@@ -156,8 +156,9 @@ const scenarios = {
     assert.ok(!t.mock.requests.at(-1).raw.includes(password));
     assert.deepEqual(sentThinking(), ["before", "after"]);
     await t.restart();
+    await t.pi.send("set_model", { provider: "anthropic_mock", modelId: "mock" });
     await t.turn("Once more.");
-    assert.ok(!sentThinking().includes("bound"));
+    assert.deepEqual(sentThinking(), ["before", "after"]);
   },
 
   async "the sanitizer removes rejected fields for openai alone, and brings back no secret"(t) {
