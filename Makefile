@@ -12,20 +12,21 @@ RUST := scripts/with-toolchain --no-node
 CARGO := $(RUST) cargo
 NPM := scripts/with-toolchain npm
 PYTHON_TOOLS := $(CONTEXT_GATEWAY_BUILD_CACHE)/python
+PACKAGES := dist/claude-code dist/opencode dist/pi
 
 # Always selected alone: other packages would change the features of shared dependencies, and rebuild Wasmtime.
 HARNESS := --locked --release --package context-gateway
 OTHERS := --locked --workspace --exclude context-gateway
 CHROMIUM ?= $(shell command -v chromium || command -v chromium-browser || command -v google-chrome)
 
-.PHONY: demo test test-stages test-harness test-contract test-accuracy test-examples test-pi test-install \
-	test-cargo-component lint format schema dist bench fuzz always
+.PHONY: demo test test-stages test-harness test-contract test-accuracy test-examples test-agents test-install \
+	test-cargo-component install uninstall lint format schema dist bench fuzz always
 .NOTPARALLEL:
 
 demo: dist/context-gateway
 	@examples/demo/run dist/context-gateway
 
-test: test-stages test-harness test-accuracy test-examples test-pi
+test: test-stages test-harness test-accuracy test-examples test-agents
 
 test-stages:
 	$(CARGO) test $(OTHERS)
@@ -45,7 +46,7 @@ test-examples: dist/context-gateway dist/context-gateway.wasm $(PYTHON_TOOLS)/in
 	$(CARGO) build $(HARNESS) --example host
 	$(PYTHON_TOOLS)/bin/python tests/examples.py "$(CARGO_TARGET_DIR)/release/examples/host"
 
-test-pi: dist/pi dist/opencode target/faulty.wasm
+test-agents: $(PACKAGES) target/faulty.wasm
 	$(NPM) test
 
 test-install: dist
@@ -78,10 +79,10 @@ format: node_modules $(PYTHON_TOOLS)/installed
 schema:
 	UPDATE_SCHEMA=1 $(CARGO) test $(OTHERS) --lib schema
 
-dist: dist/context-gateway dist/context-gateway.wasm dist/pi dist/opencode
+dist: dist/context-gateway dist/context-gateway.wasm $(PACKAGES)
 	scripts/package $(VERSION) $(PLATFORM)
 
-bench: dist/context-gateway dist/pi dist/opencode $(PYTHON_TOOLS)/installed
+bench: dist/context-gateway $(PACKAGES) $(PYTHON_TOOLS)/installed
 	$(PYTHON_TOOLS)/bin/pip install --quiet --requirement bench/requirements.txt
 	scripts/with-toolchain python3 bench/command.py dist/context-gateway $(PYTHON_TOOLS)/bin/kingfisher
 	$(NPM) run bench
@@ -91,6 +92,13 @@ FUZZ_SECONDS ?= 600
 fuzz:
 	$(RUST) scripts/fuzz $(FUZZ_SECONDS) $(FUZZ_TARGETS)
 
+# Into ~/.local, or the PREFIX that is given.
+install: dist/context-gateway $(PACKAGES)
+	dist/context-gateway install $(if $(PREFIX),--prefix "$(PREFIX)")
+
+uninstall: dist/context-gateway
+	dist/context-gateway uninstall $(if $(PREFIX),--prefix "$(PREFIX)")
+
 dist/context-gateway: always
 	$(CARGO) build $(HARNESS)
 	@mkdir -p dist
@@ -99,7 +107,7 @@ dist/context-gateway: always
 dist/context-gateway.wasm: always
 	scripts/build-component $@
 
-dist/pi dist/opencode: dist/context-gateway.wasm node_modules always
+$(PACKAGES): dist/context-gateway.wasm node_modules always
 	$(NPM) run build -- $(@F) $< $@
 
 target/faulty.wasm: always

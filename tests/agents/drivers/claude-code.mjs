@@ -71,10 +71,16 @@ class ClaudeProcess extends JsonLinesProcess {
     return answer ? { behavior: "allow", updatedInput: { ...input, answers: { [text]: answer } } } : undefined;
   }
 
+  /** Resolves once Claude Code takes prompts. */
+  ready() {
+    this.write({ type: "control_request", request_id: "ready", request: { subtype: "initialize" } });
+    return this.next("control_response");
+  }
+
   /** Runs a turn, and gives its `result` event. */
-  prompt(content) {
+  prompt(content, timeout) {
     this.write({ type: "user", message: { role: "user", content } });
-    return this.next("result");
+    return this.next("result", timeout);
   }
 }
 
@@ -132,13 +138,27 @@ export class ClaudeCodeRig extends Rig {
     emptyFolder(this.agent);
   }
 
-  /** `settings` are the user's, `args` go to Claude Code, and `mod` is the folder to load. */
-  open({ settings, isProtected = true, ...options } = {}) {
+  /** `settings` are the user's, `args` go to Claude Code, and `mod` is the folder to load. With
+   * `isServed: false` nothing starts, for a test that runs `terminalCommand` itself. */
+  open({ settings, isProtected = true, isServed = true, ...options } = {}) {
     const permissions = { allow: ["Read", "Edit", "Write", "NotebookEdit", "Bash", "Agent", "mcp__vault"] };
     writeFile(path.join(this.agent, "settings.json"), JSON.stringify({ permissions, ...settings }));
     this.#sessionId = randomUUID();
     this.#options = options;
-    return this.#launch(isProtected, "--session-id");
+    return isServed ? this.#launch(isProtected, "--session-id") : this.#prepareTerminal();
+  }
+
+  #prepareTerminal() {
+    // In the terminal, Claude Code writes its type declarations into the folder of a mod.
+    const mod = path.join(this.tmp, "mod");
+    fs.cpSync(MOD, mod, { recursive: true });
+    this.terminalCommand = [CLAUDE, "--permission-mode", "manual", "--plugin-dir", mod];
+    const answers = {
+      hasCompletedOnboarding: true,
+      projects: { [this.project]: { hasTrustDialogAccepted: true } },
+      customApiKeyResponses: { approved: [this.env.ANTHROPIC_API_KEY] },
+    };
+    writeFile(path.join(this.agent, ".claude.json"), JSON.stringify(answers));
   }
 
   restart() {
@@ -161,12 +181,11 @@ export class ClaudeCodeRig extends Rig {
     return (await this.claude.prompt(text)).result;
   }
 
-  /** The session's transcripts, subagents' included. They are whole only once the process has ended. */
+  /** The session's transcripts, subagents' included, and the prompts typed. They are whole only once the process has ended. */
   async stored() {
     await this.close();
-    const folder = path.join(this.agent, "projects");
-    const names = fs.readdirSync(folder, { recursive: true }).filter((name) => name.endsWith(".jsonl"));
-    return names.map((name) => fs.readFileSync(path.join(folder, name), "utf8")).join("");
+    const names = fs.globSync(["projects/**/*.jsonl*", "history.jsonl", "paste-cache/*"], { cwd: this.agent });
+    return names.map((name) => fs.readFileSync(path.join(this.agent, name), "utf8")).join("");
   }
 
   async close() {

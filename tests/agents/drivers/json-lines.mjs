@@ -22,11 +22,11 @@ export class JsonLinesProcess {
     this.child.stdin.write(`${JSON.stringify(message)}\n`);
   }
 
-  async next(name) {
+  async next(name, timeout = STEP_TIMEOUT_MS) {
     const exited = this.child.closed.then(() => {
       throw new Error(`the agent exited: ${this.child.errors.slice(0, 1000)}`);
     });
-    const signal = AbortSignal.timeout(STEP_TIMEOUT_MS);
+    const signal = AbortSignal.timeout(timeout);
     const [message] = await Promise.race([once(this.#messages, name, { signal }), exited]);
     return message;
   }

@@ -38,6 +38,7 @@ const origin = {
     };
     await t.begin({ files });
     await t.turn(t.marker, t.read("config/master.key"), t.shell("cat secrets/db_password"), t.read(".vault_pass"));
+    for (const result of t.rig.results(t.lastRequest)) assert.match(result, /^<SECRET:[^>]*>$/m);
     await t.assertNowhere(Object.values(files));
   },
 

@@ -25,7 +25,7 @@ export const STEP_TIMEOUT_MS = 90_000;
 
 /** All that is on PATH, so that no agent which is installed on this machine can be found. */
 const PROGRAMS = `awk base64 basename bash cat chmod cmp cp curl cut date diff dirname echo env false find git grep gzip
-  head id install ln ls mkdir mkfifo mktemp mv od printenv printf ps pwd readlink realpath rm rmdir sed seq sh sleep sort
+  head id install ln ls make mkdir mkfifo mktemp mv od printenv printf ps pwd readlink realpath rm rmdir sed seq sh sleep sort
   stat tail tar tee test touch tr true uname wc which xargs yes`.split(/\s+/);
 
 export function writeFile(file, contents) {

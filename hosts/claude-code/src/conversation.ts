@@ -1,0 +1,45 @@
+// The conversation that the process is in, and its gateway. `/clear` and `/resume` start another.
+import { Gateway } from "../../core/gateway.ts";
+import type { Engine, ToolCall } from "./engine.ts";
+import { openPort } from "./port.ts";
+
+interface OpenCall extends Pick<ToolCall, "tool" | "agentId"> {
+  /** Its result, once checked. Claude Code interprets WebAssembly, so a second scan is worth saving. */
+  checkedText?: string;
+}
+
+export interface Conversation {
+  gateway: Gateway;
+  /** The messages so far, for an instance of the plugin that replaces another. */
+  history: object[];
+  /** The calls whose results have yet to be stored, by id. */
+  calls: Map<string, OpenCall>;
+}
+
+let current: Promise<Conversation> | undefined;
+
+async function open($: Engine): Promise<Conversation> {
+  const [port, { version }, directory, messages] = await Promise.all([
+    openPort($),
+    $.session.version(),
+    $.session.root(),
+    $.session.messages({ as: "api" }),
+  ]);
+  const history = [...messages];
+  const agent = { name: "claude-code", version, directory, offersChoices: true, history: () => history };
+  const gateway = new Gateway(port, agent);
+  await gateway.start();
+  return { gateway, history, calls: new Map() };
+}
+
+export function conversationOf($: Engine): Promise<Conversation> {
+  current ??= open($).catch((error) => {
+    current = undefined;
+    throw error;
+  });
+  return current;
+}
+
+export function endConversation(): void {
+  current = undefined;
+}

@@ -1,0 +1,115 @@
+// The part of Claude Code's interface for mods that this one uses.
+
+interface Stat {
+  kind: "file" | "dir" | "other";
+  size: number;
+  isLink: boolean;
+  realPath?: string;
+}
+
+/** Claude Code reads the source for its uses of this, so it is always called `$`, and is only ever passed on whole. */
+export interface Engine {
+  command: { register(command: { name: string; description: string; argumentHint: string }): Promise<unknown> };
+  env: { get(name: string): Promise<string | undefined> };
+  fs: {
+    exists(path: string): Promise<boolean>;
+    list(path: string): Promise<{ name: string; kind: Stat["kind"] }[]>;
+    read(path: string, range: { as: "bytes"; offset: number; length: number }): Promise<{ base64: string }>;
+    rename(from: string, to: string): Promise<void>;
+    stat(path: string, options?: { resolve: true }): Promise<Stat>;
+    write(path: string, text: string, options: { ifVersion: 0 }): Promise<unknown>;
+  };
+  process: { run(argv: string[], options?: { cwd: string }): Promise<{ exitCode: number; stdout: string }> };
+  session: {
+    cwd(): Promise<string>;
+    messages(options: { as: "api" }): Promise<object[]>;
+    root(): Promise<string>;
+    version(): Promise<{ version: string }>;
+  };
+  ui: {
+    ask(question: string, options: { header: string; options: string[] }): Promise<string>;
+    close(pane: { id: string }): Promise<void>;
+    invalidate(event: "ui.render"): void;
+    log(text: string): void;
+    open(pane: { id: string; title: string; focus: true; closeOnEscape: true }): Promise<{ isPlaced: boolean }>;
+    resolve(event: object): { Text(properties: { children: string }): object };
+    status(text: string): void;
+  };
+  wasm: { compile(path: string): Promise<WebAssembly.Module> };
+}
+
+export interface Block {
+  type: string;
+  text?: string;
+  tool_use_id?: string;
+  content?: string | Block[];
+  is_error?: boolean;
+}
+
+/** A tool's own arguments lie beside these fields. */
+export interface ToolCall {
+  tool: string;
+  tool_use_id: string;
+  agentId?: string;
+}
+
+export interface ToolAnswer {
+  deny?: string;
+  /** The tool's record. The transcript stores it, and what the model reads is made from it. */
+  result?: unknown;
+  text?: string;
+  context?: string[];
+  isError?: true;
+}
+
+export interface Text {
+  text: string | null;
+}
+
+interface Context {
+  blocks: object[];
+  instructionFiles?: object[];
+}
+
+/** For each event, what a hook gets and what it answers. */
+interface Events {
+  "command.run": [{ command: string; args: string }, { text?: string; isTextDisplayOnly?: true; exitCode?: number }];
+  "http.fetch": [{ url: string; init?: { headers?: Record<string, string>; body?: unknown } }, { deny?: string }];
+  "prompt.attachment": [Text, Text];
+  "prompt.autocomplete": [{ text: string; cursor: number; start: number }, { suggestions: object[] }];
+  "prompt.compose": [object, { sections: object[] }];
+  "prompt.context": [Context, Context];
+  "prompt.submit": [{ text: string; command?: object }, { drop?: string }];
+  "session.append": [{ message: { type: string; role?: string; content: Block[] }; agentId?: string }, object];
+  "session.end": [object, object];
+  "session.start": [{ surface: string | null }, object];
+  "skill.prompt": [Text, Text];
+  "tool.call": [ToolCall, ToolAnswer];
+  "turn.complete": [{ agentId?: string }, object];
+  "ui.close": [object, object];
+  "ui.render": [{ props: { modes?: string[] } }, object];
+}
+
+type Name = keyof Events;
+export type Input<Event extends Name> = Events[Event][0];
+export type Answer<Event extends Name> = Promise<Events[Event][1]>;
+
+/** Runs the hooks below, then Claude Code's own step. */
+export interface Next<Event extends Name> {
+  (event: Input<Event>): Answer<Event>;
+  origin: { plugin?: string };
+  /** In a `catch` handler: the hook had called it, and calling it again only repeats that answer. */
+  called?: boolean;
+}
+
+type Hook<Event extends Name> = ($: Engine, e: Input<Event>, next: Next<Event>) => Answer<Event> | Events[Event][1];
+
+/** Claude Code skips a hook that fails, unless it has this handler. */
+interface Registration<Event extends Name> {
+  catch(handler: Hook<Event>): void;
+}
+
+export interface On {
+  <Event extends Name>(event: Event, hook: Hook<Event>): Registration<Event>;
+  <Event extends Name>(event: Event, matcher: object, hook: Hook<Event>): Registration<Event>;
+}

@@ -1,0 +1,49 @@
+// The mod's hooks. Claude Code carries on without a hook that fails, so each says what happens then.
+import { WITHHELD } from "../../core/withholding.ts";
+import { endTurn, runCall } from "./calls.ts";
+import { complete, registerCommand, runCommand } from "./command.ts";
+import { conversationOf, endConversation } from "./conversation.ts";
+import type { On } from "./engine.ts";
+import { isFromEngine, sendRequest } from "./requests.ts";
+import { drawFooter, drawSecret, forgetSecret, noteSurface, updateUser } from "./screen.ts";
+import { prepareContext, redacted, redactedText, storeRow, submitPrompt, withheldRow } from "./transcript.ts";
+
+const UNCHECKED = "Context Gateway could not check this for secrets, so it was stopped. See `/context-gateway doctor`.";
+
+export function register(on: On): void {
+  on("session.start", async ($, e, next) => {
+    noteSurface(e.surface);
+    // Claude Code need not wait for this. The first hook that needs the plugin does, and reports a failure.
+    conversationOf($).then(
+      (conversation) => updateUser($, conversation.gateway),
+      () => {},
+    );
+    await registerCommand($);
+    return next(e);
+  }).catch((_$, e, next) => next(e));
+  on("session.end", (_$, e, next) => next(e).finally(endConversation)).catch((_$, e, next) => next(e));
+
+  on("http.fetch", sendRequest).catch((_$, e, next) =>
+    next.called || !isFromEngine(next) ? next(e) : { deny: UNCHECKED },
+  );
+
+  on("tool.call", runCall).catch(() => ({ deny: UNCHECKED }));
+  on("turn.complete", endTurn).catch((_$, e, next) => next(e));
+
+  on("session.append", storeRow).catch((_$, e, next) => next(withheldRow(e)));
+  on("prompt.submit", submitPrompt).catch((_$, e, next) => (next.called ? next(e) : { drop: UNCHECKED }));
+  on("prompt.attachment", async ($, e, next) => redactedText($, await next(e))).catch(() => ({ text: WITHHELD }));
+  on("skill.prompt", async ($, e, next) => redactedText($, await next(e))).catch(() => ({ text: WITHHELD }));
+  on("prompt.context", prepareContext).catch(() => ({ blocks: [], instructionFiles: [] }));
+  on("prompt.compose", async ($, e, next) => redacted($, await next(e))).catch((_$, e, next) => next(e));
+
+  on("command.run", runCommand).catch((_$, e, next) => (next.called ? next(e) : { text: UNCHECKED }));
+  on("prompt.autocomplete", complete).catch((_$, e, next) => next(e));
+  on("ui.render", { component: "SessionMode" }, drawFooter).catch((_$, e, next) => next(e));
+  on("ui.close", { id: "context-gateway-secret" }, (_$, e, next) => next(e).finally(forgetSecret)).catch(
+    (_$, e, next) => next(e),
+  );
+  on("ui.render", { component: "Pane", requestId: "context-gateway-secret" }, drawSecret).catch((_$, e, next) =>
+    next(e),
+  );
+}

@@ -1,0 +1,20 @@
+// The last check, on each request that Claude Code sends to a model.
+import { conversationOf } from "./conversation.ts";
+import type { Answer, Engine, Input, Next } from "./engine.ts";
+import { updateUser } from "./screen.ts";
+
+/** Enough of a body's start to tell a conversation from a request for a title. */
+const OPENING_CHARACTERS = 200;
+
+export const isFromEngine = (next: Next<"http.fetch">): boolean => next.origin.plugin === "engine";
+
+export async function sendRequest($: Engine, e: Input<"http.fetch">, next: Next<"http.fetch">): Answer<"http.fetch"> {
+  const { body, headers } = e.init ?? {};
+  if (!isFromEngine(next) || body === undefined) return next(e);
+  if (typeof body !== "string") throw new Error("the request is not text");
+  const conversation = await conversationOf($);
+  const thread = [e.url, headers?.["x-claude-code-agent-id"], body.slice(0, OPENING_CHARACTERS)].join("\n");
+  const checked = await conversation.gateway.checkRequestBody(body, undefined, thread);
+  updateUser($, conversation.gateway);
+  return next(checked === body ? e : { ...e, init: { ...e.init, body: checked } });
+}

@@ -1,0 +1,93 @@
+// Text on its way into the transcript. Claude Code stores some of it twice, so it is also checked where it enters.
+import { WITHHELD } from "../../core/withholding.ts";
+import { endCall } from "./calls.ts";
+import { type Conversation, conversationOf } from "./conversation.ts";
+import type { Answer, Block, Engine, Input, Next, Text } from "./engine.ts";
+import { updateUser } from "./screen.ts";
+
+type Row = Input<"session.append">;
+
+export async function redacted<Value extends object>($: Engine, value: Value): Promise<Value> {
+  const conversation = await conversationOf($);
+  const checked = await conversation.gateway.redactRecord(value, "session-log");
+  updateUser($, conversation.gateway);
+  return checked;
+}
+
+/** For what the hooks below have answered. An answer that is passed on as it is keeps more of Claude Code's state. */
+export async function redactedText($: Engine, answer: Text): Promise<Text> {
+  const { text } = await redacted($, { text: answer.text });
+  return text === answer.text ? answer : { ...answer, text };
+}
+
+async function checkResult(conversation: Conversation, block: Block): Promise<Block> {
+  const { tool_use_id: callId = "", content = [] } = block;
+  const { tool: toolName = "", checkedText } = conversation.calls.get(callId) ?? {};
+  const output = { content: typeof content === "string" ? [{ type: "text", text: content }] : content };
+  const outcome = block.is_error ? "failed" : "succeeded";
+  const checked =
+    content === checkedText ? output : await conversation.gateway.checkResult({ callId, toolName, outcome }, output);
+  endCall(conversation, callId);
+  if (checked === output) return block;
+  return { ...block, content: typeof content === "string" ? checked.content[0]?.text : checked.content };
+}
+
+async function checkContent(conversation: Conversation, { role, type, content }: Row["message"]): Promise<Block[]> {
+  const checkMessage = async (content: Block[]) =>
+    (await conversation.gateway.redactMessage({ role: role ?? type, content })).content;
+  if (!content.some((block) => block.type === "tool_result")) return checkMessage(content);
+  const checked: Block[] = [];
+  for (const block of content) {
+    checked.push(
+      ...(block.type === "tool_result" ? [await checkResult(conversation, block)] : await checkMessage([block])),
+    );
+  }
+  return checked;
+}
+
+export async function storeRow($: Engine, e: Row, next: Next<"session.append">): Answer<"session.append"> {
+  if (e.message.content.length === 0) return next(e);
+  const conversation = await conversationOf($);
+  const content = await checkContent(conversation, e.message);
+  if (e.message.role) conversation.history.push({ role: e.message.role, content });
+  updateUser($, conversation.gateway);
+  const isChanged = content.some((block, index) => block !== e.message.content[index]);
+  return next(isChanged ? { ...e, message: { ...e.message, content } } : e);
+}
+
+/** Claude Code puts back the blocks that a mod may not change, such as calls and reasoning. */
+export function withheldRow(e: Row): Row {
+  const content = e.message.content.map((block) => {
+    if (block.type === "tool_result") return { ...block, content: WITHHELD };
+    return block.type === "text" ? { ...block, text: WITHHELD } : block;
+  });
+  return { ...e, message: { ...e.message, content } };
+}
+
+export async function submitPrompt(
+  $: Engine,
+  e: Input<"prompt.submit">,
+  next: Next<"prompt.submit">,
+): Answer<"prompt.submit"> {
+  const { gateway } = await conversationOf($);
+  try {
+    gateway.assertRunning();
+  } catch (error) {
+    return {
+      drop: `Context Gateway sent nothing, because ${(error as Error).message}. Reinstall or remove the plugin.`,
+    };
+  }
+  // A command's line has been through `command.run`.
+  return next(e.command ? e : { ...e, ...(await redacted($, { text: e.text })) });
+}
+
+/** Adds the line that explains placeholders. Unlike the system prompt, this also reaches subagents. */
+export async function prepareContext(
+  $: Engine,
+  e: Input<"prompt.context">,
+  next: Next<"prompt.context">,
+): Answer<"prompt.context"> {
+  const context = await redacted($, await next(e));
+  const text = (await conversationOf($)).gateway.placeholderNote;
+  return text ? { ...context, blocks: [...context.blocks, { name: "contextGateway", text }] } : context;
+}
