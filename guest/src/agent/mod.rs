@@ -64,6 +64,11 @@ pub(crate) enum Role {
         old: &'static str,
         new: &'static str,
     },
+    /// Sets the code of one cell of a notebook.
+    Cell {
+        path: &'static str,
+        source: &'static str,
+    },
     /// Applies a patch in the format that begins `*** Begin Patch`.
     Patch {
         patch: &'static str,
@@ -84,7 +89,9 @@ impl Role {
         let has = |argument| input.member(argument).is_some();
         AGENTS.iter().flat_map(|agent| agent.tools).filter(|(names, _)| is_named(names)).map(|(_, role)| *role).find(
             |role| match *role {
-                Self::Read { path } | Self::Write { path, .. } | Self::Edit { path, .. } => has(path),
+                Self::Read { path } | Self::Write { path, .. } | Self::Edit { path, .. } | Self::Cell { path, .. } => {
+                    has(path)
+                }
                 Self::Search { pattern: argument } | Self::Shell { command: argument } => has(argument),
                 Self::Patch { patch: argument } | Self::Script { code: argument } => {
                     has(argument) || input.as_str().is_some()

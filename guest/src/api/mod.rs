@@ -114,15 +114,9 @@ impl Row {
 
 /// Whether a message, or an item that stands in for one, is the model's.
 pub(crate) fn is_by_model(message: &Node) -> bool {
-    const ITEMS: [&str; 8] = [
-        "function_call",
-        "custom_tool_call",
-        "local_shell_call",
-        "model_output",
-        "reasoning",
-        "thought",
-        "compaction",
-        "gemini",
-    ];
-    matches!(message.text("role"), "assistant" | "model") || ITEMS.contains(&message.text("type"))
+    const ITEMS: [&str; 7] =
+        ["function_call", "custom_tool_call", "local_shell_call", "model_output", "reasoning", "thought", "gemini"];
+    // Pi's log has a `compaction` too, which sums up everyone's words.
+    let is_item = ITEMS.contains(&message.text("type")) || message.member("encrypted_content").is_some();
+    matches!(message.text("role"), "assistant" | "model") || is_item
 }

@@ -24,11 +24,11 @@ pub(crate) fn seal(node: &Node) -> Option<Seal> {
     let bedrock = node.get("reasoningContent");
     let signed_if = |is_signed: bool| is_signed.then_some(Seal::Signed);
     match node.text("type") {
-        "redacted_thinking" | "reasoning.encrypted" | "compaction" => Some(Seal::Encrypted),
+        "redacted_thinking" | "reasoning.encrypted" => Some(Seal::Encrypted),
         "thinking" if node.is_true("redacted") => Some(Seal::Encrypted),
         "thinking" if lists_only_plain_reasoning(node.text("thinkingSignature")) => Some(Seal::Detachable),
         "thinking" | "thought" | "reasoning.text" => signed_if(has("thinkingSignature") || has("signature")),
-        "reasoning" => signed_if(has("encrypted_content")),
+        "reasoning" | "compaction" => signed_if(has("encrypted_content")),
         // For the Responses API, Pi stores here the message's id, alone or as JSON.
         "text" => {
             let is_id = ["{", "msg_"].iter().any(|start| node.text("textSignature").starts_with(start));

@@ -6,7 +6,7 @@ use context_gateway_scanner::{self as scanner, Given, Grade, Scanner, credential
 use memchr::memmem;
 
 use super::ledger::naming_span;
-use super::vault::Finder;
+use super::vault::{Finder, Secret};
 use super::{Firewall, Site};
 use crate::origin::Origin;
 use crate::spelling::Format;
@@ -81,7 +81,10 @@ impl Firewall {
             _ if site.is_output => origin.values(text),
             _ => Vec::new(),
         };
-        let restored = origin.placeholders.iter().filter_map(|id| self.ledger.vault.get(*id));
+        let vault = &self.ledger.vault;
+        let is_here = |secret: &&Secret| origin.files.iter().any(|file| secret.homes.contains(file));
+        let placed = self.placed.iter().filter_map(|id| vault.get(*id)).filter(is_here);
+        let restored = origin.placeholders.iter().filter_map(|id| vault.get(*id)).chain(placed);
         for (secret, value) in restored.filter_map(|secret| Some((secret, secret.value()?))) {
             let meaning = str::from_utf8(value).ok().and_then(|written| secret.slots.first()?.read(written));
             let forms = [Some(value), meaning.as_deref().map(str::as_bytes).filter(|meaning| *meaning != value)];

@@ -91,11 +91,17 @@ impl Ledger {
                     Some(Reason { finder, rule: found.rule, is_certain, whole, is_cut: is_cut && whole.is_some() });
             }
             if secret.name.is_none() {
-                let own_name = Some(site.name).filter(|name| value == text && !name.is_empty());
+                // A key such as `content` or `text` names nothing.
+                let is_telling =
+                    |name: &&str| name.contains('_') || scanner::credential_kind(name.as_bytes()).is_some();
+                let own_name = Some(site.name).filter(|name| value == text && !site.is_output && is_telling(name));
                 secret.name = found.name.clone().or(own_name.map(str::to_owned));
             }
             if let Some(origin) = site.origin {
-                secret.source.get_or_insert_with(|| origin.label.clone());
+                // A file says more than the command that happened to print it first.
+                if secret.source.is_none() || (origin.file.is_some() && secret.homes.is_empty()) {
+                    secret.source = Some(origin.label.clone());
+                }
                 secret.hosts.extend(origin.hosts.iter().filter(|_| is_first).cloned());
             }
             let is_first_home = secret.homes.is_empty();

@@ -17,13 +17,13 @@ mod stream;
 mod vault;
 mod walk;
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::hash::{BuildHasher, Hash};
 use std::rc::Rc;
 
 use context_gateway_json_edit::{Edit, Step, mend_surrogates};
 pub use context_gateway_scanner::Grade;
-use context_gateway_scanner::Scanner;
+use context_gateway_scanner::{Scanner, is_strong};
 
 use self::calls::Calls;
 pub(crate) use self::describe::inert;
@@ -114,6 +114,8 @@ pub struct Firewall {
     prefixes: Prefixes,
     /// The header of each table that has been read.
     headings: HashMap<Rc<str>, Rc<[u8]>>,
+    /// Weak values that were put into a new file, where no name may give them away.
+    placed: HashSet<Id>,
     /// The file that plain text comes from.
     named_source: Option<Rc<Origin>>,
     /// The new secrets of a live session that the user has yet to hear of.
@@ -141,6 +143,7 @@ impl Firewall {
             shown: Shown::new(),
             prefixes: Prefixes::default(),
             headings: HashMap::new(),
+            placed: HashSet::new(),
             named_source: None,
             unannounced: Vec::new(),
             enabled: config.enabled,
@@ -247,8 +250,20 @@ impl Firewall {
         &self.ledger.vault
     }
 
-    pub(crate) fn secret_mut(&mut self, id: Id) -> Option<&mut Secret> {
-        self.ledger.vault.get_mut(id)
+    /// Notes that a value goes into a call.
+    pub(crate) fn count_use(&mut self, id: Id) {
+        if let Some(secret) = self.ledger.vault.get_mut(id) {
+            secret.uses += 1;
+        }
+    }
+
+    /// Notes that a value goes into a file.
+    pub(crate) fn note_placed(&mut self, id: Id, file: Rc<str>) {
+        let Some(secret) = self.ledger.vault.get_mut(id).filter(|secret| !secret.homes.contains(&file)) else { return };
+        secret.homes.push(file);
+        if !secret.value().is_some_and(is_strong) {
+            self.placed.insert(id);
+        }
     }
 
     pub(crate) fn is_allowed(&self, id: Id) -> bool {

@@ -63,8 +63,11 @@ impl Reading<'_> {
         // What `$(…)` prints goes to the command around it, and is shown only by one that echoes.
         let mut is_captured = false;
         for pipeline in stages.split_inclusive(|stage| stage.link != Link::Pipe) {
+            // Only a live host reads them, and only a loop prints them unnamed.
+            let matter = self.workplace.is_live || pipeline.iter().any(|stage| stage.program() == "for");
             let paths = pipeline
                 .iter()
+                .filter(|_| matter)
                 .flat_map(|stage| &stage.words)
                 .flat_map(|word| word.raw.split(|next| "\"'()=@".contains(next)));
             let paths: Vec<Rc<str>> =
@@ -189,7 +192,7 @@ impl Invocation {
             lists || commands.into_iter().any(|command| command.split(' ').next() == Some(file_name(word)))
         };
         let is_carrier = is_in(CARRIERS, stage.program()) || stage.program().starts_with('-');
-        let carried = words.iter().skip(1).position(is_understood).filter(|_| is_carrier);
+        let carried = words.iter().skip(1).take_while(|_| is_carrier).position(is_understood);
         let is_remote = is_carrier && !matches!(stage.program(), "timeout" | "npx" | "bunx" | "bundle");
         words.drain(..carried.map_or(0, |at| at + 1));
         let program = if words.is_empty() { String::new() } else { file_name(&words.remove(0)).to_owned() };
@@ -235,6 +238,9 @@ impl Invocation {
         let skipped = match self.program.as_str() {
             program if is_in(READERS, program) => 0,
             program if is_in(PATTERN_READERS, program) => 1,
+            "git" if self.arguments.first().is_some_and(|first| first == "show") => {
+                return self.operands().filter_map(|operand| Some(operand.split_once(':')?.1.to_owned())).collect();
+            }
             _ => return Vec::new(),
         };
         // A lone character is the value of a flag, as in `cut -d = -f 2`.

@@ -62,7 +62,7 @@ impl Origin {
         let mut origin = match Role::of(tool, input) {
             Some(Role::Read { path }) => Self::of_file(&workplace.absolute(input.text(path)), workplace),
             // Their results quote the file among other words.
-            Some(Role::Write { path, .. } | Role::Edit { path, .. }) => {
+            Some(Role::Write { path, .. } | Role::Edit { path, .. } | Role::Cell { path, .. }) => {
                 Self { bare: None, ..Self::of_file(&workplace.absolute(input.text(path)), workplace) }
             }
             Some(Role::Search { .. }) => Self::of_search(tool, &workplace.absolute(input.text("path")), workplace),
@@ -110,7 +110,9 @@ impl Origin {
 
     /// A script is taken for the commands and reads that it spells out.
     fn of_script(code: &str, tool: &str, workplace: &Workplace) -> Self {
-        let reads = string_arguments(code, "path").map(|path| format!("cat '{path}'"));
+        let reads =
+            code.split(".read(").skip(1).filter_map(|call| string_arguments(call.split(')').next()?, "path").next());
+        let reads = reads.map(|path| format!("cat '{path}'"));
         let commands = ["cmd", "command"].into_iter().flat_map(|key| string_arguments(code, key));
         let line = commands.chain(reads).collect::<Vec<_>>().join("\n");
         let origin = if line.is_empty() { Self::named(tool) } else { Self::of_command(&line, workplace) };

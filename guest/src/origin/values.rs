@@ -82,6 +82,7 @@ impl Bare {
             && !["true", "false", "null", "undefined", "None"].contains(&line)
             && !line.contains(placeholder::OPENING)
             && !line.starts_with("-----")
+            && !line.ends_with(':')
             && !self.call.contains(line)
             && !line.contains(self.name.as_str())
     }
@@ -126,12 +127,13 @@ impl Origin {
     }
 }
 
-/// Each line without its path, its number, its blanks and a pair of quotes.
+/// Each line without its path, its number or sign, its blanks and a pair of quotes.
 fn contents<'a>(text: &'a str, path: &'a str) -> impl Iterator<Item = Range<usize>> + 'a {
     let gutters: &[&str] = if path.is_empty() { &["\t", ": ", "→", "| "] } else { &[":"] };
     text.split_inclusive('\n').scan(0, move |start, line| {
         let end = *start + line.trim_end().len();
         *start += line.len();
+        let line = line.strip_prefix(['+', '-']).filter(|_| text.starts_with("diff ")).unwrap_or(line);
         let line = line.trim().trim_start_matches('\u{feff}');
         let line = line.strip_prefix(path).unwrap_or(line);
         let after_number = line.trim_start_matches(|digit: char| digit.is_ascii_digit());

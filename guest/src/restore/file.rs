@@ -45,7 +45,15 @@ pub(super) fn uses(firewall: &mut Firewall, change: &Change, files: &Files) -> R
 
     let end = change.moves_to.as_ref().unwrap_or(&change.path);
     let paths = [firewall.workplace.absolute(end).into(), resolved(end, &firewall.workplace).into()];
-    Target { firewall, change, file, paths, location: files.locations.get(end), format: Format::of_file(end) }.uses()
+    Target {
+        firewall,
+        change,
+        file,
+        paths,
+        location: files.locations.get(end),
+        format: change.format.unwrap_or_else(|| Format::of_file(end)),
+    }
+    .uses()
 }
 
 impl Target<'_> {
@@ -63,13 +71,16 @@ impl Target<'_> {
             let start = if sought.is_empty() { Some(outcome.len()) } else { outcome.find(&sought) };
             // The tool may still match it loosely, and then only the new text tells its own syntax.
             let replaced = start.map(|start| start..start + sought.len());
-            let around = replaced.clone().map_or(("", ""), |span| (&outcome[..span.start], &outcome[span.end..]));
+            let around = replaced
+                .clone()
+                .filter(|_| self.change.format.is_none())
+                .map_or(("", ""), |span| (&outcome[..span.start], &outcome[span.end..]));
             let text = self.inserted(hunk, around, &mut inserted)?;
             outcome.replace_range(replaced.unwrap_or(outcome.len()..outcome.len()), &text);
         }
         let lost = self.lost(&outcome, &inserted);
         self.check_stand_ins(&inserted, &lost)?;
-        self.check_losses(&outcome, &inserted, &lost)?;
+        self.check_losses(&outcome, uses.iter().chain(&inserted), &lost)?;
         uses.extend(inserted.into_iter().map(|it| Use { displaces_secret: !lost.is_empty(), ..it }));
         Ok(uses)
     }
@@ -199,9 +210,14 @@ impl Target<'_> {
     }
 
     /// A secret may be taken out of a file on purpose, but not because the model had a cut or an old view of it.
-    fn check_losses(&self, outcome: &str, inserted: &[Use], lost: &[&Held]) -> Result<(), Refusal> {
+    fn check_losses<'u>(
+        &self,
+        outcome: &str,
+        uses: impl Iterator<Item = &'u Use>,
+        lost: &[&Held],
+    ) -> Result<(), Refusal> {
         let vault = self.firewall.vault();
-        for it in inserted {
+        for it in uses {
             let Some((secret, written)) = vault.get(it.spot.id).zip(uses::written(self.firewall, &it.spot)?) else {
                 continue;
             };

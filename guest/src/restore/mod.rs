@@ -198,6 +198,10 @@ impl Restorer {
             uses.into_iter().partition(|it| self.needs_answer(firewall, it));
         match evidence.answer {
             _ if open.is_empty() => {}
+            // One answer could not both put a value in and keep a placeholder.
+            _ if open.iter().any(Use::is_unknown) && !open.iter().all(Use::is_unknown) => {
+                return Err(Refusal::declined(&open));
+            }
             Some(Answer::Declined) => return Err(Refusal::declined(&open)),
             Some(Answer::Unanswered) => {
                 self.unheard.push(wording::unheard(firewall, &open));

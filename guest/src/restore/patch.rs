@@ -15,7 +15,7 @@ pub(super) fn changes(text: &str, span: Range<usize>) -> Vec<Change> {
         let headed = |header: &str| Some(line.trim().strip_prefix(header)?.trim().to_owned());
         if let Some(path) = headed("*** Add File:").or_else(|| headed("*** Update File:")) {
             let overwrites = headed("*** Add File:").is_some();
-            changes.push(Change { path, overwrites, hunks: vec![Hunk::default()], moves_to: None });
+            changes.push(Change { path, overwrites, hunks: vec![Hunk::default()], ..Change::default() });
         } else if let Some(change) = changes.last_mut() {
             change.moves_to = headed("*** Move to:").or(change.moves_to.take());
             if line.starts_with("@@") {

@@ -8,7 +8,7 @@ use super::{mangled, patch, shell_write};
 use crate::agent::Role;
 use crate::id::{Id, placeholders};
 use crate::json::Node;
-use crate::spelling::Layer;
+use crate::spelling::{Format, Layer};
 
 pub(super) struct Plan<'a> {
     pub tool: &'a str,
@@ -44,6 +44,8 @@ pub(super) struct Change {
     pub moves_to: Option<String>,
     /// All that the file held goes.
     pub overwrites: bool,
+    /// The syntax of the new text, if the tool embeds that in the file's own.
+    pub format: Option<Format>,
     pub hunks: Vec<Hunk>,
 }
 
@@ -87,7 +89,21 @@ impl<'a> Plan<'a> {
             Some(Role::Script { .. } | Role::Message) => return None,
             Some(Role::Write { path, content }) if is_path(path) && input.member(content).is_some() => {
                 let hunks = vec![Hunk { old: Draft::default(), new: plan.draft(input, &[], content) }];
-                plan.changes.push(Change { path: input.text(path).into(), overwrites: true, hunks, moves_to: None });
+                plan.changes.push(Change {
+                    path: input.text(path).into(),
+                    overwrites: true,
+                    hunks,
+                    ..Change::default()
+                });
+            }
+            Some(Role::Cell { path, source }) if is_path(path) => {
+                let hunks = vec![Hunk { old: Draft::default(), new: plan.draft(input, &[], source) }];
+                plan.changes.push(Change {
+                    path: input.text(path).into(),
+                    format: Some(Format::Code),
+                    hunks,
+                    ..Change::default()
+                });
             }
             Some(Role::Edit { path, old, new }) if is_path(path) => {
                 let listed = (0..)

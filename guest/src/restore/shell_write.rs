@@ -67,7 +67,7 @@ impl Reader<'_> {
             }
             _ => return None,
         };
-        Some(vec![Change { path, overwrites, hunks: vec![Hunk { old: Draft::default(), new }], moves_to: None }])
+        Some(vec![Change { path, overwrites, hunks: vec![Hunk { old: Draft::default(), new }], ..Change::default() }])
     }
 
     fn echoed(&self, stage: &Stage) -> Option<Draft> {

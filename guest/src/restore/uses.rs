@@ -85,12 +85,11 @@ pub(super) fn carry_out(firewall: &mut Firewall, plan: &Plan, uses: Vec<Use>) ->
     for Use { spot, spelt, home, .. } in uses {
         let Some(Spelt { text, replaces_quotes }) = spelt else { continue };
         let root = firewall.vault().root(spot.id);
-        if let Some(secret) = firewall.secret_mut(spot.id) {
-            let new_home = home.filter(|home| !secret.homes.contains(home));
-            secret.homes.extend(new_home);
+        if counted.insert(root) {
+            firewall.count_use(root);
         }
-        if let Some(secret) = firewall.secret_mut(root).filter(|_| counted.insert(root)) {
-            secret.uses += 1;
+        if let Some(home) = home {
+            firewall.note_placed(spot.id, home);
         }
         let quotes = usize::from(replaces_quotes);
         by_field

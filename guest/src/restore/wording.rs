@@ -119,7 +119,7 @@ pub(super) fn yes_lasts(firewall: &Firewall) -> bool {
 
 pub(super) fn question(firewall: &Firewall, open: &[Use]) -> Question {
     let has_unknown = open.iter().any(Use::is_unknown);
-    let entries = distinct(open.iter().filter(|it| it.is_unknown() == has_unknown).map(|it| (entry(firewall, it), it)));
+    let entries = distinct(open.iter().map(|it| (entry(firewall, it), it)));
     let mut paragraphs: Vec<String> = entries
         .iter()
         .take(MAX_QUESTION_ENTRIES)

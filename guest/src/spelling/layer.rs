@@ -104,8 +104,11 @@ impl Layer {
             ),
             Self::Percent | Self::Query => Some(utf8_percent_encode(value, RESERVED_IN_URLS).to_string()),
             Self::ConnectionAlone(quotes) => {
-                plain_if(!value.contains([';', '"', '\'', '{', '}', ' ']) && !value.starts_with('='))
-                    .or_else(|| quoted(Self::Doubled(quotes[1]), quotes))
+                // Not every reader takes a doubled quote.
+                let others = (quotes[0] == '"').then_some(['\''; 2]);
+                let unused = [quotes].into_iter().chain(others).find(|[_, close]| !value.contains(*close));
+                plain_if(!value.contains([';', '"', '\'', '{', '}', ' ', '=']))
+                    .or_else(|| quoted(Self::Without(""), unused?))
             }
             Self::LibpqAlone => {
                 plain_if(!value.contains([' ', '\\', '\''])).or_else(|| quoted(Self::LIBPQ_QUOTED, ['\''; 2]))
@@ -116,14 +119,12 @@ impl Layer {
     pub(super) fn decode(self, written: &str) -> Option<String> {
         let literal_unless = |is_unclear: bool| (!is_unclear).then(|| written.to_owned());
         match self {
-            Self::Unknown(_) | Self::LibpqAlone => literal_unless(written.contains('\\')),
+            Self::Unknown(_) | Self::LibpqAlone | Self::DotenvAlone => literal_unless(written.contains('\\')),
             Self::Without(special) => literal_unless(
                 ["\\", "%%", "$$"].iter().any(|escape| special.contains(&escape[..1]) && written.contains(escape)),
             ),
             Self::DotenvSingle => literal_unless(written.contains('\'') || written.contains(r"\\")),
-            Self::DotenvAlone | Self::YamlAlone | Self::YamlPlain | Self::ConnectionAlone(_) | Self::StringAlone => {
-                literal_unless(false)
-            }
+            Self::YamlAlone | Self::YamlPlain | Self::ConnectionAlone(_) | Self::StringAlone => literal_unless(false),
             Self::Doubled(special) => Some(written.replace(&String::from_iter([special; 2]), &special.to_string())),
             Self::Backslash(quote) => {
                 let json = if quote == '"' { written.to_owned() } else { with_json_quotes(written) };

@@ -49,6 +49,8 @@ fn outer_layer(format: Format, opening: &Opening, after: &str, fills_it: bool) -
         (Json, _) | (Yaml | Compose | Toml | Code | Other, Some('"')) => Layer::Backslash('"'),
         (Dotenv, Some('"')) => Layer::DOTENV_DOUBLE,
         (Dotenv, Some('\'')) => Layer::DotenvSingle,
+        // A line of a value that has several.
+        (Dotenv | Yaml | Compose, None) if opening.lead.is_empty() => unknown,
         (Dotenv, None) if fills_it => Layer::DotenvAlone,
         (Dotenv, None) => Layer::DOTENV_BARE,
         (Yaml | Compose, Some('\'')) => Layer::Doubled('\''),

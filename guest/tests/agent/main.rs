@@ -1,0 +1,11 @@
+//! A live session with a host whose disk and user are made up. The same rules are tried in the real agents too.
+
+mod commands;
+mod destinations;
+mod host;
+mod losses;
+mod moves;
+mod origins;
+mod requests;
+#[path = "../../../tests/support/secrets.rs"]
+mod secrets;
