@@ -2,8 +2,9 @@
 import assert from "node:assert/strict";
 import { execFile } from "node:child_process";
 import fs from "node:fs";
+import os from "node:os";
 import path from "node:path";
-import { test } from "node:test";
+import { after, test } from "node:test";
 import { promisify } from "node:util";
 import { ClaudeCodeRig } from "../agents/drivers/claude-code.mjs";
 import { PROGRAM as OPENCODE, OpenCodeRig } from "../agents/drivers/opencode.mjs";
@@ -12,6 +13,8 @@ import { exposes, githubToken } from "../agents/support/data.mjs";
 import { ROOT, writeFile } from "../agents/support/rig.mjs";
 
 const [ARCHIVE] = fs.globSync(path.join(ROOT, "dist/context-gateway-[0-9]*.tar.gz"));
+const CACHE = fs.mkdtempSync(path.join(os.tmpdir(), "context-gateway-"));
+after(() => fs.rmSync(CACHE, { recursive: true }));
 
 /** Each `prepare` puts the agent on PATH, and gives its settings file, its arguments for a prompt, and a text to keep. */
 const AGENTS = {
@@ -55,7 +58,7 @@ async function startRig(t, { newRig, prepare }) {
   await rig.start();
   rig.env.PATH += `${path.delimiter}${path.join(rig.home, ".local/bin")}`;
   // The command compiles its component once for all these tests.
-  rig.env.XDG_CACHE_HOME ??= path.join(ROOT, "target/cache");
+  rig.env.XDG_CACHE_HOME = CACHE;
   return { rig, ...prepare(rig) };
 }
 
@@ -77,7 +80,9 @@ async function hidesSecret(rig, command) {
 /** The settings files that name the installed packages. */
 function mentions(settings) {
   const files = fs.globSync("*.json{,c}", { cwd: path.dirname(settings) });
-  return files.filter((name) => fs.readFileSync(path.join(path.dirname(settings), name), "utf8").includes("share/context-gateway"));
+  return files.filter((name) =>
+    fs.readFileSync(path.join(path.dirname(settings), name), "utf8").includes("share/context-gateway"),
+  );
 }
 
 for (const [title, agent] of Object.entries(AGENTS)) {
