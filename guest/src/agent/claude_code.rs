@@ -13,8 +13,7 @@ pub(super) const AGENT: Agent = Agent {
         ("bash monitor", Role::Shell { command: "command" }),
         ("write", Role::Write { path: "file_path", content: "content" }),
         ("edit multiedit", Role::Edit { path: "file_path", old: "old_string", new: "new_string" }),
-        // It names a cell and not the text that goes, so its text counts as added.
-        ("notebookedit", Role::Edit { path: "notebook_path", old: "old_source", new: "new_source" }),
+        ("notebookedit", Role::Cell { path: "notebook_path", source: "new_source" }),
         ("agent task skill sendmessage croncreate schedulewakeup setgoal", Role::Message),
         ("todowrite taskcreate taskupdate askuserquestion exitplanmode sendusermessage reportfindings", Role::Message),
     ],

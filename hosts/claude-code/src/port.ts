@@ -64,7 +64,8 @@ async function realPath($: Engine, path: string): Promise<string> {
 
 /** `$.env` gives only variables that the source names. */
 async function environment($: Engine): Promise<Record<string, string>> {
-  const { stdout } = await $.process.run(["env", "-0"]);
+  const { stdout, exitCode } = await $.process.run(["env", "-0"]);
+  if (exitCode !== 0) throw new Error("`env -0` failed");
   return Object.fromEntries(Array.from(stdout.matchAll(/([^=\0]+)=([^\0]*)/g), ([, name, value]) => [name, value]));
 }
 
