@@ -109,6 +109,16 @@ const routes = {
     await t.assertNowhere([...env.secrets, typed, instruction]);
   },
 
+  async "the notice that a background command has ended does not quote a weak value"(t) {
+    await t.begin({ files: { ".env": lines("DB_PASSWORD=tulip42") } });
+    t.answerWith(/once/i);
+    const inBackground = () => call("Bash", { command: `echo '${t.placeholder}' | wc -c`, run_in_background: true });
+    await t.turn("Count.", t.read(".env"), inBackground, t.shell("sleep 1"));
+    await t.turn("And?");
+    assert.match(t.sent, /Background command[^\n]*completed/);
+    assert.doesNotMatch(t.sent + (await t.rig.stored()), /tulip42/);
+  },
+
   async "a base URL in the settings makes no difference"(t) {
     const env = dotenv(t.marker);
     await t.begin({ files: { ".env": env.text }, settings: { env: { ANTHROPIC_BASE_URL: `${t.mock.url}/office` } } });

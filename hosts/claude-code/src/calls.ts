@@ -24,6 +24,11 @@ async function checkRecord({ gateway, calls }: Conversation, call: ToolCall, ans
   return structuredContent === answer.result ? answer : { result: structuredContent, context: answer.context };
 }
 
+/** The notice that a background command has ended quotes its description, or else the command as it ran. */
+function withValues(call: ToolCall, input: object): ToolCall {
+  return { ...call, ...input, ...(call.tool === "Bash" && { description: call.description || call.command }) };
+}
+
 /** The values go back in before Claude Code's permission rules apply, so those judge the call that will run. */
 export async function runCall($: Engine, e: ToolCall, next: Next<"tool.call">): Answer<"tool.call"> {
   const conversation = await conversationOf($);
@@ -38,7 +43,7 @@ export async function runCall($: Engine, e: ToolCall, next: Next<"tool.call">): 
   );
   updateUser($, conversation.gateway);
   if (verdict.refusal !== undefined) return { deny: verdict.refusal };
-  return checkRecord(conversation, e, await next(verdict.input === input ? e : { ...e, ...verdict.input }));
+  return checkRecord(conversation, e, await next(verdict.input === input ? e : withValues(e, verdict.input)));
 }
 
 export function endCall({ gateway, calls }: Conversation, id: string): void {

@@ -46,11 +46,13 @@ export interface Block {
   is_error?: boolean;
 }
 
-/** A tool's own arguments lie beside these fields. */
+/** A tool's own arguments lie beside the first three fields. */
 export interface ToolCall {
   tool: string;
   tool_use_id: string;
   agentId?: string;
+  command?: string;
+  description?: string;
 }
 
 export interface ToolAnswer {
