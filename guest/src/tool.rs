@@ -109,7 +109,8 @@ impl ToolClass {
     pub fn of(tool_name: &str) -> Self {
         match canonical_name(tool_name).as_str() {
             "read" | "read_file" => Self::CodeRead,
-            "bash" | "shell" | "powershell" | "exec_command" | "run_shell_command" => Self::Shell,
+            "bash" | "shell" | "powershell" | "run_shell_command" => Self::Shell,
+            "exec" | "exec_command" | "shell_command" => Self::Shell,
             "repo_search" => Self::RepoSearch,
             "repo_ast" => Self::RepoAst,
             "repo_structure" => Self::RepoStructure,

@@ -82,7 +82,7 @@ fn tracking(path: &Path) -> Tracking {
     if status.is_ok_and(|status| status.success()) { Tracking::Ignored } else { Tracking::NotIgnored }
 }
 
-fn repository(path: &Path) -> Option<&Path> {
+pub(crate) fn repository(path: &Path) -> Option<&Path> {
     path.ancestors().find(|folder| folder.join(".git").exists())
 }
 

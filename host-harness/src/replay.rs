@@ -5,15 +5,29 @@
 
 use std::borrow::Cow;
 use std::collections::{BTreeSet, HashMap};
+use std::env;
 use std::io::Write;
+use std::path::Path;
 
 use anyhow::{Context, Result, bail};
-use context_gateway_json_edit::{self as json_edit, Action, Edit};
+use context_gateway_json_edit::{self as json_edit, Action, Edit, Fields};
 
 use crate::recovery::check_or_withhold;
-use crate::session_log::{Entry, Line, SessionFile};
-use crate::types::{Destination, Finding, InputError, ToolCall};
-use crate::{Fault, HookChain, Session, ToolResult, WITHHELD_TEXT};
+use crate::session_log::{Agent, Call, Entry, Line, Output, OutputPart, Reader, SessionFile};
+use crate::types::{self, Destination, Finding, Image, InputError, Observation, Outcome, Part, ToolCall, Workplace};
+use crate::{Fault, HookChain, Session, ToolResult, WITHHELD_TEXT, files};
+
+/// The session had no room to learn a secret, so that one may be left where it stands with no label.
+#[derive(Debug, thiserror::Error)]
+#[error(
+    "there are more distinct secrets than the plugin can remember, so one that stands with no label could be missed"
+)]
+pub struct TooManySecrets;
+
+/// Fails with [`TooManySecrets`] if the session is full.
+pub fn ensure_room(session: &mut Session) -> Result<()> {
+    if session.is_full()? { Err(TooManySecrets.into()) } else { Ok(()) }
+}
 
 /// What a replay did.
 #[derive(Debug, Default, PartialEq)]
@@ -22,7 +36,7 @@ pub struct Summary {
     pub lines: u64,
     /// Lines that did not come out as they went in.
     pub changed_lines: u64,
-    /// Tool results that went through the chain.
+    /// Tool results among them.
     pub results: u64,
     /// Each distinct secret, in order of first occurrence, with its occurrences in the whole file.
     pub secrets: Vec<Finding>,
@@ -43,17 +57,36 @@ pub struct Survey {
     pub torn_lines: BTreeSet<u64>,
 }
 
+/// Tells `session` where the agent of `file` worked, so that sources are named as they are in that project.
+pub fn enter(session: &mut Session, file: &SessionFile) -> Result<(), Fault> {
+    let Some(directory) = file.directory() else { return Ok(()) };
+    session.enter(Workplace {
+        agent: file.agent().id().to_owned(),
+        directory: directory.display().to_string(),
+        project: project(directory).display().to_string(),
+        home: env::home_dir().unwrap_or_default().display().to_string(),
+        is_live: false,
+        offers_choices: false,
+    })
+}
+
+/// The repository that `directory` is in, or else that folder, which may be long gone.
+pub fn project(directory: &Path) -> &Path {
+    files::repository(directory).filter(|_| directory.is_dir()).unwrap_or(directory)
+}
+
 /// Teaches `session` every secret and placeholder in `file`.
 pub fn learn(session: &mut Session, file: &SessionFile) -> Result<Survey> {
+    enter(session, file)?;
     let revision = session.revision()?;
     let mut survey = Survey::default();
     for line in file.lines()? {
         let line = line?;
         session.recall(&line.text().map_or_else(|| String::from_utf8_lossy(&line.bytes), Cow::Borrowed))?;
-        match audit(session, &line) {
-            Ok((findings, is_json)) => {
-                survey.may_hold_secrets |= !findings.is_empty();
-                survey.torn_lines.extend((!is_json && line.text() != Some("")).then_some(line.at.number()));
+        match redact_entry(session, line.split().1, Destination::Audit) {
+            Ok(audited) => {
+                survey.may_hold_secrets |= !audited.findings.is_empty();
+                survey.torn_lines.extend(audited.is_torn.then_some(line.at.number()));
             }
             Err(fault @ Fault::Input(_)) => bail!("line {} is {fault}", line.at.number()),
             // Whoever goes on to use the line meets the fault again, and deals with it.
@@ -61,16 +94,49 @@ pub fn learn(session: &mut Session, file: &SessionFile) -> Result<Survey> {
         }
     }
     survey.may_hold_secrets |= session.revision()? != revision;
+    ensure_room(session)?;
     Ok(survey)
 }
 
-/// The secrets in one line, whatever the settings switch off, and whether it could be read as JSON.
-pub fn audit(session: &mut Session, line: &Line) -> Result<(Vec<Finding>, bool), Fault> {
-    match line.text().map(|json| session.redact_record(json, Destination::Audit)) {
-        None | Some(Err(Fault::Input(InputError::InvalidJson))) => {
-            Ok((session.redact_text(&line.bytes, Destination::Audit)?.findings, false))
+/// Measures a stored result of any agent, as [`Session::observe`] does a live one.
+pub fn observe(session: &mut Session, output: Output) -> Result<Option<Observation>, Fault> {
+    let part = |part| match part {
+        OutputPart::Text(text) => Part::Text(text),
+        OutputPart::Image(image) => {
+            Part::Image(Image { mime_type: image.mime_type, base64_length: image.base64.len() as u32 })
         }
-        Some(checked) => Ok((checked?.1, true)),
+        OutputPart::Other(json) => Part::Other(json),
+    };
+    let bytes = output.visible().text as usize;
+    let result = types::ToolResult {
+        call_id: output.call_id,
+        tool_name: output.tool_name,
+        content: output.parts.into_iter().map(part).collect(),
+        details: output.details,
+        structured_content: None,
+        outcome: if output.is_error { Outcome::Failed } else { Outcome::Succeeded },
+    };
+    session.measure(&result, bytes)
+}
+
+/// One stored entry, with its secrets hidden.
+#[derive(Debug)]
+#[allow(missing_docs)]
+pub struct RedactedEntry {
+    pub bytes: Vec<u8>,
+    pub findings: Vec<Finding>,
+    /// It is neither blank nor JSON, and was scanned as text.
+    pub is_torn: bool,
+}
+
+/// Hides the secrets in one entry, which may be torn.
+pub fn redact_entry(session: &mut Session, entry: &[u8], destination: Destination) -> Result<RedactedEntry, Fault> {
+    match str::from_utf8(entry).map(|json| session.redact_record(json, destination)) {
+        Err(_) | Ok(Err(Fault::Input(InputError::InvalidJson))) => {
+            let redacted = session.redact_text(entry, destination)?;
+            Ok(RedactedEntry { bytes: redacted.text, findings: redacted.findings, is_torn: !entry.is_empty() })
+        }
+        Ok(checked) => checked.map(|(json, findings)| RedactedEntry { bytes: json.into(), findings, is_torn: false }),
     }
 }
 
@@ -82,7 +148,8 @@ pub fn replay(
     out: &mut dyn Write,
 ) -> Result<Summary> {
     let summary = Summary { torn_lines: learn(session, file)?.torn_lines, ..Summary::default() };
-    let mut replay = Replay { session, chain, inputs: HashMap::new(), secrets: HashMap::new(), summary };
+    let (agent, reader) = (file.agent(), file.reader());
+    let mut replay = Replay { session, chain, agent, reader, inputs: HashMap::new(), secrets: HashMap::new(), summary };
     for line in file.lines()? {
         let line = line?;
         let (before, entry, after) = line.split();
@@ -91,12 +158,15 @@ pub fn replay(
         replay.summary.changed_lines += u64::from(clean != entry);
         [before, &clean, after].iter().try_for_each(|bytes| out.write_all(bytes))?;
     }
+    ensure_room(replay.session)?;
     Ok(replay.summary)
 }
 
 struct Replay<'a> {
     session: &'a mut Session,
     chain: &'a mut HookChain,
+    agent: Agent,
+    reader: Reader,
     /// The arguments of the calls in flight.
     inputs: HashMap<String, String>,
     /// The position of each placeholder in `summary.secrets`.
@@ -108,11 +178,10 @@ impl Replay<'_> {
     fn line(&mut self, line: &Line) -> Result<Vec<u8>> {
         let number = line.at.number();
         let (_, bytes, _) = line.split();
-        if let Some(json) = line.text()
+        if let Some(json) = line.text().filter(|json| !json.is_empty())
             && !self.summary.torn_lines.contains(&number)
-            && let Some(entry) = Entry::parse(json)
         {
-            return Ok(self.entry(number, json, &entry)?.into_bytes());
+            return Ok(self.entry(number, json)?.into_bytes());
         }
         if !bytes.is_empty() {
             self.summary.torn_lines.insert(number);
@@ -129,26 +198,31 @@ impl Replay<'_> {
         })
     }
 
-    fn entry(&mut self, number: u64, json: &str, entry: &Entry) -> Result<String> {
-        for call in entry.tool_calls().into_iter().map(ToolCall::from) {
-            let _ = self.session.begin_call(&call);
-            self.inputs.insert(call.id, call.input);
-        }
-        let mut edits = Vec::new();
-        if let Some(result) = ToolResult::in_entry(entry) {
-            let input = self.inputs.remove(result.call_id());
-            let checked = self.chain.tool_result(self.session, input.as_deref().unwrap_or("{}"), &result);
-            self.summary.results += 1;
-            self.summary.normalized_bytes += checked.normalized_bytes;
-            self.note(number, checked.findings, checked.withheld);
-            if checked.result.json() != result.json() {
-                edits.push(Edit::at(["message"], Action::Set(checked.result.json().to_owned())));
-            }
-        }
+    fn entry(&mut self, number: u64, json: &str) -> Result<String> {
+        let entry = self.reader.read(json).unwrap_or_default();
+        self.summary.results += entry.outputs.len() as u64;
+        // The chain takes results in Pi's form. The other agents have nothing for it to normalize.
+        let edits = if self.agent == Agent::Pi { self.through_chain(number, json, entry) } else { Vec::new() };
         let redact = |session: &mut Session, json: &str| session.redact_record(json, Destination::SessionLog);
         let checked = check_or_withhold(self.session, &json_edit::apply(json, &edits)?, WITHHELD_TEXT, redact)?;
         self.note(number, checked.findings, checked.withheld);
         Ok(checked.json)
+    }
+
+    fn through_chain(&mut self, number: u64, json: &str, entry: Entry) -> Vec<Edit> {
+        for Call { id, tool_name, arguments: input, .. } in entry.calls {
+            let call = ToolCall { id, tool_name, input };
+            let _ = self.session.begin_call(&call);
+            self.inputs.insert(call.id, call.input);
+        }
+        let message = entry.outputs.first().and_then(|_| Fields::parse(json)?.json("message"));
+        let Some(Ok(result)) = message.map(ToolResult::from_json) else { return Vec::new() };
+        let input = self.inputs.remove(result.call_id());
+        let checked = self.chain.tool_result(self.session, input.as_deref().unwrap_or("{}"), &result);
+        self.summary.normalized_bytes += checked.normalized_bytes;
+        self.note(number, checked.findings, checked.withheld);
+        let changed = Some(checked.result.json()).filter(|&changed| changed != result.json());
+        changed.map(|json| Edit::at(["message"], Action::Set(json.to_owned()))).into_iter().collect()
     }
 
     fn note(&mut self, number: u64, findings: Vec<Finding>, withheld: usize) {

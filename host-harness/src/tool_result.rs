@@ -2,7 +2,6 @@ use anyhow::{Context, Result};
 use context_gateway_json_edit::Fields;
 use serde_json::json;
 
-use crate::session_log::{Call, Entry};
 use crate::types::{self, Image, Outcome, Part};
 
 /// What a tool returned, as a message in Pi's stored form: `toolCallId`, `toolName`, `content`, `details`,
@@ -30,11 +29,6 @@ impl ToolResult {
             outcome: if message.is_true("isError") { Outcome::Failed } else { Outcome::Succeeded },
         };
         Ok(Self { json, typed })
-    }
-
-    /// The result that a session entry holds, if it holds a well-formed one.
-    pub fn in_entry(entry: &Entry) -> Option<Self> {
-        Self::from_json(entry.tool_result()?.json).ok()
     }
 
     /// A successful result with one text part.
@@ -97,12 +91,6 @@ impl ToolResult {
     pub(crate) fn edited(&self, json: String) -> Result<Self> {
         let edited = if json == self.json { self.clone() } else { Self::from_json(json)? };
         Ok(if self.outcome() == Outcome::Cancelled { edited.cancelled() } else { edited })
-    }
-}
-
-impl From<Call<'_>> for types::ToolCall {
-    fn from(call: Call) -> Self {
-        Self { id: call.id, tool_name: call.tool_name, input: call.arguments.to_owned() }
     }
 }
 

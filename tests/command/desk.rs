@@ -1,10 +1,12 @@
 //! A scratch home and working folder.
 
+use std::collections::BTreeMap;
 use std::fs;
 use std::path::PathBuf;
 use std::process::{Command, Output};
 
 use tempfile::TempDir;
+use walkdir::WalkDir;
 
 pub const PROGRAM: &str = env!("CARGO_BIN_EXE_context-gateway");
 
@@ -30,6 +32,11 @@ impl From<Output> for Ran {
 }
 
 impl Ran {
+    #[track_caller]
+    pub fn json(&self) -> serde_json::Value {
+        serde_json::from_str(&self.out).unwrap_or_else(|_| panic!("{}", self.err))
+    }
+
     #[track_caller]
     pub fn ok(self) -> Self {
         assert_eq!(self.status, Some(0), "{}", self.err);
@@ -63,6 +70,19 @@ impl Desk {
         fs::read_to_string(self.path(name)).unwrap()
     }
 
+    /// Every file below `folder`, with its contents.
+    pub fn snapshot(&self, folder: &str) -> BTreeMap<PathBuf, Vec<u8>> {
+        let entries = WalkDir::new(self.path(folder)).into_iter().map(|entry| entry.unwrap().into_path());
+        entries.filter(|path| path.is_file()).map(|path| (path.clone(), fs::read(path).unwrap())).collect()
+    }
+
+    /// The files that hold `secret`, relative to the desk.
+    pub fn holders(&self, secret: &str) -> Vec<String> {
+        let files =
+            self.snapshot("").into_iter().filter(|(_, bytes)| memchr::memmem::find(bytes, secret.as_bytes()).is_some());
+        files.map(|(path, _)| path.strip_prefix(self.path("")).unwrap().display().to_string()).collect()
+    }
+
     pub fn list(&self, folder: &str) -> Vec<String> {
         let names =
             fs::read_dir(self.path(folder)).unwrap().map(|entry| entry.unwrap().file_name().into_string().unwrap());
@@ -78,6 +98,7 @@ impl Desk {
             .current_dir(self.path(""))
             .env_clear()
             .env("HOME", self.path(""))
+            .env("TMPDIR", self.path(""))
             .env("PATH", std::env::var_os("PATH").unwrap());
         command.env("XDG_CACHE_HOME", env!("CARGO_TARGET_TMPDIR"));
         command

@@ -4,10 +4,14 @@ mod agents;
 mod desk;
 mod interruptions;
 mod page;
+mod readers;
 mod redact;
 mod replay;
 mod report;
+mod scan;
+mod scrub;
 mod setup;
 mod show;
+mod stored;
 #[path = "../support/mod.rs"]
 mod support;

@@ -22,10 +22,13 @@ fn markup_from_a_session_is_inert_in_a_real_browser() {
     let markup = r#""><img src=x onerror="document.title='ran'">"#;
     let input = json!({ "path": markup, "command": format!("{markup}; npx tsc | tail") });
     let turn = |tool| [call_message(markup, tool, input.clone()), result_message(markup, tool, &token("page"))];
-    let session = session_text(["read", "read", "bash", markup].into_iter().flat_map(turn));
+    let session = session_text(
+        [user_message(markup)].into_iter().chain(["read", "read", "bash", markup].into_iter().flat_map(turn)),
+    );
+    let session = session.replacen('{', &format!("{{\"cwd\":{},", json!(format!("/{markup}"))), 1);
     let desk = Desk::new();
     desk.write(&format!("all/{markup}.jsonl"), session).write("all/<script>.jsonl", "broken");
-    desk.run("report all --html page.html").fails_with(&["not a Pi session"]);
+    desk.run("report all --html page.html").fails_with(&["not a session"]);
     let page = desk.read("page.html");
     // The policy is a second line of defence, and must not be what passes this test.
     let unguarded = page.replace("Content-Security-Policy", "none");
@@ -36,10 +39,6 @@ fn markup_from_a_session_is_inert_in_a_real_browser() {
     assert!(document(&desk, "control.html").contains("<title>ran</title>"));
     assert!(shown.contains("<title>Context Gateway report</title>") && shown.contains("<polyline"), "{shown}");
     assert!(shown.contains("&gt;&lt;img src=x onerror=") && shown.contains("&lt;script&gt;.jsonl"));
-    assert!(
-        page.contains("default-src 'none'")
-            && !page.contains("<script")
-            && !page.contains("http:")
-            && !page.contains("https:")
-    );
+    assert!(page.contains("default-src 'none'") && !page.contains("<script") && !page.contains("url("));
+    assert_eq!(page.matches("href=").count(), page.matches("<a href=\"https://").count());
 }

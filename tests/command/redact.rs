@@ -29,6 +29,38 @@ fn utf16_never_passes_unscanned_and_keeps_its_encoding() {
 }
 
 #[test]
+fn utf8_appended_to_utf16_is_scanned_and_each_part_keeps_its_encoding() {
+    let desk = Desk::new();
+    let file = |first: &str, second: &str, unit_bytes| {
+        let wide = |text: String| utf16(&text, unit_bytes);
+        [wide(format!("\u{feff}A={first}\r\n")), format!("Bé={second}\n").into(), wide(format!("上={first}\r\n"))]
+            .concat()
+    };
+    let [first, second] = ["first", "second"].map(|label| desk.redact(token(label)).out);
+    for unit_bytes in [u16::to_le_bytes, u16::to_be_bytes] {
+        let redacted = desk.redact(file(&token("first"), &token("second"), unit_bytes)).ok().bytes;
+        assert_eq!(redacted, file(&first, &second, unit_bytes));
+    }
+}
+
+#[test]
+fn a_file_is_judged_by_its_name_too_and_a_folder_keeps_its_layout() {
+    let (desk, key) = (Desk::new(), random("master", 32).to_lowercase().replace(|c: char| !c.is_ascii_hexdigit(), "7"));
+    desk.write("app/config/master.key", &key).write("app/.env", token("dot")).write("app/.git/HEAD", "x");
+
+    let shown = desk.run("redact app/config/master.key").ok().out;
+    (0..2).for_each(|_| drop(desk.run("redact --out-dir app/clean app").ok()));
+
+    assert_eq!(placeholders(&shown), [shown.as_str()]);
+    assert_eq!(
+        (desk.list("app/clean"), desk.read("app/clean/config/master.key")),
+        (vec![".env".into(), "config".into()], shown)
+    );
+    desk.run("redact app").fails_with(&["--out-dir"]);
+    desk.shell("\"$0\" redact app/.env >> app/.env").fails_with(&["never overwritten"]);
+}
+
+#[test]
 fn each_file_gets_fresh_state_and_a_bad_one_stops_no_other() {
     let (desk, secret) = (Desk::new(), password("fresh"));
     desk.write("a.env", format!("password={secret}\n{secret}")).write("logs/b.log", &secret);

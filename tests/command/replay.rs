@@ -115,7 +115,7 @@ fn a_file_that_is_no_session_is_named_with_the_cause() {
     for (contents, cause) in [
         ("".to_owned(), "empty"),
         (format!("TOKEN={}", token("no session")), "line 1 is not a JSON object"),
-        ("\n{\"type\":\"message\"}".to_owned(), "line 2 is not a header"),
+        ("\n{\"type\":\"message\"}".to_owned(), "line 2 is no entry"),
         (r#"{"type":"session","version":4}"#.to_owned(), "format 4"),
     ] {
         let ran = desk.replay(contents).fails_with(&["session.jsonl", cause]);
@@ -124,6 +124,20 @@ fn a_file_that_is_no_session_is_named_with_the_cause() {
     }
     desk.run("replay missing.jsonl").fails_with(&["missing.jsonl", "No such file"]);
     desk.run("replay .").fails_with(&["not a regular file"]);
+}
+
+#[test]
+fn more_secrets_than_can_be_remembered_are_an_error_in_every_command_that_cleans() {
+    let lines = (0..40_000).map(|number| format!("DB_PASSWORD={}\n", password(&number.to_string())));
+    let text: String = lines.chain([format!("log in with {}\n", password("39999"))]).collect();
+    let (desk, session) = (Desk::new(), session_text([result_message("c1", "bash", &text)]));
+    desk.write("s.jsonl", &session).write("s.txt", text);
+
+    assert_eq!(desk.run("replay s.jsonl").fails_with(&["more distinct secrets"]).out, "");
+    desk.run("scrub s.jsonl --write").fails_with(&["more distinct secrets"]);
+    desk.run("redact --out-dir clean s.txt").fails_with(&["more distinct secrets"]);
+
+    assert!(desk.read("s.jsonl") == session && desk.list("clean").is_empty());
 }
 
 #[test]

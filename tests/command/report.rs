@@ -36,6 +36,72 @@ fn each_secret_is_listed_once_with_its_first_place_its_count_and_its_reach() {
 }
 
 #[test]
+fn a_row_says_what_to_rotate_and_the_most_serious_comes_first() {
+    let stripe = format!("sk_live_{}", random("stripe", 32));
+    let base64 = |json: &str| Desk::new().write("j", json).shell("base64 -w0 j | tr -d = | tr +/ -_").out;
+    let expired =
+        format!("{}.{}.{}", base64(r#"{"alg":"HS256"}"#), base64(r#"{"sub":"7","exp":1600000000}"#), random("jwt", 43));
+    let read =
+        |path, text: String| [call_message(path, "read", json!({ "path": path })), result_message(path, "read", &text)];
+    let session = [
+        read("compose.yml", "POSTGRES_PASSWORD: postgres\n".into()),
+        read("old.log", format!("Authorization: Bearer {expired}\n")),
+        read(".env", format!("DB_PASSWORD={}\nSTRIPE_KEY={stripe}\n", password("row"))),
+    ];
+    let session = session_text([user_message("Fix the checkout")].into_iter().chain(session.into_iter().flatten()));
+    let desk = Desk::new();
+    desk.write("s.jsonl", session.replacen('{', r#"{"cwd":"/srv/shop","#, 1).replace("2026-03-01", "2020-11-02"));
+
+    let (out, report) = (desk.run("report s.jsonl").ok().out, report(&desk, "s.jsonl"));
+
+    let lines: Vec<_> = out.lines().skip(2).collect();
+    assert_eq!(lines[0], "2 credentials to rotate, 2 sent to a provider");
+    assert!(
+        lines[1].starts_with("  Stripe live key · STRIPE_KEY · shop/.env · sent on 2 November 2020 · https://"),
+        "{out}"
+    );
+    assert!(lines[2].contains("DB_PASSWORD") && out.contains("shop: Fix the checkout"), "{out}");
+    assert_eq!(lines[3], "Not counted: 1 example and 1 expired token.");
+    let facts = |secret: &Value| json!([secret["name"], secret["source"], secret["grade"], secret["rotate"].is_null()]);
+    let facts: Vec<_> = report["secrets"].as_array().unwrap().iter().map(facts).collect();
+    assert_eq!(
+        facts[..2],
+        [json!(["STRIPE_KEY", ".env", "credential", false]), json!(["DB_PASSWORD", ".env", "credential", true])]
+    );
+    assert!(facts.contains(&json!(["POSTGRES_PASSWORD", "compose.yml", "example", true])), "{facts:?}");
+}
+
+#[test]
+fn a_value_that_one_session_labels_is_not_shown_in_the_title_of_another() {
+    let (desk, secret) = (Desk::new(), format!("{}#;{}", random("title", 9), password("title")));
+    let bare = [
+        user_message(&format!("try {secret}")),
+        call_message("c", "bash", json!({ "command": format!("./in '{secret}'") })),
+    ];
+    desk.write("all/a.jsonl", session_text(bare.into_iter().chain([result_message("c", "bash", "ok")])));
+    desk.write("all/b.jsonl", session_text([result_message("c", "read", &format!("DB_PASSWORD='{secret}'"))]));
+
+    let shown = desk.run("report all --json --html r.html").ok().out + &desk.read("r.html");
+
+    assert!(shown.contains("try <SECRET:"), "{shown}");
+    assert_hidden(&shown, &secret);
+}
+
+#[test]
+fn a_placeholder_counts_as_kept_unless_its_value_was_sent_in_any_session() {
+    let (desk, kept, sent) = (Desk::new(), password("kept"), password("sent bare"));
+    let shown = desk.redact(format!("A_PASSWORD={kept}\nB_PASSWORD={sent}\n")).ok().out;
+    desk.write("all/protected.jsonl", session_text([result_message("c", "read", &shown)]));
+    desk.write("all/bare.jsonl", session_text([user_message(&format!("log in with {sent}"))]));
+    let counts = || ["toRotate", "keptFromProvider", "scrubbed"].map(|key| report(&desk, "all")[key].as_u64().unwrap());
+
+    assert_eq!(counts(), [1, 1, 0]);
+    assert!(desk.run("report all").ok().out.contains("1 secret was kept from the provider."));
+    desk.run("scrub all --write").ok();
+    assert_eq!(counts(), [0, 1, 1]);
+}
+
+#[test]
 fn the_exit_status_tells_secrets_from_errors_and_an_unreadable_file_stops_nothing() {
     let desk = Desk::new();
     desk.write("clean.jsonl", session_text([user_message("hi")]))
@@ -45,7 +111,7 @@ fn the_exit_status_tells_secrets_from_errors_and_an_unreadable_file_stops_nothin
     desk.run("report clean.jsonl --fail-on-secret").ok();
     desk.run("report leaky.jsonl").ok();
     assert_eq!(desk.run("report leaky.jsonl --fail-on-secret --config off.jsonc").status, Some(1));
-    let ran = desk.run("report . absent --fail-on-secret").fails_with(&["broken.jsonl: not a Pi session", "absent"]);
+    let ran = desk.run("report . absent --fail-on-secret").fails_with(&["broken.jsonl: not a session", "absent"]);
     assert!(ran.out.contains("2 sessions") && ran.out.contains("1 credential to rotate"), "{}", ran.out);
     desk.run("report . --html leaky.jsonl").fails_with(&["never overwritten"]);
 }
@@ -59,6 +125,8 @@ fn by_default_it_reads_pis_own_sessions() {
 
     assert!(desk.run("report").ok().out.starts_with("1 session,"));
     assert!(desk.shell("PI_CODING_AGENT_DIR='~/moved' \"$0\" report").ok().out.starts_with("2 sessions,"));
+    desk.write(".pi/agent/settings.json", r#"{ "sessionDir": "~/moved/sessions" }"#);
+    assert!(desk.run("report").ok().out.starts_with("3 sessions,"));
 }
 
 #[test]
@@ -91,13 +159,36 @@ fn bytes_are_split_by_role_and_class_and_add_up_to_the_file() {
         ("/testRuns/hiddenFailures", 1),
         ("/testRuns/listed/0/line", 8),
         ("/telemetry/results", 3),
-        ("/telemetry/overBudgetResults", 1),
         ("/telemetry/repeatCandidateCount", 1),
         ("/telemetry/byClass/code-read/upstreamTruncatedResults", 1),
         ("/telemetry/testOutput/byFormat/typescript", 1),
         ("/telemetry/nativePolicy/refusals", 0),
     ] {
         assert_eq!(number(pointer), expected, "{pointer}");
+    }
+}
+
+#[test]
+fn reads_and_searches_have_budgets_of_their_own() {
+    let turn = |tool, input, text: String| [call_message(tool, tool, input), result_message(tool, tool, &text)];
+    let turns = [
+        turn("read", json!({ "path": "a" }), "x".repeat(9000)),
+        turn("grep", json!({ "pattern": "a" }), "a.ts:1: a\n".repeat(12)),
+        turn("bash", json!({ "command": "ls" }), "x".repeat(9000)),
+    ];
+    let desk = Desk::new();
+    desk.write("s.jsonl", session_text(turns.into_iter().flatten()));
+    for (budgets, expected) in [
+        (json!({}), [0, 0, 1]),
+        (json!({ "maxResultBytes": 10_000, "maxExactReadBytes": 9000 }), [1, 0, 0]),
+        (json!({ "maxSearchBytes": 100 }), [0, 1, 1]),
+        (json!({ "maxSearchMatches": 11 }), [0, 1, 1]),
+    ] {
+        let report =
+            report(desk.write("c.jsonc", json!({ "budgets": budgets }).to_string()), "s.jsonl --config c.jsonc");
+        let over =
+            ["code-read", "other", "shell"].map(|class| &report["telemetry"]["byClass"][class]["overBudgetResults"]);
+        assert_eq!(json!(over), json!(expected), "{budgets}");
     }
 }
 
@@ -116,7 +207,7 @@ fn growth_follows_branches_and_compactions() {
 }
 
 #[test]
-fn the_summary_fits_a_screen_and_holds_colour_only_when_asked() {
+fn the_summary_stays_short_and_holds_colour_only_when_asked() {
     let turn = |number: usize| {
         let (id, tool) =
             (format!("c{number}\x1b[2J"), ["read", "bash", "edit", "web_fetch", "x\x07", "ast_grep"][number % 6]);
@@ -127,7 +218,7 @@ fn the_summary_fits_a_screen_and_holds_colour_only_when_asked() {
 
     let out = desk.run("report s.jsonl").ok().out;
 
-    assert!(out.lines().count() <= 32 && out.lines().all(|line| line.chars().count() <= 100), "{out}");
+    assert!(out.lines().count() <= 50 && out.contains("and 35 more"), "{out}");
     assert!(!out.contains(['\x1b', '\x07']));
     let coloured = desk.shell("CLICOLOR_FORCE=1 \"$0\" report s.jsonl").ok().out;
     assert!(coloured.contains("\x1b[1m") && !coloured.contains("\x1b[2J"));

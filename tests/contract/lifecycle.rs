@@ -18,7 +18,7 @@ fn observe_measures_before_normalization_and_counts_images_apart() {
     let image = json!({ "type": "image", "data": "A".repeat(400), "mimeType": "image/png" });
     let mut message = with(result_message("c1", "read", &text), "details", truncation(&text));
     message["content"].as_array_mut().unwrap().push(image);
-    let mut host = Host::with_config(json!({ "normalize": true }));
+    let mut host = Host::with_config(json!({ "normalize": true, "budgets": { "maxExactReadBytes": 8192 } }));
 
     host.run(json!({ "path": "private/notes.txt" }), &message);
 

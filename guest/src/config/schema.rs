@@ -91,7 +91,7 @@ pub struct Rule {
 #[cfg_attr(test, derive(schemars::JsonSchema, serde::Serialize), schemars(deny_unknown_fields))]
 #[serde(default, rename_all = "camelCase", expecting = "an object")]
 pub struct Budgets {
-    /// A result with more content than this counts as over budget.
+    /// A result with more content than this counts as over budget, unless it is that of a read or a search.
     #[serde(deserialize_with = "budget::<_, MAX_BUDGET_BYTES>")]
     #[cfg_attr(test, schemars(range(min = 1, max = MAX_BUDGET_BYTES)))]
     pub max_result_bytes: u32,
@@ -99,15 +99,15 @@ pub struct Budgets {
     #[serde(deserialize_with = "budget::<_, MAX_BUDGET_BYTES>")]
     #[cfg_attr(test, schemars(range(min = 1, max = MAX_BUDGET_BYTES)))]
     pub max_inline_bytes: u32,
-    /// For search results. It is checked, and no counter depends on it.
+    /// The result of a search with more content than this counts as over budget.
     #[serde(deserialize_with = "budget::<_, MAX_BUDGET_BYTES>")]
     #[cfg_attr(test, schemars(range(min = 1, max = MAX_BUDGET_BYTES)))]
     pub max_search_bytes: u32,
-    /// For exact reads. It is checked, and no counter depends on it.
+    /// The result of a read with more content than this counts as over budget.
     #[serde(deserialize_with = "budget::<_, MAX_BUDGET_BYTES>")]
     #[cfg_attr(test, schemars(range(min = 1, max = MAX_BUDGET_BYTES)))]
     pub max_exact_read_bytes: u32,
-    /// For the number of search matches. It is checked, and no counter depends on it.
+    /// The result of a search with more lines than this counts as over budget.
     #[serde(deserialize_with = "budget::<_, MAX_BUDGET_MATCHES>")]
     #[cfg_attr(test, schemars(range(min = 1, max = MAX_BUDGET_MATCHES)))]
     pub max_search_matches: u32,

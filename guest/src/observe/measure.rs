@@ -1,9 +1,11 @@
 use super::Counters;
+use super::budget::Budget;
+use crate::config::Budgets;
 use crate::json::{self, Node, quoted_length};
 use crate::tool::{Outcome, Part, ToolResult};
 
 /// The counters of one result alone.
-pub(super) fn measure(result: &ToolResult, max_result_bytes: u64) -> Counters {
+pub(super) fn measure(result: &ToolResult, budget: Budget, budgets: &Budgets) -> Counters {
     let mut counters = Counters { results: 1, ..Counters::default() };
     let brackets_and_commas = 2 + result.content.len().saturating_sub(1);
     counters.content_bytes = brackets_and_commas as u64;
@@ -26,7 +28,7 @@ pub(super) fn measure(result: &ToolResult, max_result_bytes: u64) -> Counters {
         counters.upstream_truncated_results = json::read(details, says_truncated).unwrap_or(false).into();
     }
     counters.errors = (result.outcome != Outcome::Succeeded).into();
-    counters.potential_bytes_over_budget = counters.content_bytes.saturating_sub(max_result_bytes);
+    counters.potential_bytes_over_budget = budget.excess(budgets, result, counters.content_bytes);
     counters.over_budget_results = (counters.potential_bytes_over_budget > 0).into();
     counters
 }

@@ -1,5 +1,6 @@
 //! Measures results. It changes nothing, and keeps sizes, counts and hashes only.
 
+mod budget;
 mod counters;
 mod measure;
 
@@ -9,6 +10,7 @@ use context_gateway_native_compact::Outcome as Compaction;
 use context_gateway_test_output::{self as test_output, Command};
 use lru::LruCache;
 
+use self::budget::Budget;
 pub use self::counters::{
     ClassCounters, Counters, NativePolicyCounters, Snapshot, Tallies, Tally, TestOutputCounters, TestRun,
 };
@@ -39,6 +41,7 @@ pub struct CallsInFlight(pub usize);
 /// What a result needs to know about its call.
 struct Binding {
     class: ToolClass,
+    budget: Budget,
     command: Command,
     is_repeat: bool,
 }
@@ -90,7 +93,8 @@ impl Observer {
     /// Puts a call in flight.
     pub fn begin_call(&mut self, call: &ToolCall) {
         let class = ToolClass::of(&call.tool_name);
-        let mut binding = Binding { class, command: Command::default(), is_repeat: false };
+        let mut binding =
+            Binding { class, budget: Budget::of(call, class), command: Command::default(), is_repeat: false };
         if self.mode == Mode::Observe {
             match class {
                 ToolClass::Shell => binding.command = shell_command(&call.input),
@@ -118,12 +122,12 @@ impl Observer {
         if self.mode == Mode::Off {
             return None;
         }
-        let Some(Binding { class, command, is_repeat }) = binding else {
+        let Some(Binding { class, budget, command, is_repeat }) = binding else {
             self.totals.unbound_results += 1;
             return None;
         };
 
-        let counters = measure::measure(result, self.budgets.max_result_bytes.into());
+        let counters = measure::measure(result, budget, &self.budgets);
         self.totals.add_result(class, &counters);
         let assessment = (class == ToolClass::Shell).then(|| {
             test_output::assess(&test_output::Run {

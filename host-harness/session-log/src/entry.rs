@@ -1,18 +1,41 @@
-//! What one line of a session file says.
+//! What one line of a session says, in the same terms for every agent.
 
-use context_gateway_json_edit::Fields;
+use crate::json::{Lenient, Value, to_text};
 
 /// One entry. Entries of an unknown type or shape simply have nothing to report.
-pub struct Entry<'a> {
-    fields: Fields<'a>,
-    message: Option<Fields<'a>>,
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Entry {
+    /// Who or what it comes from.
+    pub kind: EntryKind,
+    /// When it was written, in ISO 8601.
+    pub timestamp: Option<String>,
+    /// Its id, where entries form a tree. One that has none follows the entry before it.
+    pub id: Option<String>,
+    /// The id of the entry that it follows.
+    pub parent_id: Option<String>,
+    /// For a compaction, the first entry that stays in the context.
+    pub first_kept: Option<Link>,
+    /// It completes one answer of the model.
+    pub ends_turn: bool,
+    /// What it holds is also stored in another entry, and counted there.
+    pub is_copy: bool,
+    /// Its prose: text parts, a summary, or a `!` command.
+    pub text: String,
+    /// The calls that it asks for.
+    pub calls: Vec<Call>,
+    /// The results that it holds.
+    pub outputs: Vec<Output>,
+    /// A file outside the agent's folder that holds the whole of a long output.
+    pub overflow_path: Option<String>,
+    /// The bytes that the model is given. The log alone holds the rest.
+    pub visible: Visible,
 }
 
 /// Who or what an entry comes from.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, serde::Serialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, serde::Serialize)]
 #[serde(rename_all = "camelCase")]
 pub enum EntryKind {
-    /// The system prompt and the tools' descriptions.
+    /// The system prompt, the tools' descriptions, and what the agent adds of its own accord.
     System,
     /// A prompt.
     User,
@@ -27,6 +50,7 @@ pub enum EntryKind {
     /// A compaction or branch summary.
     Summary,
     /// Anything else, such as the header or a change of model.
+    #[default]
     Other,
 }
 
@@ -53,141 +77,153 @@ impl Visible {
 /// A call that a reply asks for.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[allow(missing_docs)]
-pub struct Call<'a> {
+pub struct Call {
     pub id: String,
     pub tool_name: String,
     /// As JSON.
-    pub arguments: &'a str,
+    pub arguments: String,
+    /// The shell command that it runs, if it runs just one.
+    pub command: Option<String>,
 }
 
-/// The message that holds a tool's result.
-#[derive(Clone, Debug, PartialEq, Eq)]
+/// What a tool returned.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[allow(missing_docs)]
-pub struct ResultMessage<'a> {
+pub struct Output {
     pub call_id: String,
     pub tool_name: String,
+    /// The tool failed, or its command exited with a status other than 0.
     pub is_error: bool,
-    /// The whole message.
-    pub json: &'a str,
+    pub parts: Vec<OutputPart>,
+    /// JSON that is stored and not sent.
+    pub details: Option<String>,
+}
+
+/// One element of a result.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[allow(missing_docs)]
+pub enum OutputPart {
+    Text(String),
+    Image(Image),
+    /// Any other element, as JSON.
+    Other(String),
+}
+
+/// An image from a result.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[allow(missing_docs)]
+pub struct Image {
+    pub mime_type: String,
+    pub base64: String,
 }
 
 /// How one entry refers to another.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Link {
-    /// By its id, from format 2 on.
+    /// By its id.
     Id(String),
-    /// By its position, with the header at 0, in format 1.
+    /// By its position, with the header at 0, in Pi's format 1.
     Index(usize),
+    /// To itself.
+    Itself,
 }
 
-impl<'a> Entry<'a> {
-    /// `None` unless `json` is a whole JSON object.
-    pub fn parse(json: &'a str) -> Option<Self> {
-        let fields = Fields::parse(json)?;
-        let message = fields.object("message").filter(|_| fields.is("type", "message"));
-        Some(Self { fields, message })
+impl Entry {
+    pub(crate) fn add_text(&mut self, text: &str) {
+        self.visible.text += text.len() as u64;
+        self.text.push_str(text);
     }
 
-    /// Who or what it comes from.
-    pub fn kind(&self) -> EntryKind {
-        let role = self.message.as_ref().and_then(|message| message.text("role"));
-        match role.or_else(|| self.fields.text("type").map(|kind| format!("entry:{kind}"))).as_deref() {
-            Some("system") => EntryKind::System,
-            Some("user") => EntryKind::User,
-            Some("assistant") => EntryKind::Assistant,
-            Some("toolResult") => EntryKind::ToolResult,
-            Some("bashExecution") => EntryKind::BashExecution,
-            Some("custom" | "hookMessage" | "entry:custom_message") => EntryKind::Custom,
-            Some("compactionSummary" | "branchSummary" | "entry:compaction" | "entry:branch_summary") => {
-                EntryKind::Summary
-            }
-            _ => EntryKind::Other,
+    pub(crate) fn add_call(&mut self, call: Call) {
+        self.visible.arguments += call.arguments.len() as u64;
+        self.calls.push(call);
+    }
+
+    pub(crate) fn add_output(&mut self, output: Output) {
+        let visible = output.visible();
+        self.visible.text += visible.text;
+        self.visible.images += visible.images;
+        self.kind = EntryKind::ToolResult;
+        self.outputs.push(output);
+    }
+
+    /// Adds an element of a prompt or a reply.
+    pub(crate) fn add_part(&mut self, part: OutputPart) {
+        match part {
+            OutputPart::Text(text) => self.add_text(&text),
+            OutputPart::Image(image) => self.visible.images += image.bytes(),
+            OutputPart::Other(_) => {}
         }
     }
+}
 
-    /// When it was written, as Pi spells it.
-    pub fn timestamp(&self) -> Option<String> {
-        self.fields.text("timestamp")
-    }
-
-    /// Its id. Format 1 has none: there, each entry follows the one before.
-    pub fn id(&self) -> Option<String> {
-        self.fields.text("id")
-    }
-
-    /// The id of the entry that it follows.
-    pub fn parent_id(&self) -> Option<String> {
-        self.fields.text("parentId")
-    }
-
-    /// For a compaction, the first entry that stays in the context.
-    pub fn first_kept(&self) -> Option<Link> {
-        let index = || self.fields.json("firstKeptEntryIndex")?.parse().ok().map(Link::Index);
-        self.fields.text("firstKeptEntryId").map(Link::Id).or_else(index)
-    }
-
-    /// The calls that a reply asks for.
-    pub fn tool_calls(&self) -> Vec<Call<'a>> {
-        if self.kind() != EntryKind::Assistant {
-            return Vec::new();
+impl Call {
+    pub(crate) fn new(id: &str, tool_name: &str, arguments: &Value) -> Self {
+        Self {
+            id: id.to_owned(),
+            tool_name: tool_name.to_owned(),
+            arguments: if arguments.is_null() { "{}".to_owned() } else { to_text(arguments) },
+            command: arguments.text("command"),
         }
-        let call = |part: Fields<'a>| {
-            let arguments = part.json("arguments").unwrap_or("{}");
-            Some(Call { id: part.text("id")?, tool_name: part.text("name")?, arguments })
-        };
-        self.parts().filter(|part| part.is("type", "toolCall")).filter_map(call).collect()
+    }
+}
+
+impl Output {
+    /// Its text parts.
+    pub fn texts(&self) -> impl Iterator<Item = &str> {
+        self.parts.iter().filter_map(|part| if let OutputPart::Text(text) = part { Some(text.as_str()) } else { None })
     }
 
-    /// The result, if it is one.
-    pub fn tool_result(&self) -> Option<ResultMessage<'a>> {
-        let message = self.message.as_ref().filter(|_| self.kind() == EntryKind::ToolResult)?;
-        Some(ResultMessage {
-            call_id: message.text("toolCallId")?,
-            tool_name: message.text("toolName").unwrap_or_default(),
-            is_error: message.is_true("isError"),
-            json: self.fields.json("message")?,
-        })
+    /// Its images.
+    pub fn images(&self) -> impl Iterator<Item = &Image> {
+        self.parts.iter().filter_map(|part| if let OutputPart::Image(image) = part { Some(image) } else { None })
     }
 
-    /// Its prose: text parts, a summary, or a `!` command.
-    pub fn text(&self) -> String {
-        let whole = ["content", "summary", "command"].iter().find_map(|key| self.body().text(key));
-        whole.unwrap_or_else(|| self.parts().filter_map(|part| part.text("text")).collect())
-    }
-
-    /// Each image, as its media type and its data in base64.
-    pub fn images(&self) -> impl Iterator<Item = (String, String)> {
-        self.parts()
-            .filter(|part| part.is("type", "image"))
-            .filter_map(|part| part.text("mimeType").zip(part.text("data")))
-    }
-
-    /// The bytes that the model is given. The log alone holds the rest.
+    /// The bytes that the model is given.
     pub fn visible(&self) -> Visible {
-        let body = self.body();
-        let mut visible = Visible::default();
-        if self.kind() == EntryKind::Other || body.is_true("excludeFromContext") {
-            return visible;
-        }
-        let text_bytes = |fields: &Fields, key| fields.text(key).map_or(0, |text| text.len() as u64);
-        let json_bytes = |fields: &Fields, key| fields.json(key).map_or(0, |json| json.len() as u64);
-        visible.text = ["content", "summary", "command", "output"].map(|key| text_bytes(body, key)).iter().sum::<u64>()
-            + json_bytes(body, "sections")
-            + json_bytes(body, "toolsAdded");
-        for part in self.parts() {
-            visible.text += text_bytes(&part, "text");
-            visible.reasoning += text_bytes(&part, "thinking");
-            visible.arguments += json_bytes(&part, "arguments");
-            visible.images += json_bytes(&part, "data").saturating_sub(2) * 3 / 4;
-        }
-        visible
+        let text = self.texts().map(|text| text.len() as u64).sum();
+        Visible { text, images: self.images().map(Image::bytes).sum(), ..Visible::default() }
     }
 
-    fn body(&self) -> &Fields<'a> {
-        self.message.as_ref().unwrap_or(&self.fields)
+    /// Whether a line of its text gives an exit status other than 0, after one of these labels.
+    pub(crate) fn shows_failure(&self, labels: &[&str]) -> bool {
+        let status = |text: &str, label: &str| {
+            let mut starts = memchr::memmem::find_iter(text.as_bytes(), label);
+            let start = starts.find(|&at| at == 0 || text.as_bytes()[at - 1] == b'\n')?;
+            text[start + label.len()..].lines().next()?.parse::<i32>().ok()
+        };
+        self.texts().any(|text| labels.iter().filter_map(|label| status(text, label)).any(|status| status != 0))
+    }
+}
+
+impl OutputPart {
+    /// The elements of a `content` member, which may also be one string. Every provider's spelling is read.
+    pub(crate) fn all(content: &Value) -> Vec<Self> {
+        match content {
+            Value::Null => Vec::new(),
+            Value::Array(parts) => parts.iter().map(Self::of).collect(),
+            single => vec![Self::of(single)],
+        }
     }
 
-    fn parts(&self) -> impl Iterator<Item = Fields<'a>> {
-        self.body().list("content").into_iter().filter_map(Fields::parse)
+    pub(crate) fn of(part: &Value) -> Self {
+        let text = part.as_str().or(part.get("text").as_str()).map(|text| Self::Text(text.to_owned()));
+        text.or_else(|| Image::of(part).map(Self::Image)).unwrap_or_else(|| Self::Other(to_text(part)))
+    }
+}
+
+impl Image {
+    fn of(part: &Value) -> Option<Self> {
+        let inline = [part, part.get("source"), part.get("inlineData")].into_iter().find_map(|holder| {
+            let mime_type = holder.get("mimeType").as_str().or(holder.get("media_type").as_str());
+            mime_type.zip(holder.get("data").as_str())
+        });
+        let in_url = |key| part.str(key).strip_prefix("data:")?.split_once(";base64,");
+        let (mime_type, base64) = inline.or_else(|| in_url("image_url")).or_else(|| in_url("url"))?;
+        Some(Self { mime_type: mime_type.to_owned(), base64: base64.to_owned() })
+    }
+
+    fn bytes(&self) -> u64 {
+        self.base64.len() as u64 * 3 / 4
     }
 }

@@ -3,8 +3,9 @@
 use std::collections::HashMap;
 
 use anyhow::Result;
+use context_gateway_json_edit::Fields;
 
-use crate::{Entry, EntryKind, LineRef, SessionFile, Visible};
+use crate::{Agent, Call, EntryKind, Image, LineRef, Output, SessionFile, Visible};
 
 /// One entry, with no text in it.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -39,14 +40,6 @@ pub struct StoredResult {
     pub images: usize,
 }
 
-/// An image from a result.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[allow(missing_docs)]
-pub struct Image {
-    pub mime_type: String,
-    pub base64: String,
-}
-
 /// Why nothing was loaded.
 #[derive(Debug, thiserror::Error)]
 #[allow(missing_docs)]
@@ -78,32 +71,23 @@ impl History {
     pub fn list(file: SessionFile) -> Result<Self> {
         let (mut items, mut calls) = (Vec::new(), Vec::new());
         let mut unfinished = HashMap::new();
+        let mut reader = file.reader();
         for line in file.lines()? {
             let line = line?;
-            let Some(entry) = line.text().and_then(Entry::parse) else { continue };
-            let visible = entry.visible();
-            items.push(Item { at: line.at, kind: entry.kind(), timestamp: entry.timestamp(), visible });
-            for call in entry.tool_calls() {
-                unfinished.insert(call.id.clone(), calls.len());
-                calls.push(ListedCall {
-                    id: call.id,
-                    tool_name: call.tool_name,
-                    requested_at: Some(line.at),
-                    result: None,
-                });
+            let Some(entry) = line.text().and_then(|json| reader.read(json)) else { continue };
+            items.push(Item { at: line.at, kind: entry.kind, timestamp: entry.timestamp, visible: entry.visible });
+            for Call { id, tool_name, .. } in entry.calls {
+                unfinished.insert(id.clone(), calls.len());
+                calls.push(ListedCall { id, tool_name, requested_at: Some(line.at), result: None });
             }
-            if let Some(result) = entry.tool_result() {
-                let position = unfinished.remove(&result.call_id).unwrap_or_else(|| {
-                    let (id, tool_name) = (result.call_id, result.tool_name);
+            for output in entry.outputs {
+                let (text_bytes, images) = (output.visible().text, output.images().count());
+                let Output { call_id: id, tool_name, is_error, .. } = output;
+                let position = unfinished.remove(&id).unwrap_or_else(|| {
                     calls.push(ListedCall { id, tool_name, requested_at: None, result: None });
                     calls.len() - 1
                 });
-                calls[position].result = Some(StoredResult {
-                    at: line.at,
-                    is_error: result.is_error,
-                    text_bytes: visible.text,
-                    images: entry.images().count(),
-                });
+                calls[position].result = Some(StoredResult { at: line.at, is_error, text_bytes, images });
             }
         }
         Ok(Self { file, items, calls })
@@ -124,11 +108,14 @@ impl History {
         &self.calls
     }
 
-    /// The result of a call, as JSON. There are several only where a provider gave several calls the same id.
+    /// The result of a call, as JSON: Pi's message, or another agent's whole entry. There are several only where a
+    /// provider gave several calls the same id.
     pub fn load_results(&self, session_id: &str, call_id: &str) -> Result<Vec<String>, LoadError> {
-        let result =
-            |entry: Entry| Some(entry.tool_result().filter(|result| result.call_id == call_id)?.json.to_owned());
-        self.stored(session_id, call_id)?.into_iter().map(|stored| self.load(stored, result)).collect()
+        let result = |entry: &str, _| match self.file.agent() {
+            Agent::Pi => Fields::parse(entry)?.json("message").map(str::to_owned),
+            _ => Some(entry.to_owned()),
+        };
+        self.stored(session_id, call_id)?.into_iter().map(|stored| self.load(stored, call_id, result)).collect()
     }
 
     /// One image of a call's result, counted from 0.
@@ -137,7 +124,7 @@ impl History {
         let mut images =
             stored.into_iter().flat_map(|stored| (0..stored.images).map(move |position| (stored, position)));
         let (stored, position) = images.nth(index).ok_or(LoadError::UnknownImage)?;
-        self.load(stored, |entry| entry.images().nth(position).map(|(mime_type, base64)| Image { mime_type, base64 }))
+        self.load(stored, call_id, |_, output| output.images().nth(position).cloned())
     }
 
     fn stored(&self, session_id: &str, call_id: &str) -> Result<Vec<&StoredResult>, LoadError> {
@@ -150,7 +137,16 @@ impl History {
         if stored.is_empty() { Err(LoadError::Unfinished) } else { Ok(stored) }
     }
 
-    fn load<T>(&self, stored: &StoredResult, pick: impl FnOnce(Entry) -> Option<T>) -> Result<T, LoadError> {
-        self.file.line(stored.at)?.text().and_then(Entry::parse).and_then(pick).ok_or(LoadError::Rewritten)
+    fn load<T>(
+        &self,
+        stored: &StoredResult,
+        call_id: &str,
+        pick: impl FnOnce(&str, Output) -> Option<T>,
+    ) -> Result<T, LoadError> {
+        let read = |json| {
+            let outputs = self.file.reader().read(json)?.outputs;
+            pick(json, outputs.into_iter().find(|output| output.call_id == call_id)?)
+        };
+        self.file.line(stored.at)?.text().and_then(read).ok_or(LoadError::Rewritten)
     }
 }

@@ -1,13 +1,28 @@
-//! Pi's session files, formats 1 to 3: one JSON entry on each line, after a header.
+//! Finds and reads the sessions that coding agents store.
+//!
+//! [`Search`] finds them, a [`SessionFile`] gives one as [`Line`]s of JSON whatever it is stored in, and a [`Reader`]
+//! says what each line means, as an [`Entry`] that is the same for every [`Agent`].
 //!
 //! This crate only reads, and knows nothing of the plugin: what it returns is what was stored, secrets and all.
 
+mod agent;
+mod document;
 mod entry;
+mod file;
 mod history;
+mod home;
 mod input;
+mod json;
 mod lines;
+mod search;
+mod store;
 
-pub use entry::{Call, Entry, EntryKind, Link, ResultMessage, Visible};
-pub use history::{History, Image, Item, ListedCall, LoadError, StoredResult};
-pub use input::{as_utf8, open_regular};
-pub use lines::{Line, LineRef, Lines, SessionFile};
+pub use agent::{Agent, Reader, STORE_TABLES};
+pub use entry::{Call, Entry, EntryKind, Image, Link, Output, OutputPart, Visible};
+pub use file::{NotASession, SessionFile};
+pub use history::{History, Item, ListedCall, LoadError, StoredResult};
+pub use home::{AgentHome, Role};
+pub use input::{Decoded, as_utf8, open_regular};
+pub use lines::{Line, LineRef, Lines};
+pub use search::{Search, Unreadable};
+pub use store::open_read_only;

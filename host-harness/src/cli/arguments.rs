@@ -4,11 +4,13 @@ use clap::{Args, Parser, Subcommand};
 
 const EXAMPLES: &str = "\
 Examples:
-  context-gateway report                       which credentials are in my Pi sessions?
+  context-gateway report                       which credentials do I have to rotate?
+  context-gateway scrub --write                clean them out of my agents' sessions
+  context-gateway scan --staged                is there one in this commit?
   context-gateway replay s.jsonl --out c.jsonl make a session safe to share
   kubectl logs api | context-gateway redact    hide the secrets in any text
 
-Exit status: 0 done, 1 secrets found under --fail-on-secret, 2 error.";
+Exit status: 0 done, 1 credentials found by scan or under --fail-on-secret, 2 error.";
 
 /// Hides credentials in coding agents' sessions, and shows what fills their context.
 #[derive(Debug, Parser)]
@@ -33,18 +35,22 @@ pub struct Setup {
 
 #[derive(Debug, Subcommand)]
 pub enum Command {
-    /// Send a Pi session through the whole pipeline and write a clean copy
-    #[command(after_help = "Example:\n  context-gateway replay session.jsonl --out clean.jsonl")]
-    Replay(Replay),
-    /// Hide the secrets in standard input, or in files
-    #[command(
-        after_help = "Examples:\n  context-gateway redact < .env\n  context-gateway redact --out-dir clean *.log"
-    )]
-    Redact(Redact),
-    /// List the credentials in Pi sessions, and what fills their context
+    /// List the credentials in agents' sessions, and what fills their context
     #[command(after_help = "Examples:\n  context-gateway report --html report.html\n  \
         context-gateway report sessions/ --json --fail-on-secret")]
     Report(Report),
+    /// Hide the secrets in stored sessions and their side files
+    #[command(after_help = "Examples:\n  context-gateway scrub\n  context-gateway scrub ~/.claude --write")]
+    Scrub(Scrub),
+    /// Say where files hold secrets
+    #[command(after_help = "Examples:\n  context-gateway scan\n  context-gateway scan --staged")]
+    Scan(Scan),
+    /// Hide the secrets in standard input, or in files
+    #[command(after_help = "Examples:\n  context-gateway redact .env\n  context-gateway redact --out-dir clean logs/")]
+    Redact(Redact),
+    /// Send a session through the whole pipeline and write a clean copy
+    #[command(after_help = "Example:\n  context-gateway replay session.jsonl --out clean.jsonl")]
+    Replay(Replay),
     /// List a session's history without bodies, or print one result
     #[command(after_help = "Examples:\n  context-gateway show session.jsonl\n  \
         context-gateway show session.jsonl --call call_7")]
@@ -72,8 +78,8 @@ pub struct Install {
 
 #[derive(Debug, Args)]
 pub struct Replay {
-    /// The session file, which is never changed
-    #[arg(value_name = "SESSION.jsonl")]
+    /// The session, which is never changed
+    #[arg(value_name = "SESSION")]
     pub session: PathBuf,
     /// Write here, with mode 600, instead of to standard output
     #[arg(long, value_name = "FILE")]
@@ -82,17 +88,43 @@ pub struct Replay {
 
 #[derive(Debug, Args)]
 pub struct Redact {
-    /// Write each FILE to this folder under its own name
-    #[arg(long, value_name = "DIR", requires = "files")]
+    /// Write each file, and what each folder holds, to this folder
+    #[arg(long, value_name = "DIR", requires = "paths")]
     pub out_dir: Option<PathBuf>,
-    /// Files to redact, each with no memory of the others
-    #[arg(value_name = "FILE", requires = "out_dir")]
-    pub files: Vec<PathBuf>,
+    /// Files or folders. Each file is redacted with no memory of the others [default: standard input]
+    #[arg(value_name = "PATH")]
+    pub paths: Vec<PathBuf>,
+}
+
+#[derive(Debug, Args)]
+pub struct Scrub {
+    /// Sessions, or folders to search for them [default: every agent's sessions]
+    #[arg(value_name = "PATH")]
+    pub paths: Vec<PathBuf>,
+    /// Change the files. Without this, only say what would be done
+    #[arg(long)]
+    pub write: bool,
+}
+
+#[derive(Debug, Args)]
+pub struct Scan {
+    /// Files, or folders in which to skip what git ignores [default: this folder]
+    #[arg(value_name = "PATH")]
+    pub paths: Vec<PathBuf>,
+    /// Scan the files of the next commit, as they are staged
+    #[arg(long)]
+    pub staged: bool,
+    /// Print JSON
+    #[arg(long)]
+    pub json: bool,
+    /// Also list examples, and each candidate that was kept with the reason
+    #[arg(long)]
+    pub explain: bool,
 }
 
 #[derive(Debug, Args)]
 pub struct Report {
-    /// Session files, or folders to search for *.jsonl [default: Pi's sessions]
+    /// Sessions, or folders to search for them [default: every agent's sessions]
     #[arg(value_name = "PATH")]
     pub paths: Vec<PathBuf>,
     /// Print JSON instead of the summary
@@ -101,15 +133,15 @@ pub struct Report {
     /// Also write a page that needs no network
     #[arg(long, value_name = "FILE")]
     pub html: Option<PathBuf>,
-    /// Exit with 1 if any secret is found
+    /// Exit with 1 if there is a credential to rotate
     #[arg(long)]
     pub fail_on_secret: bool,
 }
 
 #[derive(Debug, Args)]
 pub struct Show {
-    /// The session file
-    #[arg(value_name = "SESSION.jsonl")]
+    /// The session: a file, or STORE#ID for one in OpenCode's store
+    #[arg(value_name = "SESSION")]
     pub session: PathBuf,
     /// Print the result of this call, redacted
     #[arg(long, value_name = "ID")]

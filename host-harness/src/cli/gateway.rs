@@ -19,10 +19,10 @@ pub struct Gateway {
 }
 
 impl Gateway {
-    /// Stops at a broken config. A project's config is not read: its rules apply to provider requests only.
+    /// Stops at any problem in the config. A project's config is not read: its rules apply to provider requests only.
     pub fn open(setup: &Setup) -> Result<Self> {
         let gateway = Self::inspect(setup, |_| Ok(None))?;
-        if let Some(problem) = gateway.status.config_problems.iter().find(|problem| problem.layer_skipped) {
+        if let Some(problem) = gateway.status.config_problems.first() {
             bail!("{}", describe(problem));
         }
         if let KeySource::Temporary(cause) = &gateway.key_source {

@@ -9,8 +9,13 @@ mod output;
 mod redact;
 mod replay;
 mod report;
+mod scan;
+mod scrub;
+mod sessions;
 mod show;
 mod terminal;
+mod text;
+mod workers;
 
 use std::io::{self, ErrorKind, Write};
 use std::process::ExitCode;
@@ -47,6 +52,8 @@ fn run(arguments: &Arguments) -> Result<Exit> {
         Command::Replay(replay) => replay::run(&gateway()?, replay),
         Command::Redact(redact) => redact::run(&gateway()?, redact),
         Command::Report(report) => report::run(&gateway()?, report),
+        Command::Scrub(scrub) => scrub::run(&gateway()?, scrub),
+        Command::Scan(scan) => scan::run(&gateway()?, scan),
         Command::Show(show) => show::run(&gateway()?, show),
         Command::Doctor => doctor::run(&arguments.setup),
         Command::Install(install) => install::install(&arguments.setup, install),

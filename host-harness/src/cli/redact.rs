@@ -1,84 +1,103 @@
 use std::collections::HashMap;
 use std::fs::{self, File};
-use std::io::{self, ErrorKind, Read, Write};
+use std::io::{self, Read, Write};
 use std::os::fd::AsFd;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, anyhow, bail};
-use context_gateway::Fault;
+use anyhow::{Context, Result, bail, ensure};
+use context_gateway::replay;
 use context_gateway::types::Destination;
-use encoding_rs::{Encoding, UTF_16BE};
 use rayon::prelude::*;
+use walkdir::WalkDir;
 
 use crate::arguments::Redact;
 use crate::gateway::Gateway;
-use crate::{Exit, output, terminal};
-
-/// Small enough to stay in the processor's cache on its way through the plugin.
-const CHUNK_BYTES: usize = 1 << 17;
+use crate::{Exit, output, terminal, text};
 
 pub fn run(gateway: &Gateway, arguments: &Redact) -> Result<Exit> {
     gateway.warn_if_firewall_is_off();
     let Some(folder) = &arguments.out_dir else {
         // Unbuffered: whatever is settled goes out at once, in one write.
         let mut stdout = File::from(io::stdout().as_fd().try_clone_to_owned()?);
-        return redact(gateway, io::stdin().lock(), &mut stdout).map(|()| Exit::Done);
+        match arguments.paths.as_slice() {
+            [] => redact(gateway, None, io::stdin().lock(), &mut stdout)?,
+            [dash] if dash == "-" => redact(gateway, None, io::stdin().lock(), &mut stdout)?,
+            [file] if !file.is_dir() => {
+                let input = open(file)?;
+                ensure_not_appending(&input, &stdout)?;
+                redact(gateway, Some(file), input, &mut stdout).with_context(|| file.display().to_string())?;
+            }
+            _ => bail!("a folder, or more than one file, needs --out-dir DIR"),
+        }
+        return Ok(Exit::Done);
     };
 
-    let jobs = plan(folder, &arguments.files)?;
-    fs::create_dir_all(folder).with_context(|| format!("cannot make {}", folder.display()))?;
-    let redact_file = |(input, output): &(&Path, PathBuf)| {
-        let file = File::open(input).with_context(|| format!("cannot read {}", input.display()))?;
-        output::write_file(output, |out| redact(gateway, file, out).with_context(|| input.display().to_string()))
+    let jobs = plan(folder, &arguments.paths)?;
+    let redact_file = |(input, output): &(PathBuf, PathBuf)| {
+        let (file, parent) = (open(input)?, output.parent().unwrap_or(folder));
+        fs::create_dir_all(parent).with_context(|| format!("cannot make {}", parent.display()))?;
+        output::write_file(output, |out| {
+            redact(gateway, Some(input), file, out).with_context(|| input.display().to_string())
+        })
     };
     let failures =
         jobs.par_iter().filter_map(|job| redact_file(job).err()).map(|error| terminal::error(&error)).count();
     Ok(if failures == 0 { Exit::Done } else { Exit::Error })
 }
 
-/// Pairs each input with its output, before anything is written.
-fn plan<'a>(folder: &Path, inputs: &'a [PathBuf]) -> Result<Vec<(&'a Path, PathBuf)>> {
-    let mut by_name = HashMap::new();
-    let job = |input: &'a PathBuf| {
-        let name = input.file_name().with_context(|| format!("{} is not a file", input.display()))?;
-        let output = folder.join(name);
-        if let Some(earlier) = by_name.insert(name, input).filter(|&earlier| earlier != input) {
-            bail!("{} and {} would both be written to {}", earlier.display(), input.display(), output.display());
-        }
-        output::ensure_distinct(&output, input)?;
-        Ok((input.as_path(), output))
-    };
-    inputs.iter().map(job).collect()
+fn open(path: &Path) -> Result<File> {
+    File::open(path).with_context(|| format!("cannot read {}", path.display()))
 }
 
-fn redact(gateway: &Gateway, input: impl Read, out: &mut dyn Write) -> Result<()> {
-    let (mut input, encoding) = context_gateway::session_log::as_utf8(input)?;
-    let mut session = gateway.session()?;
-    let mut stream = session.stream(Destination::Display)?;
-    let mut chunk = vec![0; CHUNK_BYTES];
-    loop {
-        match input.read(&mut chunk) {
-            Ok(0) => return write_as(encoding, &stream.finish().map_err(stopped)?.text, out),
-            Ok(length) => write_as(encoding, &stream.push(&chunk[..length]).map_err(stopped)?.text, out)?,
-            Err(error) if error.kind() == ErrorKind::Interrupted => {}
-            Err(error) => return Err(error).context("cannot read the input"),
+/// `redact FILE >> FILE` would never end.
+fn ensure_not_appending(input: &File, output: &File) -> Result<()> {
+    let handle = |file: &File| same_file::Handle::from_file(file.try_clone()?);
+    let is_same = input.metadata()?.is_file() && handle(input)? == handle(output)?;
+    ensure!(!is_same, "standard output is also the input, and inputs are never overwritten");
+    Ok(())
+}
+
+/// Pairs each input with its output, before anything is written.
+fn plan(folder: &Path, paths: &[PathBuf]) -> Result<Vec<(PathBuf, PathBuf)>> {
+    let mut jobs = Vec::new();
+    for path in paths {
+        if path.is_dir() {
+            jobs.extend(files_below(path, folder)?.into_iter().map(|name| (path.join(&name), folder.join(name))));
+        } else {
+            let name = path.file_name().with_context(|| format!("{} is not a file", path.display()))?;
+            jobs.push((path.clone(), folder.join(name)));
         }
     }
-}
-
-fn stopped(fault: Fault) -> anyhow::Error {
-    let subject = if matches!(fault, Fault::Input(_)) { "a line is " } else { "" };
-    anyhow!("{subject}{fault}; the rest of the input was withheld")
-}
-
-/// Writes UTF-8 in the encoding that the input had.
-fn write_as(encoding: Option<&Encoding>, text: &[u8], out: &mut dyn Write) -> Result<()> {
-    let written = match encoding {
-        None => out.write_all(text),
-        Some(encoding) => {
-            let unit_bytes = if encoding == UTF_16BE { u16::to_be_bytes } else { u16::to_le_bytes };
-            out.write_all(&String::from_utf8_lossy(text).encode_utf16().flat_map(unit_bytes).collect::<Vec<_>>())
+    let mut by_output = HashMap::new();
+    let inputs: HashMap<_, _> =
+        jobs.iter().filter_map(|(input, _)| Some((input.canonicalize().ok()?, input))).collect();
+    for (input, output) in &jobs {
+        if let Some(earlier) = by_output.insert(output, input).filter(|&earlier| earlier != input) {
+            bail!("{} and {} would both be written to {}", earlier.display(), input.display(), output.display());
         }
+        let overwritten = output.canonicalize().ok().and_then(|resolved| inputs.get(&resolved).copied());
+        output::ensure_distinct(output, overwritten.unwrap_or(input))?;
+    }
+    Ok(jobs)
+}
+
+/// Relative to `root`. Git's objects are left out: they are compressed, so a copy would keep its secrets.
+fn files_below(root: &Path, out_dir: &Path) -> Result<Vec<PathBuf>> {
+    let is_output = |folder: &Path| same_file::is_same_file(folder, out_dir).unwrap_or(false);
+    let is_wanted = |entry: &walkdir::DirEntry| {
+        entry.depth() == 0 || entry.file_name() != ".git" && !(entry.file_type().is_dir() && is_output(entry.path()))
     };
-    written.context("cannot write the output")
+    let mut files = Vec::new();
+    for entry in WalkDir::new(root).sort_by_file_name().into_iter().filter_entry(is_wanted) {
+        let path = entry?.into_path();
+        files.extend(path.strip_prefix(root).ok().filter(|_| path.is_file()).map(Path::to_owned));
+    }
+    Ok(files)
+}
+
+fn redact(gateway: &Gateway, source: Option<&Path>, input: impl Read, out: &mut dyn Write) -> Result<()> {
+    let mut session = gateway.session()?;
+    session.name_source(source.map(Path::to_string_lossy).as_deref())?;
+    text::redact(&mut session, Destination::Display, input, out, &mut |_| {})?;
+    replay::ensure_room(&mut session)
 }

@@ -2,9 +2,9 @@ use std::collections::HashMap;
 use std::io::Write;
 
 use anyhow::{Context, Result};
-use context_gateway::session_log::{Entry, EntryKind, History, Item, ListedCall};
-use context_gateway::types::{Destination, Outcome};
-use context_gateway::{Session, ToolResult, replay};
+use context_gateway::session_log::{Call, Entry, EntryKind, LoadError, Output, SessionFile};
+use context_gateway::types::Destination;
+use context_gateway::{Session, replay};
 use context_gateway_json_edit::Fields;
 
 use crate::Exit;
@@ -12,7 +12,7 @@ use crate::arguments::Show;
 use crate::gateway::Gateway;
 use crate::terminal::{self, clip, count, inert, inert_lines, size, table};
 
-const PREVIEW_CHARACTERS: usize = 60;
+pub const PREVIEW_CHARACTERS: usize = 60;
 
 pub fn run(gateway: &Gateway, arguments: &Show) -> Result<Exit> {
     gateway.warn_if_firewall_is_off();
@@ -24,83 +24,103 @@ fn show(gateway: &Gateway, arguments: &Show) -> Result<()> {
     let file = gateway.plugin.session_file(&arguments.session)?;
     let mut session = gateway.session()?;
     // A value may stand bare in what is printed and labelled only elsewhere.
-    replay::learn(&mut session, &file)?;
-    let history = History::list(file)?;
+    let is_clean = !replay::learn(&mut session, &file)?.may_hold_secrets;
+    let history = RedactedHistory { session: (!is_clean).then_some(session), file };
     let mut out = anstream::stdout().lock();
-    let Some(call_id) = &arguments.call else {
-        return Ok(write!(out, "{}", listing(&mut session, &history)?)?);
-    };
-    let results = history.load_results(history.file().id(), call_id).with_context(|| format!("call {call_id}"))?;
-    results.iter().try_for_each(|result| print_result(&mut session, result, &mut out))
+    match &arguments.call {
+        Some(call_id) => print_results(history, call_id, &mut out).with_context(|| format!("call {call_id}")),
+        None => Ok(write!(out, "{}", listing(history)?)?),
+    }
 }
 
-fn print_result(session: &mut Session, stored: &str, out: &mut dyn Write) -> Result<()> {
-    let result = ToolResult::from_json(session.redact_record(stored, Destination::Display)?.0)?;
-    let outcome = if result.outcome() == Outcome::Succeeded { "ok" } else { "error" };
-    terminal::note(inert(&format!("{} {}: {outcome}", result.tool_name(), result.call_id())));
-    let text = inert_lines(&result.text());
-    write!(out, "{text}{}", if text.is_empty() || text.ends_with('\n') { "" } else { "\n" })?;
-    for mime_type in result.image_types() {
-        writeln!(out, "[image: {}]", inert(mime_type))?;
+struct RedactedHistory {
+    file: SessionFile,
+    /// `None` if there is nothing to hide.
+    session: Option<Session>,
+}
+
+impl RedactedHistory {
+    /// Gives `visit` each entry and the number of its line.
+    fn for_each(mut self, mut visit: impl FnMut(u64, Entry) -> Result<()>) -> Result<()> {
+        let mut reader = self.file.reader();
+        for line in self.file.lines()? {
+            let line = line?;
+            let redact = |session| replay::redact_entry(session, line.split().1, Destination::Display);
+            let redacted = self.session.as_mut().map(redact).transpose();
+            let redacted = redacted.with_context(|| format!("line {} cannot be checked", line.at.number()))?;
+            let json = redacted.as_ref().map_or(line.text(), |redacted| str::from_utf8(&redacted.bytes).ok());
+            json.and_then(|json| reader.read(json)).map_or(Ok(()), |entry| visit(line.at.number(), entry))?;
+        }
+        Ok(())
     }
-    if let Some(details) = result.details() {
+}
+
+/// There are several only where a provider gave several calls the same id.
+fn print_results(history: RedactedHistory, call_id: &str, out: &mut dyn Write) -> Result<()> {
+    let mut missing = Some(LoadError::UnknownCall);
+    history.for_each(|_, entry| {
+        if missing.is_some() && entry.calls.iter().any(|call| call.id == call_id) {
+            missing = Some(LoadError::Unfinished);
+        }
+        let outputs = entry.outputs.iter().filter(|output| output.call_id == call_id);
+        outputs.inspect(|_| missing = None).try_for_each(|output| print_result(output, out))
+    })?;
+    missing.map_or(Ok(()), |error| Err(error.into()))
+}
+
+fn print_result(output: &Output, out: &mut dyn Write) -> Result<()> {
+    terminal::note(inert(&format!("{} {}: {}", output.tool_name, output.call_id, outcome(output))));
+    let text = inert_lines(&output.texts().collect::<String>());
+    write!(out, "{text}{}", if text.is_empty() || text.ends_with('\n') { "" } else { "\n" })?;
+    for image in output.images() {
+        writeln!(out, "[image: {}]", inert(&image.mime_type))?;
+    }
+    if let Some(details) = &output.details {
         writeln!(out, "[details] {}", inert(details))?;
     }
     Ok(())
 }
 
-fn listing(session: &mut Session, history: &History) -> Result<String> {
-    let mut calls_by_line: HashMap<u64, Vec<&ListedCall>> = HashMap::new();
-    for call in history.calls() {
-        let at = call.requested_at.or(call.result.as_ref().map(|result| result.at));
-        calls_by_line.entry(at.map_or(0, |at| at.number())).or_default().push(call);
-    }
-
-    let mut rows = Vec::new();
-    for item in history.items().iter().filter(|item| item.kind != EntryKind::Other) {
-        let line = item.at.number().to_string();
-        let redacted = redacted_entry(session, history, item)?;
-        let entry = redacted.as_deref().and_then(Entry::parse);
-        let text = entry.as_ref().map(Entry::text).unwrap_or_default();
-        if item.kind != EntryKind::ToolResult && (item.kind != EntryKind::Assistant || !text.is_empty()) {
-            let kind = terminal::name(item.kind);
-            rows.push([
-                line.clone(),
-                kind,
-                String::new(),
-                String::new(),
-                size(item.visible.text),
-                clip(&text, PREVIEW_CHARACTERS),
-            ]);
+fn listing(history: RedactedHistory) -> Result<String> {
+    let (mut rows, mut unfinished) = (Vec::new(), HashMap::new());
+    history.for_each(|line, entry| {
+        let row = |what: &str, call: &str, result: &str, about: &str| {
+            let about = clip(about, PREVIEW_CHARACTERS);
+            [line.to_string(), clip(what, 24), call.to_owned(), result.to_owned(), String::new(), about]
+        };
+        let speaks_only_in_calls = matches!(entry.kind, EntryKind::Assistant | EntryKind::ToolResult);
+        if entry.kind != EntryKind::Other && !(speaks_only_in_calls && entry.text.is_empty()) {
+            let mut row = row(&terminal::name(entry.kind), "", "", &entry.text);
+            row[4] = size(entry.visible.text);
+            rows.push(row);
         }
-        let requested = entry.map(|entry| entry.tool_calls()).unwrap_or_default();
-        for (position, call) in calls_by_line.remove(&item.at.number()).into_iter().flatten().enumerate() {
-            let (outcome, bytes) = outcome(call);
-            let subject = requested.get(position).map(|call| subject(call.arguments)).unwrap_or_default();
-            rows.push([line.clone(), clip(&call.tool_name, 24), call.id.clone(), outcome, bytes, subject]);
+        for call in &entry.calls {
+            unfinished.insert(call.id.clone(), rows.len());
+            rows.push(row(&call.tool_name, &call.id, "unfinished", &subject(call)));
         }
-    }
+        for output in &entry.outputs {
+            let position = unfinished.remove(&output.call_id).unwrap_or_else(|| {
+                rows.push(row(&output.tool_name, &output.call_id, "", ""));
+                rows.len() - 1
+            });
+            let images = Some(output.images().count() as u64).filter(|&images| images > 0);
+            let images = images.map(|images| format!(", {}", count(images, "image"))).unwrap_or_default();
+            let [.., result, bytes, _] = &mut rows[position];
+            (*result, *bytes) = (format!("{}{images}", outcome(output)), size(output.visible().text));
+        }
+        Ok(())
+    })?;
     Ok(table([">line", "what", "call", "result", ">size", "about"], rows))
 }
 
-/// Results are left unread: only `--call` loads a body.
-fn redacted_entry(session: &mut Session, history: &History, item: &Item) -> Result<Option<String>> {
-    if item.kind == EntryKind::ToolResult {
-        return Ok(None);
-    }
-    let line = history.file().line(item.at)?;
-    Ok(line.text().and_then(|json| session.redact_record(json, Destination::Display).ok()).map(|(json, _)| json))
+fn outcome(output: &Output) -> &'static str {
+    if output.is_error { "error" } else { "ok" }
 }
 
-fn outcome(call: &ListedCall) -> (String, String) {
-    let Some(result) = &call.result else { return ("unfinished".to_owned(), String::new()) };
-    let images = if result.images == 0 { String::new() } else { format!(", {}", count(result.images as u64, "image")) };
-    (format!("{}{images}", if result.is_error { "error" } else { "ok" }), size(result.text_bytes))
-}
-
-/// What a call is about, from its redacted arguments.
-pub fn subject(input: &str) -> String {
-    let fields = Fields::parse(input).unwrap_or_default();
-    let subject = ["command", "pattern", "query", "url", "path", "file_path"].iter().find_map(|key| fields.text(key));
-    clip(subject.as_deref().unwrap_or(input), PREVIEW_CHARACTERS)
+/// What a call is about.
+pub fn subject(call: &Call) -> String {
+    const KEYS: [&str; 7] = ["pattern", "query", "url", "path", "file_path", "filePath", "description"];
+    let named = || Fields::parse(&call.arguments).and_then(|fields| KEYS.iter().find_map(|key| fields.text(key)));
+    let text = || context_gateway_json_edit::unquote(&call.arguments);
+    call.command.clone().or_else(named).or_else(text).unwrap_or_else(|| call.arguments.clone())
 }

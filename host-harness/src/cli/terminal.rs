@@ -1,9 +1,12 @@
 //! Text for people: styles, sizes, tables, and foreign text made inert.
 
-use std::fmt::{Display, Write as _};
-use std::io::Write;
+use std::fmt::Display;
+use std::io::{self, Write};
 
 use anstyle::{AnsiColor, Style};
+use comfy_table::{CellAlignment, Table, presets};
+use context_gateway::session_log::Unreadable;
+use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
 pub const HEADING: Style = Style::new().bold();
 pub const DIM: Style = Style::new().dimmed();
@@ -15,6 +18,10 @@ pub fn error(error: &anyhow::Error) {
     note(format_args!("{ALARM}error:{ALARM:#} {}", inert(&format!("{error:#}"))));
 }
 
+pub fn unreadable(Unreadable { file, cause }: &Unreadable) {
+    error(&anyhow::anyhow!("{file}: {cause}"));
+}
+
 pub fn warning(text: impl Display) {
     note(format_args!("{CAUTION}warning:{CAUTION:#} {}", inert(&text.to_string())));
 }
@@ -22,6 +29,24 @@ pub fn warning(text: impl Display) {
 /// A line on standard error. If that is closed or full, there is nobody left to tell.
 pub fn note(text: impl Display) {
     let _ = writeln!(anstream::stderr(), "{text}");
+}
+
+/// Prints a command's answer. With `| head`, the exit status must still tell what was found.
+pub fn print(text: &str) -> io::Result<()> {
+    let printed = anstream::stdout().write_all(text.as_bytes());
+    printed.or_else(|error| if error.kind() == io::ErrorKind::BrokenPipe { Ok(()) } else { Err(error) })
+}
+
+/// The same for JSON, in which every control character is escaped.
+pub fn print_json(value: &impl serde::Serialize) -> anyhow::Result<()> {
+    let json = serde_json::to_string_pretty(value)?.replace('\x7f', "\\u007f");
+    Ok(print(&format!("{json}\n"))?)
+}
+
+/// A bar on standard error, if that is a terminal. It is gone when it is dropped.
+pub fn progress(steps: usize, doing: &'static str) -> ProgressBar {
+    let style = ProgressStyle::with_template("{msg} {wide_bar} {pos}/{len}").expect("the template is valid");
+    ProgressBar::new(steps as u64).with_style(style).with_message(doing).with_finish(ProgressFinish::AndClear)
 }
 
 /// One line that cannot steer a terminal or reorder what is around it.
@@ -60,12 +85,7 @@ pub fn clip(text: &str, characters: usize) -> String {
 }
 
 pub fn size(bytes: u64) -> String {
-    match bytes {
-        0..1_000 => format!("{bytes} B"),
-        1_000..999_950 => format!("{:.1} kB", bytes as f64 / 1e3),
-        999_950..999_950_000 => format!("{:.1} MB", bytes as f64 / 1e6),
-        _ => format!("{:.1} GB", bytes as f64 / 1e9),
-    }
+    bytesize::ByteSize(bytes).display().si().to_string()
 }
 
 /// A count with its noun, which takes an `s` unless there is one.
@@ -80,18 +100,16 @@ pub fn name(case: impl serde::Serialize) -> String {
 
 /// Indented columns under a dim header. A title that starts with `>` aligns its column to the right.
 pub fn table<const N: usize>(titles: [&str; N], rows: impl IntoIterator<Item = [String; N]>) -> String {
-    let header = titles.map(|title| title.trim_start_matches('>').to_owned());
-    let rows: Vec<_> = [header].into_iter().chain(rows.into_iter().map(|row| row.map(|cell| inert(&cell)))).collect();
-    let widths: [usize; N] =
-        std::array::from_fn(|column| rows.iter().map(|row| row[column].chars().count()).max().unwrap_or(0));
-    let mut text = String::new();
-    for (index, row) in rows.iter().enumerate() {
-        let cell = |column: usize| match (&row[column], widths[column].min(u16::MAX.into())) {
-            (cell, width) if titles[column].starts_with('>') => format!("  {cell:>width$}"),
-            (cell, width) => format!("  {cell:width$}"),
-        };
-        let style = if index == 0 { DIM } else { Style::new() };
-        let _ = writeln!(text, "{style}{}{style:#}", (0..N).map(cell).collect::<String>().trim_end());
+    let mut table = Table::new();
+    table.load_style(presets::NOTHING).set_header(titles.map(|title| title.trim_start_matches('>')));
+    table.add_rows(rows.into_iter().map(|row| row.map(|cell| inert(&cell))));
+    for (column, title) in table.column_iter_mut().zip(titles) {
+        column.set_padding((2, 0));
+        column.set_cell_alignment(if title.starts_with('>') { CellAlignment::Right } else { CellAlignment::Left });
     }
-    text
+    let line = |(index, line): (usize, String)| {
+        let style = if index == 0 { DIM } else { Style::new() };
+        format!("{style}{}{style:#}\n", line.trim_end())
+    };
+    table.lines().enumerate().map(line).collect()
 }

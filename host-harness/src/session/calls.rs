@@ -23,7 +23,15 @@ impl Session {
 
     /// Measures a result, if its call was in flight and the mode is `observe`.
     pub fn observe(&mut self, result: &ToolResult) -> Result<Option<Observation>, Fault> {
-        self.call(result.json().len(), |api, store, session| api.call_observe_result(store, session, &result.typed))
+        self.measure(&result.typed, result.json().len())
+    }
+
+    pub(crate) fn measure(
+        &mut self,
+        result: &crate::types::ToolResult,
+        bytes: usize,
+    ) -> Result<Option<Observation>, Fault> {
+        self.call(bytes, |api, store, session| api.call_observe_result(store, session, result))
     }
 
     /// The class of a tool.

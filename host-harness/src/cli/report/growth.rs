@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use context_gateway::session_log::{Entry, EntryKind, Link};
+use context_gateway::session_log::{Entry, Link};
 
 #[derive(Clone, Copy, Default)]
 struct Position {
@@ -22,20 +22,19 @@ pub struct Growth {
 }
 
 impl Growth {
-    pub fn add(&mut self, entry: &Entry, visible_bytes: u64) {
-        let id = entry.id();
-        let parent = match &id {
-            Some(_) => entry.parent_id().and_then(|parent| self.find(&Link::Id(parent))),
-            None => self.positions.last().copied(),
+    pub fn add(&mut self, entry: &Entry) {
+        let parent = match &entry.id {
+            Some(_) => entry.parent_id.as_ref().and_then(|parent| self.positions.get(*self.by_id.get(parent)?)),
+            None => self.positions.last(),
         };
-        let Position { through: before, compacted, .. } = parent.unwrap_or_default();
+        let Position { through: before, compacted, .. } = parent.copied().unwrap_or_default();
         let compacted =
-            entry.first_kept().map_or(compacted, |kept| self.find(&kept).map_or(before, |kept| kept.before));
-        let position = Position { before, through: before + visible_bytes, compacted };
+            entry.first_kept.as_ref().map_or(compacted, |kept| self.find(kept).map_or(before, |kept| kept.before));
+        let position = Position { before, through: before + entry.visible.total(), compacted };
 
-        self.by_id.extend(id.map(|id| (id, self.positions.len())));
+        self.by_id.extend(entry.id.clone().map(|id| (id, self.positions.len())));
         self.positions.push(position);
-        if entry.kind() == EntryKind::Assistant {
+        if entry.ends_turn {
             self.bytes_by_turn.push(position.through.saturating_sub(compacted));
         }
     }
@@ -44,6 +43,7 @@ impl Growth {
         let index = match link {
             Link::Id(id) => *self.by_id.get(id)?,
             Link::Index(index) => *index,
+            Link::Itself => return None,
         };
         self.positions.get(index).copied()
     }

@@ -1,34 +1,50 @@
 //! The report on one session.
 
 use std::collections::HashMap;
-use std::path::Path;
 
 use anyhow::{Context, Result};
-use context_gateway::session_log::{Entry, EntryKind, Line};
-use context_gateway::types::{Destination, Mode, Observation, ToolCall, Verdict};
-use context_gateway::{Session, ToolResult, replay};
+use context_gateway::session_log::{Call, Entry, EntryKind, Line, Output, Reader, SessionFile, Unreadable};
+use context_gateway::types::{Mode, Observation, ToolCall, ToolClass, Verdict};
+use context_gateway::{Session, replay};
 
+use super::captions;
 use super::growth::Growth;
-use super::model::{Bytes, Curve, LargeResult, Located, Place, RepeatedRead, Report, Secret, ToolBytes};
+use super::model::{Bytes, Curve, LargeResult, ListedSession, Located, RepeatedRead, Report, ToolBytes};
+use super::secrets::{FileName, Place};
+use super::sightings::Sightings;
 use super::telemetry::Telemetry;
 use crate::gateway::Gateway;
+use crate::sessions;
 use crate::show::subject;
 use crate::terminal::name;
 
-pub fn measure(gateway: &Gateway, path: &Path) -> Result<Report> {
-    let file = gateway.plugin.session_file(path)?;
+/// `history` holds the placeholders of all sessions.
+pub fn measure(gateway: &Gateway, file: &SessionFile, history: &str) -> Result<Report> {
     let mut session = gateway.session()?;
     // Whoever asks for a report wants counts, even with `"mode": "off"`.
     session.set_mode(Mode::Observe)??;
-    let survey = replay::learn(&mut session, &file)?;
+    session.recall(history)?;
+    replay::enter(&mut session, file)?;
 
+    let project = file.directory().and_then(|directory| replay::project(directory).file_name());
     let mut meter = Meter {
+        sightings: Sightings::new(&mut session, file)?,
         session,
-        file: path.display().to_string(),
-        may_hold_secrets: survey.may_hold_secrets,
-        report: Report { sessions: 1, torn_lines: survey.torn_lines.len() as u64, ..Report::default() },
+        reader: file.reader(),
+        listed: ListedSession {
+            file: FileName(file.name().into()),
+            agent: file.agent(),
+            project: project.map(|name| name.to_string_lossy().into_owned()),
+            first_prompt: None,
+            started_at: None,
+            to_rotate: 0,
+            ids: Vec::new(),
+        },
+        has_placeholders: !history.is_empty(),
+        report: Report { sessions: 1, ..Report::default() },
         growth: Growth::default(),
-        subjects: HashMap::new(),
+        classes: HashMap::new(),
+        in_flight: HashMap::new(),
         repeats: HashMap::new(),
     };
     for line in file.lines()? {
@@ -38,86 +54,101 @@ pub fn measure(gateway: &Gateway, path: &Path) -> Result<Report> {
     meter.finish()
 }
 
-struct Meter {
+struct Meter<'a> {
     session: Session,
-    file: String,
-    may_hold_secrets: bool,
+    reader: Reader,
+    sightings: Sightings<'a>,
+    listed: ListedSession,
+    has_placeholders: bool,
     report: Report,
     growth: Growth,
-    /// What each call in flight is about.
-    subjects: HashMap<String, String>,
+    /// By tool, its class and that class's name.
+    classes: HashMap<String, (ToolClass, String)>,
+    /// By call, the tool that it counts under and what it is about.
+    in_flight: HashMap<String, (String, String)>,
     /// By subject.
     repeats: HashMap<String, RepeatedRead>,
 }
 
-impl Meter {
+impl Meter<'_> {
     fn line(&mut self, line: &Line) -> Result<()> {
-        let entry = line.text().and_then(Entry::parse);
-        let result = entry.as_ref().and_then(ToolResult::in_entry);
+        let entry = line.text().and_then(|json| self.reader.read(json));
+        entry.iter().for_each(|entry| self.growth.add(entry));
+        let mut entry = entry.unwrap_or_default();
         let place = Place {
-            timestamp: entry.as_ref().and_then(Entry::timestamp),
-            file: self.file.clone(),
+            timestamp: entry.timestamp.take(),
+            file: self.listed.file.clone(),
             line: line.at.number(),
-            role: entry.as_ref().map_or(EntryKind::Other, Entry::kind),
-            tool: result.as_ref().map(|result| result.tool_name().to_owned()),
-            call_id: result.as_ref().map(|result| result.call_id().to_owned()),
+            role: entry.kind,
+            tool: entry.outputs.first().map(|output| output.tool_name.clone()),
+            call_id: entry.outputs.first().map(|output| output.call_id.clone()),
         };
-        let model_visible = entry.as_ref().map_or(0, |entry| entry.visible().total());
-        let bytes = Bytes { model_visible, log_only: line.at.length().saturating_sub(model_visible) };
+        let model_visible = entry.visible.total();
+        let mut log_only = line.at.length().saturating_sub(model_visible);
         self.report.lines += 1;
-        self.report.add_bytes(place.role, bytes);
+        self.report.add_bytes(place.role, Bytes { model_visible, log_only });
+        self.note_for_listing(line, &entry, &place);
 
-        if self.may_hold_secrets {
-            self.secrets(line, &place)?;
+        entry.calls.into_iter().try_for_each(|call| self.call(call))?;
+        for output in entry.outputs {
+            self.output(output, &place, std::mem::take(&mut log_only))?;
         }
-        let Some(entry) = entry else { return Ok(()) };
-        self.growth.add(&entry, model_visible);
-        entry.tool_calls().into_iter().try_for_each(|call| self.call(call.into()))?;
-        result.map_or(Ok(()), |result| self.result(&result, place, bytes))
-    }
-
-    fn secrets(&mut self, line: &Line, place: &Place) -> Result<()> {
-        for finding in replay::audit(&mut self.session, line)?.0 {
-            self.report.add_secret(Secret {
-                kind: finding.kind,
-                placeholder: finding.placeholder,
-                occurrences: finding.occurrences.into(),
-                sessions: 1,
-                reaches_provider: finding.reaches_provider,
-                first_seen: place.clone(),
-            });
-        }
+        self.report.torn_lines += u64::from(self.sightings.scan(&mut self.session, line, place, entry.is_copy)?);
         Ok(())
     }
 
-    fn call(&mut self, call: ToolCall) -> Result<()> {
-        self.session.begin_call(&call)?;
-        self.report.tool_calls += 1;
-        let class = self.class(&call.tool_name)?;
-        class.calls += 1;
-        class.argument_bytes += call.input.len() as u64;
+    fn note_for_listing(&mut self, line: &Line, entry: &Entry, place: &Place) {
+        if self.listed.started_at.is_none() {
+            self.listed.started_at.clone_from(&place.timestamp);
+        }
+        if self.listed.first_prompt.is_none() && entry.kind == EntryKind::User && !entry.text.trim().is_empty() {
+            self.listed.first_prompt = Some(captions::draft(&entry.text));
+        }
+        // A placeholder in a reply may be one that the model made up.
+        if self.has_placeholders && entry.visible.text > 0 && entry.kind != EntryKind::Assistant {
+            let ids = sessions::placeholders(&line.bytes).map(|placeholder| sessions::id(placeholder).to_owned());
+            self.report.hidden_ids.extend(ids);
+        }
+    }
 
-        // Wrapped, so that no key of the arguments is taken for a field of an entry.
-        let subject = if self.may_hold_secrets {
-            let redacted = self.session.redact_record(&format!("[{}]", call.input), Destination::Audit);
-            redacted.map(|(json, _)| subject(&json[1..json.len() - 1])).unwrap_or_default()
-        } else {
-            subject(&call.input)
+    fn call(&mut self, call: Call) -> Result<()> {
+        let (subject, argument_bytes) = (captions::draft(&subject(&call)), call.arguments.len() as u64);
+        let Call { id, tool_name, arguments, command } = call;
+        // Each agent has its own way to run a command, and the plugin is told of all in the same way.
+        let (tool_name, input) = match (self.class(&tool_name)?.0, command) {
+            (ToolClass::Shell, Some(command)) => {
+                ("shell".to_owned(), serde_json::json!({ "command": command }).to_string())
+            }
+            // What is written plays no part in any measure.
+            (ToolClass::Mutation, _) => (tool_name, "{}".to_owned()),
+            _ => (tool_name, arguments),
         };
-        self.subjects.insert(call.id, subject);
+        self.report.tool_calls += 1;
+        let bytes = self.class(&tool_name)?.1;
+        bytes.calls += 1;
+        bytes.argument_bytes += argument_bytes;
+
+        let call = ToolCall { id, tool_name, input };
+        self.session.begin_call(&call)?;
+        self.in_flight.insert(call.id, (call.tool_name, subject));
         Ok(())
     }
 
-    fn result(&mut self, result: &ToolResult, place: Place, bytes: Bytes) -> Result<()> {
-        let class = self.class(result.tool_name())?;
-        class.result_bytes += bytes.model_visible;
-        class.log_only_bytes += bytes.log_only;
+    fn output(&mut self, output: Output, line: &Place, log_only: u64) -> Result<()> {
+        let bytes = output.visible().total();
+        let unpaired = || (output.tool_name.clone(), String::new());
+        let (tool_name, subject) = self.in_flight.remove(&output.call_id).unwrap_or_else(unpaired);
+        let class = self.class(&tool_name)?.1;
+        class.result_bytes += bytes;
+        class.log_only_bytes += log_only;
 
-        let located = Located { place, subject: self.subjects.remove(result.call_id()).unwrap_or_default() };
-        if let Some(observation) = self.session.observe(result)? {
-            self.observation(&observation, &located, bytes.model_visible);
+        let place =
+            Place { tool: Some(output.tool_name.clone()), call_id: Some(output.call_id.clone()), ..line.clone() };
+        let located = Located { place, subject };
+        if let Some(observation) = replay::observe(&mut self.session, Output { tool_name, ..output })? {
+            self.observation(&observation, &located, bytes);
         }
-        self.report.largest_results.push(LargeResult { bytes: bytes.model_visible, result: located });
+        self.report.largest_results.push(LargeResult { bytes, result: located });
         Ok(())
     }
 
@@ -148,17 +179,36 @@ impl Meter {
         }
     }
 
-    fn class(&mut self, tool_name: &str) -> Result<&mut ToolBytes> {
-        Ok(self.report.by_tool_class.entry(name(self.session.classify(tool_name)?)).or_default())
+    fn class(&mut self, tool_name: &str) -> Result<(ToolClass, &mut ToolBytes)> {
+        if !self.classes.contains_key(tool_name) {
+            let class = self.session.classify(tool_name)?;
+            self.classes.insert(tool_name.to_owned(), (class, name(class)));
+        }
+        let (class, name) = &self.classes[tool_name];
+        Ok((*class, self.report.by_tool_class.entry(name.clone()).or_default()))
     }
 
     fn finish(self) -> Result<Report> {
-        let Self { mut report, mut session, file, growth: Growth { bytes_by_turn, .. }, repeats, .. } = self;
+        let Self { mut report, mut session, mut sightings, mut listed, growth, repeats, .. } = self;
+        let file = listed.file.clone();
         report.telemetry = Telemetry::of(&session.telemetry()?);
         report.repeated_reads.listed = repeats.into_values().collect();
+
+        sightings.scan_earlier_versions(&mut session, &file)?;
+        report.secrets = sightings.finish(&mut session, listed.project.as_deref())?;
+        listed.ids = report.secrets.0.keys().cloned().collect();
+        report.session_list.push(listed);
+
+        let Growth { bytes_by_turn, .. } = growth;
         let peak = bytes_by_turn.iter().max().copied();
-        report.context_growth.extend(peak.map(|peak_bytes| Curve { file, peak_bytes, bytes_by_turn }));
+        report.context_growth.extend(peak.map(|peak_bytes| Curve { file: file.clone(), peak_bytes, bytes_by_turn }));
         report.keep_foremost();
+        captions::redact(&mut session, &mut report);
+        // What was found still counts, but the list may not be whole, and no caption is safe.
+        if let Err(error) = replay::ensure_room(&mut session) {
+            report.unreadable.push(Unreadable::new(&*file, &error));
+            report.captions().for_each(String::clear);
+        }
         Ok(report)
     }
 }

@@ -1,13 +1,14 @@
 //! The report as data. It is also the JSON form, which `docs/report.md` documents: add to it, and rename nothing.
 
 use std::cmp::Reverse;
-use std::collections::BTreeMap;
-use std::collections::btree_map::Entry;
+use std::collections::{BTreeMap, BTreeSet};
 
-use context_gateway::session_log::EntryKind;
+use context_gateway::session_log::{Agent, EntryKind, Unreadable};
 use serde::{Serialize, Serializer};
 
+use super::secrets::{FileName, Place, Secrets};
 use super::telemetry::Telemetry;
+use crate::sessions::ScrubbedIds;
 
 const FORMAT_VERSION: u32 = 1;
 /// How many results, reads and runs are listed.
@@ -25,9 +26,15 @@ pub struct Report {
     pub torn_lines: u64,
     pub tool_calls: u64,
     pub unreadable: Vec<Unreadable>,
-    /// By placeholder id.
-    #[serde(serialize_with = "most_urgent_first")]
-    pub secrets: BTreeMap<String, Secret>,
+    pub to_rotate: u64,
+    pub kept_from_provider: u64,
+    pub scrubbed: u64,
+    pub secrets: Secrets,
+    /// In order of file.
+    pub session_list: Vec<ListedSession>,
+    /// The ids of the placeholders that stand in text for a provider.
+    #[serde(skip)]
+    pub hidden_ids: BTreeSet<String>,
     pub bytes: Bytes,
     pub by_role: BTreeMap<EntryKind, Bytes>,
     pub by_tool_class: BTreeMap<String, ToolBytes>,
@@ -40,32 +47,17 @@ pub struct Report {
 }
 
 #[derive(Debug, Serialize)]
-pub struct Unreadable {
-    pub file: String,
-    pub cause: String,
-}
-
-/// Ordered by time.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "camelCase")]
-pub struct Place {
-    pub timestamp: Option<String>,
-    pub file: String,
-    pub line: u64,
-    pub role: EntryKind,
-    pub tool: Option<String>,
-    pub call_id: Option<String>,
-}
-
-#[derive(Debug, Serialize)]
-#[serde(rename_all = "camelCase")]
-pub struct Secret {
-    pub kind: String,
-    pub placeholder: String,
-    pub occurrences: u64,
-    pub sessions: u64,
-    pub reaches_provider: bool,
-    pub first_seen: Place,
+pub struct ListedSession {
+    pub file: FileName,
+    pub agent: Agent,
+    pub project: Option<String>,
+    pub first_prompt: Option<String>,
+    pub started_at: Option<String>,
+    pub to_rotate: u64,
+    /// Of its secrets.
+    #[serde(skip)]
+    pub ids: Vec<String>,
 }
 
 #[derive(Clone, Copy, Debug, Default, Serialize)]
@@ -132,20 +124,22 @@ pub struct TestRuns {
 #[derive(Debug, Serialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Curve {
-    pub file: String,
+    pub file: FileName,
     pub peak_bytes: u64,
     pub bytes_by_turn: Vec<u64>,
 }
 
 impl Report {
-    /// Adds `other`. After [`Self::sorted`], the order of merging makes no difference.
+    /// Adds `other`. After [`Self::finish`], the order of merging makes no difference.
     pub fn merge(&mut self, other: Self) {
         self.sessions += other.sessions;
         self.lines += other.lines;
         self.torn_lines += other.torn_lines;
         self.tool_calls += other.tool_calls;
         self.unreadable.extend(other.unreadable);
-        other.secrets.into_values().for_each(|secret| self.add_secret(secret));
+        other.secrets.0.into_values().for_each(|secret| self.secrets.add(secret));
+        self.session_list.extend(other.session_list);
+        self.hidden_ids.extend(other.hidden_ids);
         other.by_role.into_iter().for_each(|(role, bytes)| self.add_bytes(role, bytes));
         for (class, bytes) in other.by_tool_class {
             let total = self.by_tool_class.entry(class).or_default();
@@ -161,24 +155,6 @@ impl Report {
         self.context_growth.extend(other.context_growth);
         self.telemetry.merge(other.telemetry);
         self.keep_foremost();
-    }
-
-    pub fn add_secret(&mut self, mut secret: Secret) {
-        // The id alone identifies a value, which two sessions may have met under different kinds.
-        let id = secret.placeholder.rsplit(':').next().unwrap_or_default().to_owned();
-        match self.secrets.entry(id) {
-            Entry::Vacant(slot) => drop(slot.insert(secret)),
-            Entry::Occupied(slot) => {
-                let known = slot.into_mut();
-                let is_same_session = known.first_seen.file == secret.first_seen.file;
-                if secret.first_seen.sort_key() < known.first_seen.sort_key() {
-                    std::mem::swap(known, &mut secret);
-                }
-                known.occurrences += secret.occurrences;
-                known.sessions += if is_same_session { 0 } else { secret.sessions };
-                known.reaches_provider |= secret.reaches_provider;
-            }
-        }
     }
 
     pub fn add_bytes(&mut self, role: EntryKind, bytes: Bytes) {
@@ -197,14 +173,35 @@ impl Report {
         keep(&mut self.context_growth, MAX_CURVES, |curve| (Reverse(curve.peak_bytes), curve.file.clone()));
     }
 
-    pub fn sorted(mut self) -> Self {
+    /// Sorts and counts, once every session has been merged.
+    pub fn finish(&mut self, scrubbed: &ScrubbedIds) {
         self.unreadable.sort_by(|a, b| a.file.cmp(&b.file));
-        self
+        self.session_list.sort_by(|a, b| a.file.cmp(&b.file));
+
+        let secrets = &self.secrets.0;
+        self.to_rotate = secrets.values().filter(|secret| secret.needs_rotating()).count() as u64;
+        for session in &mut self.session_list {
+            session.to_rotate = session.ids.iter().filter(|&id| secrets[id].needs_rotating()).count() as u64;
+        }
+        for id in self.hidden_ids.iter().filter(|&id| secrets.get(id).is_none_or(|secret| !secret.reaches_provider)) {
+            *(if scrubbed.contains(id) { &mut self.scrubbed } else { &mut self.kept_from_provider }) += 1;
+        }
     }
 
-    /// Those that reached a provider first, since they are the ones to rotate, and then the oldest.
-    pub fn secrets_by_urgency(&self) -> Vec<&Secret> {
-        by_urgency(&self.secrets)
+    /// The session in this file, once the report is finished.
+    pub fn session(&self, file: &str) -> Option<&ListedSession> {
+        self.session_list.get(self.session_list.binary_search_by(|session| (*session.file).cmp(file)).ok()?)
+    }
+
+    /// All text that comes from a session.
+    pub fn captions(&mut self) -> impl Iterator<Item = &mut String> {
+        let results = (self.largest_results.iter_mut().map(|large| &mut large.result))
+            .chain(self.repeated_reads.listed.iter_mut().map(|read| &mut read.result))
+            .chain(&mut self.normalize.listed)
+            .chain(&mut self.test_runs.listed);
+        let prompts = self.session_list.iter_mut().filter_map(|session| session.first_prompt.as_mut());
+        let sources = self.secrets.0.values_mut().filter_map(|secret| secret.about.source.as_mut());
+        results.map(|result| &mut result.subject).chain(prompts).chain(sources)
     }
 
     /// The classes with the most bytes for the model first.
@@ -212,18 +209,6 @@ impl Report {
         let mut classes: Vec<_> = self.by_tool_class.iter().map(|(class, bytes)| (class.as_str(), *bytes)).collect();
         classes.sort_by_key(|(_, bytes)| Reverse(bytes.model_visible()));
         classes
-    }
-}
-
-impl Place {
-    /// A torn line has no time, and must not pass for the earliest.
-    fn sort_key(&self) -> (bool, &Self) {
-        (self.timestamp.is_none(), self)
-    }
-
-    /// The day, from an ISO 8601 time.
-    pub fn date(&self) -> &str {
-        self.timestamp.as_deref().and_then(|time| time.get(..10)).unwrap_or("undated")
     }
 }
 
@@ -261,16 +246,6 @@ impl TestRuns {
 fn keep<T, K: Ord>(list: &mut Vec<T>, length: usize, rank: impl FnMut(&T) -> K) {
     list.sort_by_cached_key(rank);
     list.truncate(length);
-}
-
-fn by_urgency(secrets: &BTreeMap<String, Secret>) -> Vec<&Secret> {
-    let mut secrets: Vec<&Secret> = secrets.values().collect();
-    secrets.sort_by_key(|&secret| (!secret.reaches_provider, secret.first_seen.sort_key()));
-    secrets
-}
-
-fn most_urgent_first<S: Serializer>(secrets: &BTreeMap<String, Secret>, serializer: S) -> Result<S::Ok, S::Error> {
-    serializer.collect_seq(by_urgency(secrets))
 }
 
 fn format_version<S: Serializer>((): &(), serializer: S) -> Result<S::Ok, S::Error> {

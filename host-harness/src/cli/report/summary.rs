@@ -1,16 +1,14 @@
 //! The report on one screen.
 
-use std::path::Path;
+use super::model::Report;
+use super::secrets::Secret;
+use super::wording::{self, role_name, were};
+use crate::terminal::{ALARM, DIM, GOOD, HEADING, clip, count, inert, size, table};
 
-use context_gateway::session_log::EntryKind;
-
-use super::model::{Place, Report};
-use crate::terminal::{ALARM, DIM, GOOD, HEADING, clip, count, size, table};
-
-const MAX_SECRETS: usize = 6;
+const MAX_SECRETS: usize = 25;
 const MAX_CLASSES: usize = 4;
 const MAX_RESULTS: usize = 3;
-const FILE_CHARACTERS: usize = 22;
+const COLUMN_CHARACTERS: usize = 36;
 
 pub fn render(report: &Report) -> String {
     let Report { sessions, tool_calls, bytes, .. } = report;
@@ -21,28 +19,49 @@ pub fn render(report: &Report) -> String {
         size(bytes.model_visible),
         size(bytes.log_only),
     );
-    [headline, secrets(report), context(report), largest(report), waste(report)].join("\n")
+    let mut sections = vec![headline, secrets(report)];
+    if *tool_calls > 0 {
+        sections.extend([context(report), largest(report), waste(report)]);
+    }
+    sections.join("\n")
 }
 
 fn secrets(report: &Report) -> String {
-    let secrets = report.secrets_by_urgency();
-    if secrets.is_empty() {
-        return format!("{GOOD}No credentials found.{GOOD:#}\n");
+    let mut credentials = report.secrets.by_urgency();
+    credentials.retain(|secret| secret.needs_rotating());
+    let sent = credentials.iter().filter(|secret| secret.reaches_provider).count();
+    let mut lines = vec![match report.to_rotate {
+        0 => format!("{GOOD}No credentials to rotate.{GOOD:#}"),
+        total => format!("{ALARM}{} to rotate{ALARM:#}, {sent} sent to a provider", count(total, "credential")),
+    }];
+    lines.extend(credentials.iter().take(MAX_SECRETS).map(|secret| row(secret)));
+    if credentials.len() > MAX_SECRETS {
+        lines.push(format!(
+            "  {DIM}and {} more: --html and --json list them all{DIM:#}",
+            credentials.len() - MAX_SECRETS
+        ));
     }
-    let sent = secrets.iter().filter(|secret| secret.reaches_provider).count();
-    let rows = secrets.iter().take(MAX_SECRETS).map(|secret| {
-        let reach = if secret.reaches_provider { "provider" } else { "log only" };
-        let first = format!("{} {}", secret.first_seen.date(), short_place(&secret.first_seen));
-        [secret.placeholder.clone(), secret.occurrences.to_string(), reach.to_owned(), first]
-    });
-    let more = match secrets.len().saturating_sub(MAX_SECRETS) {
-        0 => String::new(),
-        more => format!("  {DIM}and {more} more: --json and --html list them all{DIM:#}\n"),
-    };
+    lines.extend(wording::set_aside(report).map(|what| format!("{DIM}Not counted: {what}.{DIM:#}")));
+    if report.kept_from_provider > 0 {
+        lines.push(format!("{GOOD}{} kept from the provider.{GOOD:#}", were(report.kept_from_provider, "secret")));
+    }
+    if report.scrubbed > 0 {
+        lines.push(format!("{} sent and later scrubbed, which is not rotating.", were(report.scrubbed, "secret")));
+    }
+    if report.to_rotate > 0 {
+        lines.push("Rotate them, then clean the logs with `context-gateway scrub`.".to_owned());
+    }
+    lines.join("\n") + "\n"
+}
+
+fn row(secret: &Secret) -> String {
+    let about = &secret.about;
+    let facts = [about.name.clone(), Some(wording::origin(secret)), Some(wording::exposure(secret))];
+    let facts = facts.into_iter().flatten().map(|fact| clip(&fact, 2 * COLUMN_CHARACTERS)).chain(about.rotate.clone());
     format!(
-        "{ALARM}{} to rotate{ALARM:#}, {sent} in text that goes to a provider\n{}{more}",
-        count(secrets.len() as u64, "credential"),
-        table(["placeholder", ">times", "reach", "first seen"], rows),
+        "  {HEADING}{}{HEADING:#}{}",
+        inert(&about.title),
+        facts.map(|fact| format!(" · {}", inert(&fact))).collect::<String>()
     )
 }
 
@@ -66,13 +85,11 @@ fn context(report: &Report) -> String {
 fn largest(report: &Report) -> String {
     let rows = report.largest_results.iter().take(MAX_RESULTS).map(|large| {
         let place = &large.result.place;
-        let call = place.call_id.clone().unwrap_or_default();
-        [size(large.bytes), place.tool.clone().unwrap_or_default(), call, short_place(place)]
+        let session = report.session(&place.file).map(wording::session_title).unwrap_or_default();
+        let [subject, session] = [&large.result.subject, &session].map(|text| clip(text, COLUMN_CHARACTERS));
+        [size(large.bytes), clip(place.tool.as_deref().unwrap_or_default(), 12), subject, session]
     });
-    format!(
-        "{HEADING}Largest results{HEADING:#} {DIM}(open one with `context-gateway show FILE --call ID`){DIM:#}\n{}",
-        table([">size", "tool", "call", "where"], rows)
-    )
+    format!("{HEADING}Largest results{HEADING:#}\n{}", table([">size", "tool", "about", "session"], rows))
 }
 
 fn waste(report: &Report) -> String {
@@ -102,26 +119,4 @@ fn waste(report: &Report) -> String {
     ];
     lines.extend((*torn_lines > 0).then(|| format!("{} scanned as text", count(*torn_lines, "torn line"))));
     lines.join("\n") + "\n"
-}
-
-pub fn role_name(role: EntryKind) -> &'static str {
-    match role {
-        EntryKind::System => "system prompt",
-        EntryKind::User => "prompts",
-        EntryKind::Assistant => "replies",
-        EntryKind::ToolResult => "tool results",
-        EntryKind::BashExecution => "! commands",
-        EntryKind::Custom => "extensions",
-        EntryKind::Summary => "summaries",
-        EntryKind::Other => "other entries",
-    }
-}
-
-pub fn file_name(path: &str) -> String {
-    Path::new(path).file_name().unwrap_or_default().to_string_lossy().into_owned()
-}
-
-/// Pi's file names begin with the time of the session, which is enough to find one.
-fn short_place(place: &Place) -> String {
-    format!("{}:{}", clip(&file_name(&place.file), FILE_CHARACTERS), place.line)
 }

@@ -1,0 +1,97 @@
+//! Claude Code: one entry on each line, with no header. A subagent has a file of its own, in the same format.
+
+use std::env;
+use std::os::unix::fs::MetadataExt;
+use std::path::{Path, PathBuf};
+
+use super::{Header, Memory, Profile, variable};
+use crate::json::{self, Lenient, Value};
+use crate::{Call, Entry, EntryKind, Output, OutputPart};
+
+pub(super) const PROFILE: Profile = Profile {
+    id: "claude-code",
+    title: "Claude Code",
+    programs: &["claude"],
+    header,
+    read,
+    copied_keys: &["toolUseResult", "rendered"],
+    home: |user| variable("CLAUDE_CONFIG_DIR").unwrap_or_else(|| user.join(".claude")),
+    session_places: |home| vec![home.join("projects")],
+    sessions: &["projects/-*/*.jsonl", "projects/-*/*/subagents/**/agent-*.jsonl"],
+    side_files: &[
+        "history.jsonl",
+        "paste-cache/*",
+        "projects/*/sessions-index.json",
+        "projects/*/*/{subagents,tool-results,workflows}/**",
+        "{debug,shell-snapshots,todos}/*",
+    ],
+    databases: &[],
+    undo: &["file-history/**"],
+};
+
+const COPIES: [&str; 5] = ["api-request-blob", "api-request-shape", "call-started", "last-prompt", "queue-operation"];
+
+/// Where the output of a session's background commands is kept.
+pub(crate) fn task_folder(session: &Path) -> Option<PathBuf> {
+    let temporary = variable("CLAUDE_CODE_TMPDIR").unwrap_or_else(env::temp_dir);
+    let of_user = temporary.join(format!("claude-{}", session.metadata().ok()?.uid()));
+    Some(of_user.join(session.parent()?.file_name()?).join(session.file_stem()?).join("tasks"))
+}
+
+/// A file of nothing but bookkeeping is known by its folder, which is named for an absolute path.
+fn header(entry: &Value, path: &Path) -> Option<Header> {
+    let is_conversation = entry.as_object().is_some_and(|entry| entry.contains_key("parentUuid"))
+        || entry.has("sessionId") && entry.get("message").has("role");
+    let folder = path.parent().and_then(Path::file_name).unwrap_or_default();
+    let is_bookkeeping = folder.as_encoded_bytes().starts_with(b"-")
+        && ["sessionId", "leafUuid", "messageId"].iter().any(|key| entry.has(key));
+    (entry.has("type") && (is_conversation || is_bookkeeping)).then(|| Header {
+        id: entry.str("sessionId").to_owned(),
+        directory: entry.text("cwd"),
+        refusal: None,
+    })
+}
+
+fn read(_: &mut Memory, line: &Value) -> Entry {
+    let content = line.get("message").get("content");
+    let opens_with = |tag| content.as_str().is_some_and(|text| text.starts_with(tag));
+    let kind = match line.str("type") {
+        "user" if line.is_true("isCompactSummary") => EntryKind::Summary,
+        "user" if opens_with("<bash-") => EntryKind::BashExecution,
+        "user" if line.is_true("isMeta") || opens_with("<command-") || opens_with("<local-command-") => {
+            EntryKind::System
+        }
+        "user" => EntryKind::User,
+        "assistant" => EntryKind::Assistant,
+        "attachment" => EntryKind::System,
+        _ => EntryKind::Other,
+    };
+    let mut entry = Entry {
+        kind,
+        timestamp: line.text("timestamp"),
+        id: line.text("uuid"),
+        parent_id: line.text("parentUuid"),
+        ends_turn: kind == EntryKind::Assistant,
+        is_copy: COPIES.contains(&line.str("type")),
+        ..Entry::default()
+    };
+    if kind == EntryKind::Other {
+        return entry;
+    }
+    json::strings(line.get("rendered"), &["type"], &mut |text| entry.add_text(text));
+    entry.add_text(content.as_str().unwrap_or_default());
+    for block in content.as_array().unwrap_or_default() {
+        match block.str("type") {
+            "tool_use" => entry.add_call(Call::new(block.str("id"), block.str("name"), block.get("input"))),
+            "tool_result" => entry.add_output(Output {
+                call_id: block.str("tool_use_id").to_owned(),
+                is_error: block.is_true("is_error"),
+                parts: OutputPart::all(block.get("content")),
+                ..Output::default()
+            }),
+            "thinking" => entry.visible.reasoning += block.str("thinking").len() as u64,
+            _ => entry.add_part(OutputPart::of(block)),
+        }
+    }
+    entry
+}

@@ -1,0 +1,123 @@
+//! Codex: a rollout has one item on each line, after a header. Only `response_item` is what the model sees.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use super::{Header, Memory, Profile, expand_tilde, variable};
+use crate::json::{self, Lenient, Value};
+use crate::{Call, Entry, EntryKind, Link, Output, OutputPart};
+
+pub(super) const PROFILE: Profile = Profile {
+    id: "codex",
+    title: "Codex",
+    programs: &["codex"],
+    header,
+    read,
+    copied_keys: &["replacement_history"],
+    home: |user| variable("CODEX_HOME").unwrap_or_else(|| user.join(".codex")),
+    session_places: |home| vec![home.join("sessions"), home.join("archived_sessions")],
+    sessions: &["sessions/*/*/*/rollout-*.jsonl{,.zst}", "archived_sessions/rollout-*.jsonl{,.zst}"],
+    side_files: &["history.jsonl", "session_index.jsonl", "shell_snapshots/*", "log/*.log"],
+    databases: &[
+        ("state_*.sqlite", Some(&["threads", "thread_attachments"])),
+        ("{thread_history,turn_metadata,logs,memories,goals,queue}_*.sqlite", None),
+    ],
+    undo: &[],
+};
+
+/// How the messages begin that Codex writes in the user's name.
+const CONTEXT_OPENINGS: [&str; 4] = ["# AGENTS.md", "<environment_context>", "<user_instructions>", "<turn_aborted>"];
+
+/// Where the Codex of this home keeps its databases.
+pub(crate) fn database_folder(home: &Path, is_configured: bool) -> PathBuf {
+    let config = fs::read_to_string(home.join("config.toml")).ok().and_then(|text| text.parse::<toml::Table>().ok());
+    let setting = config.and_then(|config| config.get("sqlite_home")?.as_str().map(expand_tilde));
+    let folder = setting.or_else(|| variable("CODEX_SQLITE_HOME").filter(|_| is_configured));
+    home.join(folder.unwrap_or_default())
+}
+
+fn header(entry: &Value, _: &Path) -> Option<Header> {
+    let payload = entry.get("payload");
+    (matches!(entry.str("type"), "session_meta" | "response_item" | "event_msg") && payload.is_object())
+        .then(|| Header { id: payload.str("id").to_owned(), directory: payload.text("cwd"), refusal: None })
+}
+
+fn read(_: &mut Memory, line: &Value) -> Entry {
+    let item = line.get("payload");
+    let mut entry = Entry { timestamp: line.text("timestamp"), ..Entry::default() };
+    match (line.str("type"), item.str("type")) {
+        ("compacted", _) => {
+            (entry.kind, entry.first_kept) = (EntryKind::Summary, Some(Link::Itself));
+            entry.add_text(item.str("message"));
+        }
+        ("event_msg" | "world_state" | "turn_context", _) => entry.is_copy = true,
+        ("response_item", "message") => read_message(item, &mut entry),
+        ("response_item", "additional_tools") => {
+            entry.kind = EntryKind::System;
+            entry.visible.text = item.json("tools").map_or(0, |tools| tools.len() as u64);
+        }
+        ("response_item", "reasoning") => {
+            entry.kind = EntryKind::Assistant;
+            let parts = item.list("summary").iter().chain(item.list("content"));
+            entry.visible.reasoning = parts.map(|part| part.str("text").len() as u64).sum();
+        }
+        ("response_item", kind) if kind.ends_with("_call") && item.has("call_id") => {
+            (entry.kind, entry.ends_turn) = (EntryKind::Assistant, true);
+            entry.add_call(call(item));
+        }
+        ("response_item", kind) if kind.ends_with("_call_output") => entry.add_output(output(item)),
+        _ => {}
+    }
+    entry
+}
+
+fn read_message(item: &Value, entry: &mut Entry) {
+    OutputPart::all(item.get("content")).into_iter().for_each(|part| entry.add_part(part));
+    entry.kind = match item.str("role") {
+        "assistant" => EntryKind::Assistant,
+        "user" if entry.text.starts_with("<user_shell_command>") => EntryKind::BashExecution,
+        "user" if !CONTEXT_OPENINGS.iter().any(|opening| entry.text.starts_with(opening)) => EntryKind::User,
+        _ => EntryKind::System,
+    };
+    entry.ends_turn = entry.kind == EntryKind::Assistant;
+}
+
+/// A function has its arguments as JSON in a string. A custom tool has one text, which may be a script.
+fn call(item: &Value) -> Call {
+    let with_arguments = |arguments: &Value| {
+        let last_word = || arguments.list("command").last()?.as_str().map(str::to_owned);
+        let call = Call::new(item.str("call_id"), item.str("name"), arguments);
+        Call { command: call.command.clone().or_else(|| arguments.text("cmd")).or_else(last_word), ..call }
+    };
+    json::parse(item.str("arguments"), with_arguments).unwrap_or_else(|| {
+        let input = if item.has("input") { item.get("input") } else { item.get("action") };
+        let call = with_arguments(input);
+        Call { command: call.command.clone().or_else(|| command_in_script(input.as_str()?)), ..call }
+    })
+}
+
+/// The command of a script that runs just one, as in `tools.exec_command({cmd: "ls"})`.
+fn command_in_script(script: &str) -> Option<String> {
+    let (_, rest) = script.split_once("tools.exec_command(").filter(|(_, rest)| !rest.contains("tools."))?;
+    let literal = rest.split_once("cmd")?.1.trim_start_matches(['"', ':', ' ']);
+    let start = rest.len() - literal.len() - 1;
+    serde_json::Deserializer::from_str(&rest[start..]).into_iter().next()?.ok()
+}
+
+fn output(item: &Value) -> Output {
+    let parts = OutputPart::all(item.get("output"));
+    let mut output = Output { call_id: item.str("call_id").to_owned(), parts, ..Output::default() };
+    output.is_error = output.shows_failure(&["Process exited with code ", "Exit code: "]);
+    // A script prints what a command returned as JSON.
+    for part in &mut output.parts {
+        let unwrap = |run: &Value| run.get("exit_code").as_i64().zip(run.text("output"));
+        if let OutputPart::Text(text) = part
+            && text.starts_with('{')
+            && let Some(Some((status, printed))) = json::parse(text, unwrap)
+        {
+            output.is_error |= status != 0;
+            *text = printed;
+        }
+    }
+    output
+}

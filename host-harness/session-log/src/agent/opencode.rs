@@ -1,0 +1,81 @@
+//! OpenCode: a session, then each message and its parts, from its store or from `opencode export`.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use super::{Header, Memory, Profile, variable};
+use crate::json::{Lenient, Value};
+use crate::{Call, Entry, EntryKind, Link, Output, OutputPart};
+
+pub(super) const PROFILE: Profile = Profile {
+    id: "opencode",
+    title: "OpenCode",
+    programs: &["opencode"],
+    header,
+    read,
+    copied_keys: &["metadata", "title"],
+    home: |user| variable("XDG_DATA_HOME").unwrap_or_else(|| user.join(".local/share")).join("opencode"),
+    session_places,
+    sessions: &["opencode*.db"],
+    side_files: &["tool-output/*", "log/*.log", "storage/{session,session_diff,message,part,todo}/**"],
+    databases: &[("*.db", Some(STORE_TABLES))],
+    undo: &["snapshot/**"],
+};
+
+/// The tables of OpenCode's store that hold sessions. Others hold logins.
+pub const STORE_TABLES: &[&str] =
+    &["session", "message", "part", "event", "todo", "session_message", "session_input", "session_context_epoch"];
+
+/// Each release channel has a store of its own.
+fn session_places(home: &Path) -> Vec<PathBuf> {
+    let files = fs::read_dir(home).into_iter().flatten().flatten().map(|entry| entry.path());
+    let stores = files.filter(|path| path.extension().is_some_and(|extension| extension == "db"));
+    stores.chain(variable("OPENCODE_DB").map(|store| home.join(store))).collect()
+}
+
+fn header(entry: &Value, _: &Path) -> Option<Header> {
+    (entry.str("id").starts_with("ses") && entry.has("directory")).then(|| Header {
+        id: entry.str("id").to_owned(),
+        directory: entry.text("directory"),
+        refusal: None,
+    })
+}
+
+fn read(memory: &mut Memory, row: &Value) -> Entry {
+    if let Some(milliseconds) = row.get("time").get("created").as_i64() {
+        memory.timestamp = jiff::Timestamp::from_millisecond(milliseconds).ok().map(|time| format!("{time:.3}"));
+    }
+    let mut entry = Entry { timestamp: memory.timestamp.clone(), ..Entry::default() };
+    match (row.str("role"), row.str("type")) {
+        ("user", _) => memory.speaker = EntryKind::User,
+        ("assistant", _) if row.is_true("summary") => memory.speaker = EntryKind::Summary,
+        ("assistant", _) => memory.speaker = EntryKind::Assistant,
+        (_, "text" | "file") => {
+            entry.kind = if row.is_true("synthetic") { EntryKind::System } else { memory.speaker };
+            entry.add_part(OutputPart::of(row));
+        }
+        (_, "reasoning") => (entry.kind, entry.visible.reasoning) = (memory.speaker, row.str("text").len() as u64),
+        (_, "tool") => read_tool(row, &mut entry),
+        (_, "step-finish") => entry.ends_turn = true,
+        (_, "compaction") => entry.first_kept = Some(Link::Itself),
+        // The store's `event` table has every version of every message and part.
+        (_, "") => entry.is_copy = row.has("sessionID"),
+        _ => {}
+    }
+    entry
+}
+
+fn read_tool(part: &Value, entry: &mut Entry) {
+    let state = part.get("state");
+    entry.kind = EntryKind::Assistant;
+    entry.add_call(Call::new(part.str("callID"), part.str("tool"), state.get("input")));
+    if let Some(text) = state.text("output").or_else(|| state.text("error")) {
+        entry.add_output(Output {
+            call_id: part.str("callID").to_owned(),
+            tool_name: part.str("tool").to_owned(),
+            is_error: state.has("error") || state.get("metadata").get("exit").as_i64().is_some_and(|exit| exit != 0),
+            parts: [OutputPart::Text(text)].into_iter().chain(OutputPart::all(state.get("attachments"))).collect(),
+            details: state.json("metadata"),
+        });
+    }
+}

@@ -1,0 +1,101 @@
+//! Pi, formats 1 to 3: one entry on each line, after a header.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use super::{Header, Memory, Profile, expand_tilde, variable};
+use crate::json::{self, Lenient, Value};
+use crate::{Call, Entry, EntryKind, Link, Output, OutputPart};
+
+const NEWEST_FORMAT: u64 = 3;
+
+pub(super) const PROFILE: Profile = Profile {
+    id: "pi",
+    title: "Pi",
+    programs: &["pi"],
+    header,
+    read,
+    copied_keys: &["truncation"],
+    home: |user| variable("PI_CODING_AGENT_DIR").unwrap_or_else(|| user.join(".pi/agent")),
+    session_places,
+    sessions: &["sessions/--*--/*.jsonl"],
+    side_files: &["pi-debug.log"],
+    databases: &[],
+    undo: &[],
+};
+
+/// Sessions from before a `sessionDir` was set stay in the usual folder.
+fn session_places(home: &Path) -> Vec<PathBuf> {
+    if let Some(folder) = variable("PI_CODING_AGENT_SESSION_DIR") {
+        return vec![folder];
+    }
+    let setting = |file: PathBuf| {
+        let text = fs::read_to_string(file).ok()?;
+        json::parse(text.trim_start_matches('\u{FEFF}'), |settings| settings.text("sessionDir"))?.map(expand_tilde)
+    };
+    let settings = [home.join("settings.json"), PathBuf::from(".pi/settings.json")];
+    [home.join("sessions")].into_iter().chain(settings.into_iter().filter_map(setting)).collect()
+}
+
+fn header(entry: &Value, _: &Path) -> Option<Header> {
+    let format = entry.get("version").as_u64().unwrap_or(1);
+    (entry.str("type") == "session").then(|| Header {
+        id: entry.str("id").to_owned(),
+        directory: entry.text("cwd"),
+        refusal: (format > NEWEST_FORMAT)
+            .then(|| format!("session format {format} is newer than {NEWEST_FORMAT}, the newest that can be read")),
+    })
+}
+
+fn read(_: &mut Memory, line: &Value) -> Entry {
+    let body = if line.str("type") == "message" { line.get("message") } else { line };
+    let kind = match (line.str("type"), body.str("role")) {
+        ("message", "system") => EntryKind::System,
+        ("message", "user") => EntryKind::User,
+        ("message", "assistant") => EntryKind::Assistant,
+        ("message", "toolResult") => EntryKind::ToolResult,
+        ("message", "bashExecution") => EntryKind::BashExecution,
+        ("message", "custom" | "hookMessage") | ("custom_message", _) => EntryKind::Custom,
+        ("message", "compactionSummary" | "branchSummary") | ("compaction" | "branch_summary", _) => EntryKind::Summary,
+        _ => EntryKind::Other,
+    };
+    let by_index = || line.get("firstKeptEntryIndex").as_u64().map(|index| Link::Index(index as usize));
+    let mut entry = Entry {
+        kind,
+        timestamp: line.text("timestamp"),
+        id: line.text("id"),
+        parent_id: line.text("parentId"),
+        first_kept: line.text("firstKeptEntryId").map(Link::Id).or_else(by_index),
+        ends_turn: kind == EntryKind::Assistant,
+        overflow_path: body.text("fullOutputPath").or_else(|| body.get("details").text("fullOutputPath")),
+        ..Entry::default()
+    };
+    match kind {
+        EntryKind::Other => {}
+        EntryKind::ToolResult if body.has("toolCallId") => entry.add_output(Output {
+            call_id: body.str("toolCallId").to_owned(),
+            tool_name: body.str("toolName").to_owned(),
+            is_error: body.is_true("isError"),
+            parts: OutputPart::all(body.get("content")),
+            details: body.json("details"),
+        }),
+        _ => read_message(body, &mut entry),
+    }
+    if body.is_true("excludeFromContext") {
+        entry.visible = Default::default();
+    }
+    entry
+}
+
+fn read_message(body: &Value, entry: &mut Entry) {
+    ["content", "summary", "command"].iter().for_each(|key| entry.add_text(body.str(key)));
+    let json_bytes = |key| body.json(key).map_or(0, |json| json.len());
+    entry.visible.text += (body.str("output").len() + json_bytes("sections") + json_bytes("toolsAdded")) as u64;
+    for part in body.list("content") {
+        match part.str("type") {
+            "toolCall" => entry.add_call(Call::new(part.str("id"), part.str("name"), part.get("arguments"))),
+            "thinking" => entry.visible.reasoning += part.str("thinking").len() as u64,
+            _ => entry.add_part(OutputPart::of(part)),
+        }
+    }
+}

@@ -1,0 +1,106 @@
+//! The folder in which an agent keeps its sessions, and what else lies there.
+
+use std::env;
+use std::path::{Path, PathBuf};
+use std::sync::LazyLock;
+
+use globset::{GlobBuilder, GlobSet, GlobSetBuilder};
+
+use crate::agent::{database_folder, task_folder};
+use crate::{Agent, SessionFile};
+
+/// An agent's own folder.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct AgentHome {
+    /// Whose it is.
+    pub agent: Agent,
+    /// Absolute, with links resolved if it exists.
+    pub folder: PathBuf,
+}
+
+/// What a file is to the agent.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Role {
+    /// It stands where only sessions do.
+    Session,
+    /// It repeats what sessions hold: prompt history, the whole of a long output, a log.
+    SideFile,
+    /// A database in which these tables, or else all, hold sessions or repeat them.
+    Database(Option<&'static [&'static str]>),
+    /// A copy that the agent's undo restores from.
+    UndoCopy,
+    /// A login, a setting, or something unknown.
+    Other,
+}
+
+struct Patterns {
+    globs: GlobSet,
+    roles: Vec<Role>,
+}
+
+static PATTERNS: LazyLock<[Patterns; Agent::ALL.len()]> = LazyLock::new(|| {
+    Agent::ALL.map(|agent| {
+        let profile = agent.profile();
+        let with = |patterns: &'static [&'static str], role| patterns.iter().map(move |&pattern| (pattern, role));
+        let rows = with(profile.undo, Role::UndoCopy)
+            .chain(profile.databases.iter().map(|&(pattern, tables)| (pattern, Role::Database(tables))))
+            .chain(with(profile.sessions, Role::Session))
+            .chain(with(profile.side_files, Role::SideFile));
+        let (mut globs, mut roles) = (GlobSetBuilder::new(), Vec::new());
+        for (pattern, role) in rows {
+            let glob = GlobBuilder::new(pattern).literal_separator(true).empty_alternates(true).build();
+            globs.add(glob.expect("the profiles' patterns are valid"));
+            roles.push(role);
+        }
+        Patterns { globs: globs.build().expect("the profiles' patterns are small"), roles }
+    })
+});
+
+impl AgentHome {
+    /// Where each agent would look, by the user's home folder and the environment.
+    pub fn configured() -> Vec<Self> {
+        let of = |user: PathBuf| Agent::ALL.map(|agent| Self::new(agent, &(agent.profile().home)(&user))).to_vec();
+        env::home_dir().map(of).unwrap_or_default()
+    }
+
+    /// The home that a session lies in, if its path is one that only its agent makes.
+    pub(crate) fn around(session: &SessionFile) -> Option<Self> {
+        let (agent, path) = (session.agent(), session.path().canonicalize().ok()?);
+        let is_home = |folder: &&Path| match session.is_in_store() {
+            true => folder.ends_with(agent.id()) && path.parent() == Some(folder),
+            false => Self { agent, folder: folder.into() }.role(&path) == Role::Session,
+        };
+        path.ancestors().skip(1).find(is_home).map(|folder| Self { agent, folder: folder.into() })
+    }
+
+    fn new(agent: Agent, folder: &Path) -> Self {
+        Self { agent, folder: folder.canonicalize().unwrap_or_else(|_| folder.to_owned()) }
+    }
+
+    /// The files and folders that hold its sessions, which need not exist.
+    pub fn session_places(&self) -> Vec<PathBuf> {
+        (self.agent.profile().session_places)(&self.folder)
+    }
+
+    /// The folder of its databases, which Codex can be told to keep elsewhere.
+    pub fn database_folder(&self) -> PathBuf {
+        match self.agent {
+            Agent::Codex => {
+                Self::new(self.agent, &database_folder(&self.folder, Self::configured().contains(self))).folder
+            }
+            _ => self.folder.clone(),
+        }
+    }
+
+    /// The folder outside the home in which Claude Code keeps the output of a session's background commands.
+    pub fn task_folder(&self, session: &SessionFile) -> Option<PathBuf> {
+        let path = session.path().canonicalize().ok().filter(|path| path.starts_with(&self.folder))?;
+        task_folder(&path).filter(|_| self.agent == Agent::ClaudeCode)
+    }
+
+    /// What the file at `path`, which is absolute or relative to the home, is to the agent.
+    pub fn role(&self, path: &Path) -> Role {
+        let Patterns { globs, roles } = &PATTERNS[self.agent as usize];
+        globs.matches(path.strip_prefix(&self.folder).unwrap_or(path)).first().map_or(Role::Other, |&row| roles[row])
+    }
+}

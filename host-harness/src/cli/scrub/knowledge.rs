@@ -1,0 +1,116 @@
+//! What all the files together say is secret.
+
+use std::collections::{BTreeMap, BTreeSet, HashSet};
+use std::io;
+use std::path::PathBuf;
+
+use anyhow::{Context, Result};
+use context_gateway::session_log::Unreadable;
+use context_gateway::types::Secret;
+use context_gateway::{Session, replay};
+use rayon::prelude::*;
+
+use super::clean::{Item, Tally};
+use super::plan::Plan;
+use crate::gateway::Gateway;
+use crate::{sessions, terminal};
+
+/// Values stay inside the plugin, so they cannot be handed from one session to another. Each learns them anew, from
+/// the few items that hold them all.
+#[derive(Default)]
+pub struct Knowledge {
+    teachers: Vec<Item>,
+    /// By id.
+    pub secrets: BTreeMap<String, Secret>,
+    sent: BTreeSet<String>,
+    /// The placeholders that the sessions hold already.
+    history: String,
+    history_ids: HashSet<String>,
+}
+
+impl Knowledge {
+    /// Reads every target. Adds the overflow files that they name to the plan, and takes out what cannot be read.
+    pub fn gather(gateway: &Gateway, plan: &mut Plan) -> Result<Self> {
+        let targets = plan.targets.iter().map(|target| &target.item);
+        let items: Vec<Item> = plan.sessions_in_stores.iter().chain(targets).cloned().collect();
+        let files: Vec<_> = items.iter().filter_map(Item::session).cloned().collect();
+        let history = sessions::placeholders_in(&files);
+        let history_ids =
+            sessions::placeholders(history.as_bytes()).map(|found| sessions::id(found).to_owned()).collect();
+        let mut knowledge = Self { history, history_ids, ..Self::default() };
+        let overflow_paths = knowledge.survey(gateway, items, plan);
+        let overflow_files = plan.add_overflow_files(overflow_paths);
+        knowledge.survey(gateway, overflow_files, plan);
+        Ok(knowledge)
+    }
+
+    /// Returns the paths of overflow files, each with the item that names it.
+    fn survey(&mut self, gateway: &Gateway, items: Vec<Item>, plan: &mut Plan) -> Vec<(Item, PathBuf)> {
+        let progress = terminal::progress(items.len(), "Learning");
+        let surveys: Vec<_> =
+            items.par_iter().map(|item| survey(gateway, &self.history, item)).inspect(|_| progress.inc(1)).collect();
+        let (mut overflow_paths, mut failed) = (Vec::new(), HashSet::new());
+        for (item, survey) in items.into_iter().zip(surveys) {
+            match survey {
+                Ok((tally, secrets)) => {
+                    overflow_paths.extend(tally.overflow_paths.iter().map(|path| (item.clone(), path.clone())));
+                    self.add(item, tally, secrets);
+                }
+                Err(error) if failed.insert(item.path().to_owned()) => {
+                    plan.unreadable.push(Unreadable::new(item.path().display(), &error.context("left as it is")));
+                }
+                Err(_) => {}
+            }
+        }
+        plan.targets.retain(|target| !failed.contains(target.item.path()));
+        overflow_paths
+    }
+
+    fn add(&mut self, item: Item, tally: Tally, secrets: Vec<Secret>) {
+        self.sent.extend(tally.sent_ids(&item));
+        if tally.ids().any(|id| !self.secrets.contains_key(&id)) {
+            self.teachers.push(item);
+        }
+        for secret in secrets {
+            self.secrets.entry(sessions::id(&secret.placeholder).to_owned()).or_insert(secret);
+        }
+    }
+
+    /// Whether a session or a side file holds this secret, or its placeholder.
+    pub fn holds(&self, id: &str) -> bool {
+        self.secrets.contains_key(id) || self.history_ids.contains(id)
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.secrets.is_empty() && self.history.is_empty()
+    }
+
+    pub fn is_taught_by(&self, item: &Item) -> bool {
+        self.teachers.iter().any(|teacher| teacher.path().as_os_str() == item.path().as_os_str())
+    }
+
+    /// The ids of the secrets that stand in text that went to a provider.
+    pub fn sent_ids(&self) -> impl Iterator<Item = &str> {
+        self.sent.iter().map(String::as_str)
+    }
+
+    /// A session that knows it all. Every one must be opened before a teacher is cleaned.
+    pub fn session(&self, gateway: &Gateway) -> Result<Session> {
+        let mut session = gateway.session()?;
+        session.recall(&self.history)?;
+        for teacher in &self.teachers {
+            teacher.clean(&mut session, &mut io::sink()).with_context(|| teacher.path().display().to_string())?;
+        }
+        replay::ensure_room(&mut session).context("nothing was changed; name fewer sessions at a time")?;
+        Ok(session)
+    }
+}
+
+fn survey(gateway: &Gateway, history: &str, item: &Item) -> Result<(Tally, Vec<Secret>)> {
+    let mut session = gateway.session()?;
+    session.recall(history)?;
+    let tally = item.clean(&mut session, &mut io::sink())?;
+    replay::ensure_room(&mut session)?;
+    let placeholders: Vec<_> = tally.findings.values().map(|finding| finding.placeholder.clone()).collect();
+    Ok((tally, session.describe_secrets(&placeholders)?))
+}

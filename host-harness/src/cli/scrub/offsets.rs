@@ -1,0 +1,192 @@
+//! Codex points into a rollout by byte offset: from its history database, and from the header of each fork. A
+//! placeholder is not as long as its value, so these must move. Each has the line's ordinal beside it, from which it
+//! is worked out anew. That is right however often it is done.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::io::Write;
+use std::ops::Range;
+use std::path::{Path, PathBuf};
+use std::sync::Mutex;
+
+use anyhow::{Context, Result, ensure};
+use context_gateway::session_log::{Agent, AgentHome, Search, SessionFile, open_read_only};
+use context_gateway_json_edit::{self as json_edit, Action, Edit, Fields};
+use rusqlite::Connection;
+
+use super::clean::Item;
+use super::database;
+use super::plan::{Plan, Reason};
+use super::rewrite::Draft;
+use crate::gateway::Gateway;
+
+const UUID_CHARACTERS: usize = 36;
+
+/// A column of offsets, the ordinal of the line that each points at, and whether it points at that line's end.
+const POINTERS: [(&str, &str, &str, bool); 3] = [
+    ("thread_turns", "rollout_byte_offset", "rollout_ordinal", false),
+    ("thread_turns", "rollout_end_byte_offset", "rollout_end_ordinal", true),
+    ("thread_history_projection_state", "next_rollout_byte_offset", "next_rollout_ordinal - 1", true),
+];
+
+/// Where each line of a rollout lies, by ordinal.
+type Spans = BTreeMap<u64, Range<u64>>;
+
+#[derive(Default)]
+pub struct Offsets {
+    databases: Vec<PathBuf>,
+    /// Each fork, after the id of the rollout that it continues.
+    forks: Vec<(String, SessionFile)>,
+    /// A fork is written both for its own secrets and for its base's.
+    writing: Mutex<()>,
+}
+
+impl Offsets {
+    pub fn of(gateway: &Gateway, homes: &BTreeSet<AgentHome>) -> Self {
+        let mut offsets = Self::default();
+        for home in homes.iter().filter(|home| home.agent == Agent::Codex) {
+            let files = std::fs::read_dir(home.database_folder()).into_iter().flatten().flatten();
+            let is_history = |name: &str| name.starts_with("thread_history_") && name.ends_with(".sqlite");
+            offsets
+                .databases
+                .extend(files.filter(|file| file.file_name().to_str().is_some_and(is_history)).map(|file| file.path()));
+            let rollouts = Search::below(&home.session_places(), gateway.plugin.description().limits.document_bytes);
+            offsets.forks.extend(rollouts.sessions.into_iter().filter_map(|file| Some((Base::of(&file)?.id, file))));
+        }
+        offsets
+    }
+
+    /// The header of a fork that is in use cannot be mended, so what it points into must not move.
+    pub fn leave_bases_of_forks_in_use(&self, plan: &mut Plan) {
+        for target in &mut plan.targets {
+            if let Item::Session(file) = &target.item
+                && self.descendants(file).iter().any(|fork| plan.activity.uses(fork))
+            {
+                target.left = Some(Reason::InUse);
+            }
+        }
+    }
+
+    /// Runs `replace`, which says whether it replaced the item. Then mends what points into it, if that may have moved.
+    pub fn keep_aligned(&self, item: &Item, may_move: bool, replace: impl FnOnce() -> Result<bool>) -> Result<bool> {
+        let rollout = match item {
+            Item::Session(file) if may_move && file.agent() == Agent::Codex => file,
+            _ => return replace(),
+        };
+        let _writing = self.writing.lock().expect("writing does not panic");
+        let is_replaced = replace()?;
+        if is_replaced {
+            let mut moved = [rollout].into_iter().chain(self.descendants(rollout));
+            moved
+                .try_for_each(|file| self.align(file))
+                .context("it is clean, but Codex's index of it is stale; scrub again")?;
+        }
+        Ok(is_replaced)
+    }
+
+    fn children(&self, rollout: &SessionFile) -> impl Iterator<Item = &SessionFile> {
+        let id = rollout_id(rollout.path());
+        self.forks.iter().filter(move |(base, _)| *base == id).map(|(_, fork)| fork)
+    }
+
+    /// Each after its base.
+    fn descendants(&self, rollout: &SessionFile) -> Vec<&SessionFile> {
+        let (mut found, mut next): (Vec<_>, _) = (self.children(rollout).collect(), 0);
+        while let Some(fork) = found.get(next).filter(|_| next < self.forks.len()) {
+            found.extend(self.children(fork));
+            next += 1;
+        }
+        found
+    }
+
+    fn align(&self, rollout: &SessionFile) -> Result<()> {
+        let (id, spans) = (rollout_id(rollout.path()), spans(rollout)?);
+        for path in &self.databases {
+            let updates = stale_pointers(&open_read_only(path)?, &id, &spans)?;
+            if !updates.is_empty() {
+                database::update(path, |database| Ok(database.execute_batch(&format!("BEGIN; {updates} COMMIT;"))?))?;
+            }
+        }
+        self.children(rollout).try_for_each(|fork| align_fork(fork, &spans))
+    }
+}
+
+/// The end of a rollout's name.
+fn rollout_id(path: &Path) -> String {
+    let name = path.file_name().unwrap_or_default().to_string_lossy();
+    let stem = name.trim_end_matches(".zst").trim_end_matches(".jsonl");
+    stem.get(stem.len().saturating_sub(UUID_CHARACTERS)..).unwrap_or_default().to_owned()
+}
+
+fn spans(rollout: &SessionFile) -> Result<Spans> {
+    let mut spans = Spans::new();
+    for line in rollout.lines()? {
+        let line = line?;
+        let ordinal = line.text().and_then(|json| Fields::parse(json)?.json("ordinal")?.parse().ok());
+        let span = line.at.offset()..line.at.offset() + line.at.length();
+        if let Some(ordinal) = ordinal {
+            let end = span.end;
+            spans.entry(ordinal).or_insert(span).end = end;
+        }
+    }
+    Ok(spans)
+}
+
+/// The SQL that mends them.
+fn stale_pointers(database: &Connection, id: &str, spans: &Spans) -> Result<String> {
+    let mut updates = String::new();
+    for (table, column, ordinal, is_end) in POINTERS {
+        if !database.column_exists(None, table, column)? {
+            continue;
+        }
+        let sql = format!(
+            "SELECT rowid, {ordinal}, {column} FROM {table} WHERE thread_id = ?1 AND {ordinal} + {column} NOT NULL"
+        );
+        let mut query = database.prepare(&sql)?;
+        for pointer in query.query_map([id], |row| <(i64, i64, i64)>::try_from(row))? {
+            let (row, ordinal, stored) = pointer?;
+            let offset = spans.get(&(ordinal as u64)).map(|span| if is_end { span.end } else { span.start });
+            if let Some(offset) = offset.filter(|&offset| offset != stored as u64) {
+                updates += &format!("UPDATE {table} SET {column} = {offset} WHERE rowid = {row};");
+            }
+        }
+    }
+    Ok(updates)
+}
+
+/// The place in another rollout up to which a fork shares its history.
+struct Base {
+    id: String,
+    end_ordinal: u64,
+    end_offset: u64,
+}
+
+impl Base {
+    fn of(fork: &SessionFile) -> Option<Self> {
+        let header = fork.lines().ok()?.next()?.ok()?;
+        let base = Fields::parse(header.text()?)?.object("payload")?.object("history_base")?;
+        let number = |key| base.json(key)?.parse().ok();
+        Some(Self {
+            id: base.text("thread_id")?,
+            end_ordinal: number("end_ordinal_exclusive")?,
+            end_offset: number("end_byte_offset")?,
+        })
+    }
+}
+
+fn align_fork(fork: &SessionFile, base_spans: &Spans) -> Result<()> {
+    let moved_end = |base: Base| {
+        Some(base_spans.range(..base.end_ordinal).next_back()?.1.end).filter(|&end| end != base.end_offset)
+    };
+    let Some(end) = Base::of(fork).and_then(moved_end) else { return Ok(()) };
+    let edit = [Edit::at(["payload", "history_base", "end_byte_offset"], Action::Set(end.to_string()))];
+    let mut draft = Draft::of(&Item::Session(fork.clone()))?;
+    for line in fork.lines()? {
+        let line = line?;
+        match line.text().filter(|_| line.at.number() == 1) {
+            Some(header) => writeln!(draft, "{}", json_edit::apply(header, &edit)?)?,
+            None => draft.write_all(&line.bytes)?,
+        }
+    }
+    ensure!(draft.commit()?, "its fork {} is in use", fork.path().display());
+    Ok(())
+}

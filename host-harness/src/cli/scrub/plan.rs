@@ -1,0 +1,218 @@
+//! Which files a scrub cleans, and which it only looks at.
+
+use std::collections::{BTreeSet, HashSet};
+use std::os::unix::fs::MetadataExt;
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+use context_gateway::session_log::{AgentHome, Role, STORE_TABLES, Search, SessionFile, Unreadable};
+use walkdir::WalkDir;
+
+use super::clean::Item;
+use super::in_use::Activity;
+use crate::gateway::Gateway;
+use crate::sessions;
+
+/// A larger file that is no session's is a program or a model.
+const MAX_BYSTANDER_BYTES: u64 = 16 << 20;
+/// Changing a byte of these would break them.
+const BINARY_EXTENSIONS: [&str; 9] = ["bin", "gif", "gz", "jpeg", "jpg", "pdf", "png", "webp", "zip"];
+
+/// Why a file is left as it is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Reason {
+    InUse,
+    NotNamed,
+    HardLink,
+    UndoCopy,
+    NotASession,
+}
+
+pub struct Target {
+    pub item: Item,
+    pub left: Option<Reason>,
+}
+
+pub struct Plan {
+    pub homes: BTreeSet<AgentHome>,
+    /// Sessions and side files. All are learned from.
+    pub targets: Vec<Target>,
+    /// These are cleaned as rows of their database, and read as sessions only to learn from.
+    pub sessions_in_stores: Vec<Item>,
+    /// The other files in the agents' folders. They are never changed, and named if they hold a session's secret.
+    pub bystanders: Vec<Target>,
+    /// Git repositories that undo restores from. Their objects are compressed, so they cannot be checked.
+    pub undo_repositories: BTreeSet<PathBuf>,
+    pub unreadable: Vec<Unreadable>,
+    pub activity: Activity,
+    /// Every path so far, with links resolved.
+    planned: HashSet<PathBuf>,
+    max_line_bytes: u32,
+}
+
+impl Plan {
+    pub fn make(gateway: &Gateway, paths: &[PathBuf]) -> Result<Self> {
+        let Search { sessions, homes, unreadable } = sessions::search(gateway, paths)?;
+        let mut plan = Self {
+            activity: Activity::now(&homes),
+            homes: homes.clone(),
+            targets: Vec::new(),
+            sessions_in_stores: Vec::new(),
+            bystanders: Vec::new(),
+            undo_repositories: BTreeSet::new(),
+            unreadable,
+            planned: HashSet::new(),
+            max_line_bytes: gateway.plugin.description().limits.document_bytes,
+        };
+        anyhow::ensure!(
+            !sessions.iter().any(|file| file.is_in_store() && paths.contains(&file.name().into())),
+            "a store is scrubbed as a whole; name it without #ID"
+        );
+        sessions.iter().for_each(|file| plan.add_session(file));
+        let roots: Vec<_> = paths.iter().filter_map(|path| path.canonicalize().ok()).collect();
+        for home in &homes {
+            let named: Vec<_> = sessions.iter().filter(|file| file.agent() == home.agent).collect();
+            plan.add_home(home, &Scope::new(home, &roots, &named, &plan.activity));
+        }
+        Ok(plan)
+    }
+
+    fn add_session(&mut self, file: &SessionFile) {
+        let path = file.path().canonicalize().unwrap_or_else(|_| file.path().to_owned());
+        let role = self.homes.iter().find(|home| path.starts_with(&home.folder)).map(|home| home.role(&path));
+        if role == Some(Role::UndoCopy) {
+            return;
+        }
+        let (item, is_in_use) = if file.is_in_store() {
+            self.sessions_in_stores.push(Item::Session(file.clone()));
+            (Item::Database { path: path.clone(), tables: Some(STORE_TABLES) }, self.activity.has_open(&path))
+        } else {
+            (Item::Session(file.clone()), self.activity.uses(file))
+        };
+        if self.planned.insert(path) {
+            self.targets.push(Target { item, left: is_in_use.then_some(Reason::InUse) });
+        }
+    }
+
+    fn add_home(&mut self, home: &AgentHome, scope: &Scope) {
+        let database_folder = home.database_folder();
+        for path in files_below(&database_folder, 1) {
+            if let Role::Database(tables) = home.role(path.strip_prefix(&database_folder).unwrap_or(&path)) {
+                let left = scope.reason(&path).filter(|&reason| reason == Reason::NotNamed);
+                let left = left.or(self.activity.has_open(&path).then_some(Reason::InUse));
+                self.add(Item::Database { path, tables }, left);
+            }
+        }
+        let in_home = files_below(&home.folder, usize::MAX).map(|path| (home.role(&path), path));
+        let task_output = scope.task_folders.iter().flat_map(|folder| files_below(folder, 1));
+        for (role, path) in in_home.chain(task_output.map(|path| (Role::SideFile, path))) {
+            let is_binary =
+                path.extension().is_some_and(|found| BINARY_EXTENSIONS.iter().any(|binary| found == *binary));
+            let is_of_database = ["-wal", "-shm"].iter().filter_map(|end| path.to_str()?.strip_suffix(end));
+            match role {
+                _ if is_of_database.into_iter().any(|database| self.planned.contains(Path::new(database))) => {}
+                Role::SideFile if !is_binary => {
+                    let left = scope.reason(&path).or(self.activity.has_open(&path).then_some(Reason::InUse));
+                    self.add_side_file(path, left);
+                }
+                // The user asked for other sessions.
+                Role::Session if !scope.is_whole && !scope.owns(&path) => {}
+                Role::Session => match SessionFile::open(&path, self.max_line_bytes) {
+                    Ok(file) => self.add_session(&file),
+                    Err(_) => self.add_bystander(path, Reason::NotASession),
+                },
+                Role::UndoCopy => match path.ancestors().find(|folder| folder.ends_with("objects")) {
+                    Some(objects) => self.undo_repositories.extend(objects.parent().map(Path::to_owned)),
+                    None => self.add_bystander(path, Reason::UndoCopy),
+                },
+                _ => self.add_bystander(path, Reason::NotASession),
+            }
+        }
+    }
+
+    fn add(&mut self, item: Item, left: Option<Reason>) {
+        if self.planned.insert(item.path().to_owned()) {
+            self.targets.push(Target { item, left });
+        }
+    }
+
+    fn add_side_file(&mut self, path: PathBuf, left: Option<Reason>) {
+        match left {
+            // Only what the named sessions hold is of interest there.
+            Some(Reason::NotNamed) => self.add_bystander(path, Reason::NotNamed),
+            left => self.add(Item::side_file(path, self.max_line_bytes), left),
+        }
+    }
+
+    fn add_bystander(&mut self, path: PathBuf, reason: Reason) {
+        let is_small = path.metadata().is_ok_and(|file| file.len() <= MAX_BYSTANDER_BYTES);
+        if (is_small || reason != Reason::NotASession) && self.planned.insert(path.clone()) {
+            self.bystanders.push(Target { item: Item::Text(path), left: Some(reason) });
+        }
+    }
+
+    /// Adds the files in which Pi keeps the whole of a long output, and returns them. A session can name any path,
+    /// so only the user's own files count, under the names that Pi gives them.
+    pub fn add_overflow_files(&mut self, named: Vec<(Item, PathBuf)>) -> Vec<Item> {
+        let before = self.targets.len();
+        for (item, path) in named {
+            let name = path.file_name().unwrap_or_default().to_string_lossy();
+            let random = name.strip_prefix("pi-").and_then(|name| name.rsplit_once('-')?.1.split_once('.'));
+            let is_pis = random.is_some_and(|(digits, end)| digits.len() == 16 && matches!(end, "log" | "txt"));
+            let is_own = |file: std::fs::Metadata| file.is_file() && file.uid() == rustix::process::geteuid().as_raw();
+            if is_pis && path.symlink_metadata().is_ok_and(is_own) {
+                let is_in_use = matches!(&item, Item::Session(file) if self.activity.uses(file));
+                self.add(Item::Text(path), is_in_use.then_some(Reason::InUse));
+            }
+        }
+        self.targets[before..].iter().map(|target| target.item.clone()).collect()
+    }
+}
+
+/// How much of one agent's folder the user asked for.
+struct Scope {
+    roots: Vec<PathBuf>,
+    /// No path was named, or one that holds all of its sessions.
+    is_whole: bool,
+    idle_ids: HashSet<String>,
+    busy_ids: HashSet<String>,
+    /// Where Claude Code keeps the output of these sessions' background commands.
+    task_folders: Vec<PathBuf>,
+}
+
+impl Scope {
+    fn new(home: &AgentHome, roots: &[PathBuf], sessions: &[&SessionFile], activity: &Activity) -> Self {
+        let places: Vec<_> = home.session_places().into_iter().filter_map(|place| place.canonicalize().ok()).collect();
+        let is_whole =
+            roots.is_empty() || places.first().is_some_and(|place| roots.iter().any(|root| place.starts_with(root)));
+        let (busy, idle): (Vec<_>, Vec<_>) = sessions.iter().partition(|file| activity.uses(file));
+        let ids = |files: Vec<&&SessionFile>| files.iter().map(|file| file.id().to_owned()).collect();
+        let task_folders = sessions.iter().filter_map(|file| home.task_folder(file)).collect();
+        Self { roots: roots.to_vec(), is_whole, idle_ids: ids(idle), busy_ids: ids(busy), task_folders }
+    }
+
+    /// Whether a part of the path is the id of a named session.
+    fn owns(&self, path: &Path) -> bool {
+        names_one_of(path, &self.idle_ids) || names_one_of(path, &self.busy_ids)
+    }
+
+    /// A side file that belongs to no one session may be in use by any.
+    fn reason(&self, path: &Path) -> Option<Reason> {
+        let is_named = self.is_whole || self.owns(path) || self.roots.iter().any(|root| path.starts_with(root));
+        let is_idle =
+            self.busy_ids.is_empty() || names_one_of(path, &self.idle_ids) && !names_one_of(path, &self.busy_ids);
+        if is_named { (!is_idle).then_some(Reason::InUse) } else { Some(Reason::NotNamed) }
+    }
+}
+
+fn names_one_of(path: &Path, ids: &HashSet<String>) -> bool {
+    let path = path.to_string_lossy();
+    path.split(['/', '.']).any(|part| !part.is_empty() && ids.contains(part.strip_prefix("session-").unwrap_or(part)))
+}
+
+/// Links are not followed: they may lead to anything.
+fn files_below(folder: &Path, depth: usize) -> impl Iterator<Item = PathBuf> {
+    let walk = WalkDir::new(folder).max_depth(depth).sort_by_file_name().into_iter();
+    let entries = walk.filter_entry(|entry| entry.file_name() != "node_modules").flatten();
+    entries.filter(|entry| entry.file_type().is_file()).map(walkdir::DirEntry::into_path)
+}
