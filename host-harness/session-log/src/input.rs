@@ -75,11 +75,10 @@ impl<R: Read> Decoded<R> {
             if let Some(zero) = memchr::memrchr(0, &line[start..]) {
                 run = (start + zero + 1).next_multiple_of(2);
             }
+            run = (run + wide_prefix(line.get(run..).unwrap_or_default())).next_multiple_of(2);
             let tail = line.get(run..).unwrap_or_default();
-            if is_narrow(tail) && (tail.len() >= MIN_NARROW_BYTES || read == 0 && tail.ends_with(b"\n")) {
+            if tail.len() >= MIN_NARROW_BYTES || read == 0 && tail.ends_with(b"\n") {
                 return Ok(run);
-            } else if tail.len() >= MIN_NARROW_BYTES {
-                run = line.len().next_multiple_of(2);
             }
             let high_byte = line.len().checked_sub(1 + usize::from(is_big_endian)).map(|at| line[at]);
             let splits_character = !line.len().is_multiple_of(2) || matches!(high_byte, Some(0xD8..=0xDB));
@@ -94,11 +93,16 @@ impl<R: Read> Decoded<R> {
     }
 }
 
-/// UTF-8, or a legacy encoding with the odd accented letter.
-fn is_narrow(bytes: &[u8]) -> bool {
-    let invalid: usize = bytes.utf8_chunks().map(|chunk| chunk.invalid().len()).sum();
-    let controls = bytes.iter().filter(|byte| byte.is_ascii_control() && !b"\t\r\n\x1b".contains(byte)).count();
-    controls == 0 && invalid * 16 <= bytes.len()
+/// How many bytes come before the rest is UTF-8, or a legacy encoding with the odd accented letter.
+fn wide_prefix(bytes: &[u8]) -> usize {
+    let is_control = |byte: &u8| byte.is_ascii_control() && !b"\t\r\n\x1b".contains(byte);
+    let start = bytes.iter().rposition(is_control).map_or(0, |control| control + 1);
+    let (mut invalid, mut valid_suffix) = (0, 0);
+    for chunk in bytes[start..].utf8_chunks() {
+        invalid += chunk.invalid().len();
+        valid_suffix = if chunk.invalid().is_empty() { chunk.valid().len() } else { 0 };
+    }
+    if invalid * 16 <= bytes.len() - start { start } else { bytes.len() - valid_suffix }
 }
 
 impl<R: Read> Read for Decoded<R> {
@@ -132,8 +136,9 @@ mod tests {
                 &["\u{feff}a\r\n上海 上\n\n🙂 Привет, Москва и область\nend"][..],
                 &["\u{feff}CITY=Zürich\r\n", "TOKEN=appended é\n", "wide again\n", "and narrow again"],
                 &["\u{feff}no line end", "TOKEN=appended\n\nb=1\n"],
+                &["\u{feff}a\n设置", "TOKEN=appended\n"],
                 &["\u{feff}a\n", "b=1\n\nc=2\nTOKEN=appended\n"],
-                &["\u{feff}", "TOKEN=appended\n", &long],
+                &["\u{feff}", "TOKEN=appended\n", &long, &long],
             ] {
                 let encode = |(at, text): (usize, &&str)| match at % 2 {
                     0 => text.encode_utf16().flat_map(unit_bytes).collect(),
@@ -141,7 +146,7 @@ mod tests {
                 };
                 let bytes: Vec<u8> = pieces.iter().enumerate().flat_map(encode).collect();
                 let decoded = io::read_to_string(as_utf8(bytes.as_slice()).unwrap());
-                assert!(decoded.is_ok_and(|text| text == pieces.concat()), "{:?}", &pieces[0]);
+                assert!(decoded.is_ok_and(|text| text == pieces.concat()), "{:?}", &pieces[..2.min(pieces.len())]);
             }
         }
     }
