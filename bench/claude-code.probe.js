@@ -5,7 +5,7 @@ const STAMP = "x-probe-started";
 export function register(on) {
   on("http.fetch", ($, e, next) => {
     const { [STAMP]: started, ...headers } = e.init.headers;
-    const now = performance.timeOrigin + performance.now();
+    const now = performance.now();
     if (!started) return next({ ...e, init: { ...e.init, headers: { ...headers, [STAMP]: String(now) } } });
     const payload = JSON.parse(e.init.body);
     const begun = performance.now();
