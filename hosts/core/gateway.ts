@@ -165,8 +165,9 @@ export class Gateway {
 
   /** The same for a payload that the agent has serialised. Also rejects if that is no JSON object. */
   async checkRequestBody(text: string, selected?: Model, conversation = ""): Promise<string> {
-    const { payload, serialise } = this.#conversation(conversation).body.parse(text);
-    return serialise(await this.checkRequest(payload, selected, conversation));
+    const { body, cache } = this.#conversation(conversation);
+    const { payload, serialise } = body.parse(text);
+    return serialise(await run(this.#settle(payload, () => cache.check(payload, selected, true))));
   }
 
   /** Takes entries that have joined `history` without being checked, such as those of a session that is resumed. */

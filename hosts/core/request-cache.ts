@@ -56,6 +56,13 @@ function changesOf({ cuts, patches }: Piece): Patch[] {
   return cuts.length === 0 ? patches : [...cuts, ...patches];
 }
 
+/** Anthropic's clients move their cache marks on with each request, which changes the message that had one. */
+function isCleanWithoutMarks({ snapshot, cuts, patches }: Piece, value: unknown): boolean {
+  if (cuts.length > 0 || patches?.length !== 0 || !isFields(snapshot)) return false;
+  const unmarked = JSON.stringify(snapshot, (key, member) => (key === "cache_control" ? undefined : member));
+  return matchesSnapshot(JSON.parse(unmarked), value);
+}
+
 /** What the answers for a section's pieces do to the payload. */
 function patchesFor({ path, isList, values }: Section, pieces: Piece[]): Patch[] {
   if (!isList) return pieces.flatMap(changesOf).map((patch) => ({ ...patch, path: [...path, ...patch.path] }));
@@ -99,11 +106,14 @@ export class RequestCache {
     this.#plugin = plugin;
   }
 
-  /** The payload, redacted and then sanitized: itself if nothing changed. Throws if no instance will start. */
-  check(payload: Fields, selected: Model | undefined): Fields {
+  /**
+   * The payload, redacted and then sanitized: itself if nothing changed. Throws if no instance will start. One that
+   * `isParsed` from JSON never changes, so its pieces serve as their own snapshots.
+   */
+  check(payload: Fields, selected: Model | undefined, isParsed = false): Fields {
     this.#selected = selected;
     const sections = sectionsOf(payload);
-    this.#pieces = new Map(sections.map((section) => [section.id, this.#split(section)]));
+    this.#pieces = new Map(sections.map((section) => [section.id, this.#split(section, isParsed)]));
     this.#settings = Object.fromEntries(Object.entries(payload).filter(([, value]) => isSetting(value)));
     this.#settle([...this.#pieces.values()].flat());
     // Backwards, since an object's own patches may remove it, or a list in it.
@@ -115,12 +125,14 @@ export class RequestCache {
    * The pieces of a section, with those that stand as they did in the last request carried over. One that was removed
    * is tried again, or a passing failure would leave every later request without it.
    */
-  #split({ values, ...section }: Section): Piece[] {
+  #split({ values, ...section }: Section, isParsed: boolean): Piece[] {
     const earlier = this.#pieces.get(section.id);
     return values.map((value, index) => {
       const piece = earlier?.[index];
-      if (piece && !isRemoved(piece) && matchesSnapshot(piece.snapshot, value)) return piece;
-      return { section, snapshot: this.#plugin.snapshot(value), cuts: [], patches: undefined };
+      if (piece && !isRemoved(piece) && (piece.snapshot === value || matchesSnapshot(piece.snapshot, value)))
+        return piece;
+      const snapshot = isParsed ? value : this.#plugin.snapshot(value);
+      return { section, snapshot, cuts: [], patches: piece && isCleanWithoutMarks(piece, value) ? [] : undefined };
     });
   }
 

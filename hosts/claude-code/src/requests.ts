@@ -5,6 +5,8 @@ import { updateUser } from "./screen.ts";
 
 /** Enough of a body's start to tell a conversation from a request for a title. */
 const OPENING_CHARACTERS = 200;
+/** The plugin need not look for what other providers reject. */
+const MODEL = { provider: "anthropic", id: "" };
 
 export const isFromEngine = (next: Next<"http.fetch">): boolean => next.origin.plugin === "engine";
 
@@ -14,7 +16,7 @@ export async function sendRequest($: Engine, e: Input<"http.fetch">, next: Next<
   if (typeof body !== "string") throw new Error("the request is not text");
   const conversation = await conversationOf($);
   const thread = [e.url, headers?.["x-claude-code-agent-id"], body.slice(0, OPENING_CHARACTERS)].join("\n");
-  const checked = await conversation.gateway.checkRequestBody(body, undefined, thread);
+  const checked = await conversation.gateway.checkRequestBody(body, MODEL, thread);
   updateUser($, conversation.gateway);
   return next(checked === body ? e : { ...e, init: { ...e.init, body: checked } });
 }
