@@ -46,7 +46,7 @@ test-examples: dist/context-gateway dist/context-gateway.wasm $(PYTHON_TOOLS)/in
 	$(CARGO) build $(HARNESS) --example host
 	$(PYTHON_TOOLS)/bin/python tests/examples.py "$(CARGO_TARGET_DIR)/release/examples/host"
 
-test-agents: $(PACKAGES) target/faulty.wasm
+test-agents: dist/context-gateway $(PACKAGES) target/faulty.wasm
 	$(NPM) test
 
 test-install: dist
@@ -85,6 +85,8 @@ dist: dist/context-gateway dist/context-gateway.wasm $(PACKAGES)
 bench: dist/context-gateway $(PACKAGES) $(PYTHON_TOOLS)/installed
 	$(PYTHON_TOOLS)/bin/pip install --quiet --requirement bench/requirements.txt
 	scripts/with-toolchain python3 bench/command.py dist/context-gateway $(PYTHON_TOOLS)/bin/kingfisher
+	scripts/with-toolchain scripts/offline python3 bench/proxy.py dist/context-gateway node_modules/.bin/codex \
+		$(PYTHON_TOOLS)/bin/llm-redact
 	$(NPM) run bench
 
 FUZZ_TARGETS ?= scanner json_walk session_reader test_output

@@ -13,7 +13,10 @@ pub(super) const AGENT: Agent = Agent {
         ("apply_patch", Role::Patch { patch: "command" }),
         ("apply_patch", Role::Patch { patch: "input" }),
         ("exec", Role::Script { code: "input" }),
-        ("update_plan spawn_agent send_input send_message request_user_input", Role::Message),
+        ("update_plan create_goal update_goal request_user_input send_message_to_user_async", Role::Message),
+        ("spawn_agent send_input send_message followup_task", Role::Message),
+        // A hook gets these names glued to that of their namespace.
+        ("collaborationspawn_agent collaborationsend_message collaborationfollowup_task", Role::Message),
     ],
     log_rows: &[
         row(Record, &["payload"], Message).of_type(&["response_item", "compacted"]),

@@ -1,3 +1,4 @@
+use std::ffi::OsString;
 use std::path::PathBuf;
 
 use clap::{Args, Parser, Subcommand};
@@ -35,6 +36,12 @@ pub struct Setup {
 
 #[derive(Debug, Subcommand)]
 pub enum Command {
+    /// Start Codex or Claude Code under protection
+    #[command(
+        after_help = "Examples:\n  context-gateway run codex\n  context-gateway run codex exec 'fix the build'\n  \
+        context-gateway run claude --continue\n\nThe exit status is the agent's own."
+    )]
+    Run(Run),
     /// List the credentials in agents' sessions, and what fills their context
     #[command(after_help = "Examples:\n  context-gateway report --html report.html\n  \
         context-gateway report sessions/ --json --fail-on-secret")]
@@ -74,6 +81,13 @@ pub struct Install {
     /// The folder that holds bin/ and share/ [default: ~/.local]
     #[arg(long, value_name = "DIR")]
     pub prefix: Option<PathBuf>,
+}
+
+#[derive(Debug, Args)]
+pub struct Run {
+    /// codex or claude, by name or path, and then its own arguments
+    #[arg(value_name = "AGENT", required = true, trailing_var_arg = true)]
+    pub command: Vec<OsString>,
 }
 
 #[derive(Debug, Args)]

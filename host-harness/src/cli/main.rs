@@ -9,6 +9,7 @@ mod output;
 mod redact;
 mod replay;
 mod report;
+mod run;
 mod scan;
 mod scrub;
 mod sessions;
@@ -49,6 +50,7 @@ fn main() -> ExitCode {
 fn run(arguments: &Arguments) -> Result<Exit> {
     let gateway = || Gateway::open(&arguments.setup);
     match &arguments.command {
+        Command::Run(agent) => match run::run(&arguments.setup, agent)? {},
         Command::Replay(replay) => replay::run(&gateway()?, replay),
         Command::Redact(redact) => redact::run(&gateway()?, redact),
         Command::Report(report) => report::run(&gateway()?, report),

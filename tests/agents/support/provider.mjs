@@ -6,6 +6,7 @@
 // A reply of { respond(response) } writes the HTTP response itself.
 import { once } from "node:events";
 import http from "node:http";
+import zlib from "node:zlib";
 import { STREAMS } from "./streams.mjs";
 
 export const call = (name, args = {}) => ({ calls: [{ name, args }] });
@@ -29,7 +30,9 @@ export class MockProvider {
 
   async #answer(request, response) {
     const { url, headers } = request;
-    const received = { url, headers, raw: Buffer.concat(await Array.fromAsync(request)).toString(), isStep: false };
+    const bytes = Buffer.concat(await Array.fromAsync(request));
+    const raw = String(headers["content-encoding"] === "zstd" ? zlib.zstdDecompressSync(bytes) : bytes);
+    const received = { url, headers, raw, isStep: false };
     this.requests.push(received);
     const [route] = url.split("?");
     if (route.endsWith("/count_tokens")) {

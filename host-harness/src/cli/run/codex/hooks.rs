@@ -1,0 +1,184 @@
+//! Codex's hooks. They are MCP tool calls, because only those can put a question to the user.
+
+use std::env;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use anyhow::{Context, Result, bail, ensure};
+use context_gateway::types::{Answer, ToolCall};
+use context_gateway::{Permission, Progress, Response, Review};
+use serde_json::{Map, Value, json};
+
+use super::Override;
+use super::probe::Facts;
+use crate::run::guard::{Audience, Guard, SharedGuard};
+use crate::run::mcp::{Caller, Tools};
+
+const SERVER: &str = "context-gateway";
+const COMMAND: &str = "context-gateway";
+const SHELL: &str = "Bash";
+const FOLDER: &str = "workdir";
+
+const CALL: &str = "PreToolUse";
+const SESSION: &str = "SessionStart";
+const SUBAGENT: &str = "SubagentStart";
+const PROMPT: &str = "UserPromptSubmit";
+const TURN_END: &str = "Stop";
+
+/// Each event, which is also the name of its tool, with the fields that it needs.
+const EVENTS: [(&str, &[&str]); 5] = [
+    (CALL, &["tool_use_id", "tool_name", "tool_input", "cwd"]),
+    (SESSION, &[]),
+    (SUBAGENT, &[]),
+    (PROMPT, &["prompt"]),
+    (TURN_END, &[]),
+];
+
+/// Commands and notices need an interface.
+fn events(audience: Audience) -> impl Iterator<Item = (&'static str, &'static [&'static str])> {
+    EVENTS.into_iter().filter(move |(event, _)| audience == Audience::Interface || ![PROMPT, TURN_END].contains(event))
+}
+
+/// The settings that switch hooks on and add ours.
+pub fn definitions(audience: Audience) -> Vec<Override> {
+    let define = |(event, fields): (&str, &[&str])| {
+        let input: Map<_, _> = fields.iter().map(|field| (field.to_string(), json!(format!("${{{field}}}")))).collect();
+        let mut hook = json!({ "type": "mcp_tool", "server": SERVER, "tool": event, "input": input });
+        if event == CALL {
+            // Without this, a call whose hook fails runs as it is, and writes a placeholder over a secret.
+            hook["onFailure"] = json!("block");
+        }
+        (format!("hooks.{event}"), json!([{ "hooks": [hook] }]))
+    };
+    events(audience).map(define).chain([("features.hooks".to_owned(), json!(true))]).collect()
+}
+
+/// The setting that trusts our hooks for this run. Fails if Codex would not run them, or not stop when one fails.
+pub fn trust(facts: &Facts, audience: Audience) -> Result<Override> {
+    let ours = facts.hooks.iter().filter(|hook| hook["source"] == "sessionFlags" && hook["server"] == SERVER);
+    let state = |hook: &Value| {
+        Some((
+            hook["key"].as_str()?.to_owned(),
+            json!({ "trusted_hash": hook["currentHash"].as_str()?, "enabled": true }),
+        ))
+    };
+    let states: Map<_, _> = ours.filter_map(state).collect();
+    ensure!(
+        states.len() == events(audience).count() && facts.config["hooks"][CALL][0]["hooks"][0]["onFailure"] == "block",
+        "cannot protect Codex {}: it would not run the hook that puts secrets back, so placeholders would be written \
+         over them. Update Codex, or have its managed settings allow hooks",
+        facts.version
+    );
+    Ok(("hooks.state".to_owned(), states.into()))
+}
+
+/// The setting that names our server. No session starts without it.
+pub fn server(url: &str, token_variable: &str) -> Override {
+    let server = json!({ "url": url, "bearer_token_env_var": token_variable, "enabled": true, "required": true });
+    (format!("mcp_servers.{SERVER}"), server)
+}
+
+pub struct Hooks {
+    pub guard: SharedGuard,
+    pub version: String,
+}
+
+impl Tools for Hooks {
+    async fn call(&self, event: &str, input: Value, caller: &Caller) -> Result<String> {
+        let mut output = match event {
+            CALL => self.review(&input, caller).await?,
+            SESSION | SUBAGENT => match self.guard.with(|guard| guard.placeholder_note()).await? {
+                Some(note) => json!({ "hookSpecificOutput": { "hookEventName": event, "additionalContext": note } }),
+                None => json!({}),
+            },
+            PROMPT => self.command(input["prompt"].as_str().unwrap_or_default()).await?,
+            TURN_END => json!({}),
+            _ => bail!("no such hook"),
+        };
+        let notices = self.guard.with(Guard::take_notices).await?;
+        if !notices.is_empty() {
+            output["systemMessage"] = json!(as_typed(&notices.join("\n")));
+        }
+        Ok(output.to_string())
+    }
+}
+
+impl Hooks {
+    async fn review(&self, input: &Value, caller: &Caller) -> Result<Value> {
+        let text = |field| input[field].as_str().map(str::to_owned).with_context(|| format!("the hook has no {field}"));
+        let (id, tool_name, directory) = (text("tool_use_id")?, text("tool_name")?, text("cwd")?);
+        let mut arguments = input["tool_input"].clone();
+        // Codex takes a command's folder out of its arguments. It decides which script a grant is for.
+        let is_shell = tool_name == SHELL && arguments.is_object();
+        if is_shell {
+            arguments[FOLDER] = json!(directory);
+        }
+        let call = ToolCall { id, tool_name, input: arguments.to_string() };
+        let resolve = move |path: &str| match path.strip_prefix("~/").zip(env::home_dir()).filter(|_| is_shell) {
+            Some((below, home)) => home.join(below),
+            None => Path::new(&directory).join(path),
+        };
+        let permission = self.permission(call.clone(), resolve, caller).await?;
+        // Its result comes in a request, and is judged there.
+        self.guard.with(move |guard| guard.session.end_call(&call.id).ok()).await?;
+
+        let mut output = match permission {
+            Permission::Run(restored) if restored == call.input => return Ok(json!({})),
+            Permission::Run(restored) => {
+                let mut restored: Value = serde_json::from_str(&restored)?;
+                restored.as_object_mut().filter(|_| is_shell).map(|arguments| arguments.shift_remove(FOLDER));
+                json!({ "permissionDecision": "allow", "updatedInput": restored })
+            }
+            Permission::Refuse(reason) => json!({ "permissionDecision": "deny", "permissionDecisionReason": reason }),
+        };
+        output["hookEventName"] = json!(CALL);
+        Ok(json!({ "hookSpecificOutput": output }))
+    }
+
+    async fn permission(
+        &self,
+        call: ToolCall,
+        resolve: impl Fn(&str) -> PathBuf + Clone + Send + 'static,
+        caller: &Caller,
+    ) -> Result<Permission> {
+        let mut review = self.guard.with(move |guard| Review::begin(&mut guard.session, &call)).await?;
+        loop {
+            let resolve = resolve.clone();
+            let progress;
+            (progress, review) = self.guard.with(move |guard| (guard.advance(&mut review, &resolve), review)).await?;
+            let (question, choices) = match progress {
+                Progress::Decided(permission) => return Ok(permission),
+                Progress::Ask(question, choices) => (question, choices),
+            };
+            let labels: Vec<&str> = choices.iter().map(|choice| choice.label.as_str()).collect();
+            let patience = Duration::from_millis(question.timeout_ms.into());
+            review.respond(match caller.pick(&question.title, &question.message, &labels, patience).await {
+                Some(index) => Response::Chose(choices[index].choice),
+                None => Response::Answered(Answer::Unanswered),
+            });
+        }
+    }
+
+    /// Codex rejects a slash command that is not its own, so ours is typed as a prompt, which then goes no further.
+    async fn command(&self, prompt: &str) -> Result<Value> {
+        let words: Vec<&str> = prompt.split_whitespace().collect();
+        let Some(arguments) = words.strip_prefix(&[COMMAND]).map(|arguments| arguments.join(" ")) else {
+            return Ok(json!({}));
+        };
+        let version = self.version.clone();
+        let run =
+            move |guard: &mut Guard| guard.knows_command(&arguments).then(|| guard.run_command(&arguments, version));
+        Ok(match self.guard.with(run).await? {
+            Some(reply) => {
+                let text = reply.unwrap_or_else(|error| format!("{error:#}"));
+                json!({ "decision": "block", "reason": as_typed(&text) })
+            }
+            None => json!({}),
+        })
+    }
+}
+
+/// The plugin's words, with its command as it is typed here.
+fn as_typed(text: &str) -> String {
+    text.replace(&format!("/{COMMAND} "), &format!("{COMMAND} "))
+}

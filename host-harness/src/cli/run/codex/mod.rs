@@ -1,0 +1,76 @@
+//! Codex cannot load a component, and none of its hooks can rewrite a request. So this process is its host: a proxy
+//! for its requests, and a server for its hooks. Both are set up with `-c`, which lasts for one run.
+
+mod arguments;
+mod hooks;
+mod probe;
+mod providers;
+
+use std::convert::Infallible;
+use std::ffi::OsString;
+use std::path::Path;
+use std::process::Command;
+use std::thread;
+
+use anyhow::{Context, Result};
+use serde_json::{Value, json};
+
+use self::arguments::{Invocation, Mode};
+use self::hooks::Hooks;
+use self::providers::Providers;
+use super::guard::{Audience, Guard};
+use super::{child, http, mcp, proxy};
+use crate::arguments::Setup;
+
+/// Holds what lets Codex call the hooks, whose answers hold real values. Any user can read a command line.
+const TOKEN_VARIABLE: &str = "CONTEXT_GATEWAY_HOOK_TOKEN";
+
+/// A key of Codex's config, with dots, and its value for this run.
+type Override = (String, Value);
+
+pub fn run(setup: &Setup, program: &Path, arguments: &[OsString]) -> Result<Infallible> {
+    let invocation = Invocation::parse(arguments)?;
+    let audience = match invocation.mode {
+        Mode::NoModel => return child::replace_self(Command::new(program).args(arguments)),
+        Mode::Headless => Audience::StandardError,
+        Mode::Terminal | Mode::Server => Audience::Interface,
+    };
+    let directory = invocation.directory.as_deref().unwrap_or(Path::new("."));
+    let directory = directory.canonicalize().with_context(|| format!("cannot work in {}", directory.display()))?;
+    // The user's own come first, so that none of them undoes ours.
+    let codex = |overrides: &[Override]| {
+        let mut command = Command::new(program);
+        command.args(invocation.overrides.iter().flat_map(|setting| ["-c", setting]));
+        for (key, value) in overrides {
+            command.arg("-c").arg(format!("{key}={}", toml::Value::try_from(value)?));
+        }
+        anyhow::Ok(command)
+    };
+
+    let mut overrides = hooks::definitions(audience);
+    let mut questioned = codex(&overrides)?;
+    let (facts, guard) = thread::scope(|scope| {
+        let facts = scope.spawn(|| probe::ask(&mut questioned, &directory));
+        let guard = Guard::open(setup, "codex", &directory, audience);
+        (facts.join().expect("the probe does not panic"), guard)
+    });
+    let (facts, guard) = (facts?, guard?);
+    overrides.push(hooks::trust(&facts, audience)?);
+    let providers = Providers::read(&facts, &invocation)?;
+
+    let runtime = tokio::runtime::Builder::new_multi_thread().worker_threads(1).enable_all().build()?;
+    let token = http::token()?;
+    let max_body_bytes = guard.plugin().description().limits.document_bytes as usize;
+    let guard = guard.share();
+    let base_urls = runtime.block_on(proxy::start(guard.clone(), providers.upstreams(), max_body_bytes))?;
+    let hook_url = runtime.block_on(mcp::start(Hooks { guard, version: facts.version }, &token, max_body_bytes))?;
+    overrides.extend(providers.redirect(base_urls));
+    overrides.push(hooks::server(&hook_url, TOKEN_VARIABLE));
+    overrides.push((format!("shell_environment_policy.set.{TOKEN_VARIABLE}"), json!("")));
+
+    let mut command = codex(&overrides)?;
+    // A shared background server would outlive this process, and would not have its variables.
+    command.args((invocation.mode == Mode::Terminal).then_some("--no-daemon"));
+    command.args(&invocation.rest).env(TOKEN_VARIABLE, token).envs(proxy::direct_to_loopback());
+    child::exit_as(child::supervise(&mut command)?)
+}
