@@ -4,6 +4,7 @@ import { copyFile, mkdir, readFile, rm, writeFile } from "node:fs/promises";
 import { dirname, join, resolve } from "node:path";
 import { generateHostTypes, transpile, writeFiles } from "@bytecodealliance/jco-transpile";
 import { type BuildOptions, build, type Plugin } from "esbuild";
+import { BINDINGS, TRANSPILE_OPTIONS } from "./transpile-options.ts";
 
 /** What the workspace's `package.json` says for every package. */
 export interface Metadata {
@@ -22,10 +23,9 @@ export interface Recipe {
 }
 
 const root = join(import.meta.dirname, "..");
-const bindings = { name: "plugin", instantiation: { tag: "sync" } } as const;
 
 async function writeTypes(): Promise<void> {
-  await writeFiles(await generateHostTypes(join(root, "wit"), { ...bindings, outDir: join(root, "target/types") }));
+  await writeFiles(await generateHostTypes(join(root, "wit"), { ...BINDINGS, outDir: join(root, "target/types") }));
 }
 
 /** Resolves `#component/…` to the glue. */
@@ -41,13 +41,7 @@ function gluePlugin(contents: Uint8Array | string): Plugin {
 
 async function writePackage(agent: string, component: string, outDir: string): Promise<void> {
   const { bundle, copies, manifests }: Recipe = (await import(`./${agent}/recipe.ts`)).default;
-  const { files, imports } = await transpile(component, {
-    ...bindings,
-    base64Cutoff: 0,
-    emitTypescriptDeclarations: false,
-    noComponentErrorWrapping: false,
-    perfSyncFastPath: true,
-  });
+  const { files, imports } = await transpile(component, TRANSPILE_OPTIONS);
   if (imports.length > 0) throw new Error(`the component must import nothing, but imports ${imports.join(", ")}`);
   const { "plugin.js": glue = "", ...coreModules } = files;
   const { version, license, engines } = JSON.parse(await readFile(join(root, "package.json"), "utf8"));

@@ -18,6 +18,7 @@ pub mod mutation;
 pub mod normalize;
 pub mod observe;
 mod origin;
+pub mod recovery;
 pub mod restore;
 pub mod sanitize;
 mod session;

@@ -1,6 +1,6 @@
 use context_gateway_json_edit::{Action, Edit, Step};
 
-pub(crate) use self::generated::exports::context_gateway::plugin::{documents, gateway};
+pub(crate) use self::generated::exports::context_gateway::plugin::{documents, gateway, recovery};
 pub(crate) use self::generated::{Plugin as Exports, PluginPre as ExportsPre};
 
 #[allow(unsafe_code, missing_docs)]

@@ -6,11 +6,9 @@ use anyhow::Result;
 use context_gateway_json_edit::{self as json_edit, Edit};
 use serde_json::json;
 
-use crate::recovery::check_or_withhold;
+use crate::recovery::{Subject, check_or_withhold};
 use crate::types::{Finding, InputError, Model, Observation, Outcome, ToolCall};
-use crate::{
-    CallContext, Checked, Fault, Permission, Progress, Review, Session, ToolResult, WITHHELD_RESULT, WITHHELD_TEXT,
-};
+use crate::{CallContext, Checked, Fault, Permission, Progress, Review, Session, ToolResult, WITHHELD_RESULT};
 
 type Enricher = Box<dyn FnMut(&ToolResult, &[String]) -> Result<Vec<Edit>>>;
 type Handler = Box<dyn FnMut(&ToolResult) -> Result<Vec<Edit>>>;
@@ -99,7 +97,7 @@ impl HookChain {
         let redact = |session: &mut Session, json: &str| {
             session.redact_result(&result.edited(json.to_owned()).map_err(|_| InputError::InvalidJson)?)
         };
-        let checked = check_or_withhold(session, result.json(), WITHHELD_RESULT, redact).ok();
+        let checked = check_or_withhold(session, result.json(), Subject::ToolResult, redact).ok();
         let checked =
             checked.and_then(|checked| Some((result.edited(checked.json).ok()?, checked.findings, checked.withheld)));
         let (result, findings, withheld) = checked.unwrap_or_else(|| (withheld_whole(&result), Vec::new(), 1));
@@ -116,12 +114,12 @@ impl HookChain {
 
     /// Checks a finished message before it is stored. After an error, do not store it.
     pub fn message(&self, session: &mut Session, message: &str) -> Result<Checked, Fault> {
-        check_or_withhold(session, message, WITHHELD_TEXT, Session::redact_message)
+        check_or_withhold(session, message, Subject::LiveMessage, Session::redact_message)
     }
 
     /// Checks a provider request: the firewall, then the sanitizer. After an error, do not send it.
     pub fn request(&self, session: &mut Session, payload: &str, model: Option<&Model>) -> Result<Checked, Fault> {
-        let mut checked = check_or_withhold(session, payload, WITHHELD_TEXT, Session::redact_request)?;
+        let mut checked = check_or_withhold(session, payload, Subject::Other, Session::redact_request)?;
         if let Ok(sanitized) = session.sanitize_request(&checked.json, model) {
             checked.json = sanitized;
         }

@@ -12,7 +12,7 @@ use std::path::Path;
 use anyhow::{Context, Result, bail};
 use context_gateway_json_edit::{self as json_edit, Action, Edit, Fields};
 
-use crate::recovery::check_or_withhold;
+use crate::recovery::{Subject, check_or_withhold};
 use crate::session_log::{Agent, Call, Entry, Line, Output, OutputPart, Reader, SessionFile};
 use crate::types::{self, Destination, Finding, Image, InputError, Observation, Outcome, Part, ToolCall, Workplace};
 use crate::{Fault, HookChain, Session, ToolResult, WITHHELD_TEXT, files};
@@ -204,7 +204,7 @@ impl Replay<'_> {
         // The chain takes results in Pi's form. The other agents have nothing for it to normalize.
         let edits = if self.agent == Agent::Pi { self.through_chain(number, json, entry) } else { Vec::new() };
         let redact = |session: &mut Session, json: &str| session.redact_record(json, Destination::SessionLog);
-        let checked = check_or_withhold(self.session, &json_edit::apply(json, &edits)?, WITHHELD_TEXT, redact)?;
+        let checked = check_or_withhold(self.session, &json_edit::apply(json, &edits)?, Subject::Other, redact)?;
         self.note(number, checked.findings, checked.withheld);
         Ok(checked.json)
     }

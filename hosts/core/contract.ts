@@ -10,6 +10,7 @@ export type {
 export type { Edit } from "#component/interfaces/context-gateway-plugin-documents.js";
 export type { Entry, Location, WantedFile, Workplace } from "#component/interfaces/context-gateway-plugin-files.js";
 export type { Model, Session } from "#component/interfaces/context-gateway-plugin-gateway.js";
+export type { Subject } from "#component/interfaces/context-gateway-plugin-recovery.js";
 export type { Destination, Finding, Redaction } from "#component/interfaces/context-gateway-plugin-secrets.js";
 export type {
   ConfigLayer,

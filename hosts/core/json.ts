@@ -21,15 +21,15 @@ export function asWritten(value: unknown): unknown {
 
 /**
  * A deep copy that `JSON.stringify` accepts. It shares the value's strings, so it is cheap to make and to keep.
- * A cycle becomes `null`, and whatever is nested deeper than `maxDepth` becomes `filler`.
+ * A cycle becomes `null`, and so does whatever is nested deeper than `maxDepth`.
  */
-export function snapshot(value: unknown, maxDepth: number, filler: unknown = null): unknown {
+export function snapshot(value: unknown, maxDepth: number): unknown {
   const ancestors = new Set<object>();
   const copy = (original: unknown): unknown => {
     const node = asWritten(original);
     if (typeof node !== "object" || node === null) return node;
     if (ancestors.has(node)) return null;
-    if (ancestors.size >= maxDepth) return filler;
+    if (ancestors.size >= maxDepth) return null;
     ancestors.add(node);
     const result = Array.isArray(node)
       ? node.map(copy)

@@ -160,7 +160,7 @@ export class RequestCache {
     const check = (snapshot: unknown): Patch[] => this.#ask([{ ...piece, snapshot, cuts: [] }], {})[0] as Patch[];
     const patches = orNothing(() => check(applyPatches(piece.snapshot, piece.cuts)));
     if (patches) return patches;
-    const salvaged = salvage(this.#plugin, piece.snapshot, check);
+    const salvaged = salvage(this.#plugin, piece.snapshot, "other", check);
     piece.cuts = salvaged?.cuts ?? REMOVAL;
     return salvaged?.patches ?? [];
   }

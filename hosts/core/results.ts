@@ -57,7 +57,7 @@ export function observeAndNormalize<Value extends Output>(plugin: Plugin, call: 
 }
 
 export function redactOutput<Value extends Output>(plugin: Plugin, call: EndedCall, output: Value): Value {
-  return redactOrWithhold(plugin, output, (fields) => {
+  return redactOrWithhold(plugin, output, "tool-result", (fields) => {
     const result = toResult(plugin, call, fields);
     return plugin.redact((session) => session.redactResult(result), charactersOf(result));
   });

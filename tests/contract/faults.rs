@@ -5,9 +5,9 @@ use std::time::Duration;
 
 use context_gateway::types::{Destination, Mode};
 use context_gateway::{Fault, Plugin, RuntimeOptions, ToolResult, WITHHELD_RESULT, WITHHELD_TEXT, replay};
-use serde_json::json;
+use serde_json::{Value, json};
 
-use crate::host::{Host, options, settings};
+use crate::host::{Host, options, parse, settings};
 use crate::support::*;
 
 const FAULTS: [&str; 3] = ["@@trap@@", "@@spin@@", "@@exhaust@@"];
@@ -22,17 +22,34 @@ fn host() -> Host {
     Host::open(&FAULTY, settings("{}"))
 }
 
+/// The TypeScript supervisor runs the same table.
 #[test]
-fn a_trap_a_spin_or_exhausted_memory_withholds_only_the_piece_that_caused_it() {
-    for fault in FAULTS {
-        let mut message = with(result_message("c1", "bash", ""), "isError", json!(true));
-        message["content"] = json!([text_part(&format!("{fault} {}", token("lost"))), text_part(&token("kept"))]);
-        message["details"] = json!({ "exitCode": 3 });
+fn only_the_pieces_that_fail_again_are_withheld() {
+    let secret = token("recovery");
+    let too_deep = format!("{}\"{secret}\"{}", "[".repeat(2000), "]".repeat(2000));
+    let table = include_str!("../fixtures/recovery.json")
+        .replace("$TOKEN", &secret)
+        .replace("$PLACEHOLDER", &Host::new().read(&secret))
+        .replace("$WITHHELD_RESULT", WITHHELD_RESULT)
+        .replace("$WITHHELD_TEXT", WITHHELD_TEXT);
 
-        let stored = host().stored(&message);
+    for case in parse(&table).as_array().unwrap() {
+        let Host { mut session, mut chain, .. } = host();
+        let named = |value: &Value| match case["subject"].as_str() {
+            Some("result") => with(with(value.clone(), "toolCallId", json!("c1")), "toolName", json!("bash")),
+            _ => value.clone(),
+        };
+        let given = named(&case["given"]).to_string().replace("\"$TOO_DEEP\"", &too_deep);
 
-        message["content"] = json!([text_part(WITHHELD_RESULT), text_part(&Host::new().read(&token("kept")))]);
-        assert_eq!(stored, message, "{fault}");
+        let left = match case["subject"].as_str().unwrap() {
+            "result" => {
+                chain.tool_result(&mut session, "{}", &ToolResult::from_json(given).unwrap()).result.json().to_owned()
+            }
+            "message" => chain.message(&mut session, &given).unwrap().json,
+            _ => chain.request(&mut session, &given, None).unwrap().json,
+        };
+
+        assert_eq!(parse(&left), named(&case["left"]), "{}", case["name"]);
     }
 }
 
@@ -53,37 +70,6 @@ fn after_a_trap_the_session_goes_on_with_its_mode_and_its_secrets() {
 
     assert_eq!([host.read(&secret)], *placeholders(&shown));
     assert_eq!(host.session.status().unwrap().mode, Mode::Off);
-}
-
-#[test]
-fn a_request_and_a_message_go_on_without_the_piece() {
-    let messages = |first: &str, second: &str| json!({ "messages": [user_message(first), user_message(second)] });
-    let mut host = host();
-
-    let sent = host.request(&messages(&format!("@@trap@@ {}", token("lost")), &token("kept")));
-
-    assert_eq!(sent, messages(WITHHELD_TEXT, &host.read(&token("kept"))));
-    assert_eq!(host.message(&user_message("@@trap@@")), user_message(WITHHELD_TEXT));
-}
-
-#[test]
-fn a_result_is_withheld_whole_when_no_piece_can_be_blamed() {
-    let message = with(result_message("c1", "bash", &token("lost")), "details", json!({ "@@trap@@ as a key": 1 }));
-    let stored = host().stored(&with(message, "isError", json!(true)));
-    assert_eq!(stored, with(result_message("c1", "bash", WITHHELD_RESULT), "isError", json!(true)));
-}
-
-#[test]
-fn details_past_the_nesting_limit_are_withheld_and_the_text_is_kept() {
-    let deep = format!("{}\"{}\"{}", "[".repeat(2000), token("deep"), "]".repeat(2000));
-    let json =
-        with(result_message("c1", "tool", "fine"), "details", json!("DEEP")).to_string().replace("\"DEEP\"", &deep);
-    let mut host = Host::new();
-
-    let checked = host.chain.tool_result(&mut host.session, "{}", &ToolResult::from_json(json).unwrap());
-
-    assert_eq!((checked.result.text().as_str(), checked.withheld), ("fine", 1));
-    assert_hidden(checked.result.json(), &token("deep"));
 }
 
 #[test]

@@ -38,7 +38,7 @@ async function assertSurvivesInResult(t, fault) {
   });
   await t.turn("Go.", read("db.conf"), call("probe"), bash("cut -d= -f2 db.conf"));
   const { content, details, isError } = t.results[1];
-  assert.match(content[0].text, /Withheld.*the tool did run/);
+  assert.match(content[0].text, /withheld.*The tool did run/);
   assert.deepEqual([content[1].text, details, isError], ["other part", { kept: 1 }, false]);
   assert.match(t.shown, /^<SECRET:/);
   assert.match(t.warnings.join(), /restarted/);
@@ -55,7 +55,7 @@ async function assertSurvivesInRequest(t, fault) {
   await t.turn("Go.", together(read("bad.txt"), read("good.txt")));
   const [bad, good] = t.lastRequest.messages.slice(-2);
   assert.deepEqual([bad.role, bad.tool_call_id], ["tool", t.results[0].toolCallId]);
-  assert.match(bad.content, /Withheld/);
+  assert.match(bad.content, /withheld/);
   assert.match(good.content, /^good\n<SECRET:/);
 
   const failures = t.warnings.length;
@@ -169,7 +169,7 @@ describe("a faulty plugin", () => {
       await t.pi.command("/context-gateway mode off");
       await t.turn("Go.", bash("cat bad.txt; exit 1"));
       assert.equal(t.lastToolResult.isError, true);
-      assert.match(t.shown, /Withheld/);
+      assert.match(t.shown, /withheld/);
       assert.match(await t.pi.command("/context-gateway status"), /mode off/);
       t.assertHidden([token]);
     },
@@ -192,7 +192,7 @@ describe("a faulty plugin", () => {
       await t.turn("Go.", write("note.txt", "@@trap@@"), write(".env", `NEW=${placeholder}`));
       assert.deepEqual([t.changed("note.txt"), t.changed(".env")], ["@@trap@@", `NEW=${token}`]);
       const calls = t.lastRequest.messages.flatMap((message) => message.tool_calls ?? []);
-      assert.match(JSON.parse(calls[1].function.arguments).withheld, /Withheld/);
+      assert.match(JSON.parse(calls[1].function.arguments).withheld, /withheld/);
       t.assertHidden([token]);
     },
 
@@ -200,7 +200,7 @@ describe("a faulty plugin", () => {
       const token = githubToken();
       await t.begin({ files: { "AGENTS.md": lines("@@trap@@", token) } });
       await t.turn("Hello.");
-      assert.match(t.lastRequest.messages[0].content, t.rig.isNewest ? /coding[\s\S]*Withheld/ : /Withheld/);
+      assert.match(t.lastRequest.messages[0].content, t.rig.isNewest ? /coding[\s\S]*withheld/ : /withheld/);
       t.assertHidden([token]);
     },
 
@@ -223,7 +223,7 @@ describe("a faulty plugin", () => {
         "Noted.",
       );
       await t.pi.send("compact");
-      assert.match(t.sent, /Withheld.*Still here/);
+      assert.match(t.sent, /withheld.*Still here/);
       t.assertHidden([token], { jsonl: addedLines() });
     },
   };

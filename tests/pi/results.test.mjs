@@ -262,7 +262,7 @@ const scenarios = {
     });
     await t.turn("Go.", call("probe"));
     assert.deepEqual([t.shown, t.lastToolResult.details.kept], ["ok", true]);
-    assert.match(t.jsonl, /\["\[Withheld/);
+    assert.match(t.jsonl, /\["\[Context Gateway withheld/);
     t.assertHidden([token]);
   },
 };

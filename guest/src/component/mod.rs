@@ -1,6 +1,7 @@
 //! Exports the crate under the contract in `wit/`. It converts and forwards, and decides nothing.
 
 mod convert;
+mod recovery;
 
 use std::cell::RefCell;
 use std::rc::Rc;

@@ -9,9 +9,9 @@ use std::sync::Arc;
 use context_gateway_json_edit::{self as json_edit, ApplyError, Edit, Step};
 
 use self::split::{Member, Value, join, split};
-use crate::recovery::check_or_withhold;
+use crate::recovery::{Subject, check_or_withhold};
 use crate::types::InputError;
-use crate::{Checked, Fault, Session, WITHHELD_TEXT};
+use crate::{Checked, Fault, Session};
 
 /// An agent and its subagents take turns, each with a history of its own.
 const MAX_REQUESTS: usize = 48;
@@ -102,7 +102,7 @@ fn check_unknown(session: &mut Session, members: &mut Members) -> Result<Checked
         Ok((edits, findings)) => (edits, findings, 0),
         Err(_) => {
             let asked = unknown(members);
-            let checked = check_or_withhold(session, &asked, WITHHELD_TEXT, Session::redact_request)?;
+            let checked = check_or_withhold(session, &asked, Subject::Other, Session::redact_request)?;
             (replacements(&asked, &checked.json).ok_or(ApplyError)?, checked.findings, checked.withheld)
         }
     };

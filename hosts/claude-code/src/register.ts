@@ -1,5 +1,5 @@
 // The mod's hooks. Claude Code carries on without a hook that fails, so each says what happens then.
-import { WITHHELD } from "../../core/withholding.ts";
+import { WITHHELD_TEXT } from "../../core/last-resort.ts";
 import { endTurn, runCall } from "./calls.ts";
 import { complete, registerCommand, runCommand } from "./command.ts";
 import { conversationOf, endConversation } from "./conversation.ts";
@@ -32,8 +32,8 @@ export function register(on: On): void {
 
   on("session.append", storeRow).catch((_$, e, next) => next(withheldRow(e)));
   on("prompt.submit", submitPrompt).catch((_$, e, next) => (next.called ? next(e) : { drop: UNCHECKED }));
-  on("prompt.attachment", async ($, e, next) => redactedText($, await next(e))).catch(() => ({ text: WITHHELD }));
-  on("skill.prompt", async ($, e, next) => redactedText($, await next(e))).catch(() => ({ text: WITHHELD }));
+  on("prompt.attachment", async ($, e, next) => redactedText($, await next(e))).catch(() => ({ text: WITHHELD_TEXT }));
+  on("skill.prompt", async ($, e, next) => redactedText($, await next(e))).catch(() => ({ text: WITHHELD_TEXT }));
   on("prompt.context", prepareContext).catch(() => ({ blocks: [], instructionFiles: [] }));
   on("prompt.compose", async ($, e, next) => redacted($, await next(e))).catch((_$, e, next) => next(e));
 

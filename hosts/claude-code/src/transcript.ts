@@ -1,5 +1,5 @@
 // Text on its way into the transcript. Claude Code stores some of it twice, so it is also checked where it enters.
-import { WITHHELD } from "../../core/withholding.ts";
+import { WITHHELD_RESULT, WITHHELD_TEXT } from "../../core/last-resort.ts";
 import { endCall } from "./calls.ts";
 import { type Conversation, conversationOf } from "./conversation.ts";
 import type { Answer, Block, Engine, Input, Next, Text } from "./engine.ts";
@@ -58,8 +58,8 @@ export async function storeRow($: Engine, e: Row, next: Next<"session.append">):
 /** Claude Code puts back the blocks that a mod may not change, such as calls and reasoning. */
 export function withheldRow(e: Row): Row {
   const content = e.message.content.map((block) => {
-    if (block.type === "tool_result") return { ...block, content: WITHHELD };
-    return block.type === "text" ? { ...block, text: WITHHELD } : block;
+    if (block.type === "tool_result") return { ...block, content: WITHHELD_RESULT };
+    return block.type === "text" ? { ...block, text: WITHHELD_TEXT } : block;
   });
   return { ...e, message: { ...e.message, content } };
 }

@@ -51,6 +51,8 @@ export class OpenCodeRig extends Rig {
     this.configFolder = path.join(this.env.XDG_CONFIG_HOME, "context-gateway");
     this.settingsFolder = path.join(this.env.XDG_CONFIG_HOME, "opencode");
     this.dataFolder = path.join(this.env.XDG_DATA_HOME, "opencode");
+    // Unlike the user's own settings, this file is read again whenever a project is loaded.
+    this.env.OPENCODE_CONFIG = path.join(this.root, "settings.json");
     // Without these two, OpenCode installs its plugin types from the registry, and waits for that.
     fs.mkdirSync(path.join(this.settingsFolder, "node_modules"), { recursive: true });
     this.#save("package-lock.json", { packages: { "": { dependencies: { "@opencode-ai/plugin": "*" } } } });
@@ -105,8 +107,8 @@ export class OpenCodeRig extends Rig {
       model: name,
       small_model: name,
       plugin: plugins,
-      ...settings,
     });
+    writeFile(this.env.OPENCODE_CONFIG, JSON.stringify(settings));
   }
 
   saveCredentials({ key, refresh }) {
@@ -160,7 +162,7 @@ export class OpenCodeRig extends Rig {
       signal: AbortSignal.timeout(STEP_TIMEOUT_MS),
     });
     if (!response.ok) throw new Error(`${route} answered ${response.status}: ${await response.text()}`);
-    return response.json();
+    return response.status === 204 ? undefined : response.json();
   }
 
   inSession(route, body) {
