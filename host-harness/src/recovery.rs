@@ -35,13 +35,14 @@ pub(crate) fn check_or_withhold(
         Ok((json, findings)) => return Ok(Checked { json, findings, withheld: 0 }),
         Err(fault) => fault,
     };
+    let value = json.to_owned();
     let pieces = session.call_exports(json.len(), |exports, store, _| {
-        exports.context_gateway_plugin_recovery().call_pieces(store, json, subject)
+        exports.context_gateway_plugin_recovery().call_pieces(store, &value, subject)
     })?;
     let fails = |piece: &String| session.redact_record(piece, Destination::Audit).is_err();
     let failed: Vec<u32> = (0..).zip(pieces.iter().map(fails)).filter_map(|(at, fails)| fails.then_some(at)).collect();
     let remedies = session.call_exports(json.len(), |exports, store, _| {
-        exports.context_gateway_plugin_recovery().call_remedies(store, json, subject, &failed)
+        exports.context_gateway_plugin_recovery().call_remedies(store, &value, subject, &failed)
     })?;
     let attempt = |remedy: Vec<_>| {
         let withheld = remedy.len();
