@@ -242,7 +242,7 @@ export class Gateway {
     const checked = check(value);
     const revision = orNothing(() => this.revision);
     const isRunning = yield* this.#catchUp();
-    return isRunning && this.revision !== revision ? check(checked) : checked;
+    return isRunning && orNothing(() => this.revision) !== revision ? check(checked) : checked;
   }
 
   *#checkResult<Value extends Output>(call: EndedCall, output: Value): Steps<Value> {

@@ -9,7 +9,7 @@ import type { AskPermission, CallInfo, Config, Event, Instance, Message, Part, T
 import { checkHistory, checkSystemPrompt, guardFetch, SESSION_HEADER } from "./src/requests.ts";
 import { catchesParts, guardStorage } from "./src/storage.ts";
 import { checkResult, reviewCall } from "./src/tools.ts";
-import { asksByPermission, PERMISSION, User } from "./src/user.ts";
+import { PERMISSION, User } from "./src/user.ts";
 
 const COMMAND = "context-gateway";
 const ASK_TOOL = "context_gateway_ask";
@@ -81,18 +81,22 @@ async function server(instance: Instance) {
   };
 
   return {
-    tool: asksByPermission ? { [ASK_TOOL]: askTool } : {},
+    // OpenCode reads this at the first prompt, when it is known whether the terminal's half has loaded.
+    get tool() {
+      return person.asksByPermission ? { [ASK_TOOL]: askTool } : {};
+    },
 
     async config(config: Config) {
       const description = "Hidden secrets and context use: status, list, reveal, grants, allow, doctor, mode";
       config.command = { ...config.command, [COMMAND]: { template: "", description } };
-      if (asksByPermission) config.permission = { ...config.permission, [`${PERMISSION}:*`]: "ask" };
+      config.permission = { ...config.permission, [`${PERMISSION}:*`]: "ask" };
     },
 
     async event({ event: { type, properties } }: { event: Event }) {
       const { part, sessionID = part?.sessionID ?? "", permission = "", status } = properties;
       const conversation = conversations.find(sessionID);
       if (type === "permission.asked") person.notePermissionRequest(permission);
+      if (conversation.id === "") return;
       if (type === "session.status" && sessionID === conversation.id) {
         conversation.isBusy = status?.type !== "idle";
         if (!conversation.isBusy) person.withdrawQuestions(conversation);
@@ -147,7 +151,7 @@ async function server(instance: Instance) {
       let needsTool = false;
       const refusal = await reviewCall(conversation, call, args, (question, choices) => {
         needsTool = person.needsTool(conversation);
-        return person.ask(conversation, question, choices);
+        return needsTool ? "no" : person.ask(conversation, question, choices);
       });
       if (needsTool)
         throw new Error(`Context Gateway must ask the user about this call. Call ${ASK_TOOL}, then repeat it.`);

@@ -104,6 +104,24 @@ const routes = {
     await t.turn("Think first.", { thinking: [{ thinking, signature }], ...t.shell("true") });
     assert.deepEqual(t.lastRequest.messages[1].content[0], { type: "thinking", thinking, signature });
   },
+
+  async "thinking is dropped once a value before it turns out to be a secret, and later thinking stays"(t) {
+    const password = opaque();
+    const thinks = (thinking, reply) => ({ thinking: [{ thinking, signature: opaque() }], ...reply });
+    const files = { "run.log": lines(password), "db.ini": lines(`password=${password}`) };
+    await t.begin({ files, model: THINKING_MODEL });
+    const replies = [
+      thinks("before", t.read("run.log")),
+      thinks("bound", t.read("db.ini")),
+      thinks("after", t.shell("true")),
+    ];
+    await t.turn("Look.", ...replies);
+    const parts = t.lastRequest.messages.flatMap(({ content }) => content);
+    assert.deepEqual(
+      parts.flatMap((part) => part.thinking ?? []),
+      ["before", "after"],
+    );
+  },
 };
 
 const restoring = {

@@ -18,11 +18,8 @@ const EVENT_DELAY_MS = 200;
 
 const commandLine = process.argv.slice(2);
 /** `run` answers permission requests itself, and `--auto` does so in any interface. */
-const isHeadless = commandLine.includes("run") && !commandLine.includes("--mini");
+const isHeadless = isMainThread && commandLine.includes("run") && !commandLine.includes("--mini");
 const approvesAll = ["--auto", "--yolo", "--dangerously-skip-permissions"].some((flag) => commandLine.includes(flag));
-
-/** Whether the user is at a client that has only OpenCode's own permission dialog. */
-export const asksByPermission = isMainThread && !isHeadless && !approvesAll;
 
 const write = (stream: number, text: string): void => void orNothing(() => writeSync(stream, `${text}\n`));
 
@@ -60,8 +57,8 @@ export class User {
     if (message && !isHeadless) {
       instance.client.tui.showToast({ body: { message, variant, duration: TOAST_MS[variant] } }).catch(() => {});
     }
-    if (message && (isHeadless || (asksByPermission && variant === "warning" && !isatty(STDERR))))
-      write(STDERR, message);
+    // A server may have no client that shows toasts, and an interface that shares its screen must not be written over.
+    if (message && (isHeadless || (variant === "warning" && !isatty(STDERR)))) write(STDERR, message);
 
     const text = gateway.footer;
     if (!this.#hasTerminal || this.#footers.get(sessionID) === text) return;
@@ -86,9 +83,14 @@ export class User {
     await instance.client.session.prompt({ path: { id }, body: { noReply: true, parts } });
   }
 
+  /** Whether the user is at a client that has only OpenCode's own permission dialog. */
+  get asksByPermission(): boolean {
+    return !this.#hasTerminal && !isHeadless && !approvesAll;
+  }
+
   /** Whether a question could be put once the model has called the plugin's tool. */
   needsTool({ askPermission }: Conversation): boolean {
-    return asksByPermission && !askPermission;
+    return this.asksByPermission && !askPermission;
   }
 
   async ask(conversation: Conversation, question: Question, choices: LabelledChoice[]): Promise<Choice | undefined> {
