@@ -104,7 +104,7 @@ export class User {
     const timer = this.#hasTerminal ? setTimeout(() => settle(undefined), timeoutMs) : undefined;
     if (this.#hasTerminal)
       this.#channel.send({ type: "ask", id, title, message, labels: choices.map(({ label }) => label) });
-    else this.#askPermission(conversation, question).then(settle);
+    else this.#askPermission(conversation, question, choices).then(settle);
     try {
       return await promise;
     } finally {
@@ -123,10 +123,16 @@ export class User {
     if (permission.startsWith(PERMISSION)) this.#permissionRequests++;
   }
 
-  async #askPermission({ askPermission }: Conversation, { title, message }: Question): Promise<Choice | undefined> {
+  async #askPermission(
+    { askPermission }: Conversation,
+    { title, message }: Question,
+    choices: LabelledChoice[],
+  ): Promise<Choice | undefined> {
     const before = this.#permissionRequests;
+    // A value that is not known cannot be granted, and then the only other answer is to keep its placeholder.
+    const yes = choices.find(({ choice }) => choice === "session") ?? choices.at(-1);
     // Some clients show only the permission's name, and others only its patterns.
-    const permission = `${PERMISSION}: ${title}\n${message}\nAllowing it holds for this session.`;
+    const permission = `${PERMISSION}: ${title}\n${message}\nAllowing it means: ${yes?.label}.`;
     try {
       await askPermission?.({ permission, patterns: [message], always: [], metadata: {} });
     } catch {
@@ -134,6 +140,6 @@ export class User {
     }
     if (this.#permissionRequests === before) await new Promise((resolve) => setTimeout(resolve, EVENT_DELAY_MS));
     // A rule that allows everything is no answer.
-    return this.#permissionRequests > before ? "session" : undefined;
+    return this.#permissionRequests > before ? yes?.choice : undefined;
   }
 }
