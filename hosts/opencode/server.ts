@@ -7,12 +7,13 @@ import { type Conversation, Conversations } from "./src/conversations.ts";
 import { viewsOfPart } from "./src/history.ts";
 import type { AskPermission, CallInfo, Config, Event, Instance, Message, Part, ToolOutput } from "./src/opencode.ts";
 import { checkHistory, checkSystemPrompt, guardFetch, SESSION_HEADER } from "./src/requests.ts";
-import { catchesParts, guardStorage } from "./src/storage.ts";
+import { checkStorageGuard, guardStorage } from "./src/storage.ts";
 import { checkResult, reviewCall } from "./src/tools.ts";
 import { PERMISSION, User } from "./src/user.ts";
 
 const COMMAND = "context-gateway";
 const ASK_TOOL = "context_gateway_ask";
+const ASK_FIRST = `Context Gateway must ask the user about this call. Call ${ASK_TOOL}, then repeat it.`;
 
 type InSession = { sessionID: string };
 
@@ -89,7 +90,7 @@ async function server(instance: Instance) {
     async config(config: Config) {
       const description = "Hidden secrets and context use: status, list, reveal, grants, allow, doctor, mode";
       config.command = { ...config.command, [COMMAND]: { template: "", description } };
-      config.permission = { ...config.permission, [`${PERMISSION}:*`]: "ask" };
+      if (person.asksByPermission) config.permission = { ...config.permission, [`${PERMISSION}:*`]: "ask" };
     },
 
     async event({ event: { type, properties } }: { event: Event }) {
@@ -143,24 +144,20 @@ async function server(instance: Instance) {
     "shell.env": hook(() => {}),
 
     "tool.execute.before": hook(async (conversation, call: CallInfo, { args }: { args: Fields }) => {
-      if (!catchesParts()) {
-        conversation.gateway.reportProblem(
-          "This OpenCode stores errors, live output and restored values raw. They are still hidden in requests.",
-        );
-      }
+      checkStorageGuard(conversation);
       let needsTool = false;
       const refusal = await reviewCall(conversation, call, args, (question, choices) => {
         needsTool = person.needsTool(conversation);
         return needsTool ? "no" : person.ask(conversation, question, choices);
       });
-      if (needsTool)
-        throw new Error(`Context Gateway must ask the user about this call. Call ${ASK_TOOL}, then repeat it.`);
-      if (refusal !== undefined) throw new Error(refusal);
+      if (refusal !== undefined) throw new Error(needsTool ? ASK_FIRST : refusal);
     }),
 
-    "tool.execute.after": hook((conversation, call: CallInfo, result: ToolOutput) =>
-      checkResult(conversation, call, result),
-    ),
+    // A command's subagent that has failed leaves no result.
+    "tool.execute.after": hook(async (conversation, call: CallInfo, result?: ToolOutput) => {
+      if (result) await checkResult(conversation, call, result);
+      conversation.gateway.endCall(call.callID);
+    }),
 
     async "command.execute.before"(input: InSession & { command: string; arguments: string }) {
       if (input.command !== COMMAND) return;

@@ -151,10 +151,16 @@ const restoring = {
   },
 
   async "a rule that allows everything is no answer"(t) {
-    await afterReading(t, { settings: { agent: { build: { permission: { "*": "allow" } } } } });
-    await t.turn("Note it.", t.write("NOTES.md", t.placeholder));
-    assert.equal(t.changed("NOTES.md"), undefined);
-    assert.match(t.shown, /placeholder/);
+    for (const [settings, questions] of [
+      [{ permission: "allow" }, 1],
+      [{ agent: { build: { permission: "allow" } } }, 0],
+    ]) {
+      await afterReading(t, { settings });
+      await t.turn("Note it.", t.write("NOTES.md", t.placeholder));
+      assert.equal(t.changed("NOTES.md"), undefined);
+      assert.match(t.shown, /Context Gateway refused/);
+      t.assertAsked(questions);
+    }
   },
 
   async "the user's own permission rules still hold for a restored call"(t) {

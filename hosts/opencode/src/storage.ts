@@ -17,8 +17,11 @@ export function keepOwnArguments(args: Fields): void {
   ownArguments.set(args, { ...args });
 }
 
-/** Whether this OpenCode stores its parts in the expected way. It is known once one has been stored. */
-export const catchesParts = (): boolean => hasCaughtPart;
+/** Warns if this OpenCode stores its parts in another way. Call it once one has been stored. */
+export function checkStorageGuard({ gateway }: Conversation): void {
+  if (hasCaughtPart) return;
+  gateway.reportProblem("This OpenCode stores errors, live output and restored values raw. Requests still hide them.");
+}
 
 function redactOutput({ gateway }: Conversation, { callID, tool, state }: ToolPart): ToolState {
   const { status, title, metadata } = state;
