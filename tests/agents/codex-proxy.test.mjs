@@ -8,6 +8,7 @@ import http from "node:http";
 import https from "node:https";
 import path from "node:path";
 import { createInterface } from "node:readline";
+import { Readable } from "node:stream";
 import { after, afterEach, before, test } from "node:test";
 import zlib from "node:zlib";
 import { COMMAND, CodexRig, provider } from "./drivers/codex.mjs";
@@ -32,9 +33,9 @@ async function record(request, response) {
 }
 const server = http.createServer(record);
 
-async function launch({ url = `${origin}/v1`, flags = [], env } = {}) {
+async function launch({ url = `${origin}/v1`, flags = [], args = ["exec"], env } = {}) {
   rig.configure({ settings: () => ['model_provider = "mock"', provider("mock", url)] });
-  const child = rig.spawn(COMMAND, ["run", ...flags, path.join(rig.tmp, "codex"), "exec"], env);
+  const child = rig.spawn(COMMAND, ["run", ...flags, path.join(rig.tmp, "codex"), ...args], env);
   children.push(child);
   const ended = child.closed.then(() => [child.errors]);
   const [line] = await Promise.race([once(createInterface(child.stdout), "line"), ended]);
@@ -203,6 +204,32 @@ test("only the launcher's child is served", async () => {
   };
   assert.deepEqual([await ping(""), await ping(pathname.split("/")[1]), await ping(shared.token)], [403, 403, 200]);
   assert.deepEqual(received, []);
+});
+
+test("in the terminal, an answer that comes with stray typing does not count", async () => {
+  const { base, hooks, token } = await launch({ args: [] });
+  const secret = githubToken();
+  const [placeholder] = await sent([secret], { base });
+  const tell = (message) =>
+    fetch(hooks, { method: "POST", body: JSON.stringify(message), headers: { authorization: `Bearer ${token}` } });
+  const call = {
+    tool_use_id: "1",
+    tool_name: "Bash",
+    cwd: rig.project,
+    tool_input: { command: `./use ${placeholder}` },
+  };
+  const reply = await tell({ id: 1, method: "tools/call", params: { name: "PreToolUse", arguments: call } });
+
+  const answers = [{ ahead: "use port ", answer: "Always in this project" }, { answer: "Once" }];
+  let outcome;
+  for await (const line of createInterface(Readable.fromWeb(reply.body))) {
+    const { id, method, result } = JSON.parse(line.slice("data: ".length) || "{}");
+    if (method) await tell({ id, result: { action: "accept", content: answers.shift() } });
+    outcome ??= result;
+  }
+  assert.deepEqual(answers, []);
+  assert.deepEqual(JSON.parse(outcome.content[0].text).hookSpecificOutput.updatedInput, { command: `./use ${secret}` });
+  assert.ok(!fs.existsSync(path.join(rig.configFolder, "grants.json")));
 });
 
 test("a provider over TLS is reached only if the user's certificate store trusts it", async (t) => {

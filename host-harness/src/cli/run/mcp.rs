@@ -95,7 +95,7 @@ impl<T: Tools> Server<T> {
                 Ok(text) => Ok(json!({ "content": [{ "type": "text", "text": text }] })),
                 Err(error) => Err((INTERNAL_ERROR, format!("{error:#}"))),
             };
-            let _ = caller.messages.send(reply(id, outcome));
+            caller.send(reply(id, outcome));
         });
         let event = |message: Value| Ok::<_, Infallible>(format!("data: {message}\n\n"));
         let events = futures_util::stream::poll_fn(move |context| sent.poll_recv(context).map(|next| next.map(event)));
@@ -104,28 +104,26 @@ impl<T: Tools> Server<T> {
 }
 
 impl Caller {
-    /// Has the user pick one of `options`, and gives its index. The first is the default.
-    pub async fn pick(&self, title: &str, message: &str, options: &[&str], patience: Duration) -> Option<usize> {
+    /// Shows the user a form, and gives what they filled in, if they sent it in time.
+    pub async fn elicit(&self, form: Value, patience: Duration) -> Option<Value> {
         let id = self.questions.asked.fetch_add(1, Ordering::Relaxed);
         let (waiting, answer) = oneshot::channel();
         self.questions.open.lock().unwrap_or_else(PoisonError::into_inner).insert(id, waiting);
-
-        // With approvals off, Codex accepts a form by itself unless a field is required.
-        let field = json!({ "type": "string", "title": title, "enum": options });
-        let schema = json!({ "type": "object", "properties": { "answer": field }, "required": ["answer"] });
-        // Nor may its automatic reviewer answer for the user.
-        let params =
-            json!({ "message": message, "requestedSchema": schema, "_meta": { "codex_requires_user_input": true } });
-        let _ =
-            self.messages.send(json!({ "jsonrpc": "2.0", "id": id, "method": "elicitation/create", "params": params }));
+        self.send(json!({ "jsonrpc": "2.0", "id": id, "method": "elicitation/create", "params": form }));
 
         let result = tokio::select! {
             answer = tokio::time::timeout(patience, answer) => answer.ok().and_then(Result::ok),
             () = self.messages.closed() => None,
         };
-        self.questions.close(id);
-        let result = result.filter(|result| result["action"] == "accept")?;
-        options.iter().position(|&option| result["content"]["answer"] == option)
+        if self.questions.close(id).is_some() {
+            self.send(json!({ "jsonrpc": "2.0", "method": "notifications/cancelled", "params": { "requestId": id } }));
+        }
+        result.filter(|result| result["action"] == "accept").map(|mut result| result["content"].take())
+    }
+
+    /// A client that has hung up has no use for it.
+    fn send(&self, message: Value) {
+        let _ = self.messages.send(message);
     }
 }
 

@@ -2,15 +2,14 @@
 
 use std::env;
 use std::path::{Path, PathBuf};
-use std::time::Duration;
 
 use anyhow::{Context, Result, bail, ensure};
-use context_gateway::types::{Answer, ToolCall};
-use context_gateway::{Permission, Progress, Response, Review};
+use context_gateway::types::ToolCall;
+use context_gateway::{Permission, Progress, Review};
 use serde_json::{Map, Value, json};
 
-use super::Override;
 use super::probe::Facts;
+use super::{Override, question};
 use crate::run::guard::{Audience, Guard, SharedGuard};
 use crate::run::mcp::{Caller, Tools};
 
@@ -81,6 +80,7 @@ pub fn server(url: &str, token_variable: &str) -> Override {
 pub struct Hooks {
     pub guard: SharedGuard,
     pub version: String,
+    pub is_in_terminal: bool,
 }
 
 impl Tools for Hooks {
@@ -150,12 +150,7 @@ impl Hooks {
                 Progress::Decided(permission) => return Ok(permission),
                 Progress::Ask(question, choices) => (question, choices),
             };
-            let labels: Vec<&str> = choices.iter().map(|choice| choice.label.as_str()).collect();
-            let patience = Duration::from_millis(question.timeout_ms.into());
-            review.respond(match caller.pick(&question.title, &question.message, &labels, patience).await {
-                Some(index) => Response::Chose(choices[index].choice),
-                None => Response::Answered(Answer::Unanswered),
-            });
+            review.respond(question::ask(caller, &question, &choices, self.is_in_terminal).await);
         }
     }
 

@@ -5,6 +5,7 @@ mod arguments;
 mod hooks;
 mod probe;
 mod providers;
+mod question;
 
 use std::convert::Infallible;
 use std::ffi::OsString;
@@ -35,6 +36,7 @@ pub fn run(setup: &Setup, program: &Path, arguments: &[OsString]) -> Result<Infa
         Mode::Headless => Audience::StandardError,
         Mode::Terminal | Mode::Server => Audience::Interface,
     };
+    let is_in_terminal = invocation.mode == Mode::Terminal;
     let directory = invocation.directory.as_deref().unwrap_or(Path::new("."));
     let directory = directory.canonicalize().with_context(|| format!("cannot work in {}", directory.display()))?;
     // The user's own come first, so that none of them undoes ours.
@@ -63,14 +65,15 @@ pub fn run(setup: &Setup, program: &Path, arguments: &[OsString]) -> Result<Infa
     let max_body_bytes = guard.plugin().description().limits.document_bytes as usize;
     let guard = guard.share();
     let base_urls = runtime.block_on(proxy::start(guard.clone(), providers.upstreams(), max_body_bytes))?;
-    let hook_url = runtime.block_on(mcp::start(Hooks { guard, version: facts.version }, &token, max_body_bytes))?;
+    let hooks = Hooks { guard, version: facts.version, is_in_terminal };
+    let hook_url = runtime.block_on(mcp::start(hooks, &token, max_body_bytes))?;
     overrides.extend(providers.redirect(base_urls));
     overrides.push(hooks::server(&hook_url, TOKEN_VARIABLE));
     overrides.push((format!("shell_environment_policy.set.{TOKEN_VARIABLE}"), json!("")));
 
     let mut command = codex(&overrides)?;
     // A shared background server would outlive this process, and would not have its variables.
-    command.args((invocation.mode == Mode::Terminal).then_some("--no-daemon"));
+    command.args(is_in_terminal.then_some("--no-daemon"));
     command.args(&invocation.rest).env(TOKEN_VARIABLE, token).envs(proxy::direct_to_loopback());
     child::exit_as(child::supervise(&mut command)?)
 }
