@@ -26,7 +26,7 @@ fn redacted(text: &[u8]) -> Vec<u8> {
 
 libfuzzer_sys::fuzz_target!(|text: &[u8]| {
     let mut end = 0;
-    for span in Scanner::new().scan(text).into_iter().flat_map(|found| found.spans) {
+    for span in Scanner::new().scan(text, &Default::default()).into_iter().flat_map(|found| found.spans) {
         assert!(end <= span.start && span.start < span.end, "spans are ordered and not empty");
         end = span.end;
         assert!(!text[span.clone()].iter().any(|byte| b"\r\n".contains(byte)), "spans hold no line end");

@@ -1,149 +1,185 @@
 //! What stands where a secret could, without being one.
+//!
+//! A generated password can hold any punctuation. So each test here either asks for a form that chance all but never
+//! gives, or holds only for a value that is not random.
 
-use crate::bytes::{Class, Text, Words, words};
-use crate::encoded::{self, Content};
-use crate::judge::shape::{has_lower, has_upper, is_masked, is_random, is_wordy};
+use crate::knowledge::formats;
+use crate::knowledge::lexicon::{self, Role};
 use crate::placeholder;
+use crate::text::base64::{self, Content};
+use crate::text::looks::{Looks, is_ellipsis, is_masked};
+use crate::text::{ALPHANUMERIC, BASE64_URL, Class, HEX, IDENTIFIER, NAME, Text, words};
 
 /// Whether `value` refers to a secret, describes one, or is plainly something else.
-pub(crate) fn is_stand_in(value: &[u8]) -> bool {
-    is_template(value)
-        || is_masked(value)
-        || is_example(value)
-        || is_location(value)
-        || is_quantity(value)
-        || is_public(value)
-        || is_cursor(value)
+pub fn is_stand_in(value: &[u8]) -> bool {
+    let value = value.trim_ascii();
+    value.is_empty() || lexicon::is(value, Role::Setting) || reason(value, Looks::of(value)).is_some()
 }
 
-fn is_template(value: &[u8]) -> bool {
-    let enclosed = matches!(
-        (value.at(0), value.before(value.len())),
-        (b'<', b'>') | (b'{', b'}') | (b'[', b']') | (b'(', b')') | (b'%', b'%') | (b'@', b'@') | (b'_', b'_')
-    );
-    let has_slot = value.array_windows().any(|pair| matches!(pair, b"{{" | b"<%" | b"{%" | b"{}"))
-        || value.holds(placeholder::OPENING);
-    let opens = value.array_windows().any(|pair| matches!(pair, b"${" | b"$(" | b"#{" | b"%{" | b"%(" | b"\\("));
-    let starts_with_sigil = matches!(
-        value.at(0),
-        b'$' | b'%' | b'@' | b'&' | b'*' | b'!' | b':' | b'?' | b'<' | b'{' | b'[' | b'\\' | b'^' | b'#'
-    );
-    let has_variable = || {
-        value.contains(&b'$')
-            && !has_lower(value.rest(value.backward(value.len(), |byte| byte != b'$')))
-            && value.contains(&b'_')
+type Test = fn(&[u8], Looks) -> bool;
+
+pub(super) fn reason(value: &[u8], looks: Looks) -> Option<&'static str> {
+    const TESTS: [(Test, &str); 9] = [
+        (|value, _| placeholder::is_left_in(value), "a placeholder"),
+        (is_reference, "a reference or a template"),
+        (is_structure, "a pattern or a structure"),
+        (is_blanked, "masked or shortened"),
+        (is_instruction, "to be filled in"),
+        (is_location, "a path or an address"),
+        (is_quantity, "a version, a date or a quantity"),
+        (|value, _| is_public(value), "public or encrypted"),
+        (|value, _| is_cursor(value) || formats::is_sample(value), "a cursor or a manual's sample"),
+    ];
+    TESTS.iter().find(|(test, _)| test(value, looks)).map(|&(_, reason)| reason)
+}
+
+fn is_reference(value: &[u8], looks: Looks) -> bool {
+    const SLOTS: [(&str, &str); 11] = [
+        ("${", "}"),
+        ("$(", ")"),
+        ("#{", "}"),
+        ("%{", "}"),
+        ("%(", ")"),
+        ("\\(", ")"),
+        ("{{", "}}"),
+        ("<%", "%>"),
+        ("{%", "%}"),
+        ("{", "}"),
+        ("<", ">"),
+    ];
+    let is_name = |name: &[u8]| name.len() >= 3 && NAME.has_all(name) && Looks::of(name).is_wordy();
+    let has_slot = |&(opening, closing): &(&str, &str)| {
+        let Some(inside) = value.position_of(opening).map(|at| &value[at + opening.len()..]) else { return false };
+        let close = inside.position_of(closing);
+        let first = close.map(|close| inside[..close].trim_ascii()).map(|inside| &inside[..NAME.end(inside, 0)]);
+        let is_closed_name = first.is_some_and(|first| {
+            first.len() >= 5 && is_name(first) && (opening.len() > 1 || close == Some(first.len()))
+        });
+        let is_plausible =
+            close.is_some() && opening.len() > 1 || looks.is_wordy() && (close.is_some() || opening.len() > 1);
+        is_closed_name || is_plausible && !looks.is_random()
     };
-    enclosed
-        || has_slot
-        || (opens && (starts_with_sigil || !is_random(value)))
-        || (starts_with_sigil && (!is_random(value) || !has_lower(value) || value.len() < 8))
-        || ((value.contains(&b'{') || value.contains(&b'<') || value.holds("%s") || has_variable())
-            && !is_random(value))
+    let is_enclosed = matches!(
+        value,
+        [b'<', .., b'>']
+            | [b'{', .., b'}']
+            | [b'[', .., b']']
+            | [b'(', .., b')']
+            | [b'%', .., b'%']
+            | [b'@', .., b'@']
+            | [b'_', .., b'_']
+            | [b'`', .., b'`']
+    );
+    let is_variable = |sigil: usize| {
+        let name = &value[sigil + 1..IDENTIFIER.end(value, sigil + 1)];
+        let is_whole = sigil == 0 && (name.len() + 1 == value.len() || !looks.is_random());
+        let is_made_up = name.last().is_some_and(u8::is_ascii_digit) && looks.has_both_cases();
+        is_whole && !Looks::of(name).is_random() && !is_made_up && !looks.is_very_random()
+            || name.len() > 5 && name.contains(&b'_') && is_name(name) && !looks.is_very_random()
+    };
+    let starts_with_sigil = b"%@&*!:?\\#+,.)<{[".contains(&value.at(0)) && looks.digits < 2 && looks.bits < 8;
+    let is_format = ["%s", "%v", "%d", "%q", "%r"].iter().any(|slot| value.holds(slot)) && looks.bits < 12;
+    is_enclosed && !looks.is_random()
+        || starts_with_sigil
+        || is_format
+        || memchr::memchr_iter(b'$', value).any(is_variable)
+        || SLOTS.iter().any(has_slot)
 }
 
-fn is_example(value: &[u8]) -> bool {
-    static EXAMPLES: Words<128> = Words::new(
-        "your yours yourpassword yourtoken yourapikey yourkey yoursecret example placeholder changeme change changeit
-         replace replaceme insert enter paste here redacted masked hidden removed filtered scrubbed omitted censored
-         sensitive dummy fake sample mock todo tbd fixme xxx xxxx yyy yyyy zzz foo bar baz foobar mypassword mysecret
-         mytoken mykey mypass somepassword",
-    );
-    // A short word may turn up in random text by chance, so it counts only between separators.
-    let is_separate = |word: &[u8]| value.split(|byte| !byte.is_ascii_alphanumeric()).any(|piece| piece == word);
-    words(value)
-        .any(|word| EXAMPLES.has(word) && (word.len() > 5 || is_wordy(value) || (word.len() > 3 && is_separate(word))))
+/// A regular expression, a list of rules, a document, or the armour that another reader deals with.
+fn is_structure(value: &[u8], looks: Looks) -> bool {
+    const SIGNS: [&str; 11] = ["[a-z", "[A-Z", "[0-9", "a-z]", "0-9]", "\\d{", "\\w+", "\\s*", "(?=.", "\":\"", "\": "];
+    let is_word = |piece: &[u8]| lexicon::is(&piece[..ALPHANUMERIC.end(piece, 0)], Role::Setting);
+    value.starts_with(b"-----")
+        || SIGNS.iter().any(|sign| value.holds(sign))
+        || value.trim_ascii_end().contains(&b'\n') && !looks.is_very_random()
+        || value.contains(&b'|') && value.split(|&byte| byte == b'|').any(is_word) && !looks.is_very_random()
+}
+
+fn is_blanked(value: &[u8], looks: Looks) -> bool {
+    let dots = value.position_of("...").or_else(|| value.position_of("…"));
+    let is_shortened = |dots: usize| {
+        let is_edge = dots + 3 == value.len() || dots == 0 || is_ellipsis(&value[dots..]) && !looks.has_symbol;
+        let last_word = &value[ALPHANUMERIC.start(value, dots)..dots];
+        is_edge && (last_word.len() < 24 || base64::content(last_word) == Content::Text)
+    };
+    is_masked(value) || dots.is_some_and(is_shortened)
+}
+
+fn is_instruction(value: &[u8], looks: Looks) -> bool {
+    // A short word may turn up in random text by chance.
+    words(value).any(|word| (word.len() > 5 || !looks.is_random()) && lexicon::is(word, Role::StandIn))
 }
 
 /// A URL, a path, a file name, or the address of a secret in a store.
-pub(super) fn is_location(value: &[u8]) -> bool {
-    static SCHEMES: Words<64> = Words::new(
-        "arn vault file env ref secret secretref keyring keychain classpath ssm urn sha256 sha512 sha1 md5 kms alias
-         workspace npm link exec cmd data",
-    );
-    static EXTENSIONS: Words<64> = Words::new(
-        "pem key crt cer pub p12 pfx p8 jks json txt yaml yml env gpg asc age enc conf cfg ini toml xml js ts py rs go sh
-         html md com org net io internal local",
-    );
-    let scheme_end = value.forward(0, |byte| byte.is_ascii_alphanumeric());
-    let extension = value.backward(value.len(), |byte| byte.is_ascii_alphanumeric());
-    let is_word =
-        |piece: &&[u8]| piece.len() >= 3 && piece.iter().all(|byte| matches!(byte, b'a'..=b'z' | b'-' | b'.' | b'_'));
-    let is_path = || {
-        let starts_like_one = matches!(value, [b'/' | b'~' | b'.', ..] | [_, b':', b'\\' | b'/', ..]);
-        let word_count = value.split(|&byte| byte == b'/' || byte == b'\\').filter(is_word).count();
-        let starts_with_folder = value.rest(1).split(|&byte| byte == b'/').next().is_some_and(|piece| is_word(&piece));
-        word_count + usize::from(starts_like_one && (starts_with_folder || !is_random(value))) >= 2 || is_wordy(value)
+pub(super) fn is_location(value: &[u8], looks: Looks) -> bool {
+    let scheme = &value[..ALPHANUMERIC.end(value, 0)];
+    let last = value.backward(value.len(), |byte| byte.is_ascii_alphanumeric());
+    let is_word = |piece: &&[u8]| {
+        piece.len() >= 3
+            && piece.iter().all(|byte| matches!(byte, b'a'..=b'z' | b'-' | b'.' | b'_'))
+            && Looks::of(piece).is_wordy()
     };
-    value.holds("://")
-        || is_tagged(value)
-        || value.len() - extension == 40 && value.before(extension) == b'#' && value.contains(&b'/')
-        || (value.at(scheme_end) == b':'
-            && scheme_end > 2
-            && SCHEMES.has(&value[..scheme_end])
-            && has_lower(&value[..1]))
-        || (value.before(extension) == b'.' && EXTENSIONS.has(&value[extension..]))
-        || ((value.contains(&b'/') || value.contains(&b'\\')) && is_path())
-        || ["ENC[", "ENC(", "{cipher}", "$ANSIBLE_VAULT", "@Microsoft.KeyVault", "-----"]
-            .iter()
-            .any(|prefix| value.starts_with(prefix.as_bytes()))
+    let is_path = || {
+        let folders = || value.split(|&byte| byte == b'/' || byte == b'\\');
+        let is_rooted = matches!(value, [b'/' | b'~' | b'.', ..] | [_, b':', b'\\' | b'/', ..]);
+        let starts_with_folder = folders().nth(1).is_some_and(|first| is_word(&first));
+        let words =
+            folders().filter(is_word).count() + usize::from(is_rooted && (starts_with_folder || !looks.is_random()));
+        words >= 2 || looks.digits == 0 && (looks.is_wordy() || is_rooted && !looks.has_upper && !looks.is_random())
+    };
+    let is_tag = &value[last..] == b"latest" || (1..=3).contains(&(value.len() - last)) && value[last].is_ascii_digit();
+    let has_scheme = |at: usize| at >= 2 && value[at - 2..at].iter().all(u8::is_ascii_alphanumeric);
+    value.position_of("://").is_some_and(has_scheme)
+        || value.at(scheme.len()) == b':' && scheme.at(0).is_ascii_lowercase() && lexicon::is(scheme, Role::Store)
+        || value.before(last) == b'.'
+            && (lexicon::is(&value[last..], Role::Extension) || &value[last..] == b"key")
+            && !looks.has_symbol
+        || value.before(last) == b':' && is_tag && !looks.has_upper && !looks.is_random()
+        || memchr::memchr2(b'/', b'\\', value).is_some() && is_path()
 }
 
 /// A version, a date, an address or a duration.
-fn is_quantity(value: &[u8]) -> bool {
+fn is_quantity(value: &[u8], looks: Looks) -> bool {
     static OPERATOR: Class = Class::of("^~<>=v -");
     static DATE: Class = Class::of("0123456789-:.,/+TZ ");
-    static UNITS: Words<64> =
-        Words::new("ms s m h d w y min sec px em rem kb mb gb k days hours minutes seconds bytes bit bits");
-    let digits = OPERATOR.end(value, 0)..value.forward(OPERATOR.end(value, 0), |byte| byte.is_ascii_digit());
-    (1..=4).contains(&digits.len())
-        && match value.at(digits.end) {
-            b'.' => value.at(digits.end + 1).is_ascii_digit() || value.at(digits.end + 1) == b'x',
-            b'x' => value.starts_with(b"0x") && value.len() <= 18,
+    let start = OPERATOR.end(value, 0);
+    let end = value.forward(start, |byte| byte.is_ascii_digit());
+    (1..=4).contains(&(end - start))
+        && match value.at(end) {
+            b'.' => {
+                !looks.is_very_random()
+                    && !looks.has_upper
+                    && (value.at(end + 1).is_ascii_digit() || value.at(end + 1) == b'x')
+            }
+            b'x' => value.len() <= 18 && value.strip_prefix(b"0x").is_some_and(|digits| HEX.has_all(digits)),
             // The epoch of a package's version.
-            b':' if digits.len() == 1 && value.up_to(6).contains(&b'.') => is_quantity(value.rest(digits.end + 1)),
-            b'-' | b':' | b'/' => DATE.has_all(value),
-            _ => UNITS.has(value.rest(digits.end)),
+            b':' if end - start == 1 && value.up_to(6).contains(&b'.') => is_quantity(value.rest(end + 1), looks),
+            b'-' | b':' | b'/' => DATE.has_all(value) && value.len() < 30,
+            _ => lexicon::is(value.rest(end).trim_ascii_start(), Role::Unit),
         }
 }
 
 fn is_public(value: &[u8]) -> bool {
-    const PREFIXES: [&str; 12] = [
-        "pk_live_",
-        "pk_test_",
-        "pk.eyJ",
-        "pk-lf-",
-        "phc_",
-        "sb_publishable_",
-        "ssh-",
-        "ecdsa-",
-        "sha256-",
-        "sha384-",
-        "sha512-",
-        "SHA256:",
-    ];
-    let is_public_pem = || value.starts_with(b"LS0tLS1CRUdJTi") && !encoded::decode(value.up_to(64)).holds("PRIVATE");
-    PREFIXES.iter().any(|prefix| value.starts_with(prefix.as_bytes()))
-        // A sealed secret, which only the cluster can read.
-        || (value.len() >= 256 && matches!(value, [b'A', b'g', b'A'..=b'D', ..]))
-        || (value.starts_with(b"age1") && value.len() == 62)
-        || (value.starts_with(b"0x") && value.len() == 42)
-        || (value.len() >= 56
-            && (matches!(encoded::content(value), Content::Public | Content::File) || is_public_pem()))
+    const SEALED: [&str; 5] = ["ENC[", "ENC(", "{cipher}", "$ANSIBLE_VAULT", "@Microsoft.KeyVault"];
+    let is_public_armour = || value.starts_with(b"LS0tLS1CRUdJTi") && !base64::decode(value.up_to(64)).holds("PRIVATE");
+    formats::is_public(value)
+        || SEALED.iter().any(|prefix| value.starts_with(prefix.as_bytes()))
+        || value.len() >= 56
+            && (matches!(base64::content(value), Content::Public | Content::File) || is_public_armour())
 }
 
 /// Base64 of JSON that says where a listing goes on.
 fn is_cursor(value: &[u8]) -> bool {
-    static POSITIONS: Words<16> = Words::new("after before cursor offset page next last");
+    let is_position = |key: &[u8]| {
+        BASE64_URL.has_all(key)
+            && Looks::of(key).is_wordy()
+            && words(key).any(|word| {
+                ["after", "before", "cursor", "offset", "page", "next", "last"]
+                    .iter()
+                    .any(|position| word.eq_ignore_ascii_case(position.as_bytes()))
+            })
+    };
     value.starts_with(b"eyJ")
-        && encoded::decode_text(value).is_some_and(|json| {
-            json.split(|&byte| byte == b'"').any(|key| is_wordy(key) && words(key).any(|word| POSITIONS.has(word)))
-        })
-}
-
-/// `name:latest` and `name:3`
-fn is_tagged(value: &[u8]) -> bool {
-    let tag = value.backward(value.len(), |byte| byte != b':');
-    let is_version =
-        &value[tag..] == b"latest" || value.len() - tag <= 3 && value[tag..].iter().all(u8::is_ascii_digit);
-    tag > 1 && is_version && is_wordy(&value[..tag]) && !has_upper(value)
+        && base64::decode_text(value).is_some_and(|json| json.split(|&byte| byte == b'"').any(is_position))
 }

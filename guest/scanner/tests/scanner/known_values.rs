@@ -43,7 +43,7 @@ fn a_variable_of_many_lines_makes_only_its_secret_known() {
 
 #[test]
 fn a_flood_of_tokens_leaves_room_for_values_that_only_context_gives_away() {
-    let flood: String = (0..2 * MAX_KNOWN_VALUES).map(|number| github_token(&number.to_string()) + "\n").collect();
+    let flood: String = (0..40_000).map(|number| github_token(&number.to_string()) + "\n").collect();
     let mut scanner = Scanner::new();
     scanner.scan(flood.as_bytes(), &Default::default());
     assert!(scanner.known_revision() <= MAX_KNOWN_VALUES as u64);

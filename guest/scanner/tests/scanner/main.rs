@@ -1,5 +1,6 @@
 //! The scanner through its public interface. Accuracy over many layouts is measured in `tests/accuracy`.
 
+mod crossed;
 mod field_reports;
 mod known_values;
 mod rules;

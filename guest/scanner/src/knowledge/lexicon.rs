@@ -1,0 +1,201 @@
+//! The one lexicon: what each word means to the scanner.
+
+use std::collections::HashMap;
+use std::sync::LazyLock;
+
+use foldhash::fast::FixedState;
+
+use super::{Row, rows};
+
+pub(crate) const NAMES: &str = include_str!("names.txt");
+pub(crate) const WORDS: &str = include_str!("words.txt");
+
+const LONGEST_WORD: usize = 32;
+
+macro_rules! roles {
+    ($($role:ident = $id:literal,)*) => {
+        /// What a word can be. Each is a row of `words.txt`, which says what it is for.
+        #[derive(Clone, Copy, PartialEq, Eq)]
+        pub(crate) enum Role { $($role,)* }
+
+        const ROLE_IDS: &[&str] = &[$($id,)*];
+    };
+}
+
+roles! {
+    About = "about",
+    Neutral = "neutral",
+    Strengthening = "strengthening",
+    Weakening = "weakening",
+    Parameter = "parameter",
+    OtherKey = "other-key",
+    OtherToken = "other-token",
+    OtherPass = "other-pass",
+    Public = "public",
+    Private = "private",
+    Disowning = "disowning",
+    Digest = "digest",
+    Function = "function",
+    Copula = "copula",
+    Setting = "setting",
+    StandIn = "stand-in",
+    Translation = "translation",
+    Technical = "technical",
+    Default = "default",
+    Scheme = "scheme",
+    Store = "store",
+    Extension = "extension",
+    Unit = "unit",
+    Naming = "naming",
+    Holder = "holder",
+    FaintHolder = "faint-holder",
+    Wrapper = "wrapper",
+    Setter = "setter",
+    Getter = "getter",
+    Fallback = "fallback",
+    Declaring = "declaring",
+    User = "user",
+    Printer = "printer",
+    Inserting = "inserting",
+    Entries = "entries",
+    KeyPart = "key-part",
+    KeyMark = "key-mark",
+    HashScheme = "hash-scheme",
+    IdPrefix = "id-prefix",
+    SecretPrefix = "secret-prefix",
+}
+
+/// From the names that take almost any literal for a secret, to those that take only a long random one.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Debug)]
+pub(crate) enum Sense {
+    Password,
+    Secret,
+    Token,
+    /// `widget_key`: often a secret.
+    Weak,
+    /// `key`: usually not one.
+    Faint,
+}
+
+/// A row of `names.txt`.
+pub(crate) struct NameRow {
+    pub id: &'static str,
+    pub kind: &'static str,
+    /// Alone, after a word that says nothing, and after a strengthening one.
+    pub senses: [Sense; 3],
+    /// After a word of this role it is no credential's name.
+    pub unless: Option<Role>,
+    /// In a call of this name, how many arguments come before the secret at least.
+    pub argument: Option<usize>,
+    /// Its value is a list of named values.
+    pub has_pairs: bool,
+}
+
+/// What the lexicon has on one word.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Entry {
+    roles: u64,
+    name: Option<u8>,
+}
+
+struct Lexicon {
+    entries: HashMap<&'static [u8], Entry, FixedState>,
+    names: Vec<NameRow>,
+    /// The words that may be glued to another, each with its row.
+    endings: Vec<(&'static [u8], usize)>,
+}
+
+static LEXICON: LazyLock<Lexicon> = LazyLock::new(|| {
+    let entries = HashMap::with_capacity_and_hasher(WORDS.len() / 8, FixedState::default());
+    let mut lexicon = Lexicon { entries, names: Vec::new(), endings: Vec::new() };
+    for row in rows(WORDS) {
+        let role = ROLE_IDS.iter().position(|&id| id == row.id).expect("each row of words is a role");
+        row.list("words").for_each(|word| lexicon.entries.entry(word.as_bytes()).or_default().roles |= 1 << role);
+    }
+    for (index, row) in rows(NAMES).enumerate() {
+        for word in row.list("words").chain(row.list("endings")) {
+            lexicon.entries.entry(word.as_bytes()).or_default().name = Some(index as u8);
+        }
+        lexicon.endings.extend(row.list("endings").map(|ending| (ending.as_bytes(), index)));
+        lexicon.names.push(NameRow::read(row));
+    }
+    lexicon
+});
+
+impl NameRow {
+    fn read(row: Row) -> Self {
+        let mut senses = row.list("sense").map(|sense| match sense {
+            "password" => Sense::Password,
+            "secret" => Sense::Secret,
+            "token" => Sense::Token,
+            "weak" => Sense::Weak,
+            _ => Sense::Faint,
+        });
+        let alone = senses.next().unwrap_or(Sense::Faint);
+        let compound = senses.next().unwrap_or(alone);
+        let unless = [Role::OtherKey, Role::OtherToken, Role::OtherPass];
+        Self {
+            id: row.id,
+            kind: row.field("kind"),
+            senses: [alone, compound, senses.next().unwrap_or(compound)],
+            unless: unless.into_iter().find(|&role| ROLE_IDS[role as usize] == row.field("unless")),
+            argument: row.field("argument").parse().ok(),
+            has_pairs: row.field("holds") == "pairs",
+        }
+    }
+}
+
+/// Calls `read` with `word` in small letters.
+fn in_small_letters<T: Default>(word: &[u8], read: impl FnOnce(&[u8]) -> T) -> T {
+    let mut buffer = [0; LONGEST_WORD];
+    match buffer.get_mut(..word.len()) {
+        _ if !word.is_ascii() => read(String::from_utf8_lossy(word).to_lowercase().as_bytes()),
+        Some(small) if !word.is_empty() => {
+            small.iter_mut().zip(word).for_each(|(small, byte)| *small = byte.to_ascii_lowercase());
+            read(small)
+        }
+        _ => T::default(),
+    }
+}
+
+/// Looks up a whole word, whatever its case.
+pub(crate) fn entry(word: &[u8]) -> Entry {
+    in_small_letters(word, |small| LEXICON.entries.get(small).copied().unwrap_or_default())
+}
+
+/// Whether `word` has `role`.
+pub(crate) fn is(word: &[u8], role: Role) -> bool {
+    entry(word).is(role)
+}
+
+/// The row of the name that `word` ends in, as `PGPASSWORD` does, and the length of what is glued in front.
+pub(crate) fn ending(word: &[u8]) -> Option<(&'static NameRow, usize)> {
+    let last = word.last()?.to_ascii_lowercase();
+    LEXICON.endings.iter().filter(|(ending, _)| ending[ending.len() - 1] == last).find_map(|&(ending, row)| {
+        let glued = word.len().checked_sub(ending.len())?;
+        word[glued..].eq_ignore_ascii_case(ending).then_some((&LEXICON.names[row], glued))
+    })
+}
+
+impl Entry {
+    pub fn is(self, role: Role) -> bool {
+        self.roles >> role as u8 & 1 == 1
+    }
+
+    pub fn is_any(self, roles: &[Role]) -> bool {
+        roles.iter().any(|&role| self.is(role))
+    }
+
+    pub fn is_unknown(self) -> bool {
+        self.roles == 0 && self.name.is_none()
+    }
+
+    pub fn name(self) -> Option<&'static NameRow> {
+        self.name.map(|index| &LEXICON.names[usize::from(index)])
+    }
+
+    /// Whether the word is one for a credential, in any language.
+    pub fn is_credential(self) -> bool {
+        self.is(Role::Translation) || self.name().is_some_and(|row| row.senses[2] <= Sense::Token)
+    }
+}

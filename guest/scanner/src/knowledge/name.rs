@@ -1,0 +1,148 @@
+//! What a name says about its value.
+
+use std::cell::Cell;
+use std::hash::BuildHasher;
+
+use foldhash::fast::FixedState;
+
+use super::lexicon::{self, Entry, NameRow, Role, Sense};
+use crate::text::looks::is_shouted;
+use crate::text::{LONGEST_NAME, Text, words};
+
+/// A name under which a credential may stand.
+#[derive(Clone, Copy)]
+pub(crate) struct Name {
+    pub sense: Sense,
+    pub kind: &'static str,
+    /// The id of the row that makes it one.
+    pub rule: &'static str,
+    /// Written in capitals, as environment variables are.
+    pub is_shouted: bool,
+    /// As in its row.
+    pub argument: Option<usize>,
+    pub has_pairs: bool,
+}
+
+/// The word of a name that stands for the credential.
+struct Head {
+    row: &'static NameRow,
+    qualifier: Entry,
+    is_compound: bool,
+    is_plural: bool,
+    is_api: bool,
+}
+
+impl Name {
+    /// For a place that syntax alone marks.
+    pub const fn of(sense: Sense, kind: &'static str, rule: &'static str) -> Self {
+        Self { sense, kind, rule, is_shouted: false, argument: None, has_pairs: false }
+    }
+
+    /// `previous` is the word in front of the name in prose, as in "API key". It counts only for a name of one word.
+    #[inline]
+    pub fn classify(name: &[u8], previous: &[u8]) -> Option<Self> {
+        thread_local! {
+            /// A text uses the same few names over and over.
+            static RECENT: [Cell<(u64, Option<Name>)>; 512] = const { [const { Cell::new((0, None)) }; 512] };
+        }
+        let name = name.rest(name.len().saturating_sub(LONGEST_NAME));
+        let hash = FixedState::default().hash_one((name, previous));
+        RECENT.with(|recent| {
+            let slot = &recent[hash as usize % recent.len()];
+            if slot.get().0 != hash {
+                slot.set((hash, Self::read(name, previous)));
+            }
+            slot.get().1
+        })
+    }
+
+    fn read(name: &[u8], previous: &[u8]) -> Option<Self> {
+        let is_shouted = is_shouted(name);
+        let (mut found, mut before) = (None::<Self>, (previous, None));
+        let (mut is_public, mut is_disowned, mut is_closed) = (false, false, false);
+        for (index, word) in words(name).enumerate() {
+            let entry = lexicon::entry(word);
+            match Head::of(word, entry, before, index > 0) {
+                // A vendor's name or the like adds nothing to the credential that it follows.
+                Some(head)
+                    if head.row.senses[2] >= Sense::Weak
+                        && found.is_some_and(|found| found.sense <= head.row.senses[2]) => {}
+                Some(head) => (found, is_closed) = (head.name(is_shouted, found), false),
+                None if is_closed => {}
+                None => {
+                    is_closed = entry.is(Role::Function) && !entry.is(Role::About);
+                    found = found.and_then(|name| if is_closed { Some(name) } else { name.followed_by(entry) });
+                }
+            }
+            is_public |= entry.is(Role::Public) && found.is_none() && word.len() > "pub".len();
+            is_disowned |= index == 0 && entry.is(Role::Disowning);
+            before = (word, Some(entry));
+        }
+        let found = found.filter(|found| !is_public || found.sense <= Sense::Secret)?;
+        Some(if is_disowned { found.at_most(Sense::Weak) } else { found })
+    }
+
+    /// The same name, taking nothing that `sense` would not.
+    pub fn at_most(self, sense: Sense) -> Self {
+        Self { sense: self.sense.max(sense), ..self }
+    }
+
+    fn followed_by(self, word: Entry) -> Option<Self> {
+        match self.sense {
+            _ if word.is(Role::Neutral) => Some(self),
+            Sense::Password if word.is(Role::Digest) => {
+                Some(Self { kind: "password-hash", ..self.at_most(Sense::Weak) })
+            }
+            _ if word.is_any(&[Role::About, Role::Digest, Role::Extension, Role::Public]) => None,
+            Sense::Password => Some(self.at_most(Sense::Token)),
+            Sense::Secret | Sense::Token if self.is_shouted || self.kind != "credential" => {
+                Some(self.at_most(Sense::Weak))
+            }
+            Sense::Weak if self.is_shouted => Some(self),
+            _ => None,
+        }
+    }
+}
+
+impl Head {
+    fn of(word: &[u8], entry: Entry, (before, looked_up): (&[u8], Option<Entry>), is_later: bool) -> Option<Self> {
+        let exact = |word: &[u8], entry: Entry| entry.name().map(|row| (row, 0)).or_else(|| lexicon::ending(word));
+        let singular = &word[..word.len() - 1];
+        let ((row, glued), is_plural) = match exact(word, entry) {
+            Some(found) => (found, false),
+            None if word[singular.len()] | 0x20 == b's' => (exact(singular, lexicon::entry(singular))?, true),
+            None => return None,
+        };
+        let (qualifier, entry) = if glued > 0 { (&word[..glued], None) } else { (before, looked_up) };
+        let is_api = qualifier.rest(qualifier.len().saturating_sub(3)).eq_ignore_ascii_case(b"api");
+        let qualifier = entry.unwrap_or_else(|| lexicon::entry(qualifier));
+        Some(Self { row, qualifier, is_compound: is_later || glued > 0, is_plural, is_api })
+    }
+
+    fn name(&self, is_shouted: bool, earlier: Option<Name>) -> Option<Name> {
+        let row = self.row;
+        if self.qualifier.is(Role::Public) && row.senses[0] > Sense::Password
+            || row.unless.is_some_and(|role| self.qualifier.is(role))
+        {
+            return None;
+        }
+        let is_strengthened = self.is_api || self.qualifier.is(Role::Strengthening);
+        let sense = row.senses[if is_strengthened { 2 } else { usize::from(self.is_compound || is_shouted) }];
+        let sense = match earlier {
+            _ if row.unless == Some(Role::OtherToken) && self.qualifier.is(Role::Weakening) => Sense::Faint,
+            _ if self.is_plural => sense.max(Sense::Weak),
+            // `secret_key` is a secret, though `password_key` names where one is kept.
+            Some(earlier) if earlier.sense == Sense::Secret && is_strengthened => sense.min(Sense::Secret),
+            _ => sense,
+        };
+        let kind = if self.is_api && row.kind == "secret-key" { "api-key" } else { row.kind };
+        Some(Name { sense, kind, rule: row.id, is_shouted, argument: row.argument, has_pairs: row.has_pairs })
+    }
+}
+
+/// The kind of credential that stands under `name`, if that is clearly a credential's name.
+pub fn credential_kind(name: &[u8]) -> Option<&'static str> {
+    let name = Name::classify(name, b"")?;
+    (name.sense <= Sense::Token || name.sense == Sense::Weak && name.is_shouted && name.kind == "secret-key")
+        .then_some(name.kind)
+}

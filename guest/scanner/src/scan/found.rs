@@ -1,0 +1,98 @@
+//! The spans of findings, and how those that overlap become one.
+
+use std::cmp::Reverse;
+use std::ops::Range;
+use std::rc::Rc;
+
+use crate::finding::{Author, Finding, Grade};
+use crate::syntax::{Secret, Source};
+use crate::text::{Text, line_end};
+
+/// One span of a finding.
+#[derive(Clone)]
+pub(super) struct Found {
+    pub span: Range<usize>,
+    pub secret: Secret,
+    pub author: Author,
+    pub grade: Grade,
+    pub whole: Option<Rc<[u8]>>,
+}
+
+impl Found {
+    pub fn new(span: Range<usize>, secret: Secret, author: Author) -> Self {
+        Self { span, secret, author, grade: Grade::Credential, whole: None }
+    }
+
+    /// Takes in a finding that starts within this one.
+    fn absorb(&mut self, other: &mut Self) {
+        let is_same = other.span == self.span;
+        if self.secret.source == Source::Known && is_same && other.secret.source > Source::Known {
+            // The kind stays, so that a value has one placeholder. The reason is the one that this place gives.
+            self.secret = Secret { kind: self.secret.kind.clone(), ..other.secret.clone() };
+        } else if self.secret.source > Source::Known
+            && other.secret.source == Source::Format
+            && other.span.len() * 2 > self.span.len()
+        {
+            self.secret = Secret { name: self.secret.name.take(), ..other.secret.clone() };
+        }
+        if other.span.end > self.span.end {
+            (self.span.end, self.whole) = (other.span.end, None);
+        }
+        if other.secret.source > Source::Known && is_same || self.secret.name.is_none() {
+            self.secret.name = other.secret.name.take().or(self.secret.name.take());
+        }
+        if other.grade == Grade::Credential {
+            self.grade = Grade::Credential;
+        }
+    }
+}
+
+/// Overlapping spans become one, named after the first and longest. The result is in order.
+pub(super) fn merged(text: &[u8], mut found: Vec<Found>) -> Vec<Found> {
+    for found in &mut found {
+        found.span = whole_characters(text, found.span.clone());
+        found.span.end = line_end(&text[..found.span.end], found.span.start);
+    }
+    found.retain(|found| !found.span.is_empty());
+    found.sort_by_key(|found| (found.span.start, Reverse(found.span.end), found.secret.source));
+    found.dedup_by(|next, kept| {
+        let overlaps = next.span.start < kept.span.end;
+        if overlaps {
+            kept.absorb(next);
+        }
+        overlaps
+    });
+    found
+}
+
+/// Widens `span` so that it cuts no valid character.
+pub(super) fn whole_characters(text: &[u8], span: Range<usize>) -> Range<usize> {
+    let character_around = |index: usize| {
+        let start = (index.saturating_sub(3)..=index).rev().find(|&start| text.at(start) & 0xc0 != 0x80)?;
+        let character = text.rest(start).up_to(4).utf8_chunks().next()?.valid().chars().next()?;
+        Some(start..start + character.len_utf8()).filter(|bytes| bytes.start < index && index < bytes.end)
+    };
+    let cut = |index: usize| if text.at(index).is_ascii() { None } else { character_around(index) };
+    cut(span.start).map_or(span.start, |bytes| bytes.start)..cut(span.end).map_or(span.end, |bytes| bytes.end)
+}
+
+/// Joins the lines of each secret that has several.
+pub(super) fn into_findings(found: Vec<Found>) -> Vec<Finding> {
+    let mut findings: Vec<Finding> = Vec::new();
+    for Found { span, secret: Secret { kind, rule, name, source, continues }, author, grade, whole } in found {
+        match findings.last_mut() {
+            Some(last) if continues && last.kind == kind => last.spans.push(span),
+            _ => findings.push(Finding {
+                kind,
+                spans: vec![span],
+                author,
+                rule,
+                name,
+                grade,
+                is_certain: source == Source::Format,
+                whole,
+            }),
+        }
+    }
+    findings
+}

@@ -1,0 +1,18 @@
+//! The driver. Only this layer has memory, and it works strictly forward.
+
+mod found;
+mod known;
+mod pieces;
+mod resolve;
+#[cfg(test)]
+mod row_tests;
+mod rules;
+mod scanner;
+mod stream;
+mod tokens;
+
+pub use known::MAX_KNOWN_VALUES;
+pub use rules::RuleError;
+pub use scanner::Scanner;
+pub use stream::{LineTooLong, MAX_LINE_BYTES, Stream};
+pub use tokens::bare_tokens;

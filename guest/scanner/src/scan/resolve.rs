@@ -1,0 +1,266 @@
+//! Settles marks in text order: grades and learns values, finds known ones, looks inside encodings and merges overlaps.
+
+use std::borrow::Cow;
+use std::cmp::Reverse;
+use std::collections::HashSet;
+use std::ops::Range;
+
+use foldhash::fast::FixedState;
+
+use super::found::{Found, merged, whole_characters};
+use super::known::{self, Known, Priority};
+use super::rules::Rules;
+use crate::finding::{Author, Grade, Kept};
+use crate::knowledge::files::Dialect;
+use crate::syntax::{Cell, Mark, Secret, Setting, Source, Walk, What};
+use crate::text::escape::Escaping;
+use crate::text::{Text, base64, gutter};
+use crate::{judge, placeholder};
+
+/// How many encodings, one inside another, are undone.
+const MAX_DEPTH: usize = 4;
+
+/// What a scanner was told, and never changes by scanning.
+#[derive(Default)]
+pub(super) struct Instructions {
+    pub user_rules: Rules,
+    pub project_rules: Rules,
+    pub is_project_active: bool,
+    pub examples: HashSet<Box<[u8]>, FixedState>,
+}
+
+/// One scan, with the scans of everything that it decodes.
+pub(super) struct Pass<'a> {
+    pub instructions: &'a Instructions,
+    /// Where values are learned, and what is known besides if that is only a scratch list.
+    pub known: &'a mut Known,
+    pub also_known: Option<&'a Known>,
+    pub is_illustration: bool,
+    /// The candidates that were kept, if they are wanted.
+    pub kept: Option<Vec<Kept>>,
+}
+
+/// How deep in encodings a text lies.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Depth {
+    count: usize,
+    /// The innermost is an escaping, which the searches for known values and for rules see through by themselves.
+    is_escaped: bool,
+}
+
+/// A walk for a text of `dialect` that lies at `depth`.
+pub(super) fn walk(dialect: Dialect, depth: Depth, explains: bool) -> Walk {
+    Walk::new(Setting {
+        judge: judge::verdict,
+        dialect,
+        explains,
+        decodes: depth.count < MAX_DEPTH,
+        is_nested: depth.count > 0,
+    })
+}
+
+fn shifted(span: &Range<usize>, distance: usize) -> Range<usize> {
+    span.start + distance..span.end + distance
+}
+
+impl Pass<'_> {
+    /// Scans a complete text. `prepare` may add what only the caller can see, and gets the text without colour codes.
+    pub fn find(
+        &mut self,
+        text: &[u8],
+        mut walk: Walk,
+        depth: Depth,
+        prepare: impl FnOnce(&mut Walk, &[u8]) -> Vec<Mark>,
+    ) -> Vec<Found> {
+        let plain = Escaping::Terminal.decode(text);
+        let mut marks = prepare(&mut walk, &plain);
+        let (whole, mut found) = walk.feed(&plain, true);
+        found.append(&mut marks);
+        let kept = self.kept.as_ref().map_or(0, Vec::len);
+        let is_coloured = plain.len() != text.len();
+        let mut found =
+            self.resolve(&plain, whole, found, Depth { is_escaped: depth.is_escaped && !is_coloured, ..depth });
+        if is_coloured {
+            self.restore(Escaping::Terminal, text, &mut found, kept);
+        }
+        found
+    }
+
+    /// Turns the spans of `found`, and of the kept candidates from the one numbered `kept` on, into spans of `source`.
+    fn restore(&mut self, escaping: Escaping, source: &[u8], found: &mut [Found], kept: usize) {
+        if !found.is_empty() {
+            escaping.restore(source, found.iter_mut().map(|found| &mut found.span));
+        }
+        if let Some(all) = &mut self.kept {
+            let mut inner = all.split_off(kept);
+            inner.sort_by_key(|kept| kept.span.start);
+            inner.dedup_by(|next, kept| next.span.start < kept.span.end);
+            escaping.restore(source, inner.iter_mut().map(|kept| &mut kept.span));
+            all.append(&mut inner);
+        }
+    }
+
+    /// Settles the lines at `range` of `text`. Returns ascending spans within them that do not overlap.
+    pub fn resolve(&mut self, text: &[u8], range: Range<usize>, mut marks: Vec<Mark>, depth: Depth) -> Vec<Found> {
+        let text = &text[..range.end];
+        if !depth.is_escaped {
+            self.instructions.user_rules.find(&text[range.clone()], |span, kind| {
+                marks.push(Mark { span: shifted(&span, range.start), what: What::Secret(rule_match(kind)) });
+            });
+        }
+        let source = |mark: &Mark| if let What::Secret(secret) = &mark.what { Some(secret.source) } else { None };
+        marks.sort_by_key(|mark| (mark.span.start, Reverse(mark.span.end), source(mark)));
+        let mut found = Vec::new();
+        // A value may have been broken at the end of the line before.
+        let (mut searched, mut decoded) = (range.start.saturating_sub(gutter::LONGEST), 0);
+        for Mark { span, what } in marks {
+            self.find_known(text, searched..span.start, depth, &mut found);
+            searched = span.start;
+            match what {
+                What::Secret(secret) => found.extend(self.accept(text, span, secret)),
+                What::Kept { name, reason } => self
+                    .kept
+                    .iter_mut()
+                    .for_each(|kept| kept.push(Kept { span: span.clone(), name: Some(name.clone()), reason })),
+                // The scan of an enclosing stretch has been here already.
+                _ if depth.count == MAX_DEPTH || span.end <= decoded => {}
+                encoded => {
+                    decoded = span.end;
+                    let inner = self.look_inside(&text[span.clone()], span.start, encoded, depth.count + 1);
+                    found.extend(
+                        inner.into_iter().map(|found| Found { span: shifted(&found.span, span.start), ..found }),
+                    );
+                }
+            }
+        }
+        self.find_known(text, searched..text.len(), depth, &mut found);
+        found.retain(|found| {
+            found.span.start >= range.start && found.span.end <= range.end && !placeholder::touches(text, &found.span)
+        });
+        let mut found = merged(text, found);
+        if depth.count == 0 && self.instructions.is_project_active {
+            self.add_project_matches(text, range.start, &mut found);
+        }
+        found
+    }
+
+    fn find_known(&self, text: &[u8], range: Range<usize>, depth: Depth, out: &mut Vec<Found>) {
+        for known in self.also_known.into_iter().chain([&*self.known]).filter(|_| !depth.is_escaped) {
+            known.find(text, range.clone(), out);
+        }
+    }
+
+    fn accept(&mut self, text: &[u8], span: Range<usize>, secret: Secret) -> Option<Found> {
+        if span.is_empty() || span.end > text.len() || placeholder::touches(text, &span) {
+            return None;
+        }
+        let value = &text[span.clone()];
+        let is_known = self.known.contains(value) || self.also_known.is_some_and(|known| known.contains(value));
+        let grade = match secret.source {
+            _ if is_known => Grade::Credential,
+            _ if self.instructions.examples.contains(value) => Grade::Example,
+            Source::Context => judge::grade(value, self.is_illustration),
+            _ => Grade::Credential,
+        };
+        let author = if secret.source == Source::Rule { Author::User } else { Author::BuiltIn };
+        if grade == Grade::Credential && !is_known {
+            let priority = if secret.source == Source::Context { Priority::Contextual } else { Priority::Recognisable };
+            self.known.learn(&secret.kind, author, value, priority);
+        }
+        Some(Found { grade, ..Found::new(span, secret, author) })
+    }
+
+    /// Scans what `source`, which starts at `start`, stands for. The spans returned count from its start.
+    fn look_inside(&mut self, source: &[u8], start: usize, encoding: What, count: usize) -> Vec<Found> {
+        let kept = self.kept.as_ref().map_or(0, Vec::len);
+        let mut scan = |decoded: &[u8], is_escaped: bool| {
+            let depth = Depth { count, is_escaped };
+            let mut found =
+                self.find(decoded, walk(Dialect::Unknown, depth, is_escaped && self.kept.is_some()), depth, |_, _| {
+                    Vec::new()
+                });
+            for found in found.iter_mut().filter(|found| found.secret.rule == known::RULE && !is_escaped) {
+                found.whole.get_or_insert_with(|| decoded[found.span.clone()].into());
+            }
+            found
+        };
+        match encoding {
+            What::Escaped(escaping) => {
+                let Cow::Owned(decoded) = escaping.decode(source) else { return Vec::new() };
+                let mut found = scan(&decoded, true);
+                self.restore(escaping, source, &mut found, kept);
+                self.kept
+                    .iter_mut()
+                    .flat_map(|all| &mut all[kept..])
+                    .for_each(|kept| kept.span = shifted(&kept.span, start));
+                found
+            }
+            // Base64 that holds a secret is hidden whole, because a part of it would be of no use to anyone.
+            What::Base64(lines) => {
+                let decoded =
+                    base64::decode(&lines.iter().map(|line| &source[line.clone()]).collect::<Vec<_>>().concat());
+                let found = scan(&decoded, false);
+                let first = found.iter().find(|found| found.grade == Grade::Credential).or(found.first());
+                first.map_or_else(Vec::new, |first| in_spans(first, lines))
+            }
+            What::Hex => {
+                let digit = |byte: u8| char::from(byte).to_digit(16).unwrap_or(0) as u8;
+                let decoded: Vec<u8> =
+                    source.as_chunks().0.iter().map(|&[high, low]| digit(high) << 4 | digit(low)).collect();
+                scan(&decoded, false)
+                    .into_iter()
+                    .map(|found| Found { span: 2 * found.span.start..2 * found.span.end, ..found })
+                    .collect()
+            }
+            What::Dump(cells) => {
+                let found = scan(&cells.iter().map(|cell| cell.byte).collect::<Vec<_>>(), false);
+                found.iter().flat_map(|found| in_spans(found, dump_spans(source, &cells[found.span.clone()]))).collect()
+            }
+            What::Secret(_) | What::Kept { .. } => Vec::new(),
+        }
+    }
+
+    fn add_project_matches(&self, text: &[u8], start: usize, found: &mut Vec<Found>) {
+        let mut extra = Vec::new();
+        self.instructions.project_rules.find(&text[start..], |span, kind| {
+            let span = whole_characters(text, shifted(&span, start));
+            let next = found.partition_point(|other| other.span.end <= span.start);
+            if found.get(next).is_none_or(|other| other.span.start >= span.end) && !placeholder::touches(text, &span) {
+                extra.push(Found::new(span, rule_match(kind), Author::Project));
+            }
+        });
+        found.append(&mut merged(text, extra));
+        found.sort_by_key(|found| found.span.start);
+    }
+}
+
+fn rule_match(kind: &str) -> Secret {
+    Secret { kind: kind.to_owned().into(), ..Secret::new("", "configured-rule", Source::Rule) }
+}
+
+/// The same finding, written in `spans`.
+fn in_spans(found: &Found, spans: Vec<Range<usize>>) -> Vec<Found> {
+    let part = |(index, span)| Found {
+        span,
+        secret: Secret { continues: index > 0, ..found.secret.clone() },
+        ..found.clone()
+    };
+    spans.into_iter().enumerate().map(part).collect()
+}
+
+/// Where `cells` stand in their dump: in each row, one span among the numbers and one among the characters.
+fn dump_spans(dump: &[u8], cells: &[Cell]) -> Vec<Range<usize>> {
+    let mut numbers: Vec<_> = cells.iter().map(|cell| cell.number.clone()).collect();
+    let mut characters: Vec<_> = cells.iter().filter_map(|cell| cell.character.map(|at| at..at + 1)).collect();
+    for spans in [&mut numbers, &mut characters] {
+        spans.sort_by_key(|span| span.start);
+        spans.dedup_by(|next, kept| {
+            let is_adjacent = dump.forward(kept.end, |byte| byte == b' ') >= next.start;
+            kept.end = if is_adjacent { next.end } else { kept.end };
+            is_adjacent
+        });
+    }
+    numbers.append(&mut characters);
+    numbers.sort_by_key(|span| span.start);
+    numbers
+}

@@ -1,0 +1,160 @@
+//! The scanner.
+
+use std::borrow::Cow;
+
+use super::found::into_findings;
+use super::known::{Known, Priority};
+use super::resolve::{Depth, Instructions, Pass, walk};
+use super::rules::RuleError;
+use crate::finding::{Author, Finding, Given, Grade, Kept, Origin};
+use crate::knowledge::files::Dialect;
+use crate::syntax::{Mark, Secret, Source, What};
+use crate::text::escape::Escaping;
+
+/// Finds secrets, and remembers them so that it finds them again where nothing gives them away.
+#[derive(Default)]
+pub struct Scanner {
+    known: Known,
+    instructions: Instructions,
+}
+
+impl Scanner {
+    /// A scanner that knows no value and has no rules but its own. It allocates nothing.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Finds the secrets in `text`, in order. No spans overlap or touch a placeholder, and none cuts a character.
+    ///
+    /// A strong value is known from the place where it is found, for the rest of `text` and in later calls.
+    pub fn scan(&mut self, text: &[u8], origin: &Origin) -> Vec<Finding> {
+        findings(&mut self.pass(origin.is_illustration), text, origin, false)
+    }
+
+    /// Finds what [`scan`](Self::scan) would, but remembers nothing.
+    pub fn inspect(&self, text: &[u8], origin: &Origin) -> Vec<Finding> {
+        findings(&mut self.scratch_pass(&mut Known::default(), origin), text, origin, false)
+    }
+
+    /// The candidates under a credential's name that [`scan`](Self::scan) would leave as they are, in order.
+    pub fn explain(&self, text: &[u8], origin: &Origin) -> Vec<Kept> {
+        let mut scratch = Known::default();
+        let mut pass = Pass { kept: Some(Vec::new()), ..self.scratch_pass(&mut scratch, origin) };
+        let hidden: Vec<_> =
+            findings(&mut pass, text, origin, false).into_iter().flat_map(|finding| finding.spans).collect();
+        let mut kept = pass.kept.unwrap_or_default();
+        kept.retain(|kept| {
+            hidden
+                .get(hidden.partition_point(|span| span.end <= kept.span.start))
+                .is_none_or(|span| span.start >= kept.span.end)
+        });
+        kept.sort_by_key(|kept| kept.span.start);
+        kept.dedup_by(|next, kept| next.span.start < kept.span.end);
+        kept
+    }
+
+    /// Learns the secrets in an environment variable, and returns where they lie in `value`.
+    pub fn learn_variable(&mut self, name: &[u8], value: &[u8]) -> Vec<Finding> {
+        let findings = findings(&mut self.pass(false), value, &Origin { name, ..Origin::default() }, true);
+        for finding in
+            findings.iter().filter(|finding| finding.author != Author::Project && finding.grade == Grade::Credential)
+        {
+            for span in finding.spans.iter().filter(|_| finding.whole.is_none()) {
+                self.known.learn(&finding.kind, finding.author, &value[span.clone()], Priority::Given);
+            }
+        }
+        findings
+    }
+
+    /// Makes `value` known if it is strong and there is room. Returns whether it is new. It is no example from now on.
+    ///
+    /// A value is strong if it has 8 characters or more and is not a word, a path or a name made of words.
+    pub fn remember(&mut self, kind: &str, value: &[u8]) -> bool {
+        self.instructions.examples.remove(value);
+        self.known.learn(&Cow::Owned(kind.to_owned()), Author::BuiltIn, value, Priority::Given)
+    }
+
+    /// From now on exactly this value is graded an example and never learned, unless it is known already.
+    pub fn remember_example(&mut self, value: &[u8]) {
+        if !self.known.contains(value) {
+            self.instructions.examples.insert(value.into());
+        }
+    }
+
+    /// Whether some strong value was not learned for want of room.
+    pub fn is_full(&self) -> bool {
+        self.known.is_full
+    }
+
+    /// A number that grows whenever a value becomes known. Text that was clean before may not be clean after.
+    pub fn known_revision(&self) -> u64 {
+        self.known.len() as u64
+    }
+
+    /// Adds a rule that is matched against each line. If `pattern` has a capture group, the first is the secret.
+    ///
+    /// Matches of an [`Author::Project`] rule never displace other findings and never become known values.
+    pub fn add_rule(&mut self, kind: &str, pattern: &str, author: Author) -> Result<(), RuleError> {
+        let Instructions { user_rules, project_rules, .. } = &mut self.instructions;
+        if author == Author::Project { project_rules } else { user_rules }.add(kind, pattern)
+    }
+
+    /// Turns [`Author::Project`] rules on or off. They start off.
+    pub fn set_project_rules_active(&mut self, active: bool) {
+        self.instructions.is_project_active = active;
+    }
+
+    pub(super) fn pass(&mut self, is_illustration: bool) -> Pass<'_> {
+        Pass { instructions: &self.instructions, known: &mut self.known, also_known: None, is_illustration, kept: None }
+    }
+
+    fn scratch_pass<'a>(&'a self, scratch: &'a mut Known, origin: &Origin) -> Pass<'a> {
+        Pass {
+            instructions: &self.instructions,
+            known: scratch,
+            also_known: Some(&self.known),
+            is_illustration: origin.is_illustration,
+            kept: None,
+        }
+    }
+}
+
+fn findings(pass: &mut Pass, text: &[u8], origin: &Origin, is_variable: bool) -> Vec<Finding> {
+    let walk = walk(Dialect::of(origin.path), Depth::default(), pass.kept.is_some());
+    into_findings(pass.find(text, walk, Depth::default(), |walk, plain| {
+        if !origin.heading.is_empty() {
+            walk.continue_table(&Escaping::Terminal.decode(origin.heading));
+        }
+        if !origin.name.is_empty() {
+            walk.offer_whole(plain, origin.name, is_variable);
+        }
+        given_marks(text, plain.len() != text.len(), origin.given)
+    }))
+}
+
+/// The marks for `given`, one for each line, in the text without its colour codes.
+fn given_marks(text: &[u8], is_coloured: bool, given: &[Given]) -> Vec<Mark> {
+    let mut reached = (0, 0);
+    let mut in_plain = |at: usize| {
+        let (raw, plain) = if at >= reached.0 { reached } else { (0, 0) };
+        reached = (at, plain + if is_coloured { Escaping::Terminal.decode(&text[raw..at]).len() } else { at - raw });
+        reached.1
+    };
+    let mut marks = Vec::new();
+    for given in given.iter().filter(|given| text.get(given.span.clone()).is_some()) {
+        let mut start = given.span.start;
+        for line in text[given.span.clone()].split(|byte| b"\r\n\0".contains(byte)) {
+            let secret = Secret {
+                kind: given.kind.clone(),
+                continues: start > given.span.start,
+                ..Secret::new("", given.rule, Source::Context)
+            };
+            marks.push(Mark {
+                span: in_plain(start)..in_plain(start + line.len()),
+                what: What::Secret(secret.named(given.name.as_bytes())),
+            });
+            start += line.len() + 1;
+        }
+    }
+    marks
+}

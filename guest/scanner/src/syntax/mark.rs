@@ -1,0 +1,94 @@
+//! What the readers hand on.
+
+use std::borrow::Cow;
+use std::ops::Range;
+
+use crate::knowledge::name::Name;
+use crate::text::escape::Escaping;
+
+/// How sure the syntax is that the value is a literal, and that it belongs to the name.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Debug)]
+pub(crate) enum Form {
+    /// It cannot be code: `NAME=value`, a URL, an element's text.
+    Data,
+    /// A string literal, which may also be a label or a message.
+    Quoted,
+    /// Unquoted and alone after its name, in a config file or in a program.
+    Bare,
+    /// Next to the name, in a sentence or a list.
+    Loose,
+    /// Further off.
+    Near,
+}
+
+/// A value that may be a secret.
+pub(crate) struct Candidate<'a> {
+    pub name: Name,
+    pub form: Form,
+    pub value: &'a [u8],
+    /// The text that leads up to its line.
+    pub above: &'a [u8],
+}
+
+/// Hide it, or else the reason to keep it.
+pub(crate) type Verdict = Result<(), &'static str>;
+
+/// How a secret was found. Where two sources agree on a span, the earlier one names its kind.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Source {
+    Rule,
+    /// A vendor's format, or a private key's.
+    Format,
+    Known,
+    /// A shape that many secrets share.
+    Shape,
+    Context,
+}
+
+#[derive(Clone)]
+pub(crate) struct Secret {
+    pub kind: Cow<'static, str>,
+    pub rule: &'static str,
+    pub name: Option<String>,
+    pub source: Source,
+    /// It is a further line of the secret before it.
+    pub continues: bool,
+}
+
+impl Secret {
+    pub fn new(kind: &'static str, rule: &'static str, source: Source) -> Self {
+        Self { kind: Cow::Borrowed(kind), rule, name: None, source, continues: false }
+    }
+
+    pub fn named(self, name: &[u8]) -> Self {
+        Self { name: (!name.is_empty()).then(|| String::from_utf8_lossy(name).into_owned()), ..self }
+    }
+}
+
+/// One byte of a dump: where it stands as a number, and where as a character.
+pub(crate) struct Cell {
+    pub byte: u8,
+    pub number: Range<usize>,
+    pub character: Option<usize>,
+}
+
+/// What a stretch of the text is. Places within it count from its start.
+pub(crate) enum What {
+    Secret(Secret),
+    Kept {
+        name: String,
+        reason: &'static str,
+    },
+    /// Escaped text, to be decoded and scanned.
+    Escaped(Escaping),
+    /// Base64 of text, in these lines.
+    Base64(Vec<Range<usize>>),
+    /// Text as hex digits.
+    Hex,
+    Dump(Vec<Cell>),
+}
+
+pub(crate) struct Mark {
+    pub span: Range<usize>,
+    pub what: What,
+}

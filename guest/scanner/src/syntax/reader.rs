@@ -1,0 +1,210 @@
+//! What every reader works with: the text in lines, the judge, and the marks made so far.
+
+use std::ops::Range;
+
+use super::mark::{Candidate, Form, Mark, Secret, Source, Verdict, What};
+use crate::knowledge::files::Dialect;
+use crate::knowledge::name::Name;
+use crate::placeholder;
+use crate::text::{Text, gutter, line_end, line_start, next_line};
+
+/// How much a [`Stream`](crate::Stream) holds back at most, while later lines decide whether earlier ones are secret.
+pub const LOOK_AHEAD_BYTES: usize = 64 << 10;
+/// How far back a reader may look in text that has been released.
+pub(crate) const LOOK_BEHIND_BYTES: usize = 4 << 10;
+/// How far a reader may follow what a line has opened.
+const REACH: usize = 1 << 20;
+
+/// What stays the same for a whole text.
+#[derive(Clone, Copy)]
+pub(crate) struct Setting {
+    pub judge: fn(&Candidate) -> Verdict,
+    pub dialect: Dialect,
+    /// Candidates that are kept are marked too.
+    pub explains: bool,
+    /// Escaped stretches are left to a scan of their decoded text.
+    pub decodes: bool,
+    /// The text was decoded from a part of another, so its lines may have lost their neighbours.
+    pub is_nested: bool,
+}
+
+/// One line. Places count from the start of the whole text, and nothing past the line's end can be seen.
+#[derive(Clone, Copy)]
+pub(super) struct Line<'a> {
+    pub text: &'a [u8],
+    pub start: usize,
+}
+
+impl<'a> Line<'a> {
+    pub fn own(self) -> &'a [u8] {
+        &self.text[self.start..]
+    }
+
+    pub fn end(self) -> usize {
+        self.text.len()
+    }
+
+    /// At most `most` bytes of the line in front of `at`.
+    pub fn before(self, at: usize, most: usize) -> &'a [u8] {
+        &self.text[self.start.max(at.saturating_sub(most)).min(at)..at]
+    }
+
+    /// Where the line's own text starts, after any gutter and indentation.
+    pub fn content(self) -> usize {
+        self.start + gutter::content(self.own()).start
+    }
+}
+
+/// A credential's name, and how it is written.
+#[derive(Clone, Copy)]
+pub(super) struct Label<'a> {
+    pub name: Name,
+    pub text: &'a [u8],
+}
+
+/// The sorts of reading that remember how far they have got. None reads a long stretch twice, so the scan is linear.
+#[derive(Clone, Copy)]
+pub(super) enum Topic {
+    Cues,
+    Names,
+    Strings,
+    Components,
+    Markup,
+    Lines,
+    Addresses,
+    Headers,
+    Fields,
+    Keys,
+    Manifests,
+    Hashes,
+}
+
+pub(super) type Progress = [usize; Topic::Hashes as usize + 1];
+
+pub(super) struct Reader<'a> {
+    pub text: &'a [u8],
+    pub setting: Setting,
+    pub marks: Vec<Mark>,
+    pub progress: Progress,
+    /// No more text will come.
+    pub is_complete: bool,
+    /// A reader wanted a line that has not come yet.
+    pub is_starved: bool,
+    /// The first place that such a line could still make secret.
+    pub undecided: usize,
+    /// The line of the latest place.
+    pub line: Range<usize>,
+}
+
+impl<'a> Reader<'a> {
+    fn line_from(&self, start: usize) -> Line<'a> {
+        Line { text: &self.text[..line_end(self.text, start)], start }
+    }
+
+    /// Makes the line that holds `at` the current one.
+    pub fn enter(&mut self, at: usize) -> Line<'a> {
+        if !self.line.contains(&at) {
+            self.line = line_start(self.text, at)..line_end(self.text, at);
+        }
+        Line { text: &self.text[..self.line.end], start: self.line.start }
+    }
+
+    /// The line after `line`, if it is there yet. Having none is no reason to come back.
+    pub fn next_available(&self, line: Line) -> Option<Line<'a>> {
+        let start = next_line(self.text, line.end());
+        (start < self.text.len()).then(|| self.line_from(start))
+    }
+
+    /// The line after `line`. If it has yet to come, the present reader is run again when it has.
+    pub fn below(&mut self, line: Line) -> Option<Line<'a>> {
+        if line.end() > self.line.end + REACH {
+            return None;
+        }
+        let below = self.next_available(line);
+        self.is_starved |= below.is_none() && !self.is_complete;
+        below
+    }
+
+    /// The same, for a reader whose verdict on the text from `undecided` on has to wait for that line.
+    pub fn below_holding(&mut self, line: Line, undecided: usize) -> Option<Line<'a>> {
+        if line.end() > undecided + LOOK_AHEAD_BYTES {
+            return None;
+        }
+        let below = self.below(line);
+        if below.is_none() && !self.is_complete {
+            self.undecided = self.undecided.min(undecided);
+        }
+        below
+    }
+
+    /// The lines that start at most `most` bytes before the one at `start`, nearest first.
+    pub fn above(&self, mut start: usize, most: usize) -> impl Iterator<Item = Line<'a>> + use<'a> {
+        let (text, floor) = (self.text, start.saturating_sub(most));
+        std::iter::from_fn(move || {
+            let end =
+                start.checked_sub(1 + usize::from(text[..start].ends_with(b"\r\n"))).filter(|&end| end >= floor)?;
+            start = floor + line_start(&text[floor..end], end - floor);
+            (start > floor || floor == 0).then_some(Line { text: &text[..end], start })
+        })
+    }
+
+    pub fn is_done(&self, topic: Topic, at: usize) -> bool {
+        at < self.progress[topic as usize]
+    }
+
+    pub fn advance(&mut self, topic: Topic, to: usize) {
+        self.progress[topic as usize] = self.progress[topic as usize].max(to);
+    }
+
+    /// Whether this is the first time that `topic` is read in `line`.
+    pub fn is_first(&mut self, topic: Topic, line: Line) -> bool {
+        let is_first = !self.is_done(topic, line.start);
+        self.advance(topic, line.end());
+        is_first
+    }
+
+    /// Asks the judge, and marks nothing.
+    pub fn verdict(&self, name: Name, span: &Range<usize>, form: Form) -> Verdict {
+        let form = match (self.setting.dialect, form) {
+            (Dialect::Settings, Form::Bare) => Form::Data,
+            (Dialect::Code, Form::Bare) => Form::Loose,
+            (Dialect::Messages, _) => form.max(Form::Loose),
+            _ => form,
+        };
+        let above = &self.text[self.line.start.saturating_sub(LOOK_BEHIND_BYTES / 2)..self.line.start];
+        (self.setting.judge)(&Candidate { name, form, value: &self.text[span.clone()], above })
+    }
+
+    /// Hands a value to the judge. Returns whether it is hidden, or was before.
+    pub fn offer(&mut self, label: Label, span: Range<usize>, form: Form) -> bool {
+        if self.text.rest(span.start).starts_with(placeholder::OPENING.as_bytes())
+            && placeholder::touches(self.text, &span)
+        {
+            return true;
+        }
+        let verdict = self.verdict(label.name, &span, form);
+        match verdict {
+            Ok(()) => self.hide(span, Secret::new(label.name.kind, label.name.rule, Source::Context).named(label.text)),
+            Err(reason) if self.setting.explains && form < Form::Near && !span.is_empty() => {
+                self.mark(span, What::Kept { name: String::from_utf8_lossy(label.text).into_owned(), reason });
+            }
+            Err(_) => {}
+        }
+        verdict.is_ok()
+    }
+
+    pub fn hide(&mut self, span: Range<usize>, secret: Secret) {
+        self.mark(span, What::Secret(secret));
+    }
+
+    /// Hides the lines of one private key.
+    pub fn hide_key(&mut self, lines: impl IntoIterator<Item = Range<usize>>, rule: &'static str) {
+        for (index, line) in lines.into_iter().enumerate() {
+            self.hide(line, Secret { continues: index > 0, ..Secret::new("private-key", rule, Source::Format) });
+        }
+    }
+
+    pub fn mark(&mut self, span: Range<usize>, what: What) {
+        self.marks.push(Mark { span, what });
+    }
+}

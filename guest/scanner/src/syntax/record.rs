@@ -1,0 +1,172 @@
+//! Records, in which one field holds the name and another the value: `name: DB_PASSWORD`, then `value: …`.
+
+use std::ops::Range;
+
+use super::assignment::{self, Outcome};
+use super::mark::Form;
+use super::reader::{LOOK_BEHIND_BYTES, Line, Reader};
+use super::site::{Site, last_word};
+use super::{below, markup, value};
+use crate::knowledge::lexicon::Role;
+use crate::text::{BLANK, Class, NAME, QUOTE, Text, gutter, name_before, quote};
+
+/// The value is at most this many lines below the name or above it, and this far into a line.
+const MOST_LINES_BELOW: usize = 10;
+const MOST_LINES_ABOVE: usize = 3;
+const LONGEST: usize = 400;
+
+/// The field of which the name is the value, if that is a field for names.
+pub(super) fn naming_field(site: &Site) -> Option<Range<usize>> {
+    static PATH: Class = Class::alphanumeric_and("_-./[");
+    let text = site.line.text;
+    let floor = site.line.start.max(site.span.start.saturating_sub(LONGEST / 4));
+    let start = floor + PATH.start(&text[floor..], site.span.start - floor);
+    let between = floor + text[floor..].backward(start - floor, |byte| b" \"'\\:=>".contains(&byte));
+    let field = name_before(text, between);
+    let is_paired = text[between..start].iter().any(|&byte| byte != b' ') || text[field.clone()].starts_with(b"--");
+    (is_paired && last_word(&text[field.clone()]).is(Role::Naming)).then_some(field)
+}
+
+/// Offers the value of the record that the name at `site` names, in the field `naming`. Returns whether it is hidden.
+pub(super) fn read<'a>(reader: &mut Reader<'a>, site: &Site<'a>, naming: Range<usize>) -> bool {
+    let text = site.line.text;
+    let from = site.span.end + usize::from(site.is_quoted());
+    let opens = Some(BLANK.end(text, from)).filter(|&at| text.at(at) == b'{');
+    let is_hidden = fields(reader, site, opens.map_or(from, |at| at + 1), &text[naming.clone()], opens.is_some());
+    if is_hidden || opens.is_some() {
+        return is_hidden;
+    }
+    let prefix = site.line.before(naming.start, LONGEST);
+    let start = naming.start - prefix.len() + prefix.backward(prefix.len(), |byte| !b"{}<(".contains(&byte));
+    let earlier = Line { text: &text[..naming.start], ..site.line };
+    if in_line(reader, site, earlier, start, b"", &mut 0) == Some(true) {
+        return true;
+    }
+    let is_first_of_record = start > site.line.start || gutter::content(site.line.own()).is_list_item;
+    if !is_first_of_record && let Some((line, at)) = unnamed_value_above(reader, site.line.start) {
+        in_line(reader, site, line, at, b"", &mut 0);
+    }
+    // An attribute can name its element's text, and a header the part below it.
+    match markup::tag_end(text, from) {
+        Some(end) if text.before(start) == b'<' && text.before(end - 1) != b'/' && site.is_quoted() => {
+            _ = markup::content(reader, site, end, Form::Bare)
+        }
+        None if from == text.len() && site.is_quoted() && site.line.own().contains(&b';') => {
+            below::following(reader, site, Form::Loose)
+        }
+        _ => {}
+    }
+    false
+}
+
+/// Offers each field from `from` on that holds a value, until the record ends. Returns whether one is hidden.
+pub(super) fn fields<'a>(
+    reader: &mut Reader<'a>,
+    site: &Site<'a>,
+    from: usize,
+    naming: &[u8],
+    is_parent: bool,
+) -> bool {
+    let (mut line, mut at, mut depth) = (site.line, from, 0);
+    let marks = reader.marks.len();
+    for _ in 0..MOST_LINES_BELOW {
+        if in_line(reader, site, line, at, naming, &mut depth).is_some() || line.end() > at + LONGEST {
+            break;
+        }
+        let Some(next) = reader.below(line) else { break };
+        let [own, theirs] = gutter::contents(site.line.own(), next.own());
+        let starts_next =
+            theirs.indent == own.indent && theirs.is_list_item && !own.is_list_item && !next.own().holds(" = ");
+        let is_blank = next.start + theirs.start == next.end();
+        if !is_blank && (theirs.indent < own.indent + usize::from(is_parent) || starts_next) {
+            break;
+        }
+        (line, at) = (next, next.content().min(next.start + theirs.start));
+    }
+    reader.marks[marks..].iter().any(|mark| matches!(mark.what, super::mark::What::Secret(_)))
+}
+
+/// Reads the fields of one line. If the record ends in it, returns whether a value was hidden there.
+fn in_line<'a>(
+    reader: &mut Reader<'a>,
+    site: &Site<'a>,
+    line: Line<'a>,
+    mut at: usize,
+    naming: &[u8],
+    depth: &mut usize,
+) -> Option<bool> {
+    let text = line.text.up_to(at + LONGEST);
+    let mut is_hidden = false;
+    while at < text.len() {
+        let start = at + usize::from(QUOTE.has(text[at]));
+        let word = start..NAME.end(text, start);
+        let after = BLANK.end(text, word.end + start - at);
+        let is_element = text.before(start) == b'<' && matches!(text.at(word.end), b'>' | b' ');
+        if text[word.clone()].starts_with(b"--")
+            && text.at(word.end) == b' '
+            && last_word(&text[word.clone()]).is(Role::Holder)
+        {
+            is_hidden |= value::either(reader, &Site::new(site.label, line, word.clone()), after, Form::Data).is_hidden;
+        }
+        if !word.is_empty() && (matches!(text.at(after), b':' | b'=') || is_element) {
+            let entry = last_word(&text[word.clone()]);
+            if text[word.clone()].eq_ignore_ascii_case(naming) && *depth == 0 {
+                return Some(is_hidden);
+            }
+            if entry.is_any(&[Role::Holder, Role::FaintHolder]) && *depth <= 1 {
+                let weakest = if entry.is(Role::Holder) { Form::Data } else { Form::Loose };
+                is_hidden |= field(reader, &Site::new(site.label, line, word.clone()), is_element, weakest);
+            }
+            at = after;
+            continue;
+        }
+        at = match text[at] {
+            b'{' | b'(' => {
+                *depth += 1;
+                at + 1
+            }
+            b'}' | b')' if *depth > 0 => {
+                *depth -= 1;
+                at + 1
+            }
+            b'}' | b')' | b';' => return Some(is_hidden),
+            b'>' if text.before(at) == b'/' || QUOTE.has(text.before(at)) => return Some(is_hidden),
+            byte if QUOTE.has(byte) => quote::read(text, at).map_or(at + 1, |string| string.end),
+            _ => word.end.max(at + 1),
+        };
+    }
+    is_hidden.then_some(true).filter(|_| naming.is_empty() && line.start == site.line.start)
+}
+
+fn field<'a>(reader: &mut Reader<'a>, site: &Site<'a>, is_element: bool, weakest: Form) -> bool {
+    if is_element {
+        return markup::tag_end(site.line.text, site.span.end)
+            .is_some_and(|end| markup::content(reader, site, end, weakest));
+    }
+    let Some(operator) = assignment::operator(site, assignment::after_name(site)) else { return false };
+    match assignment::right_side(reader, site, assignment::Operator { weakest, ..operator }) {
+        Outcome::Open(form) => below::nested(reader, site, form.max(weakest)),
+        outcome => outcome == Outcome::Hidden,
+    }
+}
+
+/// A value that is the first field of a record, in the lines above the one at `start`, whose name has not come yet.
+pub(super) fn unnamed_value_above<'a>(reader: &Reader<'a>, start: usize) -> Option<(Line<'a>, usize)> {
+    let mut lines = reader.above(start, LOOK_BEHIND_BYTES / 2).peekable();
+    for _ in 0..MOST_LINES_ABOVE {
+        let line = lines.next()?;
+        let content = gutter::content(line.own());
+        let at = line.start + content.start;
+        let word = at + usize::from(QUOTE.has(line.text.at(at)));
+        let entry = last_word(&line.text[word..NAME.end(line.text, word)]);
+        let is_first =
+            content.is_list_item || lines.peek().is_some_and(|above| above.own().trim_ascii_end().ends_with(b"{"));
+        if entry.is(Role::Holder) && is_first {
+            return Some((line, at));
+        }
+        if is_first || entry.is(Role::Naming) || !line.own().iter().any(|byte| matches!(byte, b':' | b'=')) {
+            break;
+        }
+    }
+    None
+}
