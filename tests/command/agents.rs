@@ -69,6 +69,7 @@ fn doctor_names_the_file_that_leaves_an_agent_unprotected() {
     for (file, contents, agent, cause) in [
         ("project/.claude/settings.json", r#"{"disableAllHooks": true}"#, "Claude Code", "disableAllHooks"),
         ("project/.claude/settings.local.json", &disabled, "Claude Code", "enabledPlugins"),
+        (".claude/settings.json", r#"{"env": {"CLAUDE_CODE_SAFE_MODE": "1"}}"#, "Claude Code", "SAFE_MODE"),
         (".claude/settings.json", "{}", "Claude Code", "enabledPlugins"),
         (".claude/settings.json", "{", "Claude Code", "cannot read"),
         (".pi/agent/settings.json", filtered, "Pi", "a filter"),
@@ -76,6 +77,20 @@ fn doctor_names_the_file_that_leaves_an_agent_unprotected() {
     ] {
         assert_unprotected(&doctor(installed().write(file, contents), &[]), agent, &[file, cause]);
     }
+}
+
+#[test]
+fn doctor_ranks_the_settings_as_claude_code_does() {
+    let (on, off) = (r#"{"disableAllHooks": false}"#, r#"{"disableAllHooks": true}"#);
+    let desk = installed();
+    desk.write("project/.claude/settings.json", off).write("project/.claude/settings.local.json", on);
+    assert_eq!(doctor(&desk, &[])[0], "Claude Code protected");
+
+    desk.write(".git/HEAD", "").write(".claude/settings.local.json", off);
+    assert_unprotected(&doctor(&desk, &[]), "Claude Code", &["settings.local.json"]);
+
+    desk.write(".claude/settings.local.json", on).write(".claude/settings.json", off);
+    assert_unprotected(&doctor(&desk, &[]), "Claude Code", &["disableAllHooks", "/.claude/settings.json"]);
 }
 
 #[test]

@@ -34,26 +34,52 @@ pub fn is_the_mod(folder: &Path) -> bool {
     settings::is_ours(folder, MANIFEST)
 }
 
+/// The settings files that count in the working folder, the strongest first and the user's own last.
+struct Layers(Vec<(PathBuf, Value)>);
+
+impl Layers {
+    fn read(home: &Path) -> Result<Self> {
+        let here = env::current_dir()?;
+        let repository = here.ancestors().find(|folder| folder.join(".git").exists()).unwrap_or(&here);
+        let paths = [
+            repository.join(".claude/settings.local.json"),
+            here.join(".claude/settings.local.json"),
+            here.join(".claude/settings.json"),
+            home.join("settings.json"),
+        ];
+        paths.into_iter().map(|path| settings::read(&path).map(|layer| (path, layer))).collect::<Result<_>>().map(Self)
+    }
+
+    fn in_force(&self, find: fn(&Value) -> &Value) -> Option<(bool, &Path)> {
+        self.0.iter().find_map(|(path, layer)| Some((find(layer).as_bool()?, path.as_path())))
+    }
+
+    /// A project cannot undo the user's own switches, and its variables do not count.
+    fn against_all_mods(&self) -> Option<String> {
+        let (path, own) = self.0.last()?;
+        if let Some(name) = SWITCHES.iter().find(|name| own["env"][name].as_str().is_some_and(settings::is_yes)) {
+            return Some(format!("{name} in {}", path.display()));
+        }
+        let own = (own["disableAllHooks"] == true).then_some((true, path.as_path()));
+        match own.or_else(|| self.in_force(|layer| &layer["disableAllHooks"])) {
+            Some((true, path)) => Some(format!("disableAllHooks in {}", path.display())),
+            _ => variable_against_mods(),
+        }
+    }
+
+    fn against_the_installed_mod(&self) -> Option<String> {
+        match self.in_force(|layer| &layer["enabledPlugins"][ID]) {
+            Some((true, _)) => None,
+            Some((false, path)) => Some(format!("enabledPlugins in {}", path.display())),
+            None => Some(format!("its absence from enabledPlugins in {}", self.0.last()?.0.display())),
+        }
+    }
+}
+
 fn registrations() -> Result<Vec<Registration>> {
     let home = settings::folder("CLAUDE_CONFIG_DIR", ".claude")?;
-    let project = env::current_dir()?.join(".claude");
-    let by_precedence =
-        [project.join("settings.local.json"), project.join("settings.json"), home.join("settings.json")];
-    let layers: Vec<_> = by_precedence.iter().map(|path| Ok((path, settings::read(path)?))).collect::<Result<_>>()?;
-    let in_force = |find: fn(&Value) -> &Value| {
-        layers.iter().find_map(|(path, layer)| Some((find(layer).as_bool()?, path.display())))
-    };
-
-    let all_off = match in_force(|layer| &layer["disableAllHooks"]) {
-        Some((true, path)) => Some(format!("disableAllHooks in {path}")),
-        _ => variable_against_mods(),
-    };
-    let this_off = match in_force(|layer| &layer["enabledPlugins"][ID]) {
-        Some((true, _)) => None,
-        Some((false, path)) => Some(format!("enabledPlugins in {path}")),
-        None => Some(format!("its absence from enabledPlugins in {}", by_precedence[2].display())),
-    };
-
+    let layers = Layers::read(&home)?;
+    let all_off = layers.against_all_mods();
     let folders = env::var_os("CLAUDE_CODE_PLUGIN_DIRS").unwrap_or_default();
     let named = env::split_paths(&folders)
         .filter(|folder| !folder.as_os_str().is_empty() && is_the_mod(folder))
@@ -61,7 +87,7 @@ fn registrations() -> Result<Vec<Registration>> {
     let installed = installed_folder(&home)?.map(|folder| Registration {
         id: Some(ID.to_owned()),
         folder,
-        switched_off_by: all_off.clone().or(this_off),
+        switched_off_by: all_off.clone().or_else(|| layers.against_the_installed_mod()),
     });
     Ok(named.chain(installed).collect())
 }

@@ -57,9 +57,13 @@ pub fn resolve(base: &Path, path: &Path) -> Result<PathBuf> {
     Ok(resolved)
 }
 
+pub fn is_yes(value: &str) -> bool {
+    YES.contains(&value.trim().to_lowercase().as_str())
+}
+
 /// The first of these variables that is switched on.
 pub fn switched_on(variables: &[&str]) -> Option<String> {
-    let is_on = |name: &&&str| env::var(name).is_ok_and(|value| YES.contains(&value.trim().to_lowercase().as_str()));
+    let is_on = |name: &&&str| env::var(name).is_ok_and(|value| is_yes(&value));
     variables.iter().find(is_on).map(|name| format!("the variable {name}"))
 }
 
