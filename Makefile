@@ -89,7 +89,7 @@ bench: dist/context-gateway $(PACKAGES) $(PYTHON_TOOLS)/installed
 		$(PYTHON_TOOLS)/bin/llm-redact
 	$(NPM) run bench
 
-FUZZ_TARGETS ?= scanner json_walk session_reader test_output
+FUZZ_TARGETS ?= scanner json_walk restore session_reader test_output
 FUZZ_SECONDS ?= 600
 fuzz:
 	$(RUST) scripts/fuzz $(FUZZ_SECONDS) $(FUZZ_TARGETS)

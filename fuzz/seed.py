@@ -7,6 +7,22 @@ import sys
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
+FILES = {
+    ".env": "DB_HOST=a\nDB_PASSWORD='{}'\nURL=postgres://a:{}@b/c\n",
+    "compose.yml": 'a:\n  - PASSWORD={}\n  b: |\n    {}\n  password: "{}"\n',
+    "web.config": '<add value="Server=a;Password={};"/>',
+    "secrets/db": "     1\t{}\n",
+    "users.csv": "id,password\n1,{}\n",
+    "auth.json": '{"key": "{}"}',
+    "a.sh": "diff --git a/a.key b/a.key\n+{}\n==> b <==\nc/d:1:{}\n",
+}
+CALLS = [
+    "cd a && curl -sH 'Authorization: {}' -d 'password={}' https://a:{}@b/?key={} | jq -r .token",
+    "PGPASSWORD={} psql -h a 'host=b password={}'; ssh a 'cat secrets/*' | cut -d= -f2",
+    "printf 'A=%s\\n' \"{}\" | tee -a .env; cat > a.json <<'E'\n{}\nE\necho &lt;SECRET:a:0123456789ab&gt;",
+    "*** Update File: .env\n*** Move to: b\n@@ {}\n {}\n-{}\n+{}\n*** Add File: c\n+{}\n",
+    'tools.read({path: "a.key"}); tools.bash({command: "grep -rn {} ."})',
+]
 
 
 def seeds() -> dict[str, list[str]]:
@@ -27,6 +43,7 @@ def seeds() -> dict[str, list[str]]:
     return {
         "scanner": texts,
         "json_walk": entries + [json.dumps(document) for document in documents],
+        "restore": [f"{path}\f{text}\f{text}\f{new}" for path, text in FILES.items() for new in (text, *CALLS)],
         "session_reader": [header + "".join(entries[start : start + 2]) for start in range(len(entries))],
         "test_output": re.split(r"(?m)^@@ \S+ \S+ ", transcripts),
     }

@@ -2,7 +2,7 @@
 #![no_main]
 
 use context_gateway_guest::firewall::Destination;
-use context_gateway_guest::restore::{Answer, Evidence, TargetFile, review};
+use context_gateway_guest::restore::{Answer, Evidence, TargetFile};
 use context_gateway_guest::sanitize::{Model, sanitize};
 use context_gateway_guest::tool::{Decision, ToolCall};
 use context_gateway_guest::{Session, Settings, json};
@@ -25,7 +25,7 @@ libfuzzer_sys::fuzz_target!(|json: &str| {
     let evidence = Evidence { file: Some(TargetFile::Contents(json.into())), answer: Some(Answer::Confirmed) };
     for tool_name in ["write", "bash"] {
         let call = ToolCall { id: String::new(), tool_name: tool_name.into(), input: edited(json, &record.edits) };
-        if let Decision::Run(edits) = review(firewall, &call, &evidence) {
+        if let Decision::Run(edits) = session.review_call(&call, evidence.clone()) {
             edited(&call.input, &edits);
         }
     }
