@@ -53,7 +53,8 @@ libfuzzer_sys::fuzz_target!(|input: &str| {
         for wanted in session.firewall.wanted_files() {
             session.firewall.learn_file(&wanted.path, &Entry::File(file.clone().into()));
         }
-        let result = json!({ "role": "toolResult", "toolCallId": tool, "content": [{ "type": "text", "text": file }] }).to_string();
+        let result = json!({ "role": "toolResult", "toolCallId": tool, "content": [{ "type": "text", "text": file }] })
+            .to_string();
         apply(&result, &session.firewall.redact_message(&result).unwrap().edits).unwrap();
     }
 });

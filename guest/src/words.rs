@@ -29,6 +29,11 @@ pub(crate) fn is_name_character(character: char) -> bool {
     character.is_alphanumeric() || matches!(character, '_' | '-')
 }
 
+/// The name that `text` ends with, which may be empty.
+pub(crate) fn last_name(text: &str) -> &str {
+    &text[text.trim_end_matches(is_name_character).len()..]
+}
+
 /// `text` with each of these stretches, which are in order, replaced.
 pub(crate) fn spliced(text: &str, replacements: impl IntoIterator<Item = (Range<usize>, String)>) -> String {
     let (mut spliced, mut copied) = (String::with_capacity(text.len()), 0);

@@ -31,12 +31,14 @@ pub enum Link {
     Boundary,
 }
 
-/// A redirection, without the number of the descriptor.
+/// A redirection.
 #[derive(Clone, Copy, Debug)]
 #[allow(missing_docs)]
 pub struct Redirect<'a> {
     pub operator: &'a str,
     pub target: Word<'a>,
+    /// It is for standard error alone.
+    pub is_of_errors: bool,
 }
 
 /// The text that `<<` feeds to a command.
@@ -123,7 +125,7 @@ pub fn stages(line: &str) -> Vec<Stage<'_>> {
                 if matches!(operator, "<<" | "<<-") {
                     awaited_bodies.push((current, target));
                 }
-                stages[current].redirects.push(Redirect { operator, target });
+                stages[current].redirects.push(Redirect { operator, target, is_of_errors: line[..at].ends_with(" 2") });
                 (target.span().end - at, None)
             }
             _ => {

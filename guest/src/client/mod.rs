@@ -9,7 +9,7 @@ use context_gateway_shell::{Stage, unquote};
 
 use self::table::{CLIENTS, Client, Operands};
 use crate::id::MASK;
-use crate::words::{is_in, is_name_character};
+use crate::words::{is_in, last_name};
 
 /// A command of a known client, every word of which is understood.
 #[derive(Debug, Default)]
@@ -76,7 +76,7 @@ impl Request {
     /// Takes the value of a flag or a variable.
     fn take(&mut self, client: &Client, name: &str, value: &str) -> Option<()> {
         if is_in(client.hosts, name) {
-            self.take_address(value)?;
+            self.take_address(client, value)?;
         } else if is_in(client.credentials, name) {
             self.note(value, |_| Use::Credential);
         } else if is_in(client.headers, name) {
@@ -96,16 +96,16 @@ impl Request {
 
     fn take_operand(&mut self, client: &Client, word: &str) -> Option<()> {
         match client.operands {
-            Operands::Addresses => return self.take_address(word),
+            Operands::Addresses => return self.take_address(client, word),
             Operands::Items if self.hosts.is_empty() && !word.chars().all(char::is_uppercase) => {
-                return self.take_address(word);
+                return self.take_address(client, word);
             }
             Operands::Items => {
                 let is_header = word.split_once(':').is_some_and(|(header, _)| is_credential_header(header));
                 let in_body = |before: &str| if follows_credential_name(before) { Use::Login } else { Use::Other };
                 self.note(word, |before| if is_header { Use::Credential } else { in_body(before) });
             }
-            Operands::Names if word.contains("://") => return self.take_address(word),
+            Operands::Names if word.contains("://") => return self.take_address(client, word),
             Operands::Names if word.contains('=') => {
                 for setting in word.split_ascii_whitespace() {
                     let (key, value) = setting.split_once('=')?;
@@ -121,7 +121,8 @@ impl Request {
         Some(())
     }
 
-    fn take_address(&mut self, address: &str) -> Option<()> {
+    fn take_address(&mut self, client: &Client, address: &str) -> Option<()> {
+        let takes_urls = matches!(client.operands, Operands::Addresses | Operands::Items);
         let url = Url::parse(address)?;
         let query = url.rest.split_once('?').map_or("", |(_, query)| query).to_ascii_lowercase();
         if ["host", "service", "socket", "proxy"].iter().any(|redirection| query.contains(redirection)) {
@@ -133,8 +134,7 @@ impl Request {
             true => Use::Other,
             false => Use::Path,
         });
-        self.is_unencrypted |=
-            matches!(url.scheme, "" | "http" | "ftp") && !url.rest.is_empty() || url.scheme == "http";
+        self.is_unencrypted |= matches!(url.scheme, "http" | "ftp") || (url.scheme.is_empty() && takes_urls);
         self.hosts.push(url.host);
         Some(())
     }
@@ -182,14 +182,14 @@ pub(crate) fn is_loopback(host: &str) -> bool {
 }
 
 fn is_credential_header(name: &str) -> bool {
-    ["authorization", "cookie"].contains(&name.trim().to_ascii_lowercase().as_str())
+    ["authorization", "cookie"].iter().any(|header| name.trim().eq_ignore_ascii_case(header))
         || credential_kind(name.trim().as_bytes()).is_some()
 }
 
 fn follows_credential_name(before: &str) -> bool {
     let lead = before.trim_end_matches(['"', '\'', ' ']).strip_suffix([':', '=']).unwrap_or_default();
     let lead = lead.trim_end_matches(['"', '\'', ' ']);
-    credential_kind(lead[lead.trim_end_matches(is_name_character).len()..].as_bytes()).is_some()
+    credential_kind(last_name(lead).as_bytes()).is_some()
 }
 
 #[cfg(test)]

@@ -2,6 +2,7 @@
 //! stored, when it is sent and after a restart.
 
 mod command;
+mod invocation;
 mod neighbours;
 mod path;
 mod printers;

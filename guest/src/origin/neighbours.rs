@@ -2,7 +2,7 @@
 
 use crate::client::Url;
 use crate::spelling::line_around;
-use crate::words::{is_in, is_name_character, of_name};
+use crate::words::{is_in, last_name, of_name};
 
 /// How many lines above and below a secret may name its host.
 const REACH_LINES: usize = 8;
@@ -43,7 +43,7 @@ pub(crate) fn hosts_beside(before: &str, after: &str, name: &str) -> Vec<String>
 fn host_setting(setting: &str, own_service: &str) -> Option<String> {
     let (lead, value) = content(setting).split_once(['=', ':']).filter(|(lead, _)| !lead.starts_with('#'))?;
     let lead = lead.trim_end_matches(['"', '\'', ' ']);
-    let name = &lead[lead.trim_end_matches(is_name_character).len()..];
+    let name = last_name(lead);
     let names_host = of_name(name).last().is_some_and(|last| is_in(HOST_WORDS, last) || last == "pghost");
     let value = value
         .trim()

@@ -87,20 +87,26 @@ pub(super) const SELECTORS: &[&str] = &[
     "node -p",
 ];
 
+/// The last steps of a path through a document that still lead to the value.
+pub(super) const VALUE_STEPS: &str = "value Value text base64d";
+
 /// Programs that print parts of the files that they are given.
 pub(super) const READERS: &str = "bat cat cut head less more nl sort strings tac tail uniq";
 /// The same, after a first operand that is no file.
 pub(super) const PATTERN_READERS: &str = "awk egrep grep jq rg sed yq";
 /// Those that pick lines, and print each whole, behind its path if there are several files.
 pub(super) const SEARCHERS: &str = "ack ag egrep grep rg";
+/// Programs that put a heading before each file that they quote.
+pub(super) const QUOTERS: &str = "git head tail";
 /// With these flags they print only names or counts.
 pub(super) const SUMMARY_FLAGS: &str = "-c -l -L -q --count --files --files-with-matches --quiet";
 /// Programs that take a part of each line, or decode it.
 pub(super) const EXTRACTORS: &str = "awk base64 cut jq sed tr xargs yq";
 /// Programs that pass lines on as they are.
-pub(super) const PASSERS: &str = "bat cat egrep grep head less more nl rg sort strings tac tail tee uniq";
+pub(super) const PASSERS: &str = "ack ag bat cat egrep grep head less more nl rg sort strings tac tail tee uniq";
 /// Programs that print nothing.
 pub(super) const SILENT: &str = ". : [ cd chmod done export fi for mkdir set source test touch true unset }";
-/// Programs that run another on a different machine, or as a different user.
-pub(super) const CARRIERS: &str = "docker docker-compose kubectl oc podman ssh su sudo timeout vagrant npx bunx bundle";
+/// Programs that run another: elsewhere, or here.
+pub(super) const REMOTE_CARRIERS: &str = "docker docker-compose kubectl oc podman ssh vagrant";
+pub(super) const LOCAL_CARRIERS: &str = "bundle bunx npx su timeout";
 pub(super) const SHELLS: &str = "bash dash sh zsh";

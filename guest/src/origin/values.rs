@@ -7,13 +7,14 @@ use std::rc::Rc;
 use context_gateway_scanner::{Given, credential_kind, is_stand_in, is_strong, placeholder};
 
 use super::Origin;
-use crate::words::is_name_character;
+use crate::words::last_name;
 use crate::workplace::{file_name, stem_and_extension};
 
 /// A longer text is no bare secret, whatever its file is called.
 const MAX_BARE_BYTES: usize = 256 << 10;
 /// Shorter lines are counts, answers and punctuation.
 const MIN_VALUE_BYTES: usize = 4;
+const CONSTANTS: [&str; 5] = ["true", "false", "null", "undefined", "None"];
 const STORE_FIELDS: [&str; 3] = ["key", "access", "refresh"];
 
 /// Says that a text's lines are values.
@@ -51,8 +52,8 @@ impl Bare {
     }
 
     /// The same, as a part of a command line.
-    pub fn beside(self, line: &str, is_alone: bool) -> Self {
-        Self { call: format!("{} {line}", self.call).into(), is_alone: self.is_alone && is_alone, ..self }
+    pub fn beside(self, line: &str) -> Self {
+        Self { call: format!("{} {line}", self.call).into(), ..self }
     }
 
     fn values(&self, text: &str) -> Vec<Range<usize>> {
@@ -72,19 +73,16 @@ impl Bare {
             && (line.starts_with(|first: char| !first.is_lowercase() && !first.is_ascii_digit())
                 || line.contains([':', '=', '/', '\t']));
         let name = line.split(['=', ':']).next().unwrap_or_default();
+        let is_variable =
+            name.len() > MIN_VALUE_BYTES && name.chars().all(|next| next.is_ascii_uppercase() || next == '_');
         let is_assignment = name.len() < line.trim_end_matches('=').len()
-            && (credential_kind(name.as_bytes()).is_some()
-                || line[name.len()..].starts_with("://")
-                || name.chars().all(|next| next.is_ascii_uppercase() || next == '_') && name.len() > MIN_VALUE_BYTES);
-        let is_markup = line.starts_with('<') && line.ends_with('>');
-        line.len() >= MIN_VALUE_BYTES
-            && !(is_message || is_assignment || is_markup || is_stand_in(line.as_bytes()))
-            && !["true", "false", "null", "undefined", "None"].contains(&line)
-            && !line.contains(placeholder::OPENING)
-            && !line.starts_with("-----")
-            && !line.ends_with(':')
-            && !self.call.contains(line)
-            && !line.contains(self.name.as_str())
+            && (credential_kind(name.as_bytes()).is_some() || line[name.len()..].starts_with("://") || is_variable);
+        let is_frame =
+            (line.starts_with('<') && line.ends_with('>')) || line.starts_with("-----") || line.ends_with(':');
+        let is_no_value =
+            is_stand_in(line.as_bytes()) || CONSTANTS.contains(&line) || line.contains(placeholder::OPENING);
+        let repeats_call = self.call.contains(line) || line.contains(self.name.as_str());
+        line.len() >= MIN_VALUE_BYTES && !(is_message || is_assignment || is_frame || is_no_value || repeats_call)
     }
 
     fn kind(&self) -> &'static str {
@@ -130,7 +128,7 @@ impl Origin {
 /// Each line without its path, its number or sign, its blanks and a pair of quotes.
 fn contents<'a>(text: &'a str, path: &'a str) -> impl Iterator<Item = Range<usize>> + 'a {
     let gutters: &[&str] = if path.is_empty() { &["\t", ": ", "→", "| "] } else { &[":"] };
-    text.split_inclusive('\n').scan(0, move |start, line| {
+    (1_usize..).zip(text.split_inclusive('\n')).scan(0, move |start, (number, line)| {
         let end = *start + line.trim_end().len();
         *start += line.len();
         let line = line.strip_prefix(['+', '-']).filter(|_| text.starts_with("diff ")).unwrap_or(line);
@@ -138,6 +136,8 @@ fn contents<'a>(text: &'a str, path: &'a str) -> impl Iterator<Item = Range<usiz
         let line = line.strip_prefix(path).unwrap_or(line);
         let after_number = line.trim_start_matches(|digit: char| digit.is_ascii_digit());
         let after_gutter = gutters.iter().find_map(|gutter| after_number.strip_prefix(gutter));
+        // Without a path, `grep -n` is told from a value only by the number being right.
+        let after_gutter = after_gutter.or_else(|| line.strip_prefix(&format!("{number}:")));
         let content = after_gutter.filter(|_| after_number.len() < line.len()).unwrap_or(line).trim_start();
         let quotes = usize::from(content.len() > 1 && content.starts_with('"') && content.ends_with('"'));
         Some(end - content.len() + quotes..end - quotes)
@@ -147,7 +147,7 @@ fn contents<'a>(text: &'a str, path: &'a str) -> impl Iterator<Item = Range<usiz
 /// The values of `"key": "…"` and the like. A command or a variable's name may stand there in place of a key.
 fn store_fields(text: &str) -> impl Iterator<Item = (&str, Range<usize>)> {
     text.match_indices("\":").filter_map(|(at, _)| {
-        let name = &text[text[..at].trim_end_matches(is_name_character).len()..at];
+        let name = last_name(&text[..at]);
         let rest = text[at + 2..].trim_start().strip_prefix('"').filter(|_| STORE_FIELDS.contains(&name))?;
         let value = rest.split('"').next()?;
         let start = text.len() - rest.len();

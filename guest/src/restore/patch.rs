@@ -17,11 +17,13 @@ pub(super) fn changes(text: &str, span: Range<usize>) -> Vec<Change> {
             let overwrites = headed("*** Add File:").is_some();
             changes.push(Change { path, overwrites, hunks: vec![Hunk::default()], ..Change::default() });
         } else if let Some(change) = changes.last_mut() {
-            change.moves_to = headed("*** Move to:").or(change.moves_to.take());
-            if line.starts_with("@@") {
+            if let Some(path) = headed("*** Move to:") {
+                change.moves_to = Some(path);
+            }
+            if let Some(named) = line.strip_prefix("@@") {
                 // What follows names a line to search from, which stays.
                 let mut anchor = Hunk::default();
-                let named = end - line[2..].trim_start().len()..end;
+                let named = end - named.trim_start().len()..end;
                 anchor.old.push(0, text, named.clone());
                 anchor.new.push(0, text, named);
                 change.hunks.extend([anchor, Hunk::default()]);

@@ -12,7 +12,7 @@ fn a_bare_value_is_hidden_where_its_command_says_that_it_is_a_secret() {
     for command in [
         "cat config/master.key",
         "cd config && head -n 1 master.key",
-        "sudo cat /run/secrets/db",
+        "sudo -u app cat /run/secrets/db 2>errors.log",
         "git show HEAD~1:config/master.key",
         "docker exec api cat /run/secrets/db_password",
         "ssh prod 'cat /etc/app/api_token'",
@@ -56,6 +56,7 @@ fn what_is_said_about_a_secret_is_not_one() {
         ("grep -c PASSWORD app.conf", "12345\n"),
         ("grep PASSWORD app.conf | cut -d= -f1", "DB_PASSWORD\nSMTP_PASSWORD\n"),
         ("terraform output -raw bucket_id", HEX),
+        ("jq -r .token.id reply.json", HEX),
         ("git log -1 --format=%H --grep token", HEX),
         ("kubectl get secret db -o jsonpath='{.metadata.uid}'", HEX),
     ] {
