@@ -3,7 +3,7 @@
 // other key starts the pause again, back at the first answer.
 
 /** Longer than the gap between two keys of someone who is typing, and shorter than it takes to read the question. */
-const PAUSE_MS = 1000;
+export const PAUSE_MS = 1000;
 
 export type Key = "up" | "down" | "confirm" | "erase" | { text: string };
 

@@ -3,6 +3,7 @@
 import { writeSync } from "node:fs";
 import { isatty } from "node:tty";
 import { isMainThread } from "node:worker_threads";
+import { PAUSE_MS } from "../../core/answer-picker.ts";
 import type { Choice, LabelledChoice, Question, Reply } from "../../core/contract.ts";
 import { orNothing } from "../../core/errors.ts";
 import { type Channel, openChannel, type ToServer, type ToTerminal } from "./channel.ts";
@@ -13,8 +14,7 @@ export const PERMISSION = "context_gateway";
 const STDOUT = 1;
 const STDERR = 2;
 const TOAST_MS = { info: 5000, warning: 15_000 };
-/** For the event of a permission request, which a very quick answer can overtake. */
-const EVENT_DELAY_MS = 200;
+const MAX_HASTY_ANSWERS = 5;
 
 const commandLine = process.argv.slice(2);
 /** `run` answers permission requests itself, and `--auto` does so in any interface. */
@@ -128,18 +128,22 @@ export class User {
     { title, message }: Question,
     choices: LabelledChoice[],
   ): Promise<Choice | undefined> {
-    const before = this.#permissionRequests;
     // A value that is not known cannot be granted, and then the only other answer is to keep its placeholder.
     const yes = choices.find(({ choice }) => choice === "session") ?? choices.at(-1);
     // Some clients show only the permission's name, and others only its patterns.
     const permission = `${PERMISSION}: ${title}\n${message}\nAllowing it means: ${yes?.label}.`;
-    try {
-      await askPermission?.({ permission, patterns: [message], always: [], metadata: {} });
-    } catch {
-      return "no";
+    // OpenCode's dialog opens on "Allow". One that is allowed before it can have been read got a key that was meant
+    // for the prompt, so it is opened again.
+    for (let attempt = 0; attempt < MAX_HASTY_ANSWERS; attempt++) {
+      const [asked, requests] = [performance.now(), this.#permissionRequests];
+      try {
+        await askPermission?.({ permission, patterns: [message], always: [], metadata: {} });
+      } catch {
+        return "no";
+      }
+      // A rule that allows everything raises no request.
+      if (performance.now() - asked >= PAUSE_MS && this.#permissionRequests > requests) return yes?.choice;
     }
-    if (this.#permissionRequests === before) await new Promise((resolve) => setTimeout(resolve, EVENT_DELAY_MS));
-    // A rule that allows everything is no answer.
-    return this.#permissionRequests > before ? yes?.choice : undefined;
+    return undefined;
   }
 }

@@ -17,6 +17,8 @@ export const EDIT_MODEL = { providerID: "completions", modelID: "mock" };
 export const PATCH_MODEL = { providerID: "responses", modelID: "gpt-5-mock" };
 export const THINKING_MODEL = { providerID: "messages", modelID: "claude-mock" };
 
+/** The plugin takes a quicker yes for a key that was meant for the prompt. */
+const READING_MS = 1100;
 const ASK_TOOL = "context_gateway_ask";
 const SWITCHED_OFF = [
   "AUTOUPDATE",
@@ -125,7 +127,10 @@ export class OpenCodeRig extends Rig {
     }
   }
 
-  /** With `isServed: false`, it only writes the settings, for a test that starts OpenCode itself. */
+  /**
+   * With `isServed: false`, it only writes the settings, for a test that starts OpenCode itself. With
+   * `isUserAway`, permission requests are left alone.
+   */
   async open({ isProtected = true, isServed = true, ...options } = {}) {
     this.options = options;
     this.saveSettings({ ...options, ...(!isProtected && { plugins: [] }) });
@@ -175,10 +180,12 @@ export class OpenCodeRig extends Rig {
     const turn = this.inSession("message", { model: this.model, parts });
     const isOver = () => Promise.race([turn.then(() => true), sleep(250, false)]);
     while (!(await isOver())) {
+      if (this.options.isUserAway) continue;
       for (const { id, permission } of await this.api("/permission")) {
         const isAllowed = this.user
           .answer({ text: permission, options: ["No", "For this session"] })
           ?.startsWith("For");
+        if (isAllowed) await sleep(READING_MS);
         // A rejection without a message would end the turn.
         await this.api(`/permission/${id}/reply`, isAllowed ? { reply: "once" } : { reply: "reject", message: "No." });
       }
