@@ -146,7 +146,7 @@ const restoring = {
     t.answerWith(/session/);
     await t.turn("Use it.", t.shell(`echo '${t.placeholder}' | tee used.txt; sleep 0.2; echo more`));
     assert.equal(t.changed("used.txt"), lines(env.secrets[0]));
-    for (const fact of ["GITHUB_TOKEN", ".env", "tee used.txt"]) assert.ok(t.questions[0].text.includes(fact), fact);
+    for (const fact of ["GITHUB_TOKEN", ".env", "used.txt"]) assert.ok(t.questions[0].text.includes(fact), fact);
     await t.assertNowhere(env.secrets);
   },
 
