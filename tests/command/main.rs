@@ -6,6 +6,7 @@ mod interruptions;
 mod page;
 mod readers;
 mod redact;
+mod released;
 mod replay;
 mod report;
 mod scan;

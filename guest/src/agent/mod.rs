@@ -11,6 +11,8 @@ mod pi;
 
 use crate::api::{CallShape, Row};
 use crate::json::Node;
+use crate::tool::canonical_name;
+use crate::words::is_in;
 
 pub(crate) const AGENTS: [&Agent; 5] =
     [&pi::AGENT, &claude_code::AGENT, &opencode::AGENT, &codex::AGENT, &gemini_cli::AGENT];
@@ -84,11 +86,15 @@ pub(crate) enum Role {
 impl Role {
     /// The role of a call. Where an API gives a tool plain text, that text is its one argument.
     pub fn of(tool_name: &str, input: &Node) -> Option<Self> {
-        let name = tool_name.trim();
-        let is_named = |names: &str| names.split(' ').any(|listed| listed.eq_ignore_ascii_case(name));
+        let name = canonical_name(tool_name);
+
         let has = |argument| input.member(argument).is_some();
-        AGENTS.iter().flat_map(|agent| agent.tools).filter(|(names, _)| is_named(names)).map(|(_, role)| *role).find(
-            |role| match *role {
+        AGENTS
+            .iter()
+            .flat_map(|agent| agent.tools)
+            .filter(|(names, _)| is_in(names, &name))
+            .map(|(_, role)| *role)
+            .find(|role| match *role {
                 Self::Read { path } | Self::Write { path, .. } | Self::Edit { path, .. } | Self::Cell { path, .. } => {
                     has(path)
                 }
@@ -97,8 +103,7 @@ impl Role {
                     has(argument) || input.as_str().is_some()
                 }
                 Self::Message => true,
-            },
-        )
+            })
     }
 }
 

@@ -36,7 +36,8 @@ pub(crate) enum Use {
 impl Request {
     /// Reads a stage whose placeholders are masked.
     pub fn of(stage: &Stage) -> Option<Self> {
-        let client = CLIENTS.iter().find(|client| is_in(client.programs, stage.program()))?;
+        let program = stage.program();
+        let client = CLIENTS.iter().find(|client| is_in(client.programs, program))?;
         let mut request = Self::default();
         let literal = |raw: &str| Some(unquote(raw)).filter(|word| !word.expands).map(|word| word.text);
         for word in stage.split().0.iter().filter(|word| !matches!(word.raw, "env" | "time" | "command")) {

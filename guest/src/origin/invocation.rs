@@ -22,9 +22,10 @@ impl Invocation {
     /// The program of a stage, or the one that it has another run.
     pub fn of(stage: &Stage) -> Self {
         let mut words: Vec<String> = stage.split().1.iter().map(|word| word.text()).collect();
-        let is_remote = is_in(REMOTE_CARRIERS, stage.program());
+        let first = stage.program();
+        let is_remote = is_in(REMOTE_CARRIERS, first);
         // A flag in the program's place is one of `sudo` or `env`.
-        if is_remote || is_in(LOCAL_CARRIERS, stage.program()) || stage.program().starts_with('-') {
+        if is_remote || is_in(LOCAL_CARRIERS, first) || first.starts_with('-') {
             let carried = words.iter().skip(1).position(|word| is_understood(file_name(word)));
             words.drain(..carried.map_or(0, |at| at + 1));
         }
@@ -38,12 +39,13 @@ impl Invocation {
 
     /// Whether it is the first of `words`, with each of the others among its arguments.
     pub fn is_like(&self, words: &str) -> bool {
-        let mut words = words.split(' ');
+        let Some(rest) = words.strip_prefix(self.program.as_str()) else { return false };
+        let mut words = rest.split(' ');
         let has = |word: &str| match word.starts_with('-') {
             true => self.has_any_flag(word),
             false => self.arguments.iter().any(|argument| argument == word),
         };
-        words.next() == Some(&self.program) && words.all(has)
+        words.next() == Some("") && words.all(has)
     }
 
     /// The command line that it hands to a shell, or whose output it echoes.

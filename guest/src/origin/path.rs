@@ -27,18 +27,21 @@ const ILLUSTRATION_WORDS: &str =
 pub(super) fn secret_name<'a>(path: &'a str, workplace: &Workplace) -> Option<&'a str> {
     let name = file_name(path);
     let (stem, extension) = stem_and_extension(path);
-    let lower_case = name.trim_start_matches('.').to_ascii_lowercase();
-    let words = of_name(stem);
-    let is_companion = extension.is_empty() && words.last().is_some_and(|last| is_in(PUBLIC_ENDINGS, last));
-    let is_public = is_in(PUBLIC_NAMES, &stem.to_ascii_lowercase()) || words.iter().any(|word| word.starts_with("pub"));
-    if is_companion || is_public {
-        return None;
-    }
-    // A mounted secret may be a folder of files, one for each of its keys.
-    let mut folders = workplace.in_project(path).unwrap_or(path).rsplit('/').skip(1).take(2);
-    let is_named = credential_kind(stem.as_bytes()).is_some() || folders.any(|folder| is_in(SECRET_FOLDERS, folder));
+    let is_named = || {
+        // A mounted secret may be a folder of files, one for each of its keys.
+        let mut folders = workplace.in_project(path).unwrap_or(path).rsplit('/').skip(1).take(2);
+        folders.any(|folder| is_in(SECRET_FOLDERS, folder)) || credential_kind(stem.as_bytes()).is_some()
+    };
+    let is_public = || {
+        let words = of_name(stem);
+        let is_companion = extension.is_empty() && words.last().is_some_and(|last| is_in(PUBLIC_ENDINGS, last));
+        is_companion
+            || is_in(PUBLIC_NAMES, &stem.to_ascii_lowercase())
+            || words.iter().any(|word| word.starts_with("pub"))
+    };
     let is_plain = extension.is_empty() || is_in(PLAIN_EXTENSIONS, &extension);
-    (is_in(SECRET_EXTENSIONS, &extension) || is_in(SECRET_NAMES, &lower_case) || (is_plain && is_named)).then_some(name)
+    let is_listed = is_in(SECRET_EXTENSIONS, &extension) || is_in(SECRET_NAMES, name.trim_start_matches('.'));
+    ((is_listed || (is_plain && is_named())) && !is_public()).then_some(name)
 }
 
 /// Whether it is a file in which an agent keeps its logins.
