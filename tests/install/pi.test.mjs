@@ -16,7 +16,7 @@ const TARBALL = path.join(ROOT, `dist/context-gateway-pi-${version}.tgz`);
 
 const BUILD_PROGRAMS = ["npm", "cargo", "rustc", "rustup", "micromamba", "cc", "gcc", "as", "ld"];
 const BUILD_VARIABLES =
-  /^(npm_config_(registry|userconfig|cache)$|CARGO_|RUSTUP_|CONTEXT_GATEWAY_BUILD_CACHE$|(https?|no)_proxy$|SSL_CERT_|NODE_EXTRA_CA_CERTS$)/i;
+  /^(npm_config_(registry|userconfig|cache|offline)$|CARGO_|RUSTUP_|CONTEXT_GATEWAY_BUILD_CACHE$|(https?|no)_proxy$|SSL_CERT_|NODE_EXTRA_CA_CERTS$)/i;
 
 async function startRig(t, pi) {
   const rig = new PiRig(pi);
@@ -36,9 +36,14 @@ const BUILD_ENV = {
 
 /** A build needs a compiler, a linker and what they call, so those are linked to the rig's PATH. */
 function install(rig, source, env = {}) {
+  // The build finds the toolchain in its own cache by itself, together with that toolchain's linker.
+  const cache = process.env.CONTEXT_GATEWAY_BUILD_CACHE;
+  const folders = process.env.PATH.split(path.delimiter);
+  const outsideCache = folders.filter((folder) => !cache || !folder.startsWith(cache));
   for (const name of BUILD_PROGRAMS) {
-    const folders = process.env.PATH.split(path.delimiter);
-    const program = folders.map((folder) => path.resolve(folder, name)).find(fs.existsSync);
+    const program = (name === "npm" ? folders : outsideCache)
+      .map((folder) => path.resolve(folder, name))
+      .find(fs.existsSync);
     if (program && !fs.existsSync(path.join(rig.bin, name))) rig.link(name, program);
   }
   return rig.run(["install", source], { ...BUILD_ENV, ...env });
