@@ -3,6 +3,7 @@
 Each figure is the best of several runs, and each target is a ratio of figures from this one run.
 """
 
+import json
 import os
 import shutil
 import subprocess
@@ -20,6 +21,7 @@ MB = 1_000_000
 RUNS = 7
 # The smaller of the two sizes holds 100,000 secrets.
 SHAPE_BYTES = 4_100_000
+KIND_BYTES = 50 * MB
 
 Command = Sequence[str | Path]
 
@@ -63,14 +65,45 @@ class Bench:
         self.missed += not is_met
         print(f"  {label:<32}{figures}{'' if is_met else '   MISSED'}", flush=True)
 
+    def scan_by_kingfisher(self, path: Path) -> float:
+        options = "--no-update-check scan --no-validate --git-history none -j 1".split()
+        # 200 means that it found something.
+        return self.seconds([self.kingfisher, *options, path], statuses=(0, 200))
+
     def against_kingfisher(self, samples: dict[str, tuple[Path, float]]) -> None:
         print("redact against Kingfisher, each on one thread")
-        options = "--no-update-check scan --no-validate --git-history none -j 1".split()
         for label, (path, target) in samples.items():
-            # 200 means that it found something.
-            ours, theirs = self.redact(path), self.seconds([self.kingfisher, *options, path], statuses=(0, 200))
+            ours, theirs = self.redact(path), self.scan_by_kingfisher(path)
             figures = f"{ours * 1e3:7.1f} ms against {theirs * 1e3:5.0f} ms: {theirs / ours:5.1f}x (target {target}x)"
             self.show(label, figures, theirs / ours >= target)
+
+    def per_byte(self, ordinary: bytes) -> None:
+        print("The same per byte, start-up taken off")
+        empty = self.file("empty.txt", b"")
+        our_start_up, their_start_up = self.redact(empty), self.scan_by_kingfisher(empty)
+        for label, kind in shapes.text_kinds(ordinary).items():
+            path = self.file("kind.txt", kind(KIND_BYTES))
+            ours, theirs = self.redact(path) - our_start_up, self.scan_by_kingfisher(path) - their_start_up
+            size, target = path.stat().st_size, 2.5 if label == "source" else 1
+            times = f"{ours / size * 1e9:7.2f} ns against {theirs / size * 1e9:5.2f} ns"
+            self.show(label, f"{times}: {theirs / ours:5.1f}x (target {target}x)", theirs / ours >= target)
+
+    def circumstances(self, ordinary: Path) -> None:
+        print("What ordinary circumstances cost, as whole processes")
+
+        def show(label: str, cost: float, target: float) -> None:
+            self.show(label, f"{cost:7.2f}x (target {target}x)", cost <= target)
+
+        session = shapes.session(ordinary.read_bytes())(10 * MB).replace(b"<SECRET:", b"<secret:")
+        recalling = session.replace(b"DB_PASSWORD=", b"<SECRET:password:0123456789ab> DB_PASSWORD=", 1)
+        plain, recalled = (self.seconds([self.gateway, "replay", self.file("s", text)]) for text in (session, recalling))
+        show("a placeholder in the history", recalled / plain, 1.5)
+
+        prefixes = (f"{word}{number}_" for word in ("acme", "corp", "zeta", "int-") for number in range(8))
+        rules = [{"kind": "in-house", "pattern": f"{prefix}[a-z0-9]{{24}}"} for prefix in prefixes]
+        config = self.file("rules.jsonc", json.dumps({"firewall": {"rules": rules}}).encode())
+        with_rules = self.seconds([self.gateway, "redact", "--config", config], ordinary)
+        show("32 rules with prefixes", with_rules / self.redact(ordinary), 2)
 
     def scaling(self, ordinary: bytes) -> None:
         print(
@@ -121,7 +154,9 @@ def main() -> int:
         bench = Bench(gateway, kingfisher, Path(folder))
         small, large = (ordinary_text(size, bench.scratch / f"{size}.txt") for size in (20, 100))
         empty = bench.file("empty.txt", b"")
-        bench.against_kingfisher({"empty input": (empty, 20), "20 MB": (small, 5), "100 MB": (large, 2.5)})
+        bench.against_kingfisher({"empty input": (empty, 20), "20 MB": (small, 10), "100 MB": (large, 5)})
+        bench.per_byte(large.read_bytes())
+        bench.circumstances(small)
         bench.scaling(large.read_bytes())
         bench.memory(large)
     print(f"{bench.missed} targets missed")

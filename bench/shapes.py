@@ -4,6 +4,7 @@ import base64
 import json
 import random
 import string
+import uuid
 from collections.abc import Callable
 from urllib.parse import quote
 
@@ -48,6 +49,46 @@ def session(ordinary: bytes) -> Shape:
         return "".join(f"{json.dumps(entry, separators=(',', ':'))}\n" for entry in entries).encode()
 
     return make
+
+
+def json_logs(size: int) -> bytes:
+    draw = random.Random(size)
+
+    def line() -> str:
+        entry = {
+            "time": f"2026-03-{draw.randint(10, 28)}T{draw.randint(10, 23)}:{draw.randint(10, 59)}:07.{draw.randint(100, 999)}Z",
+            "level": draw.choice(["info", "warn", "error"]),
+            "request_id": str(uuid.UUID(int=draw.getrandbits(128))),
+            "trace_id": draw.randbytes(16).hex(),
+            "path": f"/api/v2/{draw.choice(['orders', 'users', 'auth/session', 'keys'])}/{draw.randint(1, 99999)}?q=a%20b",
+            "user": f"u{draw.randint(1, 9999)}@corp.test",
+            "msg": draw.choice(['cache miss for key "cart"', "token refreshed", "timed out\nretrying", "done"]),
+        }
+        return json.dumps(entry) + "\n"
+
+    return "".join(line() for _ in range(size // 250)).encode()
+
+
+def lock_file(size: int) -> bytes:
+    draw = random.Random(size)
+
+    def package() -> str:
+        digest = base64.b64encode(draw.randbytes(64)).decode()
+        fields = {"version": f"1.{draw.randint(0, 40)}.0", "integrity": f"sha512-{digest}", "dev": True}
+        return f'"node_modules/pkg-{draw.randbytes(3).hex()}": {json.dumps(fields, indent=4)},\n'
+
+    return "".join(package() for _ in range(size // 190)).encode()
+
+
+def text_kinds(ordinary: bytes) -> dict[str, Shape]:
+    """What agents read."""
+    return {
+        "source": lambda size: ordinary[:size],
+        "JSON logs": json_logs,
+        "sessions": session(ordinary),
+        "lock file": lock_file,
+        "wrapped base64": lambda size: base64.encodebytes(random.Random(size).randbytes(size * 57 // 77)),
+    }
 
 
 def text_shapes(ordinary: bytes) -> dict[str, Shape]:

@@ -42,7 +42,10 @@ fn frequency(byte: u8) -> u32 {
 /// How often text passes a share that allows these sets of low bits, in arbitrary units.
 fn passes(sets: [u16; FRAGMENT], nibble_frequencies: &[u64; 16]) -> u64 {
     let of_set = |set: u16| {
-        (0..16).filter(|nibble| set >> nibble & 1 == 1).map(|nibble| nibble_frequencies[nibble]).sum::<u64>()
+        (set.trailing_zeros() as usize..16 - set.leading_zeros() as usize)
+            .filter(|nibble| set >> nibble & 1 == 1)
+            .map(|nibble| nibble_frequencies[nibble])
+            .sum::<u64>()
     };
     sets.into_iter().map(of_set).product()
 }
@@ -103,14 +106,20 @@ impl<T> Needles<T> {
     /// Calls `visit` with the span and meaning of each needle whose fragment starts at `position`.
     #[inline]
     pub fn at<'a>(&'a self, text: &[u8], position: usize, mut visit: impl FnMut(std::ops::Range<usize>, &'a T)) {
-        let mut candidates = self.with_fragment(std::array::from_fn(|place| text.at(position + place)));
+        let fragment = text[position..]
+            .first_chunk()
+            .copied()
+            .unwrap_or_else(|| std::array::from_fn(|place| text.at(position + place)));
+        let mut candidates = self.with_fragment(fragment);
         while candidates != 0 {
-            for needle in self.needles.iter().skip(candidates.trailing_zeros() as usize).step_by(64) {
-                if let Some(start) = position.checked_sub(needle.offset)
-                    && text[start..].up_to(needle.text.len()).eq_ignore_ascii_case(&needle.text)
-                {
-                    visit(start..start + needle.text.len(), &needle.meaning);
+            let mut index = candidates.trailing_zeros() as usize;
+            while let Some(needle) = self.needles.get(index) {
+                let span = position.wrapping_sub(needle.offset)..position + needle.text.len() - needle.offset;
+                let is_alike = |(byte, sought): (&u8, &u8)| byte.eq_ignore_ascii_case(sought);
+                if text.get(span.clone()).is_some_and(|found| found.iter().zip(&needle.text).all(is_alike)) {
+                    visit(span, &needle.meaning);
                 }
+                index += 64;
             }
             candidates &= candidates - 1;
         }

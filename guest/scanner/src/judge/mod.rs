@@ -15,7 +15,7 @@ use crate::knowledge::lexicon::{self, Role, Sense};
 use crate::syntax::{Candidate, Form, Verdict};
 use crate::text::escape::Escaping;
 use crate::text::looks::{Looks, SAMPLE_BYTES, is_shouted, is_uuid};
-use crate::text::{HEX, Text, base64, words};
+use crate::text::{ALPHANUMERIC, HEX, Text, base64, words};
 
 /// What a value can show for itself, from the least to the most.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -40,10 +40,10 @@ use Showing::{Jumbled, MadeUp, Mixed, Never, Random, Words};
 const DEMANDS: [[(Showing, usize); 5]; 5] = [
     // Data         Quoted         Bare           Loose          Near
     [(Words, 4),    (Words, 4),    (Words, 6),    (MadeUp, 6),   (Mixed, 8)],    // Password
-    [(Words, 6),    (Words, 8),    (MadeUp, 6),   (Mixed, 8),    (Random, 16)],  // Secret
+    [(Words, 6),    (Words, 8),    (MadeUp, 6),   (Mixed, 8),    (Random, 12)],  // Secret
     [(MadeUp, 8),   (MadeUp, 8),   (Mixed, 8),    (Random, 10),  (Random, 16)],  // Token
-    [(Random, 12),  (Random, 12),  (Random, 16),  (Random, 16),  (Jumbled, 20)], // Weak
-    [(Jumbled, 20), (Random, 20),  (Jumbled, 20), (Jumbled, 24), (Never, 0)],    // Faint
+    [(Random, 10),  (Random, 10),  (Random, 12),  (Random, 16),  (Jumbled, 16)], // Weak
+    [(Random, 20),  (Random, 20),  (Random, 20),  (Jumbled, 24), (Never, 0)],    // Faint
 ];
 
 /// No value under this is remembered, and none that is only words.
@@ -51,9 +51,11 @@ const SHORTEST_STRONG: usize = 8;
 /// A number is a secret by its looks from this many digits on.
 const LONG_NUMBER: usize = 16;
 
+/// No word of a program is this long without a sign between its parts.
+const LONG_WORD: usize = 18;
 const COMMIT_DIGITS: usize = 40;
 /// Under a faint name, what is longer than this is data.
-const LONGEST_KEY: usize = 200;
+const LONGEST_KEY: usize = 128;
 
 /// Decides whether a candidate is to be hidden.
 pub(crate) fn verdict(candidate: &Candidate) -> Verdict {
@@ -114,7 +116,7 @@ fn is_digest(value: &[u8], looks: Looks, candidate: &Candidate) -> bool {
     };
     looks.is_hex
         && match candidate.name.kind {
-            _ if candidate.form == Form::Near => value.len() == COMMIT_DIGITS,
+            _ if candidate.form == Form::Near => matches!(value.len(), COMMIT_DIGITS | 64),
             _ if candidate.form == Form::Loose && is_headed() => true,
             "secret-key" => matches!(value.len(), 16 | COMMIT_DIGITS) && !looks.has_lower,
             kind => {
@@ -135,16 +137,22 @@ fn showing(value: &[u8], looks: Looks, candidate: &Candidate) -> Showing {
             Words
         };
     }
+    let is_sure = if is_password {
+        candidate.form <= Form::Bare
+    } else {
+        candidate.form <= Form::Quoted && ALPHANUMERIC.has_all(value) && value.len() >= 12
+    };
+    let is_long_word =
+        candidate.form <= Form::Quoted && value.len() >= LONG_WORD && value.iter().all(u8::is_ascii_lowercase);
     // A short name with an abbreviation in it can reach the mark too.
-    let is_telling =
-        looks.digits > 0 || looks.has_symbol || looks.is_very_random() || is_password && candidate.form < Form::Loose;
+    let is_telling = looks.digits > 0 || looks.has_symbol || looks.is_very_random() || value.ends_with(b"=") || is_sure;
     if looks.is_random()
         && is_telling
         && (looks.is_very_random() || !wording::is_term(value))
         && !(looks.has_both_cases() && wording::is_spelled(value))
     {
         if looks.has_both_cases() { Jumbled } else { Random }
-    } else if wording::is_made_up(value, looks) || is_password && wording::is_joined_passphrase(value) {
+    } else if wording::is_made_up(value, looks) || is_password && wording::is_joined_passphrase(value) || is_long_word {
         if looks.has_both_cases() || !looks.is_ascii { Mixed } else { MadeUp }
     } else {
         Words
@@ -155,12 +163,12 @@ fn showing(value: &[u8], looks: Looks, candidate: &Candidate) -> Showing {
 fn is_identifier(value: &[u8], looks: Looks, candidate: &Candidate) -> bool {
     let is_word =
         |piece: &&[u8]| piece.len() >= 3 && piece.iter().all(u8::is_ascii_alphabetic) && Looks::of(piece).is_wordy();
-    let words = value.split(|byte| b"-_/:#.".contains(byte)).take_while(is_word).count();
+    let words = value.split(|byte| b"-_/:#.".has(*byte)).take_while(is_word).count();
     let is_faint = candidate.name.sense == Sense::Faint || candidate.form == Form::Near;
     let is_noise = looks.has_symbol && looks.is_very_random() && words == 0;
     is_uuid(value) && (candidate.form >= Form::Loose && candidate.name.sense > Sense::Password || is_faint)
         || !candidate.name.is_shouted
-            && (words >= 2 || words == 1 && (is_faint || value.iter().any(|byte| b":#".contains(byte))))
+            && (words >= 2 || words == 1 && (is_faint || value.iter().any(|byte| b":#".has(*byte))))
         || candidate.name.sense == Sense::Faint
             && !is_noise
             && (value.len() > LONGEST_KEY || base64::content(value) == base64::Content::Text)

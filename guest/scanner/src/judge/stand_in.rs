@@ -74,12 +74,18 @@ fn is_reference(value: &[u8], looks: Looks) -> bool {
         let name = &value[sigil + 1..IDENTIFIER.end(value, sigil + 1)];
         let is_whole = sigil == 0 && (name.len() + 1 == value.len() || !looks.is_random());
         let is_made_up = name.last().is_some_and(u8::is_ascii_digit) && looks.has_both_cases();
-        is_whole && !Looks::of(name).is_random() && !is_made_up && !looks.is_very_random()
+        let is_indexed = sigil == 0
+            && name.len() > 2
+            && name.iter().all(u8::is_ascii_lowercase)
+            && matches!(value.rest(name.len() + 1), [b'[', b'\'' | b'"' | b'$', ..] | [b'-', b'>', ..]);
+        is_indexed
+            || is_whole && !Looks::of(name).is_random() && !is_made_up && !looks.is_very_random()
             || name.len() > 5 && name.contains(&b'_') && is_name(name) && !looks.is_very_random()
     };
-    let starts_with_sigil = b"%@&*!:?\\#+,.)<{[".contains(&value.at(0)) && looks.digits < 2 && looks.bits < 8;
-    let is_format = ["%s", "%v", "%d", "%q", "%r"].iter().any(|slot| value.holds(slot)) && looks.bits < 12;
-    is_enclosed && !looks.is_random()
+    let starts_with_sigil = b"%@&*!:?\\#+,.)<{[".has(value.at(0)) && looks.digits < 2 && looks.bits < 8;
+    let slots = value.array_windows().filter(|pair| matches!(pair, [b'%', b's' | b'v' | b'd' | b'q' | b'r'])).count();
+    let is_format = slots > 0 && (looks.bits < 12 || slots > 1 && looks.digits == 0);
+    is_enclosed && (!looks.is_random() || !looks.has_both_cases() && value.len() < 20 && looks.digits < 5)
         || starts_with_sigil
         || is_format
         || memchr::memchr_iter(b'$', value).any(is_variable)
@@ -91,8 +97,9 @@ fn is_structure(value: &[u8], looks: Looks) -> bool {
     const SIGNS: [&str; 11] = ["[a-z", "[A-Z", "[0-9", "a-z]", "0-9]", "\\d{", "\\w+", "\\s*", "(?=.", "\":\"", "\": "];
     let is_word = |piece: &[u8]| lexicon::is(&piece[..ALPHANUMERIC.end(piece, 0)], Role::Setting);
     value.starts_with(b"-----")
+        || matches!(value, [b'/', b'(' | b'^', rest @ ..] if rest.holds(")/") || rest.holds("$/") || rest.holds(")|(") || rest.holds("/g"))
         || SIGNS.iter().any(|sign| value.holds(sign))
-        || value.trim_ascii_end().contains(&b'\n') && !looks.is_very_random()
+        || value.trim_ascii_end().contains(&b'\n') && (looks.has_blank || !looks.is_very_random())
         || value.contains(&b'|') && value.split(|&byte| byte == b'|').any(is_word) && !looks.is_very_random()
 }
 
@@ -130,11 +137,34 @@ pub(super) fn is_location(value: &[u8], looks: Looks) -> bool {
     };
     let is_tag = &value[last..] == b"latest" || (1..=3).contains(&(value.len() - last)) && value[last].is_ascii_digit();
     let has_scheme = |at: usize| at >= 2 && value[at - 2..at].iter().all(u8::is_ascii_alphanumeric);
+    let attribute = &value.rest(scheme.len() + 1)[..NAME.end(value.rest(scheme.len() + 1), 0)];
+    let has_query = !looks.has_upper
+        && !looks.is_very_random()
+        && value
+            .position_of("?")
+            .is_some_and(|at| value.at(NAME.end(value, at + 1)) == b'=' && NAME.end(value, at + 1) > at + 4);
+    let is_mail_address = looks.digits == 0
+        && !looks.has_upper
+        && value.position_of("@").is_some_and(|at| {
+            at > 1
+                && NAME.has_all(&value[..at])
+                && NAME.has_all(&value[at + 1..])
+                && last > at + 3
+                && value.before(last) == b'.'
+        });
+    let has_attributes = value.at(scheme.len()) == b':'
+        && scheme.len() > 3
+        && !looks.has_upper
+        && value.at(scheme.len() + 1 + attribute.len()) == b'='
+        && words(attribute).any(|word| lexicon::is(word, Role::About));
     value.position_of("://").is_some_and(has_scheme)
+        || has_attributes
+        || has_query
+        || is_mail_address
         || value.at(scheme.len()) == b':' && scheme.at(0).is_ascii_lowercase() && lexicon::is(scheme, Role::Store)
         || value.before(last) == b'.'
             && (lexicon::is(&value[last..], Role::Extension) || &value[last..] == b"key")
-            && !looks.has_symbol
+            && (!looks.has_symbol || looks.digits == 0 && !looks.has_upper)
         || value.before(last) == b':' && is_tag && !looks.has_upper && !looks.is_random()
         || memchr::memchr2(b'/', b'\\', value).is_some() && is_path()
 }

@@ -3,7 +3,7 @@
 use crate::knowledge::lexicon::{self, Entry, Role, Sense};
 use crate::syntax::{Candidate, Form, Verdict};
 use crate::text::looks::{Looks, SYMBOL, is_shouted};
-use crate::text::{ALPHANUMERIC, Class, IDENTIFIER, Text, words};
+use crate::text::{ALPHANUMERIC, Class, IDENTIFIER, QUOTE, Text, words};
 
 /// A recovery phrase has this many words at least, and may have any word among them.
 const RECOVERY_WORDS: usize = 12;
@@ -53,19 +53,19 @@ pub(super) fn is_made_up(value: &[u8], looks: Looks) -> bool {
     let ends_in_number =
         number < core && (value.before(number).is_ascii_alphabetic() || looks.has_both_cases() && core - number > 1);
     let has_digit_for_letter =
-        value.array_windows().any(|[a, b, c]| a.is_ascii_lowercase() && b"0134".contains(b) && c.is_ascii_lowercase());
+        value.array_windows().any(|[a, b, c]| a.is_ascii_lowercase() && b"0134".has(*b) && c.is_ascii_lowercase());
     let is_scrambled =
         looks.digits > 0 && looks.has_upper && !looks.is_wordy() && (looks.digits > 1 || looks.bits >= 8);
-    let starts_with_number = value.at(1).is_ascii_digit() && value[0].is_ascii_digit() && ALPHANUMERIC.has_all(value);
+    let has_number = looks.digits > 1 && ALPHANUMERIC.has_all(value);
     // `password2` is a variable, and `hunter2` is not.
     let is_variable = looks.digits == 1 && mentions_credential(value);
     let is_constant =
         !looks.has_lower && value.contains(&b'_') || looks.digits == 1 && !looks.has_upper && value.contains(&b'-');
     let has_symbol = SYMBOL.has_any(&value[1..])
         && (looks.digits > 0 || !mentions_credential(value) && ALPHANUMERIC.has(value[value.len() - 1]));
-    let is_member = value.iter().any(|byte| b".:/".contains(byte)) && (mentions_credential(value) || !looks.has_upper);
+    let is_member = value.iter().any(|byte| b".:/".has(*byte)) && (mentions_credential(value) || !looks.has_upper);
     has_symbol
-        || (ends_in_number || numbers > 1 || has_digit_for_letter || is_scrambled || starts_with_number)
+        || (ends_in_number || numbers > 1 || has_digit_for_letter || is_scrambled || has_number)
             && !is_variable
             && !is_constant
             && !is_member
@@ -83,7 +83,7 @@ pub(super) fn is_joined_passphrase(value: &[u8]) -> bool {
 /// A call, a member, an index, a generic type or an operation.
 pub(super) fn is_expression(value: &[u8], looks: Looks) -> bool {
     static NEVER_IN_CODE: Class = Class::of("#^~`\\");
-    let start = value.forward(0, |byte| b"&*!-([{.$@".contains(&byte));
+    let start = value.forward(0, |byte| b"&*!-([{.$@".has(byte));
     let end = IDENTIFIER.end(value, start);
     let continues = matches!(
         value.rest(end),
@@ -101,6 +101,10 @@ pub(super) fn is_expression(value: &[u8], looks: Looks) -> bool {
         !Looks::of(name).is_random()
             && (!name.at(0).is_ascii_digit() || name.len() < 3 || name.iter().all(u8::is_ascii_digit))
     };
+    let is_known_call = value.at(end) == b'('
+        && words(&value[start..end])
+            .any(|word| word.len() > 1 && !lexicon::entry(word).is_unknown() && word.len() + 1 >= (end - start).min(4))
+        && (looks.digits < 3 || QUOTE.has(value.at(end + 1)));
     let is_long_name = end - start >= 4 && Looks::of(&value[start..end]).bits < 0;
     let is_qualified = is_long_name && value.iter().filter(|&&byte| byte == b'.').count() > 1 && value.at(end) == b'.';
     let member = &value[end..IDENTIFIER.end(value, end + 1).min(value.len())];
@@ -110,12 +114,25 @@ pub(super) fn is_expression(value: &[u8], looks: Looks) -> bool {
         && Looks::of(member).is_wordy()
         && value.at(end + member.len()) == b'(';
     is_method
+        || is_known_call
         || is_long_name && value[0] == b'(' && !looks.is_very_random()
         || is_qualified && !looks.is_very_random()
         || (continues || start > 0 && looks.digits == 0)
             && (!looks.is_random() || is_long_name && !looks.is_very_random())
             && !NEVER_IN_CODE.has_any(value)
             && value.split(|&byte| !IDENTIFIER.has(byte)).all(is_name)
+}
+
+/// Whether most of the last few lines end in a string that starts with a capital, as in a file of messages.
+fn is_among_labels(above: &[u8]) -> bool {
+    let is_label = |line: &&[u8]| {
+        line.array_windows().any(|&[lead, quote, first, second]| {
+            b"=:> ".has(lead)
+                && QUOTE.has(quote)
+                && (first.is_ascii_uppercase() && !second.is_ascii_uppercase() || !first.is_ascii())
+        })
+    };
+    above.rsplit(|&byte| byte == b'\n').take(6).filter(is_label).count() >= 3
 }
 
 /// Judges a value that shows nothing but words, in a place where words can be a password.
@@ -130,8 +147,29 @@ pub(super) fn plain_words(value: &[u8], looks: Looks, candidate: &Candidate) -> 
     let is_known =
         |word: &[u8]| word.len() < 3 || is_vocabulary(lexicon::entry(word)) || lexicon::is(word, Role::Technical);
     let is_term = is_term(value);
-    if words(value).all(is_known) && (looks.digits < 2 || is_term) || is_term && candidate.form == Form::Bare {
+    if words(value).all(is_known) && (looks.digits < if candidate.form == Form::Data { 1 } else { 2 } || is_term)
+        || is_term && candidate.form == Form::Bare
+    {
         return Err("a setting, a type or a label");
+    }
+    let letters = |text: &[u8]| {
+        text.iter().filter(|byte| byte.is_ascii_alphanumeric()).map(u8::to_ascii_lowercase).collect::<Vec<_>>()
+    };
+    let is_echo = letters(value)
+        .strip_prefix(&letters(candidate.label)[..])
+        .is_some_and(|rest| rest.is_empty() || lexicon::is(rest, Role::About));
+    if is_echo
+        || looks.has_both_cases()
+            && words(value).next().is_some_and(|word| word.len() > 2 && lexicon::is(word, Role::Function))
+    {
+        return Err("a setting, a type or a label");
+    }
+    if value[0].is_ascii_uppercase()
+        && value[1..].iter().all(u8::is_ascii_lowercase)
+        && !is_variable
+        && is_among_labels(candidate.above)
+    {
+        return Err("a translation");
     }
     let is_joined = !ALPHANUMERIC.has_all(value);
     let has_setting = || {
@@ -169,10 +207,13 @@ pub(super) fn phrase(value: &[u8], looks: Looks, candidate: &Candidate) -> Verdi
     let longest_word = pieces().filter(|piece| Looks::of(piece).is_wordy()).map(<[u8]>::len).max().unwrap_or(0);
     let is_noise = looks.is_very_random() && looks.bits as usize >= value.len().min(64) && longest_word < 8;
     let is_grouped = count >= 3
-        && pieces().all(|piece| piece.len() == value.len() / count && ALPHANUMERIC.has_all(piece))
+        && pieces().all(|piece| piece.len() > 2 && piece.len() == value.len() / count && ALPHANUMERIC.has_all(piece))
         && looks.bits > 0;
     if is_noise && candidate.form <= Form::Quoted || is_grouped && telling <= 1 {
         return Ok(());
+    }
+    if value.holds("   ") {
+        return Err("columns");
     }
     let is_plain = |piece: &[u8]| ALPHANUMERIC.has_all(&piece[..piece.backward(piece.len(), |byte| SYMBOL.has(byte))]);
     let is_recovery = count >= RECOVERY_WORDS && telling * 3 <= count && !looks.has_upper && pieces().all(is_plain);

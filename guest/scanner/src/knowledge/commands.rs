@@ -14,6 +14,8 @@ pub(crate) struct Flag {
     companions: Vec<&'static str>,
     /// The value is only ever glued to the flag.
     pub is_attached: bool,
+    /// The value comes through a pipe.
+    pub is_piped: bool,
     /// The value is a user and a password, with one of these between them.
     pub login_separators: &'static [u8],
     /// The flag has other meanings too.
@@ -26,7 +28,8 @@ static FLAGS: LazyLock<Vec<Flag>> = LazyLock::new(|| {
         spellings: row.list("flags").collect(),
         companions: row.list("with").collect(),
         is_attached: row.field("value") == "attached",
-        login_separators: row.field("login").as_bytes(),
+        is_piped: row.field("value") == "piped",
+        login_separators: if row.field("login") == "blank" { b" " } else { row.field("login").as_bytes() },
         is_doubtful: row.field("certainty") == "doubtful",
     };
     rows(COMMANDS).map(flag).collect()
@@ -50,7 +53,7 @@ pub(crate) fn flags(word: &[u8]) -> impl Iterator<Item = (&'static Flag, usize)>
         let is_there = |spelling: &&&str| {
             spelling.as_bytes().get(1) == word.get(1)
                 && word.starts_with(spelling.as_bytes())
-                && (spelling.len() == 2 || matches!(word.get(spelling.len()), Some(b' ' | b'=' | b'"' | b'\'')))
+                && (spelling.len() == 2 || matches!(word.get(spelling.len()), Some(b' ' | b'=' | b':' | b'"' | b'\'')))
         };
         flag.spellings.iter().find(is_there).map(|spelling| (flag, spelling.len()))
     })

@@ -19,7 +19,7 @@ pub(crate) enum Cue {
     Offset,
 }
 
-const SYNTAX: [(&str, Cue); 9] = [
+const SYNTAX: [(&str, Cue); 10] = [
     ("@", Cue::At),
     ("-", Cue::Flag),
     ("\\u", Cue::Escape),
@@ -27,6 +27,7 @@ const SYNTAX: [(&str, Cue); 9] = [
     ("432:", Cue::Port),
     ("*:*:", Cue::Port),
     ("/p", Cue::Flag),
+    ("/use", Cue::Flag),
     ("sig=", Cue::Name),
     ("0000", Cue::Offset),
 ];

@@ -33,7 +33,7 @@ struct Index {
     /// The first two bytes of each anchor with the index of its format, in order.
     by_start: Vec<([u8; 2], u16)>,
     /// A bit for the hash of the first three bytes of each anchor, or for an anchor of two, of any three that start so.
-    starts: [u64; 256],
+    starts: [u64; 1024],
     /// The formats whose anchor lies a fixed way into the token, with that way and its first byte.
     inner: Vec<(usize, u8, u16)>,
     /// The formats that are nothing but random characters.
@@ -44,7 +44,7 @@ static INDEX: LazyLock<Index> = LazyLock::new(|| {
     let mut index = Index {
         formats: Vec::new(),
         by_start: Vec::new(),
-        starts: [0; 256],
+        starts: [0; 1024],
         inner: Vec::new(),
         unanchored: Vec::new(),
     };
@@ -72,15 +72,21 @@ static INDEX: LazyLock<Index> = LazyLock::new(|| {
 });
 
 fn start_slot(first: u8, second: u8) -> usize {
-    usize::from(first.wrapping_mul(37).wrapping_add(second))
+    (usize::from(first) * 73 + usize::from(second)) % 1024
 }
 
 impl Index {
+    #[inline(always)]
+    fn may_start(&self, text: &[u8]) -> bool {
+        text.first_chunk()
+            .is_some_and(|&[first, second, third]| self.starts[start_slot(first, second)] >> (third & 63) & 1 == 1)
+    }
+
     /// The formats whose anchor is at `position`.
     #[inline]
     fn anchored_at<'a>(&'a self, text: &'a [u8], position: usize) -> impl Iterator<Item = &'a Format> {
         let start = [text.at(position), text.at(position + 1)];
-        let may_start = self.starts[start_slot(start[0], start[1])] >> (text.at(position + 2) & 63) & 1 == 1;
+        let may_start = self.may_start(text.rest(position));
         let candidates =
             if may_start { &self.by_start[self.by_start.partition_point(|entry| entry.0 < start)..] } else { &[] };
         let formats = candidates
@@ -119,13 +125,27 @@ pub fn vendor(kind: &str, value: &[u8]) -> Option<Vendor> {
 /// Whether `run` starts as some token does.
 #[inline]
 pub(crate) fn has_prefix(run: &[u8]) -> bool {
+    INDEX.may_start(run) && has_anchor(run)
+}
+
+#[inline(never)]
+fn has_anchor(run: &[u8]) -> bool {
     INDEX.anchored_at(run, 0).next().is_some()
 }
 
-/// Whether all of `token` has a format, and is not only the start of one.
-pub(crate) fn is_whole(token: &[u8]) -> bool {
-    let mut formats = INDEX.anchored_at(token, 0).peekable();
-    formats.peek().is_none() || formats.any(|format| format.layout.match_at(token, 0).is_ok())
+/// Whether `run` is a package's digest, as lock files write it.
+#[inline]
+pub(crate) fn is_integrity(run: &[u8]) -> bool {
+    const DIGESTS: [(&str, usize); 3] = [("sha512-", 86), ("sha384-", 64), ("sha256-", 43)];
+    DIGESTS.iter().any(|(prefix, length)| run.len() == prefix.len() + length && run.starts_with(prefix.as_bytes()))
+}
+
+/// The kind of `token`, if all of it has a format and it is not only the start of one.
+pub(crate) fn kind_of(token: &[u8]) -> Option<&'static str> {
+    let mut formats = INDEX.anchored_at(token, 0).filter(|format| !format.is_public);
+    formats
+        .find(|format| format.token_at(token, 0).is_ok_and(|span| span.end == token.len()))
+        .map(|format| format.row.id)
 }
 
 /// Whether `value` starts as a public key, a publishable key or a digest does.
@@ -143,8 +163,7 @@ pub(crate) fn find(
     let index = &*INDEX;
     static HEAD: Class = Class::alphanumeric_and("_-/$:!");
     // Some tokens have a sign in them that ends a run.
-    let floor =
-        if b"$:!".contains(&text.before(run.start)) { run.start.saturating_sub(LONGEST_HEAD) } else { run.start };
+    let floor = if b"$:!".has(text.before(run.start)) { run.start.saturating_sub(LONGEST_HEAD) } else { run.start };
     let (mut position, mut read) = (floor + HEAD.start(&text[floor..], run.start - floor), 0);
     let bytes = &text[run.clone()];
     for &(offset, _, number) in

@@ -103,11 +103,13 @@ struct Lexicon {
     names: Vec<NameRow>,
     /// The words that may be glued to another, each with its row.
     endings: Vec<(&'static [u8], usize)>,
+    /// For each last byte of those, a bit for the low six bits of each byte that can come before it.
+    last_bytes: [u64; 256],
 }
 
 static LEXICON: LazyLock<Lexicon> = LazyLock::new(|| {
     let entries = HashMap::with_capacity_and_hasher(WORDS.len() / 8, FixedState::default());
-    let mut lexicon = Lexicon { entries, names: Vec::new(), endings: Vec::new() };
+    let mut lexicon = Lexicon { entries, names: Vec::new(), endings: Vec::new(), last_bytes: [0; 256] };
     for row in rows(WORDS) {
         let role = ROLE_IDS.iter().position(|&id| id == row.id).expect("each row of words is a role");
         row.list("words").for_each(|word| lexicon.entries.entry(word.as_bytes()).or_default().roles |= 1 << role);
@@ -118,6 +120,9 @@ static LEXICON: LazyLock<Lexicon> = LazyLock::new(|| {
         }
         lexicon.endings.extend(row.list("endings").map(|ending| (ending.as_bytes(), index)));
         lexicon.names.push(NameRow::read(row));
+    }
+    for (ending, _) in &lexicon.endings {
+        lexicon.last_bytes[usize::from(ending[ending.len() - 1])] |= 1 << (ending[ending.len() - 2] & 63);
     }
     lexicon
 });
@@ -149,7 +154,7 @@ impl NameRow {
 fn in_small_letters<T: Default>(word: &[u8], read: impl FnOnce(&[u8]) -> T) -> T {
     let mut buffer = [0; LONGEST_WORD];
     match buffer.get_mut(..word.len()) {
-        _ if !word.is_ascii() => read(String::from_utf8_lossy(word).to_lowercase().as_bytes()),
+        Some(_) if !word.is_ascii() => read(String::from_utf8_lossy(word).to_lowercase().as_bytes()),
         Some(small) if !word.is_empty() => {
             small.iter_mut().zip(word).for_each(|(small, byte)| *small = byte.to_ascii_lowercase());
             read(small)
@@ -170,7 +175,10 @@ pub(crate) fn is(word: &[u8], role: Role) -> bool {
 
 /// The row of the name that `word` ends in, as `PGPASSWORD` does, and the length of what is glued in front.
 pub(crate) fn ending(word: &[u8]) -> Option<(&'static NameRow, usize)> {
-    let last = word.last()?.to_ascii_lowercase();
+    let [before, last] = word.last_chunk()?.map(|byte| byte.to_ascii_lowercase());
+    if LEXICON.last_bytes[usize::from(last)] >> (before & 63) & 1 == 0 {
+        return None;
+    }
     LEXICON.endings.iter().filter(|(ending, _)| ending[ending.len() - 1] == last).find_map(|&(ending, row)| {
         let glued = word.len().checked_sub(ending.len())?;
         word[glued..].eq_ignore_ascii_case(ending).then_some((&LEXICON.names[row], glued))

@@ -43,7 +43,7 @@ impl Name {
     pub fn classify(name: &[u8], previous: &[u8]) -> Option<Self> {
         thread_local! {
             /// A text uses the same few names over and over.
-            static RECENT: [Cell<(u64, Option<Name>)>; 512] = const { [const { Cell::new((0, None)) }; 512] };
+            static RECENT: [Cell<(u64, Option<Name>)>; 1024] = const { [const { Cell::new((0, None)) }; 1024] };
         }
         let name = name.rest(name.len().saturating_sub(LONGEST_NAME));
         let hash = FixedState::default().hash_one((name, previous));
@@ -89,11 +89,18 @@ impl Name {
 
     fn followed_by(self, word: Entry) -> Option<Self> {
         match self.sense {
+            Sense::Faint if self.kind == "secret-key" && word.is(Role::Neutral) && word.is(Role::Strengthening) => {
+                Some(Self { sense: Sense::Token, ..self })
+            }
             _ if word.is(Role::Neutral) => Some(self),
             Sense::Password if word.is(Role::Digest) => {
                 Some(Self { kind: "password-hash", ..self.at_most(Sense::Weak) })
             }
-            _ if word.is_any(&[Role::About, Role::Digest, Role::Extension, Role::Public]) => None,
+            _ if word.is_any(&[Role::About, Role::Digest, Role::Public])
+                || word.is(Role::Extension) && !self.is_shouted =>
+            {
+                None
+            }
             Sense::Password => Some(self.at_most(Sense::Token)),
             Sense::Secret | Sense::Token if self.is_shouted || self.kind != "credential" => {
                 Some(self.at_most(Sense::Weak))
@@ -131,6 +138,7 @@ impl Head {
         let sense = match earlier {
             _ if row.unless == Some(Role::OtherToken) && self.qualifier.is(Role::Weakening) => Sense::Faint,
             _ if self.is_plural => sense.max(Sense::Weak),
+            _ if self.is_api => sense.min(Sense::Secret),
             // `secret_key` is a secret, though `password_key` names where one is kept.
             Some(earlier) if earlier.sense == Sense::Secret && is_strengthened => sense.min(Sense::Secret),
             _ => sense,

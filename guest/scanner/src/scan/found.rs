@@ -35,6 +35,9 @@ impl Found {
         {
             self.secret = Secret { name: self.secret.name.take(), ..other.secret.clone() };
         }
+        if is_same && self.secret.source == Source::Format && other.whole.is_some() {
+            (self.whole, self.secret.rule) = (other.whole.take(), other.secret.rule);
+        }
         if other.span.end > self.span.end {
             (self.span.end, self.whole) = (other.span.end, None);
         }

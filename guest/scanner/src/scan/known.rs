@@ -34,10 +34,10 @@ const WINDOW: usize = 8;
 const STRIDE: usize = 4;
 /// Bounds the work at one place in a text, however alike the values are.
 const MAX_VALUES_PER_WINDOW: usize = 8;
-const FILTER_BITS_PER_PART: usize = 256;
-const FILTER_BITS: RangeInclusive<usize> = 1 << 16..=1 << 27;
+const FILTER_SLOTS_PER_PART: usize = 256;
+const FILTER_SLOTS: RangeInclusive<usize> = 1 << 14..=1 << 25;
 /// This many positions are tested for one branch.
-const PROBES: usize = 8;
+const PROBES: usize = 16;
 
 /// Nothing is ever forgotten, as that would change text that was already sent. Instead, the values that matter less may
 /// fill only a part of the room, so a flood of them leaves space for the others. The number is that part, in eighths.
@@ -77,7 +77,7 @@ pub(super) struct Known {
     contents: HashSet<Rc<[u8]>, FixedState>,
     filings: Vec<Filing>,
     by_window: HashMap<u64, u32, FixedState>,
-    filter: Vec<u32>,
+    filter: Vec<bool>,
     parts: usize,
     bytes: usize,
     /// A strong value was turned away for want of room.
@@ -187,15 +187,15 @@ impl Known {
     fn update_filter(&mut self, mut first_new: usize) {
         // Neighbouring windows share all their parts but one.
         self.parts += self.filings.len() - first_new + STRIDE - 1;
-        let bits = self.parts.saturating_mul(FILTER_BITS_PER_PART).clamp(*FILTER_BITS.start(), *FILTER_BITS.end());
-        if bits > 2 * 32 * self.filter.len() {
-            (self.filter, first_new) = (vec![0; bits.next_power_of_two() / 32], 0);
+        let slots = self.parts.saturating_mul(FILTER_SLOTS_PER_PART).clamp(*FILTER_SLOTS.start(), *FILTER_SLOTS.end());
+        if slots > 2 * self.filter.len() {
+            (self.filter, first_new) = (vec![false; slots.next_power_of_two()], 0);
         }
         let mask = self.filter.len() - 1;
         for filing in &self.filings[first_new..] {
             let window = window(&self.values[filing.value as usize].bytes, filing.offset.into());
             for hash in (0..STRIDE).map(|skipped| part_hash(window >> (8 * skipped))) {
-                self.filter[hash as usize >> 5 & mask] |= 1 << (hash & 31);
+                self.filter[hash & mask] = true;
             }
         }
     }
@@ -204,14 +204,11 @@ impl Known {
     pub fn find(&self, text: &[u8], range: Range<usize>, out: &mut Vec<Found>) {
         let Some(mask) = self.filter.len().checked_sub(1).filter(|_| !range.is_empty()) else { return };
         let filter = &self.filter[..=mask];
-        let bit = |part: u64| {
-            let hash = part_hash(part);
-            filter[hash as usize >> 5 & mask].wrapping_shr(hash)
-        };
+        let is_filed = |part: u64| filter[part_hash(part) & mask];
         let (mut start, mut latest) = (range.start, (u32::MAX, 0));
         while start < range.end {
             if let Some(group) = text.rest(start + STRIDE - 1).first_chunk::<{ PROBES * STRIDE + WINDOW }>()
-                && (0..PROBES).fold(0, |bits, probe| bits | bit(window(group, probe * STRIDE))) & 1 == 0
+                && !(0..PROBES).fold(false, |any, probe| any | is_filed(window(group, probe * STRIDE)))
             {
                 start += PROBES * STRIDE;
                 continue;
@@ -223,7 +220,7 @@ impl Known {
                     .take(5)
                     .rev()
                     .fold(0, |part, &byte| part << 8 | u64::from(byte));
-                if bit(part) & 1 == 1 {
+                if is_filed(part) {
                     self.confirm(text, first..range.end.min(first + STRIDE), &mut latest, out);
                 }
             }
@@ -275,6 +272,6 @@ fn window(bytes: &[u8], offset: usize) -> u64 {
 
 /// Hashes the low five bytes.
 #[inline(always)]
-fn part_hash(part: u64) -> u32 {
-    (part.wrapping_mul(0x009e_3779_b97f << 24) >> 37) as u32
+fn part_hash(part: u64) -> usize {
+    (part.wrapping_mul(0x009e_3779_b97f << 24) >> 39) as usize
 }

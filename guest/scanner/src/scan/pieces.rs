@@ -25,16 +25,16 @@ pub(super) fn windows(value: &[u8], size: usize) -> Vec<(usize, bool)> {
         start += segment.len() + 1;
     }
     let is_noise = longest < UNMISTAKABLE && !value.starts_with(b"eyJ") && Looks::of(value).is_very_random();
-    let has_symbols = !NAME.has_all(value);
-    let all = value.windows(size).enumerate();
-    let marked = all.map(|(offset, window)| {
-        (
-            offset,
-            (is_distinctive[offset] || is_noise && !Looks::of(window).is_wordy())
-                && !window.iter().all(u8::is_ascii_digit),
-        )
-    });
-    marked.filter(|&(_, is_distinctive)| is_distinctive || has_symbols).collect()
+    let all = || value.windows(size).enumerate();
+    let is_telling = |&(offset, window): &(usize, &[u8])| {
+        (is_distinctive[offset] || is_noise && !Looks::of(window).is_wordy()) && !window.iter().all(u8::is_ascii_digit)
+    };
+    // A value with symbols may be escaped anywhere but in a window that has none.
+    let plain = all()
+        .take(if NAME.has_all(value) { 0 } else { usize::MAX })
+        .filter(|(_, window)| NAME.has_all(window))
+        .max_by_key(|(_, window)| Looks::of(window).bits);
+    all().filter(is_telling).map(|(offset, _)| (offset, true)).chain(plain.map(|(offset, _)| (offset, false))).collect()
 }
 
 /// `value` as a URL, JSON, markup and a shell write it.
@@ -120,7 +120,7 @@ impl Match {
         }
         let floor = start.saturating_sub(gutter::LONGEST);
         let Some(line_break) = memchr::memrchr(b'\n', &text[floor..start]).map(|at| floor + at) else { return };
-        let end = text.backward(line_break, |byte| b"\r \\".contains(&byte));
+        let end = text.backward(line_break, |byte| b"\r \\".has(byte));
         let is_first_of_line = line_break + 1 + gutter::content(&text[line_break + 1..=start]).start >= start;
         if is_first_of_line && text[..end].ends_with(head) {
             self.spans.insert(0, end - head.len()..end);
@@ -140,7 +140,7 @@ impl Match {
                 self.spans[last].end = shown.map_or(end, |shown| text.len() - after.len() + shown);
                 return;
             }
-            let line_break = text.up_to(end + 4).forward(end, |byte| b" \\".contains(&byte));
+            let line_break = text.up_to(end + 4).forward(end, |byte| b" \\".has(byte));
             if !matches!(text.at(line_break), b'\r' | b'\n') {
                 return;
             }

@@ -10,7 +10,7 @@ use regex_syntax::hir::literal::Extractor;
 
 use crate::filter::Needles;
 use crate::text::escape::Escaping;
-use crate::text::{line_end, line_start, next_line};
+use crate::text::{Text, line_end, line_start, next_line};
 
 const MAX_KIND_BYTES: usize = 40;
 const MAX_PATTERN_BYTES: usize = 1024;
@@ -95,7 +95,7 @@ fn prefixes(syntax: &Hir) -> Option<Vec<Box<[u8]>>> {
     let plain = |literal: &[u8]| -> Box<[u8]> {
         literal
             .iter()
-            .take_while(|byte| byte.is_ascii_alphanumeric() || b"-_.".contains(byte))
+            .take_while(|byte| byte.is_ascii_alphanumeric() || b"-_.".has(**byte))
             .map(u8::to_ascii_lowercase)
             .collect()
     };

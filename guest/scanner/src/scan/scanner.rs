@@ -9,6 +9,7 @@ use super::rules::RuleError;
 use crate::finding::{Author, Finding, Given, Grade, Kept, Origin};
 use crate::knowledge::files::Dialect;
 use crate::syntax::{Mark, Secret, Source, What};
+use crate::text::Text;
 use crate::text::escape::Escaping;
 
 /// Finds secrets, and remembers them so that it finds them again where nothing gives them away.
@@ -143,7 +144,7 @@ fn given_marks(text: &[u8], is_coloured: bool, given: &[Given]) -> Vec<Mark> {
     let mut marks = Vec::new();
     for given in given.iter().filter(|given| text.get(given.span.clone()).is_some()) {
         let mut start = given.span.start;
-        for line in text[given.span.clone()].split(|byte| b"\r\n\0".contains(byte)) {
+        for line in text[given.span.clone()].split(|byte| b"\r\n\0".has(*byte)) {
             let secret = Secret {
                 kind: given.kind.clone(),
                 continues: start > given.span.start,

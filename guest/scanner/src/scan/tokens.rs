@@ -12,14 +12,18 @@ const MAX_SEPARATORS: usize = 4;
 const LONGEST_PHRASE: usize = 128;
 
 /// From coarse to fine, the characters that a word is cut at.
-static CUTS: [Class; 6] = [
+static CUTS: [Class; 7] = [
     Class::of("\"'`"),
     Class::of("\\<>"),
     Class::of("&;,()[]{}|"),
+    Class::of(""),
     Class::of("?#@"),
     Class::of("=:"),
     Class::of("/!*$%^.+~"),
 ];
+
+/// The cut at other scripts. Text without spaces, as in Chinese, is told from a token by not being ASCII.
+const FOREIGN_LEVEL: usize = 3;
 
 /// Every range of `text` that could be a strong secret standing bare. Ranges may overlap or repeat; their lengths add
 /// up to a fixed multiple of the text's. Words and identifiers are passed over by vector code.
@@ -67,8 +71,7 @@ fn add_pieces(text: &[u8], piece: Range<usize>, level: usize, out: &mut Vec<Rang
     if memchr::memchr_iter(b'"', bytes).nth(2).is_none() {
         add_variants(text, piece.clone(), out);
     }
-    // Text without spaces, as in Chinese, is told from a token by not being ASCII.
-    let is_cut = |level: usize, byte: u8| CUTS[level].has(byte) || level == 3 && !byte.is_ascii();
+    let is_cut = |level: usize, byte: u8| CUTS[level].has(byte) || level == FOREIGN_LEVEL && !byte.is_ascii();
     let Some(level) = (level..CUTS.len()).find(|&level| bytes.iter().any(|&byte| is_cut(level, byte))) else { return };
     let mut start = piece.start;
     for part in bytes.split(|&byte| is_cut(level, byte)) {

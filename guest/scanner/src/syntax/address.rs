@@ -36,22 +36,19 @@ pub(super) fn login(reader: &mut Reader, line: Line, at: usize) {
         return without_scheme(reader, line, start, at);
     };
 
-    let (variable, has_operator) = name_in_front(
-        text,
-        text.backward(start + slashes, |byte| byte.is_ascii_alphanumeric() || b"+-.".contains(&byte)),
-    );
+    let (variable, has_operator) =
+        name_in_front(text, text.backward(start + slashes, |byte| byte.is_ascii_alphanumeric() || b"+-.".has(byte)));
     let name = if has_operator { &text[variable] } else { b"" };
     let user = start + slashes + 3;
-    let colon = text[..at].forward(user, |byte| !b":/?#".contains(&byte));
+    let colon = text[..at].forward(user, |byte| !b":/?#".has(byte));
     let after_number = text.forward(colon + 1, |byte| byte.is_ascii_digit());
     if colon == at {
         reader.offer(Label { name: Name::of(Sense::Weak, "token", "url-user"), text: name }, user..at, Form::Loose);
     } else if text[colon] == b':'
-        && !(after_number > colon + 1
-            && b"/?".contains(&text[after_number])
-            && !Looks::of(&text[colon..at]).is_jumbled())
+        && !(after_number > colon + 1 && b"/?".has(text[after_number]) && !Looks::of(&text[colon..at]).is_jumbled())
     {
-        let is_manuals = words(host).any(|word| lexicon::is(word, Role::StandIn));
+        let is_manuals = text[colon + 1..at].iter().all(u8::is_ascii_alphabetic)
+            && words(host).any(|word| lexicon::is(word, Role::StandIn));
         let label = Label { name: Name::of(Sense::Password, "password", "url-password"), text: name };
         if !reader.offer(label, colon + 1..at, if is_manuals { Form::Loose } else { Form::Data }) {
             reader.offer(
@@ -72,9 +69,7 @@ fn last_at(text: &[u8], mut at: usize) -> usize {
             host.len() >= 2 && (Looks::of(host).is_wordy() || host.iter().filter(|&&byte| byte == b'.').count() > 1);
         let next = text.forward(at + 1, |byte| is_in_address(byte) && byte != b'@');
         if text.at(next) != b'@'
-            || is_host
-                && b":/?,'".contains(&text[host_end])
-                && (host.len() > 3 || text.at(host_end + 1).is_ascii_digit())
+            || is_host && b":/?,'".has(text[host_end]) && (host.len() > 3 || text.at(host_end + 1).is_ascii_digit())
             || text[at..next].holds("://")
         {
             return at;
@@ -95,7 +90,7 @@ fn without_scheme(reader: &mut Reader, line: Line, start: usize, at: usize) {
         b'/' => host_end == at + 1,
         _ => has_port,
     };
-    let Some(separator) = text[start..at].iter().rposition(|byte| b":/".contains(byte)).filter(|_| is_host) else {
+    let Some(separator) = text[start..at].iter().rposition(|byte| b":/".has(*byte)).filter(|_| is_host) else {
         return;
     };
     if NAME.has(text.before(start + separator)) {

@@ -64,10 +64,7 @@ fn after_beginning<'a>(reader: &mut Reader<'a>, first: Line<'a>, mut from: usize
         let is_marker = |&at: &usize| {
             text[at..].starts_with(b"--")
                 && [&b"END "[..], b"BEGIN "].iter().any(|word| {
-                    text[at..]
-                        .up_to(12)
-                        .rest(text[at..].up_to(6).forward(0, |byte| b"- ".contains(&byte)))
-                        .starts_with(word)
+                    text[at..].up_to(12).rest(text[at..].up_to(6).forward(0, |byte| b"- ".has(byte))).starts_with(word)
                 })
         };
         let marker = memchr::memchr_iter(b'-', &text[from..]).map(|at| from + at).find(is_marker);

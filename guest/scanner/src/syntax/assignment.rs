@@ -71,6 +71,9 @@ pub(super) fn operator(site: &Site, from: usize) -> Option<Operator> {
     let text = site.line.text;
     let at = after_type(text, from).unwrap_or_else(|| skip_blanks(text, from));
     let rest = text.rest(at);
+    if rest.at(0).is_ascii() && !b":?.+|=!<".has(rest.at(0)) {
+        return None;
+    }
     let mut sign =
         *OPERATORS.iter().find(|sign| sign.as_bytes()[0] == rest.at(0) && rest.starts_with(sign.as_bytes()))?;
     let is_tight = at == site.span.end;
@@ -119,11 +122,8 @@ fn after_type(text: &[u8], from: usize) -> Option<usize> {
     if start == from || !matches!(text.at(start), b'{' | b'&' | b'[' | b'*' | b'A'..=b'Z' | b'a'..=b'z') {
         return None;
     }
-    let mut end = if text.at(start) == b'{' {
-        text.forward(start, |byte| !b"}=\"".contains(&byte)) + 1
-    } else {
-        TYPE.end(text, start)
-    };
+    let mut end =
+        if text.at(start) == b'{' { text.forward(start, |byte| !b"}=\"".has(byte)) + 1 } else { TYPE.end(text, start) };
     // `&'static str`, `As String`, `string | null`, `Dict[str, str]`
     while text.at(end) == b' '
         && (text[start..end].starts_with(b"&'")
@@ -177,12 +177,12 @@ pub(super) fn right_side<'a>(reader: &mut Reader<'a>, site: &Site<'a>, operator:
     if value::is_labelled(text, start) && !site.label.name.has_pairs || text.at(start) == site.open.quote {
         return Outcome::Kept;
     }
-    let callee = text.up_to(start + 2).forward(start, |byte| b"[]&$".contains(&byte));
+    let callee = text.up_to(start + 2).forward(start, |byte| b"[]&$".has(byte));
     let callee = callee..text.up_to(callee + 64).forward(callee, |byte| NAME.has(byte) || byte == b':');
     let is_call =
         matches!(text.at(callee.end), b'(' | b'[' | b'{') && callee.len() > 2 && Looks::of(&text[callee]).is_wordy();
     let has_literal = memchr::memchr2(b'"', b'\'', text.rest(start).up_to(240)).is_some() || text.ends_with(b"(");
-    if is_call && has_literal && !is_variable {
+    if is_call && has_literal && !is_variable && !value::is_listed(site) {
         return outcome(expression::assigned(reader, site, at, operator.weakest));
     }
     let site =
@@ -276,7 +276,7 @@ pub(super) fn after_decoration(text: &[u8], mut at: usize) -> usize {
 /// Skips the brackets in front of a literal, or of the first word of a list.
 fn after_opening(site: &Site, at: usize, operator: Operator) -> usize {
     let text = site.line.text;
-    let inside = text.up_to(at + 8).forward(at, |byte| b"([< ".contains(&byte));
+    let inside = text.up_to(at + 8).forward(at, |byte| b"([< ".has(byte));
     let is_list = text.at(at) == b'['
         && operator.is_colon
         && ALPHANUMERIC.has(text.at(inside))
@@ -286,6 +286,7 @@ fn after_opening(site: &Site, at: usize, operator: Operator) -> usize {
     let is_variable = operator.form == Form::Data && site.label.name.is_shouted;
     if inside > at
         && !is_variable
+        && !matches!(text[at..], [b'[', b'[', b'0'..=b'z', ..])
         && (QUOTE.has(text.at(inside))
             || text.at(inside) == b'b' && QUOTE.has(text.at(inside + 1))
             || is_list && is_plain_list())

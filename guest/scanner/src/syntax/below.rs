@@ -21,7 +21,7 @@ fn sole_value(line: Line, start: usize) -> Option<usize> {
     }
     let string = quote::read(text, start);
     let end = string.as_ref().map_or_else(|| text.forward(start, |byte| byte > b' '), |string| string.end);
-    let rest = text.rest(text.forward(end, |byte| b" \t,;)+\\".contains(&byte)));
+    let rest = text.rest(text.forward(end, |byte| b" \t,;)+\\".has(byte)));
     let is_pair = string.is_none()
         && (text.before(end) == b':'
             || line.own().iter().filter(|&&byte| byte == b':').count() == PASSWORD_FILE_COLONS

@@ -56,7 +56,7 @@ pub(super) fn fragment(line: Line) -> Option<Range<usize>> {
         return None;
     }
     let run = last_run(line);
-    let is_alone = || line.content() + usize::from(b"\"'".contains(&line.text.before(run.start))) >= run.start;
+    let is_alone = || line.content() + usize::from(b"\"'".has(line.text.before(run.start))) >= run.start;
     let is_full = KEY_WIDTHS.contains(&run.len())
         && !matches!(line.text[..run.start], [.., b'_' | b'.'] | [.., b'a'..=b'z', b'-']);
     ((2..=WIDTHS[4]).contains(&run.len()) && is_keylike(&line.text[run.clone()]) && (is_full || is_alone()))
@@ -74,10 +74,10 @@ pub(super) fn fragments_above(reader: &Reader, start: usize) -> Vec<Range<usize>
 fn full_run(line: Line, first_line: Line, first: &Range<usize>) -> Option<Range<usize>> {
     let end = bare_end(line);
     let start = end.checked_sub(first.len()).filter(|&start| start >= line.start)?;
-    let run = vector::run(line.text, start);
     let is_alike = || gutter::are_alike(&line.text[line.start..start], &first_line.text[first_line.start..first.start]);
-    (run.is_base64 && run.end >= end && (start == line.start && first.start == first_line.start || is_alike()))
-        .then_some(start..end)
+    (vector::is_base64(&line.text[start..end])
+        && (start == line.start && first.start == first_line.start || is_alike()))
+    .then_some(start..end)
 }
 
 /// Whether a line says that the block next to it is private, or that it is public.
@@ -123,6 +123,14 @@ pub(super) fn read<'a>(reader: &mut Reader<'a>, line: Line<'a>) -> Option<usize>
 
     let start = head.as_ref().map_or(first.start, |head| head.start);
     let (mut runs, mut last) = (vec![first.clone()], line);
+    // Most data has no gutter, and is passed over without looking for its line ends.
+    let is_next_row = |end: usize| {
+        text.get(end..end + first.len() + 2)
+            .is_some_and(|row| matches!(row, [b'\n', inner @ .., b'\n'] if vector::is_base64(inner)))
+    };
+    while is_data && first.start == line.start && is_next_row(last.end()) {
+        last = Line { text: &text[..last.end() + 1 + first.len()], start: last.end() + 1 };
+    }
     let after = loop {
         let next = if is_data { reader.next_available(last) } else { reader.below_holding(last, start) };
         match next.map(|next| (next, full_run(next, line, &first))) {

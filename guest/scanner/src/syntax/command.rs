@@ -3,7 +3,7 @@
 use super::mark::Form;
 use super::reader::{LOOK_BEHIND_BYTES, Label, Line, Reader};
 use super::site::Site;
-use super::{below, value};
+use super::{below, prose, value};
 use crate::knowledge::commands::{self, Flag};
 use crate::knowledge::lexicon::Sense;
 use crate::knowledge::name::Name;
@@ -36,12 +36,15 @@ pub(super) fn read<'a>(reader: &mut Reader<'a>, line: Line<'a>, at: usize) {
 
     let label = Label { name: Name::of(Sense::Password, "password", flag.id), text: &text[at..at + length] };
     let site = Site::new(label, line, at..at + length);
+    if flag.is_piped {
+        return prose::in_front(reader, &site);
+    }
     let form = if flag.is_doubtful { Form::Loose } else { Form::Data };
     let is_own_item = site.is_quoted() && matches!(text.at(site.span.end + 1), b',' | 0);
     let start = match text.at(site.span.end) {
         0 | b' ' if flag.is_attached => return,
         0 => return below::following(reader, &site, form),
-        _ if is_own_item => text.forward(site.span.end + 1, |byte| b", ".contains(&byte)),
+        _ if is_own_item => text.forward(site.span.end + 1, |byte| b", ".has(byte)),
         b' ' => text.forward(site.span.end, |byte| byte == b' '),
         b':' if text[at] == b'/' => site.span.end + 1,
         _ if text[at] == b'/' => return,
@@ -65,8 +68,9 @@ pub(super) fn read<'a>(reader: &mut Reader<'a>, line: Line<'a>, at: usize) {
 /// Offers the password of `user:password`, where either or both may be quoted.
 fn login(reader: &mut Reader, site: &Site, flag: &Flag, start: usize, form: Form) {
     let text = site.line.text.up_to(start + LONGEST);
-    let Some(separator) =
-        (start..text.len()).take_while(|&at| text[at] > b' ').find(|&at| flag.login_separators.contains(&text[at]))
+    let Some(separator) = (start..text.len())
+        .take_while(|&at| at == start || text[at - 1] > b' ')
+        .find(|&at| flag.login_separators.contains(&text[at]))
     else {
         return;
     };

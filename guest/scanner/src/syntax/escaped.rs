@@ -49,7 +49,7 @@ fn string(line: Line, floor: usize, at: usize) -> (Range<usize>, Option<Escaping
             .map(|offset| floor + offset)
             .find(|&at| !is_escaped(text, at))?;
         // A closing quote opens nothing.
-        let is_closing = b",:;)]}".contains(&text.at(start + 1)) && !b" :=([,".contains(&text.before(start));
+        let is_closing = b",:;)]}".has(text.at(start + 1)) && !b" :=([,".has(text.before(start));
         let end = memchr::memchr_iter(quote, &text[at..]).map(|offset| at + offset).find(|&at| !is_escaped(text, at));
         (!is_closing).then(|| start + 1..end.unwrap_or(text.len()))
     };

@@ -93,7 +93,7 @@ pub(super) fn assigned<'a>(reader: &mut Reader<'a>, site: &Site<'a>, at: usize, 
         let end = text.backward(literal.at, |byte| BLANK.has(byte));
         let is_default = literal.follows_literal && text.before(end) == b',' && has_word(literal.callee, Role::Getter);
         let is_wrapped =
-            b"({".contains(&text.before(end)) && last_word(literal.callee).is(Role::Wrapper) && literal.depth == 1;
+            b"({".has(text.before(end)) && last_word(literal.callee).is(Role::Wrapper) && literal.depth == 1;
         let is_login = literal.follows_literal && literal.index == 1 && site.label.name.argument.is_some();
         let (name, form) = match site.label.name {
             name if literal.is_fallback() || is_default || is_wrapped => (name, Form::Quoted.max(weakest)),
@@ -132,13 +132,14 @@ pub(super) fn call<'a>(reader: &mut Reader<'a>, site: &Site<'a>, at: usize) {
             _ if literal.depth == 0 => true,
             _ if literal.depth > 1 && !literal.callee.is_empty() || !is_whole_argument => false,
             Some(first) if literal.index >= first => {
-                let form = if literal.follows_literal && first == 1 && name.kind == "password" {
+                let form = if literal.follows_literal && literal.depth == 1 && first == 1 && name.kind == "password" {
                     Form::Quoted
                 } else {
                     Form::Loose
                 };
                 offer(reader, &literal, Name { sense: Sense::Password, kind: "password", ..name }, form)
             }
+            _ if name.kind == "secret-key" && name.sense >= Sense::Weak && !is_setter => true,
             _ if is_setter && literal.index == 0 && name.argument.is_none() => {
                 offer(reader, &literal, name, Form::Quoted)
             }

@@ -59,11 +59,7 @@ pub(super) fn read<'a>(reader: &mut Reader<'a>, line: Line<'a>, span: &Range<usi
                 next
             }
             Some(_) => entries_below(reader, next),
-            None if is_sibling
-                && at < next.end()
-                && entry(next.text, at).is_none()
-                && !b"}]#".contains(&next.text[at]) =>
-            {
+            None if is_sibling && at < next.end() && entry(next.text, at).is_none() && !b"}]#".has(next.text[at]) => {
                 break;
             }
             None => next,
@@ -77,7 +73,9 @@ pub(super) fn entries_above<'a>(reader: &Reader<'a>, start: usize) -> Option<Lin
     for line in reader.above(start, LOOK_AHEAD_BYTES) {
         let (text, at) = (line.text, line.content());
         match entry(text, at) {
-            Some((key, value)) if text[key.clone()] == *b"data" && value + 1 >= text.len() => return Some(line),
+            Some((key, value)) if lexicon::is(&text[key.clone()], Role::Entries) && value + 1 >= text.len() => {
+                return Some(line);
+            }
             Some((key, value))
                 if value < text.len() && !text[value..].contains(&b' ') && text[key.clone()] != *b"kind" => {}
             None if text.at(at) == b'}' => {}

@@ -24,6 +24,8 @@ pub(crate) enum Form {
 /// A value that may be a secret.
 pub(crate) struct Candidate<'a> {
     pub name: Name,
+    /// The name as it is written.
+    pub label: &'a [u8],
     pub form: Form,
     pub value: &'a [u8],
     /// The text that leads up to its line.

@@ -41,9 +41,13 @@ pub(super) fn read<'a>(reader: &mut Reader<'a>, site: &Site<'a>) -> bool {
         below::following(reader, site, Form::Near);
     }
     let next = BLANK.end(text, after);
-    if site.is_quoted() && matches!(text.at(next), b',' | b')') && text.before(site.span.start.wrapping_sub(1)) == b'('
+    if (site.is_quoted() || site.lead == b':')
+        && matches!(text.at(next), b',' | b')')
+        && text.before(site.span.start.wrapping_sub(1)) == b'('
     {
         expression::later(reader, site, next);
+    } else if text.rest(next).starts_with(b").") && site.label.name.sense <= Sense::Secret {
+        expression::assigned(reader, site, next + 1, Form::Near);
     }
     match text.at(next) {
         b'<' if markup::is_tag(text, next) => return markup::next_text(reader, site, next),
@@ -61,6 +65,8 @@ pub(super) fn read<'a>(reader: &mut Reader<'a>, site: &Site<'a>) -> bool {
             && !site.label.name.is_shouted
             && !site.label.text.contains(&b' ') => {}
         _ if prose::directive(reader, site, after) => return true,
+        // In a sentence, this one is a verb.
+        _ if site.label.name.rule == "pass" && site.label.name.sense > Sense::Password => {}
         _ if site.label.name.sense < Sense::Faint => prose::sentence(reader, site, after),
         _ => {}
     }
@@ -94,7 +100,7 @@ fn is_gutter(site: &Site) -> bool {
 fn after_long_label(site: &Site) -> Option<Operator> {
     let text = site.line.text.up_to(site.span.end + LONGEST_LABEL);
     let close = text.forward(site.span.end, |byte| {
-        byte == b' ' || byte.is_ascii_alphabetic() || b"()".contains(&byte) || !byte.is_ascii()
+        byte == b' ' || byte.is_ascii_alphabetic() || b"()".has(byte) || !byte.is_ascii()
     });
     if !QUOTE.has(text.at(close)) || text[close] != site.open.quote || close == site.span.end {
         return None;

@@ -16,6 +16,10 @@ pub(super) fn directive(reader: &mut Reader, site: &Site, from: usize) -> bool {
     let (text, name) = (site.line.text, site.label.name);
     let at = skip_blanks(text, from);
     let is_column = matches!(text.rest(at), [b'|', b' ', ..] | [0xe2, 0x94, 0x82, ..]);
+    // Docker Compose puts a service's name and number in front of each line.
+    if is_column && text.before(from).is_ascii_digit() {
+        return true;
+    }
     let at = if is_column { text.forward(at + 1, |byte| byte == b' ' || byte & 0xc0 == 0x80) } else { at };
     if at == from
         || matches!(text.at(at), 0 | b'-' | b'(' | b'{' | b'/' | b'=') && !site.is_flag()
@@ -26,13 +30,24 @@ pub(super) fn directive(reader: &mut Reader, site: &Site, from: usize) -> bool {
     }
     let end = text.up_to(at + LONGEST).forward(at, |byte| byte > b' ');
     let is_last = BLANK.end(text, end) == text.len();
+    let follows_login = || {
+        let before = text[site.span.start.saturating_sub(80)..site.span.start].split(u8::is_ascii_whitespace);
+        before
+            .rev()
+            .filter(|word| !word.is_empty())
+            .nth(1)
+            .is_some_and(|word| word.len() > "user".len() && lexicon::is(word, Role::User))
+            && ALPHANUMERIC.has(text.before(end))
+            && (is_last
+                || text[end..].split(u8::is_ascii_whitespace).nth(1).is_some_and(|word| lexicon::is(word, Role::User)))
+    };
     let is_setting = is_last
         && !text.ends_with(b".")
         && (name.is_shouted
             || site.label.text.len() > "passphrase".len()
                 && site.label.text.is_ascii()
                 && site.span.start <= site.line.content())
-        || site.follows_user() && !site.line.own().contains(&b',') && site.label.text.len() < 9 && is_last;
+        || follows_login();
     let form = match text[at] {
         b'`' => Form::Loose,
         _ if is_column => Form::Loose,
@@ -86,8 +101,8 @@ pub(super) fn sentence<'a>(reader: &mut Reader<'a>, site: &Site<'a>, mut at: usi
         at = start;
         let is_plain =
             !is_string && matches!(text.at(PLAIN.end(text, at + 1)), 0..=b' ') && PLAIN.end(text, at + 1) < at + 16;
-        let form = match site.label.name.sense {
-            Sense::Password if is_linked && is_string && index > 0 && text[at] != b'`' => Form::Quoted,
+        let form = match site.label.name.kind {
+            "password" if is_linked && is_string && index > 0 && text[at] != b'`' => Form::Quoted,
             _ if is_linked => Form::Loose,
             _ => Form::Near,
         };
@@ -109,7 +124,9 @@ pub(super) fn sentence<'a>(reader: &mut Reader<'a>, site: &Site<'a>, mut at: usi
         {
             return;
         }
-        is_linked = entry.is(Role::Copula) || matches!(text[..at], [.., b':' | b'='] | [.., b'-', b'>']);
+        is_linked = is_linked && at == start + 1 && text[start].is_ascii_digit()
+            || entry.is_any(&[Role::Copula, Role::Scheme])
+            || matches!(text[..at], [.., b':' | b'='] | [.., b'-', b'>']);
         is_other = entry.is_any(&[Role::About, Role::Digest]);
         if is_other && index == 0 {
             return;
@@ -123,7 +140,7 @@ pub(super) fn sentence<'a>(reader: &mut Reader<'a>, site: &Site<'a>, mut at: usi
 /// Offers the item after the name in a list, as in `("password", "x")`. The comma is at `comma`.
 pub(super) fn next_item<'a>(reader: &mut Reader<'a>, site: &Site<'a>, comma: usize) {
     let text = site.line.text;
-    let at = text.forward(comma + 1, |byte| b" <".contains(&byte));
+    let at = text.forward(comma + 1, |byte| b" <".has(byte));
     if at == text.len() && site.is_flag() {
         return below::following(reader, site, Form::Bare);
     }
@@ -136,9 +153,21 @@ pub(super) fn next_item<'a>(reader: &mut Reader<'a>, site: &Site<'a>, comma: usi
     let opening = text.backward(NAME.start(text, site.span.start), |byte| QUOTE.has(byte) || byte == b' ');
     let is_stored = text.before(opening) == b'(' && expression::takes_value(&text[name_before(text, opening - 1)]);
     let is_pair = site.is_quoted() || site.lead == b'{' || site.label.name.is_shouted;
-    if is_pair && text.at(string.inside.start) != b'-' && text.at(string.end) != b':' {
+    let is_argument = site.open.bracket == b'(' && site.label.name.sense == Sense::Password;
+    if (is_pair || is_argument) && text.at(string.inside.start) != b'-' && text.at(string.end) != b':' {
         let site = Site { open: Default::default(), ..site.clone() };
-        value::quoted(reader, &site, at, if site.is_flag() || is_stored { Form::Quoted } else { Form::Loose });
+        value::quoted(
+            reader,
+            &site,
+            at,
+            if site.is_flag() || is_stored && is_pair {
+                Form::Quoted
+            } else if is_pair {
+                Form::Loose
+            } else {
+                Form::Near
+            },
+        );
     }
 }
 
@@ -150,7 +179,7 @@ pub(super) fn in_front(reader: &mut Reader, site: &Site) {
     let operand = prefix.trim_ascii_end().strip_suffix(b"==").or_else(|| prefix.trim_ascii_end().strip_suffix(b"!="));
     let is_method = site.lead == b'(' && prefix.ends_with(b"\".equals(");
     if let Some(operand) = operand.or_else(|| is_method.then(|| &prefix[..prefix.len() - ".equals(".len()])) {
-        let close = operand.backward(operand.len(), |byte| b" =!".contains(&byte)).saturating_sub(1);
+        let close = operand.backward(operand.len(), |byte| b" =!".has(byte)).saturating_sub(1);
         if let Some(open) = operand[..close].iter().rposition(|&byte| QUOTE.has(byte) && byte == operand[close]) {
             value::offer(reader, site.label, floor + open + 1..floor + close, Form::Quoted);
         }

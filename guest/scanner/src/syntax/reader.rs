@@ -164,7 +164,7 @@ impl<'a> Reader<'a> {
     }
 
     /// Asks the judge, and marks nothing.
-    pub fn verdict(&self, name: Name, span: &Range<usize>, form: Form) -> Verdict {
+    pub fn verdict(&self, label: Label, span: &Range<usize>, form: Form) -> Verdict {
         let form = match (self.setting.dialect, form) {
             (Dialect::Settings, Form::Bare) => Form::Data,
             (Dialect::Code, Form::Bare) => Form::Loose,
@@ -172,7 +172,13 @@ impl<'a> Reader<'a> {
             _ => form,
         };
         let above = &self.text[self.line.start.saturating_sub(LOOK_BEHIND_BYTES / 2)..self.line.start];
-        (self.setting.judge)(&Candidate { name, form, value: &self.text[span.clone()], above })
+        (self.setting.judge)(&Candidate {
+            name: label.name,
+            label: label.text,
+            form,
+            value: &self.text[span.clone()],
+            above,
+        })
     }
 
     /// Hands a value to the judge. Returns whether it is hidden, or was before.
@@ -182,7 +188,7 @@ impl<'a> Reader<'a> {
         {
             return true;
         }
-        let verdict = self.verdict(label.name, &span, form);
+        let verdict = self.verdict(label, &span, form);
         match verdict {
             Ok(()) => self.hide(span, Secret::new(label.name.kind, label.name.rule, Source::Context).named(label.text)),
             Err(reason) if self.setting.explains && form < Form::Near && !span.is_empty() => {

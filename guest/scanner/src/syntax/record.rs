@@ -21,7 +21,7 @@ pub(super) fn naming_field(site: &Site) -> Option<Range<usize>> {
     let text = site.line.text;
     let floor = site.line.start.max(site.span.start.saturating_sub(LONGEST / 4));
     let start = floor + PATH.start(&text[floor..], site.span.start - floor);
-    let between = floor + text[floor..].backward(start - floor, |byte| b" \"'\\:=>".contains(&byte));
+    let between = floor + text[floor..].backward(start - floor, |byte| b" \"'\\:=>".has(byte));
     let field = name_before(text, between);
     let is_paired = text[between..start].iter().any(|&byte| byte != b' ') || text[field.clone()].starts_with(b"--");
     (is_paired && last_word(&text[field.clone()]).is(Role::Naming)).then_some(field)
@@ -30,14 +30,14 @@ pub(super) fn naming_field(site: &Site) -> Option<Range<usize>> {
 /// Offers the value of the record that the name at `site` names, in the field `naming`. Returns whether it is hidden.
 pub(super) fn read<'a>(reader: &mut Reader<'a>, site: &Site<'a>, naming: Range<usize>) -> bool {
     let text = site.line.text;
-    let from = site.span.end + usize::from(site.is_quoted());
+    let from = assignment::after_name(site);
     let opens = Some(BLANK.end(text, from)).filter(|&at| text.at(at) == b'{');
     let is_hidden = fields(reader, site, opens.map_or(from, |at| at + 1), &text[naming.clone()], opens.is_some());
     if is_hidden || opens.is_some() {
         return is_hidden;
     }
     let prefix = site.line.before(naming.start, LONGEST);
-    let start = naming.start - prefix.len() + prefix.backward(prefix.len(), |byte| !b"{}<(".contains(&byte));
+    let start = naming.start - prefix.len() + prefix.backward(prefix.len(), |byte| !b"{}<(".has(byte));
     let earlier = Line { text: &text[..naming.start], ..site.line };
     if in_line(reader, site, earlier, start, b"", &mut 0) == Some(true) {
         return true;
@@ -113,7 +113,8 @@ fn in_line<'a>(
             if text[word.clone()].eq_ignore_ascii_case(naming) && *depth == 0 {
                 return Some(is_hidden);
             }
-            if entry.is_any(&[Role::Holder, Role::FaintHolder]) && *depth <= 1 {
+            let is_host = naming.is_empty() && text[word.clone()].contains(&b'.') && entry.is(Role::Extension);
+            if (entry.is_any(&[Role::Holder, Role::FaintHolder]) || is_host) && *depth <= 2 {
                 let weakest = if entry.is(Role::Holder) { Form::Data } else { Form::Loose };
                 is_hidden |= field(reader, &Site::new(site.label, line, word.clone()), is_element, weakest);
             }

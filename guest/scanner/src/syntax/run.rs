@@ -34,8 +34,7 @@ pub(super) fn read(reader: &mut Reader, start: usize) -> usize {
     if run.oddities < FEWEST_ODDITIES && !formats::has_prefix(&text[start + escape..run.end]) {
         return 0;
     }
-    // The digest of a package.
-    if text[start..].starts_with(b"sha") && run.end > start + 48 && formats::is_public(&text[start..]) {
+    if formats::is_integrity(&text[start..run.end]) {
         return run.end;
     }
     read_odd(reader, start, run)
@@ -85,7 +84,7 @@ fn read_odd(reader: &mut Reader, start: usize, Run { end, oddities, is_base64, i
     let marks = reader.marks.len();
     // Most digests and ids end here.
     if is_hex
-        && !b"$*:".contains(&text.before(run.start))
+        && !b"$*:".has(text.before(run.start))
         && !formats::has_prefix(&text[run.start..])
         && !is_hex_of_text(&text[run.clone()])
         && name.len() > 2
@@ -94,9 +93,9 @@ fn read_odd(reader: &mut Reader, start: usize, Run { end, oddities, is_base64, i
     }
     formats::find(text, &run, is_base64, |token, kind| {
         let name = if token.start <= run.start { name } else { b"" };
-        reader.hide(token.clone(), Secret::new(kind, kind, Source::Format).named(name));
-        wrapped_rest(reader, token, kind);
+        reader.hide(token, Secret::new(kind, kind, Source::Format).named(name));
     });
+    wrapped(reader, &run);
     if reader.marks.len() == marks {
         by_shape(reader, &run, name, is_base64);
     }
@@ -111,16 +110,26 @@ fn encoded_start(text: &[u8], start: usize) -> usize {
     if text.before(start) == b'%' { floor + ENCODED.start(&text[floor..], start - floor) } else { start }
 }
 
-/// A terminal breaks a long line anywhere, so a token that ends its line and is too short may go on in the next.
-fn wrapped_rest(reader: &mut Reader, token: Range<usize>, kind: &'static str) {
+/// A terminal breaks a long line anywhere. Hides a token that ends one line and goes on in the next, if `run` is a part.
+fn wrapped(reader: &mut Reader, run: &Range<usize>) {
     let text = reader.text;
-    if !matches!(text.at(token.end), b'\n' | b'\r') || formats::is_whole(&text[token.clone()]) {
+    let is_first = matches!(text.at(run.end), b'\n' | b'\r') && formats::has_prefix(&text[run.clone()]);
+    let line_break = if is_first { run.end } else { text.backward(run.start, |byte| matches!(byte, b'\n' | b'\r')) };
+    let first = BASE64_URL.start(text.up_to(line_break), line_break)..line_break;
+    if line_break == run.start
+        || first.len() > LOOK_BEHIND_BYTES / 16
+        || !formats::has_prefix(&text[first.clone()])
+        || formats::kind_of(&text[first.clone()]).is_some()
+    {
         return;
     }
-    let line = reader.enter(token.start);
-    let Some(next) = reader.below(line) else { return };
+    let line = reader.enter(run.start);
+    let Some(next) = (if is_first { reader.below_holding(line, first.start) } else { Some(line) }) else { return };
     let rest = next.start..BASE64_URL.end(next.text, next.start);
-    if formats::is_whole(&[&text[token], &text[rest.clone()]].concat()) {
+    if let Some(kind) =
+        formats::kind_of(&[&text[first.clone()], &text[rest.clone()]].concat()).filter(|_| next.start <= line_break + 2)
+    {
+        reader.hide(first, Secret::new(kind, kind, Source::Format));
         reader.hide(rest, Secret { continues: true, ..Secret::new(kind, kind, Source::Format) });
     }
 }
@@ -153,7 +162,7 @@ fn by_shape(reader: &mut Reader, run: &Range<usize>, name: &[u8], is_base64: boo
     if is_hex_of_text(bytes) {
         reader.mark(run.clone(), What::Hex);
     }
-    if is_base64 && run.len() >= SHORTEST_PREFIXED && is_lone_setting(text, run, name) {
+    if run.len() >= SHORTEST_PREFIXED && is_lone_setting(text, run, name) {
         let label = Label { name: Name::of(Sense::Faint, "secret", "random-setting"), text: name };
         reader.enter(run.start);
         reader.offer(label, run.clone(), Form::Data);
@@ -179,14 +188,17 @@ fn is_lone_setting(text: &[u8], run: &Range<usize>, name: &[u8]) -> bool {
     let quotes = usize::from(QUOTE.has(text.before(run.start)));
     let before = text[..run.start - quotes]
         .trim_ascii_end()
-        .strip_suffix(b"=")
+        .split_last()
+        .filter(|(sign, _)| b"=:".has(**sign))
+        .map(|(_, before)| before)
         .and_then(|before| before.trim_ascii_end().strip_suffix(name));
     let is_plain = |word: &[u8]| lexicon::entry(word).is_unknown();
     before.is_some_and(|before| matches!(before.last(), None | Some(b'\n')) || before.ends_with(b"export "))
         && name.len() > 2
         && matches!(text.at(run.end + quotes), 0 | b'\n' | b'\r')
-        && ALPHANUMERIC.has_all(&text[run.clone()])
+        && BASE64_URL.has_all(&text[run.clone()])
         && words(name).all(is_plain)
+        && Looks::of(&text[run.clone()]).is_jumbled()
 }
 
 /// `acme_live_…`, which is how most vendors now write their tokens.
@@ -243,7 +255,7 @@ fn password_hash(text: &[u8], run: &Range<usize>) -> Option<Range<usize>> {
             let is_scheme = |&at: &usize| {
                 let scheme = &text[at..BASE64_URL.end(text, at)];
                 let is_marked = text.before(at) == b'$' && text.at(at + scheme.len()) == b'$'
-                    || scheme.len() > 5 && b"$:".contains(&text.at(at + scheme.len()));
+                    || scheme.len() > 5 && b"$:".has(text.at(at + scheme.len()));
                 !BASE64_URL.has(text.before(at)) && is_marked && lexicon::is(scheme, Role::HashScheme)
             };
             text.backward((first..run.start).find(is_scheme)?, |byte| byte == b'$')

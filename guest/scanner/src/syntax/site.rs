@@ -78,6 +78,9 @@ pub(super) fn name_around(text: &[u8], cue: Range<usize>) -> Range<usize> {
     let floor = cue.start.saturating_sub(LONGEST_NAME);
     let mut start = floor + NAME.start(&text[floor..cue.start], cue.start - floor);
     let mut end = if text[cue.start].is_ascii() { cue.start } else { cue.end };
+    if text[cue.start] >= 0xe3 && !b"_.".has(text.at(cue.end)) {
+        return start..cue.end;
+    }
     while start >= floor + 2 && matches!(text[start - 2], 0xc3..=0xd9) {
         start -= 2;
     }
@@ -104,7 +107,7 @@ pub(super) fn classify(text: &[u8], mut span: Range<usize>) -> Option<(Name, Ran
             break;
         }
         let (word, entry) = (&text[span.end + 1..end], lexicon::entry(&text[span.end + 1..end]));
-        let ends_label = b":=\"'*<,|".contains(&text.at(end));
+        let ends_label = b":=\"'*<,|".has(text.at(end)) || text.at(BLANK.end(text, end)) == b':';
         let is_part =
             entry.is_any(&[Role::Neutral, Role::About, Role::Digest]) || word.len() <= 2 && word[0].is_ascii_digit();
         if !(entry.is_credential() || ends_label && is_part) {
@@ -154,7 +157,7 @@ pub(super) fn may_have_value(text: &[u8], name: Name, span: &Range<usize>) -> bo
 pub(super) fn name_in_front(text: &[u8], start: usize) -> (Range<usize>, bool) {
     let start = start - if text[..start].ends_with(b"(b\"") || text[..start].ends_with(b"(b'") { 2 } else { 0 };
     let floor = start.saturating_sub(24);
-    let between = floor + text[floor..start].backward(start - floor, |byte| b" \t\"'`\\([]:=>,?*|".contains(&byte));
+    let between = floor + text[floor..start].backward(start - floor, |byte| b" \t\"'`\\([]:=>,?*|".has(byte));
     let has_operator = text[between..start].iter().any(|byte| matches!(byte, b':' | b'='));
     (name_before(text, between), has_operator)
 }
@@ -166,6 +169,6 @@ pub(super) fn callee_in_front(text: &[u8], start: usize) -> Option<Range<usize>>
         .strip_suffix(b"\"")
         .or_else(|| text[floor..start].strip_suffix(b"'"))?
         .strip_suffix(b", ")?;
-    let open = before.iter().rposition(|byte| b"()\n".contains(byte)).filter(|&at| before[at] == b'(')?;
+    let open = before.iter().rposition(|byte| b"()\n".has(*byte)).filter(|&at| before[at] == b'(')?;
     Some(name_before(text, floor + open))
 }

@@ -10,7 +10,7 @@ use super::site::last_word;
 use super::value;
 use crate::knowledge::lexicon::{Role, Sense};
 use crate::knowledge::name::Name;
-use crate::text::{BLANK, Class, Text, fields, line_end, name_before, next_line, quote};
+use crate::text::{BLANK, Class, NAME, Text, fields, line_end, name_before, next_line, quote};
 
 const LONGEST_HEADER: usize = 4096;
 /// A table ends after this many lines in a row that are not rows of it.
@@ -106,8 +106,8 @@ impl Table {
         Self { opened_at: None, next: 0, stray_lines: 0, open_cell: None, ..self }
     }
 
-    /// The table that `line` heads, if it does. It has a credential's name at `at`.
-    pub fn open(line: Line, at: usize) -> Option<Self> {
+    /// The table that `line` heads, if it does. It has `name` at `at`.
+    pub fn open(line: Line, at: usize, name: Name) -> Option<Self> {
         let text = line.text;
         if line.own().len() > LONGEST_HEADER {
             return Self::of_statement(line, at);
@@ -117,6 +117,15 @@ impl Table {
             text.forward(at, |byte| IN_HEADER.has(byte) && (byte != b'=' || text.ends_with(b">")) || !byte.is_ascii());
         if rest < text.len() {
             return Self::of_statement(line, at);
+        }
+        if name.sense == Sense::Password && text.trimmed(line.start..line.end()) == (at..NAME.end(text, at)) {
+            return Self::new(
+                Layout::Separated("|"),
+                std::iter::once((0, line.own().trim_ascii())),
+                Form::Near,
+                at,
+                line.end(),
+            );
         }
         let mut cells = Vec::new();
         let separator = SEPARATORS.into_iter().find(|separator| {
@@ -238,14 +247,17 @@ impl Table {
         let (earlier, lines) = self.open_cell.unwrap_or_default();
         let is_open = split(line.text, line.start..line.end(), separator, self.open_cell.is_some(), cells);
         let width = earlier + cells.len();
+        if self.width == 1 && line.own().trim_ascii().contains(&b' ') {
+            return false;
+        }
         self.open_cell = (is_open && width <= self.width).then_some((width - 1, lines + 1));
         // A row may leave out empty cells at its end, or have too many.
         let form = if width == self.width || is_open { self.form } else { Form::Near };
-        for column in self.columns.iter().filter(|_| width > 1) {
+        for column in self.columns.iter().filter(|_| width > 1 || self.width == 1) {
             let Some(mut cell) = column.place.checked_sub(earlier).and_then(|index| cells.get(index)).cloned() else {
                 continue;
             };
-            if column.place == 0 && line.text[cell.clone()].iter().any(|byte| b" \t:".contains(byte)) {
+            if column.place == 0 && line.text[cell.clone()].iter().any(|byte| b" \t:".has(*byte)) {
                 cell.start = cell.end.min(line.content());
             }
             value::offer(

@@ -34,9 +34,10 @@ pub(super) fn quoted(reader: &mut Reader, site: &Site, at: usize, form: Form) ->
     {
         return None;
     }
-    let mut string = quote::read(text.up_to(at + HORIZON), at)?;
+    let mut string = quote::read(text.up_to(at + HORIZON), at)
+        .or_else(|| (text.at(at) == b'`').then(|| quote::read(text, at))?)?;
     if string.end >= at + HORIZON
-        && reader.verdict(site.label.name, &credential(text, site.label, string.inside.clone()).1, form).is_ok()
+        && reader.verdict(site.label, &credential(text, site.label, string.inside.clone()).1, form).is_ok()
     {
         string = quote::read(text, at)?;
         reader.advance(Topic::Cues, string.end);
@@ -48,15 +49,15 @@ pub(super) fn quoted(reader: &mut Reader, site: &Site, at: usize, form: Form) ->
 pub(super) fn unquoted(reader: &mut Reader, site: &Site, at: usize, form: Form) -> Read {
     let text = site.line.text;
     let mut span = word(site, text.up_to(at + HORIZON), at, form);
-    if span.end + 2 >= at + HORIZON && reader.verdict(site.label.name, &span, form).is_ok() {
+    if span.end + 2 >= at + HORIZON && reader.verdict(site.label, &span, form).is_ok() {
         span = word(site, text, at, form);
         reader.advance(Topic::Cues, span.end);
     }
     // In code, a comma or a bracket follows.
     let is_in_code = form <= Form::Bare
-        && site.open.quote == 0
+        && (site.open.quote == 0 || site.is_quoted())
         && !is_listed(site)
-        && b",;)}".contains(&text.at(span.end))
+        && b",;)}".has(text.at(span.end))
         && !starts_pair(text, span.end + 1);
     Read { end: span.end, is_hidden: offer(reader, site.label, span, if is_in_code { Form::Loose } else { form }) }
 }
@@ -84,7 +85,7 @@ pub(super) fn pairs(reader: &mut Reader, label: Label, span: Range<usize>) -> bo
     let text = &reader.text[..span.end];
     let (mut start, mut is_hidden) = (span.start, false);
     while let Some(equals) = Some(NAME.end(text, start)).filter(|&end| text.at(end) == b'=') {
-        let end = text.forward(equals, |byte| byte > b' ' && !b";\"',".contains(&byte));
+        let end = text.forward(equals, |byte| byte > b' ' && !b";\"',".has(byte));
         let own = Name::classify(&text[start..equals], b"").filter(|own| own.sense < Sense::Faint);
         let name = own.unwrap_or(label.name.at_most(Sense::Faint));
         is_hidden |= reader.offer(Label { name, text: &text[start..equals] }, equals + 1..end, Form::Data);
@@ -111,7 +112,7 @@ fn credential<'a>(text: &[u8], label: Label<'a>, span: Range<usize>) -> (Label<'
     if let [b'$', b'{', .., b'}'] = &text[span.clone()] {
         let colon = NAME.end(text, span.start + 2);
         let start = colon + 1 + usize::from(matches!(text.at(colon + 1), b'-' | b'='));
-        if text.at(colon) == b':' && !b"?+".contains(&text.at(start)) && !text[span.start..colon].contains(&b'.') {
+        if text.at(colon) == b':' && !b"?+".has(text.at(start)) && !text[span.start..colon].contains(&b'.') {
             return (label, start..span.end - 1);
         }
     }
@@ -224,14 +225,14 @@ pub(super) fn word(site: &Site, text: &[u8], start: usize, form: Form) -> Range<
         && form >= Form::Loose
         && ALPHANUMERIC.has(value[1])
         && !SYMBOL.has_any(value)
+        && value.len() > 2
     {
         return start + 1..end - 1;
     }
     let is_statement = site.open.bracket == 0 && form <= Form::Bare && end == text.len();
     let has_symbols = || !ENCODED.has_all(&value[..value.len() - 1]) && Looks::of(value).is_random();
-    let is_punctuation = |byte: u8| {
-        b",;".contains(&byte) || form >= Form::Loose && b".:".contains(&byte) || form == Form::Bare && byte == b'['
-    };
+    let is_punctuation =
+        |byte: u8| b",;".has(byte) || form >= Form::Loose && b".:".has(byte) || form == Form::Bare && byte == b'[';
     let is_own = || {
         is_variable && (is_statement && value[value.len() - 1] == b',' || has_symbols())
             || is_statement && has_symbols()

@@ -204,7 +204,7 @@ fn read_name(reader: &mut Reader, tables: &mut Vec<Table>, cue: Range<usize>) ->
     let found = site::classify(text, span.clone()).filter(|(name, span)| {
         name.sense < Sense::Faint
             || name.argument.is_some() && text.at(span.end) == b'('
-            || b"?&".contains(&text.before(span.start))
+            || b"?&".has(text.before(span.start))
     });
     let found = found.filter(|(name, span)| site::may_have_value(text, *name, span));
     if found.is_none() && !is_marker && !is_by_escape {
@@ -225,7 +225,7 @@ fn read_name(reader: &mut Reader, tables: &mut Vec<Table>, cue: Range<usize>) ->
     reader.advance(Topic::Names, span.end);
     if !named::read(reader, &Site::of(name, line, span.clone())) && !reader.is_done(Topic::Headers, span.start) {
         reader.advance(Topic::Headers, if line.own().len() > Table::LONGEST_HEADER { span.end } else { line.end() });
-        tables.extend(Table::open(line, span.start).and_then(|mut table| table.read(reader).then_some(table)));
+        tables.extend(Table::open(line, span.start, name).and_then(|mut table| table.read(reader).then_some(table)));
     }
     0
 }

@@ -82,7 +82,7 @@ pub(crate) fn content_of_bytes(bytes: &[u8]) -> Content {
         [0, 0, 0, _, b's', b's', b'h', b'-', ..] | [0, 0, 0, _, b'e', b'c', b'd', b's', b'a', ..] => Content::Public,
         // An OpenPGP packet of version 4: a secret key, or else a public key or signature.
         [0x95, 0..=15, _, 4, ..] if bytes.len() > 8 && matches!(bytes[8], 1 | 17) => Content::PrivateKey,
-        [0x99 | 0x89, 0..=4, _, 4, ..] => Content::Public,
+        [0x99 | 0x89, 0..=4, _, 4, ..] | [0x88 | 0x98, _, 4, 0 | 1 | 0x13, ..] => Content::Public,
         _ if FILES.iter().any(|magic| bytes[0] == magic[0] && bytes.starts_with(magic)) => Content::File,
         _ if is_text(bytes) => Content::Text,
         _ => Content::Unknown,

@@ -5,7 +5,7 @@
 use std::borrow::Cow;
 use std::ops::Range;
 
-use super::{Class, Text};
+use super::{Class, Text, vector};
 
 const ESCAPE: u8 = 0x1b;
 
@@ -50,6 +50,11 @@ impl Meaning {
 impl Escaping {
     /// Borrows `source` if it has no escape.
     pub fn decode(self, source: &[u8]) -> Cow<'_, [u8]> {
+        if self == Self::Backslash && source.contains(&b'\\') {
+            return Some(without_backslashes(source))
+                .filter(|decoded| decoded.len() < source.len())
+                .map_or(Cow::Borrowed(source), Cow::Owned);
+        }
         let mut decoded = Vec::new();
         let mut copied = 0;
         while let Some((escape, meaning)) = self.next_escape(source, copied) {
@@ -114,7 +119,7 @@ impl Escaping {
                 b'^' if rest.starts_with(b"^M$\n") => Some((3, Meaning::Nothing)),
                 b'^' => {
                     let length = rest.starts_with(b"^[[").then(|| 1 + terminal_sequence_length(&rest[1..]));
-                    length.filter(|&length| b"mK".contains(&rest[length - 1])).map(|length| (length, Meaning::Nothing))
+                    length.filter(|&length| b"mK".has(rest[length - 1])).map(|length| (length, Meaning::Nothing))
                 }
                 b'\\' => backslash_escape(rest),
                 b'%' => number(rest.get(1..3), 16).map(|byte| (3, Meaning::Byte(byte as u8))),
@@ -128,6 +133,27 @@ impl Escaping {
             from = start + 1;
         }
     }
+}
+
+/// Strings in JSON have an escape every few words, so they are copied by vectors and not piece by piece.
+fn without_backslashes(source: &[u8]) -> Vec<u8> {
+    let mut decoded = vec![0; source.len() + 16];
+    let (mut read, mut written) = (0, 0);
+    while read < source.len() {
+        let bytes = vector::load(&source[read..]);
+        decoded[written..written + 16].copy_from_slice(&bytes.to_array());
+        let plain = (vector::equal(bytes, b'\\').to_bitmask() | 1 << 16).trailing_zeros() as usize;
+        (read, written) = (read + plain, written + plain);
+        while source.at(read) == b'\\' {
+            let (length, meaning) = backslash_escape(&source[read..]).unwrap_or((1, Meaning::Byte(b'\\')));
+            let mut buffer = [0; 4];
+            let count = meaning.bytes(&mut buffer).len();
+            decoded[written..written + 4].copy_from_slice(&buffer);
+            (read, written) = (read + length, written + count);
+        }
+    }
+    decoded.truncate(written - (read - source.len()));
+    decoded
 }
 
 /// The ways in which the start of `text` can be read as one escaped character, in any common escaping or two of them.
@@ -204,6 +230,7 @@ fn number(digits: Option<&[u8]>, radix: u32) -> Option<u32> {
     digits.iter().try_fold(0_u32, |sum, &digit| sum.checked_mul(radix)?.checked_add(char::from(digit).to_digit(radix)?))
 }
 
+#[inline]
 fn backslash_escape(rest: &[u8]) -> Option<(usize, Meaning)> {
     let byte = match rest.at(1) {
         b'n' => b'\n',

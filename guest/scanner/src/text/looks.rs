@@ -198,7 +198,7 @@ impl Looks {
 fn is_noise(text: &[u8]) -> bool {
     let sorts = text
         .iter()
-        .filter(|byte| byte.is_ascii_punctuation() && !b"-_./".contains(byte))
+        .filter(|byte| byte.is_ascii_punctuation() && !b"-_./".has(**byte))
         .fold(0_u128, |seen, byte| seen | 1 << byte)
         .count_ones();
     let is_name =

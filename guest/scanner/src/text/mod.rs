@@ -107,6 +107,8 @@ pub(crate) trait Text {
     fn backward(&self, from: usize, accept: impl Fn(u8) -> bool) -> usize;
     /// Where a short `needle` first occurs.
     fn position_of(&self, needle: &str) -> Option<usize>;
+    /// Whether a short list holds `byte`. Unlike `contains`, it compiles to a test of bits.
+    fn has(&self, byte: u8) -> bool;
     /// Whether a short `needle` occurs.
     fn holds(&self, needle: &str) -> bool;
     /// `range` without the white space at its ends.
@@ -144,6 +146,12 @@ impl Text for [u8] {
         let rare = usize::from(matches!(needle[0], b'-' | b' '));
         memchr::memchr_iter(needle[rare], self.rest(rare))
             .find(|&index| self.at(index + last) == needle[last] && self[index..].starts_with(needle))
+    }
+
+    #[inline(always)]
+    #[expect(clippy::manual_contains, reason = "that calls a search made for long texts")]
+    fn has(&self, byte: u8) -> bool {
+        self.iter().any(|&member| member == byte)
     }
 
     fn holds(&self, needle: &str) -> bool {

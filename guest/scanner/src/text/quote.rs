@@ -5,8 +5,8 @@ use std::ops::Range;
 use super::{ALPHANUMERIC, BLANK, Class, QUOTE, Text};
 
 /// Quotes of several bytes, each with its closing one: those of Python, of a string within a shell word, a CSV field or
-/// another string, and of print.
-const LONG_QUOTES: [(&str, &str); 12] = [
+/// another string, of print, of XML and of Lua.
+const LONG_QUOTES: [(&str, &str); 13] = [
     ("\"\"\"", "\"\"\""),
     ("'''", "'''"),
     (r"'\''", r"'\''"),
@@ -19,6 +19,7 @@ const LONG_QUOTES: [(&str, &str); 12] = [
     ("「", "」"),
     ("«", "»"),
     ("<![CDATA[", "]]>"),
+    ("[[", "]]"),
 ];
 
 /// The ways in which a shell puts an apostrophe into a word that is in single quotes.
@@ -32,16 +33,19 @@ pub(crate) struct Quoted {
 
 /// The string that starts at `at` in `line`, perhaps with a prefix such as `b` or `r#`.
 pub(crate) fn read(line: &[u8], at: usize) -> Option<Quoted> {
-    let prefix = line.up_to(at + 2).forward(at, |byte| b"bBrRuUfFLNE8@$#".contains(&byte));
+    let prefix = line.up_to(at + 2).forward(at, |byte| b"bBrRuUfFLNE8@$#".has(byte));
     let open = if QUOTE.has(line.at(prefix)) { prefix } else { at };
     let (quote, rest) = (line.at(open), line.rest(open));
     if quote.is_ascii_alphanumeric() {
         return None;
     }
-    let may_be_long = !quote.is_ascii() || matches!(quote, b'\\' | b'<') || matches!(rest.at(1), b'\\' | b'"' | b'\'');
+    let may_be_long = !quote.is_ascii()
+        || matches!(quote, b'\\' | b'<')
+        || rest.starts_with(b"[[") && !QUOTE.has(rest.at(2))
+        || matches!(rest.at(1), b'\\' | b'"' | b'\'');
     for (opening, closing) in LONG_QUOTES.into_iter().filter(|_| may_be_long) {
         if let Some(inside) = rest.strip_prefix(opening.as_bytes())
-            && !b" ,;)]}".contains(&inside.at(0))
+            && !b" ,;)]}".has(inside.at(0))
             && let Some(length) = inside.position_of(closing)
         {
             let start = open + opening.len();

@@ -100,6 +100,15 @@ pub(crate) fn run(text: &[u8], start: usize) -> Run {
     }
 }
 
+/// Whether all of `text`, which has sixteen bytes or more, is base64.
+#[inline]
+pub(crate) fn is_base64(text: &[u8]) -> bool {
+    let members =
+        |bytes: u8x16| within(bytes | u8x16::splat(0x20), b'a', b'z') | within(bytes, b'/', b'9') | equal(bytes, b'+');
+    let last = members(load(&text[text.len() - 16..]));
+    text.as_chunks().0.iter().fold(last, |all, bytes| all & members(u8x16::from_array(*bytes))).to_bitmask() == 0xffff
+}
+
 /// The end of the letters and digits at `from`.
 #[inline]
 pub(crate) fn word_end(text: &[u8], mut from: usize) -> usize {

@@ -2,9 +2,9 @@
 
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
-use context_gateway_scanner::{MAX_KNOWN_VALUES, Scanner};
+use context_gateway_scanner::{MAX_KNOWN_VALUES, Origin, Scanner};
 
-use crate::text::{github_token, masked, masked_by, password};
+use crate::text::{Random, github_token, masked, masked_by, password};
 
 #[test]
 fn a_known_value_is_found_bare_and_under_each_encoding() {
@@ -42,10 +42,48 @@ fn a_variable_of_many_lines_makes_only_its_secret_known() {
 }
 
 #[test]
-fn a_flood_of_tokens_leaves_room_for_values_that_only_context_gives_away() {
-    let flood: String = (0..40_000).map(|number| github_token(&number.to_string()) + "\n").collect();
-    let mut scanner = Scanner::new();
-    scanner.scan(flood.as_bytes(), &Default::default());
-    assert!(scanner.known_revision() <= MAX_KNOWN_VALUES as u64);
+fn a_known_value_is_found_in_pieces_and_under_shell_quoting() {
+    let (value, quoted) = (github_token("a"), format!("{}'{}$x", password("a"), password("b")));
+    for (text, expected) in [
+        (format!("assert '{}...", &value[..30]), "assert '<M>..."),
+        (format!("'{}...{}' == 1", &value[..12], &value[27..]), "'<M>' == 1"),
+        (format!("ends in {}.", &value[25..]), "ends in <M>."),
+        (format!("saw {}\r\n{} here", &value[..35], &value[35..]), "saw <M>\r\n<M> here"),
+        (format!("+ run '{}'", quoted.replace('\'', r"'\''")), "+ run '<M>'"),
+        (format!("+ run \"{}\"", quoted.replace('$', r"\$")), "+ run \"<M>\""),
+        ("Classic tokens start with ghp_...".to_owned(), "Classic tokens start with ghp_..."),
+    ] {
+        let mut scanner = Scanner::new();
+        assert!(scanner.remember("token", value.as_bytes()) && scanner.remember("password", quoted.as_bytes()));
+        assert_eq!(masked_by(&mut scanner, &text), expected);
+        let findings = scanner.inspect(text.as_bytes(), &Origin::default());
+        assert!(findings.iter().all(|finding| finding.rule == "known-value" && finding.whole.is_some()), "{text}");
+    }
+}
+
+#[test]
+fn a_hex_dump_gives_a_token_away_in_neither_column() {
+    let data = format!("# shop settings\nGH={}\nREGION=eu-west-1, or so\n", github_token("a"));
+    let row = |(index, bytes): (usize, &[u8])| {
+        let groups: Vec<String> =
+            bytes.chunks(2).map(|pair| pair.iter().map(|byte| format!("{byte:02x}")).collect()).collect();
+        format!("{:08x}: {:39}  {}\n", 16 * index, groups.join(" "), String::from_utf8_lossy(bytes).replace('\n', "."))
+    };
+    let rows: Vec<String> = data.as_bytes().chunks(16).enumerate().map(row).collect();
+    let hidden = "00000010: 4748 3d<M>  GH=<M>\n00000020: <M>  <M>\n00000030: <M>0a 5245 4749  <M>.REGI\n";
+    assert_eq!(masked(&rows.concat()), format!("{}{hidden}{}", rows[0], rows[4..].concat()));
+}
+
+#[test]
+fn a_flood_of_tokens_is_reported_and_leaves_room_for_values_that_only_context_gives_away() {
+    let (mut random, mut scanner) = (Random::new(1), Scanner::new());
+    let alphabet: Vec<u8> = (b'0'..=b'z').filter(u8::is_ascii_alphanumeric).collect();
+    let mut value = || format!("ghp_{}\n", (0..36).map(|_| char::from(random.pick(&alphabet))).collect::<String>());
+    let flood: String = (0..MAX_KNOWN_VALUES / 2).map(|_| value()).collect();
+    scanner.scan(flood.as_bytes(), &Origin::default());
+    assert!(!scanner.is_full() && scanner.known_revision() > MAX_KNOWN_VALUES as u64 * 49 / 100);
+
+    scanner.scan((0..MAX_KNOWN_VALUES / 6).map(|_| value()).collect::<String>().as_bytes(), &Origin::default());
+    assert!(scanner.is_full());
     assert_eq!(masked_by(&mut scanner, &format!("password={0}\nsaw {0}", password("a"))), "password=<M>\nsaw <M>");
 }

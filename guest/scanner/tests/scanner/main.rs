@@ -3,6 +3,8 @@
 mod crossed;
 mod field_reports;
 mod known_values;
+mod layouts;
+mod reasons;
 mod rules;
 #[path = "../../../../tests/support/secrets.rs"]
 mod secrets;

@@ -1,0 +1,88 @@
+//! Layouts that span lines or set a value apart from its name. `PW` is a password, and `KEY` a line of a private key.
+
+use context_gateway_scanner::{Finding, Scanner, Stream};
+
+use crate::text::{masked, password, private_key_lines};
+
+const HIDDEN: [&str; 26] = [
+    "       - name: DB_PASSWORD\n-        value: PW\n+        value: PW",
+    " variable \"db_password\" {\n-  default = \"PW\"\n+  default = \"PW\"\n }",
+    "  ~ env {\n        name  = \"API_TOKEN\"\n      ~ value = \"PW\" -> \"PW\"\n    }",
+    "  - env {\n      - name  = \"API_TOKEN\" -> null\n      - value = \"PW\" -> null\n    }",
+    "[\n  {\n    \"value\": \"PW\",\n    \"name\": \"DB_PASSWORD\"\n  }\n]",
+    "- textbox \"Password\" [ref=e5]: PW\n- button \"Sign in\" [ref=e6]",
+    "- textbox \"Password\" [ref=e5]:\n  - /placeholder: Your password\n  - text: PW",
+    "<tr><td class=\"e\">DB_PASSWORD </td><td class=\"v\">PW </td></tr>",
+    "<li>Password: <code>PW</code></li>",
+    "id,password\n1,PW\n\n2,PW",
+    "id,note,password\n1,\"a\nb\",PW\n2,c,PW",
+    " password\n----------\n PW\n(1 row)",
+    "kind: Secret\nstringData:\n  license: |\n    PW\ntype: Opaque",
+    "data:\n  license: PW\nkind: Secret",
+    "public string Password { get; init; } = \"PW\";",
+    "char password[32] = \"PW\";",
+    "if (\"PW\" == password) {",
+    "config/secrets:API_TOKEN=PW",
+    "auth=https://h.test/cb?password=PW&next=/home",
+    "密码：PW请不要提交",
+    "パスワードは PW です",
+    "Пароль от базы: PW",
+    "{\"log\": \"host=db\\npassword=PW\\nport=1\"}",
+    "before\nKEY\nafter",
+    "KEY\n-----END RSA PRIVATE KEY-----",
+    "-----BEGIN RSA PRIVATE KEY-----\nKEY\nKEY",
+];
+
+const KEPT: [&str; 12] = [
+    "       - name: LOG_LEVEL\n-        value: info\n+        value: debug",
+    "<tr><td>Password</td><td>Required</td></tr>",
+    "PASSWORD_HINT=\"Use at least 12 characters.\"",
+    r#"{"password": "Contrase\u00f1a", "reset": "Contrase\u00f1a nueva"}"#,
+    "<path d=\"M200-200v-90h640v90H200Zm0-180v-90h420v90H200Z\"/>",
+    "PASSWORD_HASHERS = [\n    \"django.contrib.auth.hashers.PBKDF2PasswordHasher\",\n]",
+    "log(`Tokens saved to ${getOAuthPath()}`)",
+    "password = \"password_field\"",
+    "DB_PASSWORD=&lt;SECRET:password:572b3dfbcc93&gt;",
+    "GET /login?password=%3CSECRET%3Apassword%3A572b3dfbcc93%3E",
+    "DB_PASSWORD=<SECRET:password:572b3d",
+    r#"{"password": "\u003cSECRET:password:572b3dfbcc93\u003e"}"#,
+];
+
+/// `layout` with a value of its own in each slot.
+fn filled(layout: &str) -> String {
+    let mut keys = private_key_lines().into_iter().skip(1);
+    let text: String = layout
+        .split("PW")
+        .enumerate()
+        .map(|(index, piece)| if index > 0 { password(&index.to_string()) + piece } else { piece.to_owned() })
+        .collect();
+    text.split('\n').map(|line| if line == "KEY" { keys.next().unwrap() } else { line.to_owned() } + "\n").collect()
+}
+
+fn masked_line_by_line(text: &str) -> String {
+    let (mut scanner, mut stream, mut out) = (Scanner::new(), Stream::default(), String::new());
+    let mut collect = |piece: &[u8], findings: &[Finding]| {
+        let mut piece = String::from_utf8(piece.to_vec()).unwrap();
+        findings
+            .iter()
+            .flat_map(|finding| finding.spans.clone())
+            .rev()
+            .for_each(|span| piece.replace_range(span, "<M>"));
+        out += &piece;
+    };
+    text.split_inclusive('\n').for_each(|line| stream.push(&mut scanner, line.as_bytes(), &mut collect).unwrap());
+    stream.finish(&mut scanner, &mut collect);
+    out
+}
+
+#[test]
+fn each_value_is_hidden_and_nothing_else_whether_the_text_comes_whole_or_line_by_line() {
+    for layout in HIDDEN.into_iter().chain(KEPT) {
+        let lines = layout
+            .split('\n')
+            .map(|line| if line == "KEY" { "<M>\n".to_owned() } else { line.replace("PW", "<M>") + "\n" });
+        let (text, expected) = (filled(layout), lines.collect::<String>());
+        assert_eq!(masked(&text), expected);
+        assert_eq!(masked_line_by_line(&text), expected);
+    }
+}
