@@ -9,7 +9,7 @@ mod reasoning;
 mod rows;
 
 pub(crate) use self::calls::{CALLS, CallShape, answered_call};
-pub(crate) use self::reasoning::{SIGNATURES, Seal, binds_reasoning, bound_signature, seal};
+pub(crate) use self::reasoning::{SIGNATURES, Seal, binds_reasoning, bound_signature, needs_signature, seal};
 pub(crate) use self::rows::ROWS;
 use crate::json::Node;
 

@@ -42,6 +42,11 @@ pub(crate) fn seal(node: &Node) -> Option<Seal> {
     }
 }
 
+/// Whether `part` is reasoning in Anthropic's own form, which is refused with no signature and so has to become text.
+pub(crate) fn needs_signature(part: &Node) -> bool {
+    part.text("type") == "thinking" && part.member("signature").is_some() && part.member("thinking").is_some()
+}
+
 /// Pi stores a router's `reasoning_details` as the signature, whether or not any of them is signed.
 fn lists_only_plain_reasoning(signature: &str) -> bool {
     let is_plain = |details: &Node| details.elements().iter().all(|detail| seal(detail).is_none());

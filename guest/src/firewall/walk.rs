@@ -164,6 +164,10 @@ impl<'a> Walk<'a> {
         if self.repeats_secret_in_signature(object, position) || !edits.is_empty() {
             let signatures = api::SIGNATURES.iter().filter(|key| object.member(key).is_some());
             edits.extend(signatures.map(|key| Edit::at([*key], Action::Remove)));
+            if api::needs_signature(object) {
+                edits.push(Edit::at(["type"], Action::set_string("text")));
+                edits.push(Edit::at(["thinking"], Action::Rename("text".to_owned())));
+            }
         }
         edits
     }

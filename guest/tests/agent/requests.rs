@@ -77,6 +77,17 @@ fn a_stored_signature_that_lists_reasoning_in_the_clear_is_scanned() {
     }
 }
 
+#[test]
+fn stored_reasoning_that_claude_would_refuse_unsigned_becomes_text() {
+    let block = |text: &str| json!({ "type": "thinking", "thinking": text, "signature": "c2ln" });
+    let reply = json!({ "role": "assistant", "content": [block(&token("thought")), block("harmless")] });
+    let mut host = Host::with(&[]);
+    host.session.enter(Workplace::default());
+    let redaction = host.session.firewall.redact_record(&reply.to_string(), Destination::SessionLog).unwrap();
+    let text = json!({ "type": "text", "text": redaction.findings[0].placeholder });
+    assert_eq!(edited(&reply, &redaction.edits)["content"], json!([text, block("harmless")]));
+}
+
 /// A conversation with Claude, in which each reply begins with a block of reasoning.
 struct Conversation {
     host: Host,
