@@ -6,7 +6,7 @@
 //! - [`RequestCache`] checks requests that repeat a history, without scanning it twice.
 //! - [`Sessions`] binds events to the session and generation that caused them.
 //! - [`Home`] reads the user's key, config and grants, and [`files`] answers the plugin's questions about the disk.
-//! - [`session_log`] reads Pi's session files, and [`replay`] sends one through the whole pipeline.
+//! - [`session_log`] reads the agents' stored sessions, and [`replay`] sends one through the whole pipeline.
 //!
 //! The library does I/O and recovery only. What is secret, counted or refused is decided in the component.
 //!

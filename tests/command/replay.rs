@@ -116,6 +116,7 @@ fn a_file_that_is_no_session_is_named_with_the_cause() {
         ("".to_owned(), "empty"),
         (format!("TOKEN={}", token("no session")), "line 1 is not a JSON object"),
         ("\n{\"type\":\"message\"}".to_owned(), "line 2 is no entry"),
+        ("{\n\"info\": {},\n\"messages\": [,]\n}".to_owned(), "not valid JSON at line 3"),
         (r#"{"type":"session","version":4}"#.to_owned(), "format 4"),
     ] {
         let ran = desk.replay(contents).fails_with(&["session.jsonl", cause]);
@@ -128,8 +129,10 @@ fn a_file_that_is_no_session_is_named_with_the_cause() {
 
 #[test]
 fn more_secrets_than_can_be_remembered_are_an_error_in_every_command_that_cleans() {
-    let lines = (0..40_000).map(|number| format!("DB_PASSWORD={}\n", password(&number.to_string())));
-    let text: String = lines.chain([format!("log in with {}\n", password("39999"))]).collect();
+    // Values that are made of the same parts use up the room far sooner than random ones.
+    let part = |label: usize| random(&label.to_string(), 10);
+    let value = |number: usize| [part(number % 60), part(999), part(100 + number / 60)].concat();
+    let text: String = (0..3600).map(|number| format!("DB_PASSWORD={}\n", value(number))).collect();
     let (desk, session) = (Desk::new(), session_text([result_message("c1", "bash", &text)]));
     desk.write("s.jsonl", &session).write("s.txt", text);
 

@@ -169,6 +169,13 @@ fn bytes_are_split_by_role_and_class_and_add_up_to_the_file() {
 }
 
 #[test]
+fn the_summary_tells_of_lines_that_are_not_json() {
+    let desk = Desk::new();
+    desk.write("s.jsonl", format!("{}{{\"torn\":", session_text([])));
+    assert!(desk.run("report s.jsonl").ok().out.contains("1 line was not valid JSON"));
+}
+
+#[test]
 fn reads_and_searches_have_budgets_of_their_own() {
     let turn = |tool, input, text: String| [call_message(tool, tool, input), result_message(tool, tool, &text)];
     let turns = [

@@ -107,7 +107,14 @@ impl SessionFile {
             self.header(root.get("info")).or_else(|| self.header(root))
         };
         let text = String::from_utf8(self.document()?).unwrap_or_default();
-        Ok(json::parse(text.trim_start_matches('\u{FEFF}'), header).flatten())
+        let text = text.trim_start_matches('\u{FEFF}');
+        let header = json::parse(text, header);
+        // A brace alone on the first line opens a document, so the fault is not in that line.
+        if header.is_none() && text.trim_start().lines().next().is_some_and(|first| first.trim_end() == "{") {
+            let line = serde_json::from_str::<serde::de::IgnoredAny>(text).err().map_or(1, |error| error.line());
+            return Err(NotASession(format!("the document is not valid JSON at line {line}")).into());
+        }
+        Ok(header.flatten())
     }
 
     fn document(&self) -> Result<Vec<u8>> {

@@ -33,10 +33,10 @@ export class Terminal {
     for (const key of keys) this.#tmux("send-keys", key);
   }
 
-  /** Types a line, and sends it once it shows. */
+  /** Types a line, and sends it once its last word shows. */
   async enter(line) {
     this.#tmux("send-keys", "-l", line);
-    await this.until(() => this.screen.includes(line.trim()));
+    await this.until(() => this.screen.includes(line.split(" ").at(-1)));
     this.press("Enter");
   }
 

@@ -44,6 +44,8 @@ fn header(entry: &Value, _: &Path) -> Option<Header> {
 fn read(memory: &mut Memory, row: &Value) -> Entry {
     if let Some(milliseconds) = row.get("time").get("created").as_i64() {
         memory.timestamp = jiff::Timestamp::from_millisecond(milliseconds).ok().map(|time| format!("{time:.3}"));
+    } else if let Some(spelt_out) = row.get("time").text("created") {
+        memory.timestamp = Some(spelt_out);
     }
     let mut entry = Entry { timestamp: memory.timestamp.clone(), ..Entry::default() };
     match (row.str("role"), row.str("type")) {

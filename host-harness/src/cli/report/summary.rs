@@ -48,8 +48,11 @@ fn secrets(report: &Report) -> String {
     if report.scrubbed > 0 {
         lines.push(format!("{} sent and later scrubbed, which is not rotating.", were(report.scrubbed, "secret")));
     }
+    if report.torn_lines > 0 {
+        lines.push(format!("{} not valid JSON, and scanned as text.", were(report.torn_lines, "line")));
+    }
     if report.to_rotate > 0 {
-        lines.push("Rotate them, then clean the logs with `context-gateway scrub`.".to_owned());
+        lines.push("Rotate first, then clean the logs with `context-gateway scrub`.".to_owned());
     }
     lines.join("\n") + "\n"
 }
@@ -93,9 +96,9 @@ fn largest(report: &Report) -> String {
 }
 
 fn waste(report: &Report) -> String {
-    let Report { repeated_reads, normalize, test_runs, telemetry, torn_lines, .. } = report;
+    let Report { repeated_reads, normalize, test_runs, telemetry, .. } = report;
     let style = if test_runs.hidden_failures > 0 { ALARM } else { DIM };
-    let mut lines = vec![
+    let lines = [
         format!(
             "{} ({}); {} cut by the tool, {} over budget",
             count(repeated_reads.results, "repeated read"),
@@ -117,6 +120,5 @@ fn waste(report: &Report) -> String {
             test_runs.hidden_failures,
         ),
     ];
-    lines.extend((*torn_lines > 0).then(|| format!("{} scanned as text", count(*torn_lines, "torn line"))));
     lines.join("\n") + "\n"
 }

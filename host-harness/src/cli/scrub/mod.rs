@@ -54,6 +54,7 @@ pub fn run(gateway: &Gateway, arguments: &Scrub) -> Result<Exit> {
     // the databases that point into them, and what is only looked at after both, so that no login is learned.
     let (databases, mut files): (Vec<_>, Vec<_>) =
         plan.targets.iter().partition(|target| matches!(target.item, Item::Database { .. }));
+    files.retain(|_| !knowledge.is_empty());
     files.sort_by_cached_key(|target| knowledge.is_taught_by(&target.item));
     let bystanders = plan.bystanders.iter().filter(|_| !knowledge.is_empty()).collect();
     let mut workers = Workers::open(plan.targets.len(), || knowledge.session(gateway))?;
