@@ -5,42 +5,16 @@ use crate::pattern::matches;
 use crate::rules::{ANCHORED, FROM_COLON, Rule, Signal};
 
 const ESCAPE: u8 = 0x1b;
-const BELL: u8 = 0x07;
 
 /// The line as a terminal would leave it: without escape sequences, text that a CR overwrote, or trailing blanks.
 pub(crate) fn visible<'a>(line: &'a [u8], buffer: &'a mut Vec<u8>) -> &'a [u8] {
-    let mut rest = line.trim_ascii_end();
-    if memchr::memchr2(ESCAPE, b'\r', rest).is_none() {
-        return rest;
+    let line = line.trim_ascii_end();
+    if memchr::memchr2(ESCAPE, b'\r', line).is_none() {
+        return line;
     }
     buffer.clear();
-    let mut overwrites = false;
-    while let Some((&byte, after)) = rest.split_first() {
-        rest = after;
-        match byte {
-            ESCAPE => rest = after_escape(after),
-            b'\r' => overwrites = true,
-            _ => {
-                if std::mem::take(&mut overwrites) {
-                    buffer.clear();
-                }
-                buffer.push(byte);
-            }
-        }
-    }
-    buffer.trim_ascii_end()
-}
-
-fn after_escape(sequence: &[u8]) -> &[u8] {
-    let Some((kind, body)) = sequence.split_first() else { return sequence };
-    let last = match kind {
-        b'[' => body.iter().position(|byte| (0x40..=0x7e).contains(byte)),
-        // A link or a title, which ends in BEL or in `ESC \`.
-        b']' => memchr::memchr2(BELL, ESCAPE, body).map(|at| at + usize::from(body.get(at) == Some(&ESCAPE))),
-        b'(' | b')' => Some(0),
-        _ => return body,
-    };
-    last.and_then(|last| body.get(last + 1..)).unwrap_or_default()
+    anstream::adapter::strip_bytes(line).for_each(|piece| buffer.extend_from_slice(piece));
+    buffer.trim_ascii_end().rsplit(|&byte| byte == b'\r').next().unwrap_or_default()
 }
 
 /// The first byte that each anchored rule needs, with `0` for any digit. It spares a line most of the rules.
