@@ -1,92 +1,82 @@
-"""Times the command as whole processes, against Kingfisher and against itself: command.py COMMAND KINGFISHER
+"""Times the command as whole processes, against peers and against itself: command.py COMMAND KINGFISHER
 
-Each figure is the best of several runs, and each target is a ratio of figures from this one run.
+Each target is a ratio of figures from this one run.
 """
 
 import json
-import os
-import shutil
-import subprocess
 import sys
-import sysconfig
 import tempfile
-import time
-from collections.abc import Sequence
 from pathlib import Path
 
 import shapes
+from timing import MB, ROOT, Bench, Command, ordinary_text
 
-ROOT = Path(__file__).resolve().parent.parent
-MB = 1_000_000
-RUNS = 7
 # The smaller of the two sizes holds 100,000 secrets.
 SHAPE_BYTES = 4_100_000
 KIND_BYTES = 50 * MB
+SESSION_BYTES = 2 * MB
+USUAL_SESSIONS = 5
+SOURCE_TREE = ROOT / "node_modules/@earendil-works"
+ONE_CORE = {"RAYON_NUM_THREADS": "1"}
+KINGFISHER_OPTIONS = "--no-update-check scan --no-validate --git-history none".split()
+PARSE_LINES = """
+import json, pathlib, sys
+for path in pathlib.Path(sys.argv[1]).iterdir():
+    for line in path.open(encoding="utf-8"):
+        json.loads(line)
+"""
 
-Command = Sequence[str | Path]
 
-
-class Bench:
+class CommandBench(Bench):
     def __init__(self, gateway: Path, kingfisher: Path, scratch: Path) -> None:
-        self.gateway, self.kingfisher, self.scratch = gateway, kingfisher, scratch
-        self.environment = {"HOME": str(scratch), "PATH": os.environ["PATH"]}
-        self.missed = 0
-
-    def file(self, name: str, contents: bytes) -> Path:
-        (self.scratch / name).write_bytes(contents)
-        return self.scratch / name
-
-    def seconds(self, command: Command, stdin: Path = Path(os.devnull), statuses: Sequence[int] = (0,)) -> float:
-        def once() -> float:
-            with stdin.open("rb") as source:
-                started = time.perf_counter()
-                quiet = subprocess.DEVNULL
-                done = subprocess.run(command, stdin=source, stdout=quiet, stderr=quiet, env=self.environment)
-            if done.returncode not in statuses:
-                raise SystemExit(f"{command} exited with {done.returncode}")
-            return time.perf_counter() - started
-
-        return min(once() for _ in range(RUNS))
+        super().__init__(scratch)
+        self.gateway, self.kingfisher = gateway, kingfisher
+        self.empty = self.file("empty.txt", b"")
 
     def redact(self, path: Path) -> float:
         return self.seconds([self.gateway, "redact"], path)
 
-    def peak_megabytes(self, script: str) -> float:
-        """Measured from a small process, since a child inherits the peak of the one that forked it."""
-        probe = (
-            "import resource, subprocess, sys; subprocess.run(['sh', '-c', *sys.argv[1:]], check=True);"
-            "print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)"
-        )
-        command: Command = [sys.executable, "-c", probe, f"{script} >/dev/null", self.gateway]
-        peak = int(subprocess.check_output(command, env=self.environment, cwd=self.scratch))
-        return peak * (1 if sys.platform == "darwin" else 1024) / MB
-
-    def show(self, label: str, figures: str, is_met: bool) -> None:
-        self.missed += not is_met
-        print(f"  {label:<32}{figures}{'' if is_met else '   MISSED'}", flush=True)
-
     def scan_by_kingfisher(self, path: Path) -> float:
-        options = "--no-update-check scan --no-validate --git-history none -j 1".split()
-        # 200 means that it found something.
-        return self.seconds([self.kingfisher, *options, path], statuses=(0, 200))
+        return self.seconds([self.kingfisher, *KINGFISHER_OPTIONS, "-j", "1", path])
 
-    def against_kingfisher(self, samples: dict[str, tuple[Path, float]]) -> None:
+    def sessions(self, ordinary: bytes, count: int) -> Path:
+        for index in range(count):
+            path = self.file(f"sessions-{count}/{index}.jsonl", shapes.session(ordinary[index * MB :])(SESSION_BYTES))
+        return path.parent
+
+    def compare(self, label: str, ours: float, theirs: float, target: float) -> None:
+        figures = f"{ours * 1e3:7.1f} ms against {theirs * 1e3:5.0f} ms: {theirs / ours:5.1f}x (target {target}x)"
+        self.show(label, figures, theirs / ours >= target)
+
+    def against_kingfisher(self, small: Path, large: Path) -> None:
         print("redact against Kingfisher, each on one thread")
-        for label, (path, target) in samples.items():
-            ours, theirs = self.redact(path), self.scan_by_kingfisher(path)
-            figures = f"{ours * 1e3:7.1f} ms against {theirs * 1e3:5.0f} ms: {theirs / ours:5.1f}x (target {target}x)"
-            self.show(label, figures, theirs / ours >= target)
+        for label, path, target in ("empty input", self.empty, 20), ("20 MB", small, 10), ("100 MB", large, 5):
+            self.compare(label, self.redact(path), self.scan_by_kingfisher(path), target)
 
     def per_byte(self, ordinary: bytes) -> None:
         print("The same per byte, start-up taken off")
-        empty = self.file("empty.txt", b"")
-        our_start_up, their_start_up = self.redact(empty), self.scan_by_kingfisher(empty)
+        our_start_up, their_start_up = self.redact(self.empty), self.scan_by_kingfisher(self.empty)
         for label, kind in shapes.text_kinds(ordinary).items():
             path = self.file("kind.txt", kind(KIND_BYTES))
             ours, theirs = self.redact(path) - our_start_up, self.scan_by_kingfisher(path) - their_start_up
             size, target = path.stat().st_size, 2.5 if label == "source" else 1
             times = f"{ours / size * 1e9:7.2f} ns against {theirs / size * 1e9:5.2f} ns"
             self.show(label, f"{times}: {theirs / ours:5.1f}x (target {target}x)", theirs / ours >= target)
+
+    def source_tree(self) -> None:
+        print("scan against Kingfisher, each on every core")
+        ours = self.seconds([self.gateway, "scan", SOURCE_TREE])
+        self.compare("Pi's packages", ours, self.seconds([self.kingfisher, *KINGFISHER_OPTIONS, SOURCE_TREE]), 1)
+
+    def against_json_loads(self, sessions: Path) -> None:
+        print("On one core, against Python's json.loads of the same sessions")
+        parse: Command = [sys.executable, "-c", PARSE_LINES, sessions]
+        theirs = self.seconds(parse) - self.seconds([sys.executable, "-c", "import json, pathlib"])
+        for name, target in ("report", 1.2), ("scrub", None), ("scan", None):
+            ours = self.seconds([self.gateway, name, sessions], variables=ONE_CORE)
+            figures = f"{ours * 1e3:7.1f} ms against {theirs * 1e3:5.0f} ms: {ours / theirs:5.2f}x as long"
+            is_met = target is None or ours / theirs <= target
+            self.show(name, f"{figures} (target {target}x)" if target else figures, is_met)
 
     def circumstances(self, ordinary: Path) -> None:
         print("What ordinary circumstances cost, as whole processes")
@@ -96,8 +86,10 @@ class Bench:
 
         session = shapes.session(ordinary.read_bytes())(10 * MB).replace(b"<SECRET:", b"<secret:")
         recalling = session.replace(b"DB_PASSWORD=", b"<SECRET:password:0123456789ab> DB_PASSWORD=", 1)
-        plain, recalled = (self.seconds([self.gateway, "replay", self.file("s", text)]) for text in (session, recalling))
-        show("a placeholder in the history", recalled / plain, 1.5)
+        paths = self.file("plain.jsonl", session), self.file("recalling.jsonl", recalling)
+        for name in "replay", "report":
+            plain, recalled = (self.seconds([self.gateway, name, path]) for path in paths)
+            show(f"a placeholder, in {name}", recalled / plain, 1.5)
 
         prefixes = (f"{word}{number}_" for word in ("acme", "corp", "zeta", "int-") for number in range(8))
         rules = [{"kind": "in-house", "pattern": f"{prefix}[a-z0-9]{{24}}"} for prefix in prefixes]
@@ -105,60 +97,68 @@ class Bench:
         with_rules = self.seconds([self.gateway, "redact", "--config", config], ordinary)
         show("32 rules with prefixes", with_rules / self.redact(ordinary), 2)
 
-    def scaling(self, ordinary: bytes) -> None:
-        print(
-            "Ten times the input (target 12x), and time per byte against ordinary text (target 20x); start-up taken off"
-        )
-        start_up = self.redact(self.file("empty", b""))
-        baseline = 0.0
-        for label, shape in {**shapes.text_shapes(ordinary), "session (replay)": shapes.session(ordinary)}.items():
-            times = []
-            for size in SHAPE_BYTES, 10 * SHAPE_BYTES:
-                path = self.file("shape", shape(size))
-                whole = self.seconds([self.gateway, "replay", path]) if "replay" in label else self.redact(path)
-                times.append(whole - start_up)
-            per_byte = times[1] / path.stat().st_size
-            baseline = baseline or per_byte
-            growth, slowdown = times[1] / times[0], per_byte / baseline
-            figures = f"{1 / per_byte / MB:7.0f} MB/s   ten times: {growth:4.1f}x   per byte: {slowdown:4.1f}x"
+    def awkward_input(self, ordinary: bytes) -> None:
+        print("Ten times the input (target 12x), and time per byte against ordinary text (target 20x); no start-up")
+        start_up, baseline = self.redact(self.empty), 0.0
+        for label, shape in shapes.text_shapes(ordinary).items():
+            small, large = (self.redact(self.file("shape", shape(n * SHAPE_BYTES))) - start_up for n in (1, 10))
+            baseline = baseline or large
+            growth, slowdown = large / small, large / baseline
+            figures = (
+                f"{10 * SHAPE_BYTES / large / MB:7.0f} MB/s   ten times: {growth:4.1f}x   per byte: {slowdown:4.1f}x"
+            )
             self.show(label, figures, growth <= 12 and slowdown <= 20)
 
-    def memory(self, ordinary: Path) -> None:
+    def commands(self, ordinary: bytes, scale: int) -> dict[str, Command]:
+        size, sessions = scale * SESSION_BYTES, self.sessions(ordinary, scale * USUAL_SESSIONS)
+        session = self.file(f"session-{scale}.jsonl", shapes.session(ordinary)(size))
+        dense = self.file(f"dense-{scale}.jsonl", shapes.session(shapes.distinct_secrets("\n")(size))(size))
+        wide = self.file(f"wide-{scale}.jsonl", session.read_text().encode("utf-16"))
+        for start in range(0, size, 10_000):
+            tree = self.file(f"tree-{scale}/{start}.txt", ordinary[start : start + 10_000]).parent
+        return {
+            "redact": ["redact", self.file(f"text-{scale}.txt", ordinary[:size])],
+            "redact --out-dir": ["redact", "--out-dir", self.scratch / "clean", tree],
+            "scan": ["scan", tree],
+            "replay": ["replay", session],
+            "show": ["show", session],
+            "show, UTF-16": ["show", wide],
+            "report, nothing but secrets": ["report", dense],
+            "report, a folder": ["report", sessions],
+            "report --html, a folder": ["report", "--html", self.scratch / "report.html", sessions],
+            "scrub, a folder": ["scrub", sessions],
+        }
+
+    def every_command(self, ordinary: bytes) -> None:
+        print(f"Each command on {SESSION_BYTES // MB} MB, or {USUAL_SESSIONS} such sessions, and on ten times that")
+        usual, tenfold = self.commands(ordinary, 1), self.commands(ordinary, 10)
+        for label in usual:
+            pair = [[self.gateway, *commands[label]] for commands in (usual, tenfold)]
+            (small, large), peaks = map(self.seconds, pair), [self.peak_megabytes(command) for command in pair]
+            figures = f"{small * 1e3:7.0f} ms {peaks[0]:4.0f} MB {large * 1e3:7.0f} ms {peaks[1]:4.0f} MB"
+            self.show(label, f"{figures}   {large / small:4.1f}x (target 12x)", large / small <= 12)
+
+    def streaming(self, ordinary: Path) -> None:
         print("Peak memory")
-        streamed = self.peak_megabytes(f'for _ in 0 1 2 3 4 5 6 7 8 9; do cat "{ordinary}"; done | "$0" redact')
-        self.show("redact, 1 GB through a pipe", f"{streamed:7.0f} MB (target 150 MB)", streamed < 150)
-
-        session = self.file("session", shapes.session(ordinary.read_bytes())(2 * MB))
-        peaks = []
-        for copies in 20, 200:
-            folder = self.scratch / f"sessions-{copies}"
-            folder.mkdir()
-            for copy in range(copies):
-                shutil.copy(session, folder / f"{copy}.jsonl")
-            peaks.append(self.peak_megabytes(f'"$0" report {folder.name}'))
-        figures = f"{peaks[1]:7.0f} MB, against {peaks[0]:.0f} MB for 20 (target 1.5x)"
-        self.show("report, 200 sessions of 2 MB", figures, peaks[1] <= 1.5 * peaks[0])
-
-
-def ordinary_text(megabytes: int, path: Path) -> Path:
-    crates = Path(os.environ.get("CARGO_HOME", Path.home() / ".cargo"), "registry/src")
-    folders: Command = [sysconfig.get_path("stdlib"), crates, ROOT / "node_modules"]
-    sampler: Command = [sys.executable, ROOT / "tests/accuracy/clean_text.py", *folders]
-    subprocess.run([*sampler, "--mb", str(megabytes), "--write", path], check=True)
-    return path
+        script = 'for _ in 0 1 2 3 4 5 6 7 8 9; do cat "$1"; done | "$0" redact'
+        peak = self.peak_megabytes(["sh", "-c", script, self.gateway, ordinary])
+        self.show("redact, 1 GB through a pipe", f"{peak:7.0f} MB (target 150 MB)", peak < 150)
 
 
 def main() -> int:
     with tempfile.TemporaryDirectory() as folder:
         gateway, kingfisher = (Path(argument).resolve() for argument in sys.argv[1:])
-        bench = Bench(gateway, kingfisher, Path(folder))
+        bench = CommandBench(gateway, kingfisher, Path(folder))
         small, large = (ordinary_text(size, bench.scratch / f"{size}.txt") for size in (20, 100))
-        empty = bench.file("empty.txt", b"")
-        bench.against_kingfisher({"empty input": (empty, 20), "20 MB": (small, 10), "100 MB": (large, 5)})
-        bench.per_byte(large.read_bytes())
+        ordinary = large.read_bytes()
+        bench.against_kingfisher(small, large)
+        bench.per_byte(ordinary)
+        bench.source_tree()
+        bench.against_json_loads(bench.sessions(ordinary, 10 * USUAL_SESSIONS))
         bench.circumstances(small)
-        bench.scaling(large.read_bytes())
-        bench.memory(large)
+        bench.awkward_input(ordinary)
+        bench.every_command(ordinary)
+        bench.streaming(large)
     print(f"{bench.missed} targets missed")
     return int(bench.missed > 0)
 

@@ -1,4 +1,5 @@
 // An extension that loads the package as Pi would, and measures its handlers from inside the real Pi.
+import { randomBytes } from "node:crypto";
 import { setFlagsFromString } from "node:v8";
 import { runInNewContext } from "node:vm";
 import contextGateway from "../dist/pi/context-gateway.ts";
@@ -37,14 +38,15 @@ export default function (pi) {
 
   pi.registerCommand("request-times", { handler: async (_args, ctx) => ctx.ui.notify(JSON.stringify(requests)) });
 
-  // Pi keeps every message in memory, so the calls go to the package's handlers alone. Each brings a new secret.
+  // Pi keeps every message in memory, so the calls go to the package's handlers alone. They bring 1,000 secrets.
+  const secrets = Array.from({ length: 1000 }, () => randomBytes(15).toString("base64url"));
   let calls = 0;
   pi.registerCommand("memory-after", {
     async handler(total, ctx) {
       const quiet = Object.create(ctx, { ui: { value: { notify() {}, setStatus() {} } } });
       for (; calls < Number(total); calls++) {
         const call = { toolCallId: `call_${calls}`, toolName: "read", input: { path: `file-${calls}.conf` } };
-        const text = `password=${Buffer.from(crypto.getRandomValues(new Uint8Array(15))).toString("base64url")}7q\n`;
+        const text = `password=${secrets[calls % secrets.length]}7q\n`;
         await handlers.tool_call(call, quiet);
         await handlers.tool_result({ ...call, content: [{ type: "text", text }], isError: false }, quiet);
         await handlers.tool_execution_end(call, quiet);

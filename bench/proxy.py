@@ -23,7 +23,7 @@ from statistics import median
 from urllib.parse import urlsplit
 
 import shapes
-from command import ordinary_text
+from timing import ordinary_text
 
 RESULT_BYTES = 2_500
 RESULTS = 600

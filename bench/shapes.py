@@ -35,18 +35,35 @@ def nested_encodings(size: int) -> bytes:
 
 
 def session(ordinary: bytes) -> Shape:
-    """Calls and results of 2 kB of ordinary text, with a secret in every fiftieth."""
+    """Pi's entries for reads, commands and edits of 2 kB of text each, with a secret in every fiftieth."""
+
+    def turn(number: int) -> list[dict[str, object]]:
+        text = ordinary[number * 2000 : number * 2000 + 2000].decode(errors="ignore")
+        text += f"\nDB_PASSWORD={noise(20)}{number}" if number % 50 == 0 else ""
+        path = f"src/file{number}.ts"
+        tool, arguments, output = [
+            ("read", {"path": path}, text),
+            ("bash", {"command": f"grep -rn name{number} src | head -50"}, text),
+            ("edit", {"path": path, "oldText": text[:900], "newText": text[900:]}, f"Replaced the text in {path}."),
+        ][number % 3]
+        call = {"type": "toolCall", "id": f"c{number}", "name": tool, "arguments": arguments}
+        counts = {"input": number, "output": 120, "cacheRead": 900 * number, "cacheWrite": 700}
+        usage = {**counts, "cost": {name: count * 3e-6 for name, count in counts.items()}}
+        content = [{"type": "text", "text": f"Next I will look at {path}."}, call]
+        result = {"toolCallId": f"c{number}", "toolName": tool, "content": [{"type": "text", "text": output}]}
+        return [
+            {"role": "assistant", "content": content, "model": "mock", "usage": usage, "stopReason": "toolUse"},
+            {"role": "toolResult", **result, "isError": False},
+        ]
 
     def make(size: int) -> bytes:
-        entries: list[object] = [{"type": "session", "version": 3, "id": "bench"}]
-        for turn in range(size // 2500):
-            text = ordinary[turn * 2000 : turn * 2000 + 2000].decode(errors="ignore")
-            text += f"\nDB_PASSWORD={noise(20)}{turn}" if turn % 50 == 0 else ""
-            call = {"type": "toolCall", "id": f"c{turn}", "name": "read", "arguments": {"path": f"file{turn}"}}
-            result = {"toolCallId": f"c{turn}", "toolName": "read", "content": [{"type": "text", "text": text}]}
-            for message in {"role": "assistant", "content": [call]}, {"role": "toolResult", **result}:
-                entries.append({"type": "message", "id": f"e{len(entries)}", "message": message})
-        return "".join(f"{json.dumps(entry, separators=(',', ':'))}\n" for entry in entries).encode()
+        entries: list[object] = [{"type": "session", "version": 3, "id": "bench", "cwd": "/src/shop"}]
+        for message in (message for number in range(size // 2900) for message in turn(number)):
+            links = {"id": f"{len(entries):08x}", "parentId": f"{len(entries) - 1:08x}"}
+            entries.append({"type": "message", **links, "timestamp": "2026-11-02T10:15:00.000Z", "message": message})
+        return "".join(
+            f"{json.dumps(entry, ensure_ascii=False, separators=(',', ':'))}\n" for entry in entries
+        ).encode()
 
     return make
 

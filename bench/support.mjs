@@ -25,18 +25,25 @@ export async function withRig(rig, measure) {
   }
 }
 
-/**
- * Has the model read a .env file and then pages of Pi's own source, until its history is long. Each timed request
- * adds one more page.
- */
-export function scriptLongHistory(rig) {
+/** Gives a function that returns the next page of Pi's own source. */
+export function pages(characters) {
   const folder = path.join(ROOT, "node_modules/@earendil-works/pi-coding-agent/dist");
   const files = fs.globSync("{core,modes}/**/*.js", { cwd: folder }).sort();
   const source = files.map((file) => fs.readFileSync(path.join(folder, file), "utf8")).join("");
-  let pages = 0;
+  let count = 0;
+  return () => source.slice(count * characters, ++count * characters);
+}
+
+/**
+ * Has the model read a .env file and then such pages, until its history is long. Each timed request
+ * adds one more page.
+ */
+export function scriptLongHistory(rig) {
+  const nextPage = pages(PAGE_CHARACTERS);
+  let count = 0;
   const readPage = () => {
-    const file = `page-${pages}.js`;
-    writeFile(path.join(rig.project, file), source.slice(pages * PAGE_CHARACTERS, ++pages * PAGE_CHARACTERS));
+    const file = `page-${count++}.js`;
+    writeFile(path.join(rig.project, file), nextPage());
     return rig.read(file);
   };
   writeFile(path.join(rig.project, ".env"), dotenv().text);

@@ -24,6 +24,12 @@ export interface Recipe {
 
 const root = join(import.meta.dirname, "..");
 
+/** What bundled CommonJS expects, and a module lacks. */
+const COMMONJS_GLOBALS: BuildOptions = {
+  banner: { js: 'const require = process.getBuiltinModule("node:module").createRequire(import.meta.url);' },
+  define: { __filename: "import.meta.url" },
+};
+
 async function writeTypes(): Promise<void> {
   await writeFiles(await generateHostTypes(join(root, "wit"), { ...BINDINGS, outDir: join(root, "target/types") }));
 }
@@ -61,6 +67,7 @@ async function writePackage(agent: string, component: string, outDir: string): P
     absWorkingDir: join(import.meta.dirname, agent),
     bundle: true,
     format: "esm",
+    ...(bundle.platform === "node" && COMMONJS_GLOBALS),
     ...bundle,
     ...(bundle.outfile ? { outfile: join(outDir, bundle.outfile) } : { outdir: outDir }),
     plugins: [...(bundle.plugins ?? []), gluePlugin(glue)],

@@ -195,13 +195,23 @@ fn test_output_is_parsed_in_observe_only_and_never_changed() {
 
 #[test]
 fn memory_stays_flat_over_a_hundred_thousand_calls() {
-    let options = context_gateway::RuntimeOptions { memory_bytes: 24 << 20, ..crate::host::options() };
+    assert_eq!(results_counted_within(24 << 20, 1000), 100_000);
+}
+
+#[test]
+fn a_hundred_thousand_distinct_secrets_take_less_than_a_kilobyte_each() {
+    assert_eq!(results_counted_within(96 << 20, 100_000), 100_000);
+}
+
+/// Running out of memory replaces the instance, and its counters with it.
+fn results_counted_within(memory_bytes: usize, distinct_secrets: u32) -> u64 {
+    let options = context_gateway::RuntimeOptions { memory_bytes, ..crate::host::options() };
     let mut host = Host::open(&context_gateway::Plugin::load(&crate::host::WASM, options).unwrap(), settings("{}"));
     for number in 0..100_000 {
         let id = format!("call-{number}");
         host.session.begin_call(&call(&format!("never-ended-{number}"), "read", json!({ "path": id }))).unwrap();
-        host.run(json!({ "path": number }), &result_message(&id, "read", &token(&id)));
+        let secret = token(&(number % distinct_secrets).to_string());
+        host.run(json!({ "path": number }), &result_message(&id, "read", &secret));
     }
-    // Running out of memory would have replaced the instance, and its counters with it.
-    assert_eq!(host.telemetry().total.results, 100_000);
+    host.telemetry().total.results
 }

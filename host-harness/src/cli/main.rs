@@ -5,6 +5,7 @@ mod arguments;
 mod doctor;
 mod gateway;
 mod install;
+mod memory;
 mod output;
 mod redact;
 mod replay;

@@ -2,6 +2,7 @@
 import { randomUUID } from "node:crypto";
 import * as fs from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
+import writeFileAtomic from "write-file-atomic";
 import type { Entry } from "../contract.ts";
 import { orNothing, reasonOf } from "../errors.ts";
 
@@ -43,26 +44,20 @@ export function realPath(path: string): string {
   }
 }
 
-function publish(path: string, contents: string, mode: number, move: (draft: string, path: string) => void): void {
+export function replace(path: string, contents: string): void {
   fs.mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
+  writeFileAtomic.sync(path, contents, fs.existsSync(path) ? {} : { mode: 0o600 });
+}
+
+/** A link, unlike a rename, leaves a file that another process has just made. */
+export function createPrivate(path: string, contents: string): void {
   const draft = `${path}.${randomUUID()}.tmp`;
   try {
-    fs.writeFileSync(draft, contents, { mode, flag: "wx", flush: true });
-    move(draft, path);
-  } finally {
-    fs.rmSync(draft, { force: true });
-  }
-}
-
-export function createPrivate(path: string, contents: string): void {
-  try {
-    publish(path, contents, 0o600, fs.linkSync);
+    replace(draft, contents);
+    fs.linkSync(draft, path);
   } catch (error) {
     if (!fs.existsSync(path)) throw error;
+  } finally {
+    orNothing(() => fs.rmSync(draft));
   }
-}
-
-export function replace(path: string, contents: string): void {
-  const stats = fs.statSync(path, { throwIfNoEntry: false });
-  publish(stats ? fs.realpathSync(path) : path, contents, stats?.mode ?? 0o600, fs.renameSync);
 }

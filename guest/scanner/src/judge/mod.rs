@@ -82,6 +82,9 @@ pub(crate) fn verdict(candidate: &Candidate) -> Verdict {
     if let Some(reason) = stand_in::reason(value, looks) {
         return Err(reason);
     }
+    if form >= Form::Loose && stand_in::is_mailbox(value, looks) {
+        return Err("a path or an address");
+    }
     if looks.has_blank {
         return wording::phrase(value, looks, candidate);
     }
@@ -146,7 +149,9 @@ fn showing(value: &[u8], looks: Looks, candidate: &Candidate) -> Showing {
         candidate.form <= Form::Quoted && value.len() >= LONG_WORD && value.iter().all(u8::is_ascii_lowercase);
     // A short name with an abbreviation in it can reach the mark too.
     let is_telling = looks.digits > 0 || looks.has_symbol || looks.is_very_random() || value.ends_with(b"=") || is_sure;
-    if looks.is_random()
+    if wording::is_product_key(value) {
+        Random
+    } else if looks.is_random()
         && is_telling
         && (looks.is_very_random() || !wording::is_term(value))
         && !(looks.has_both_cases() && wording::is_spelled(value))

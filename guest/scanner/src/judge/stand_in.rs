@@ -169,6 +169,15 @@ pub(super) fn is_location(value: &[u8], looks: Looks) -> bool {
         || memchr::memchr2(b'/', b'\\', value).is_some() && is_path()
 }
 
+/// A mail address in any case. A chosen password can have this form too, so it counts only in a loose place.
+pub(super) fn is_mailbox(value: &[u8], looks: Looks) -> bool {
+    let ending = &value[ALPHANUMERIC.start(value, value.len())..];
+    looks.digits == 0
+        && value.split(|&byte| byte == b'@').map(|part| NAME.has_all(part)).eq([true, true])
+        && value.before(value.len() - ending.len()) == b'.'
+        && lexicon::is(ending, Role::Extension)
+}
+
 /// A version, a date, an address or a duration.
 fn is_quantity(value: &[u8], looks: Looks) -> bool {
     static OPERATOR: Class = Class::of("^~<>=v -");

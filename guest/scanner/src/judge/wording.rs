@@ -3,7 +3,7 @@
 use crate::knowledge::lexicon::{self, Entry, Role, Sense};
 use crate::syntax::{Candidate, Form, Verdict};
 use crate::text::looks::{Looks, SYMBOL, is_shouted};
-use crate::text::{ALPHANUMERIC, Class, IDENTIFIER, QUOTE, Text, words};
+use crate::text::{ALPHANUMERIC, Class, IDENTIFIER, NAME, QUOTE, Text, words};
 
 /// A recovery phrase has this many words at least, and may have any word among them.
 const RECOVERY_WORDS: usize = 12;
@@ -80,6 +80,18 @@ pub(super) fn is_joined_passphrase(value: &[u8]) -> bool {
             .all(|piece| piece.len() >= 3 && ALPHANUMERIC.has_all(piece) && !is_vocabulary(lexicon::entry(piece)))
 }
 
+/// Four groups or more of one length, in capitals and digits, which is how licences are written.
+pub(super) fn is_product_key(value: &[u8]) -> bool {
+    let groups = || value.split(|&byte| byte == b'-');
+    let length = groups().next().unwrap_or_default().len();
+    let is_group = |group: &[u8]| group.len() == length && ALPHANUMERIC.has_all(group);
+    (4..=6).contains(&length)
+        && is_shouted(value)
+        && groups().count() >= 4
+        && groups().all(is_group)
+        && Looks::of(value).bits > 0
+}
+
 /// A call, a member, an index, a generic type or an operation.
 pub(super) fn is_expression(value: &[u8], looks: Looks) -> bool {
     static NEVER_IN_CODE: Class = Class::of("#^~`\\");
@@ -113,7 +125,15 @@ pub(super) fn is_expression(value: &[u8], looks: Looks) -> bool {
         && member[0] == b'.'
         && Looks::of(member).is_wordy()
         && value.at(end + member.len()) == b'(';
+    // Brackets and quotes close together make these two look random.
+    let is_generic = is_long_name && value[0].is_ascii_uppercase() && matches!(value.rest(end), [b'<', .., b'>']);
+    let open = NAME.end(value, start);
+    let keyword = value.forward(open + 1, |byte| byte.is_ascii_lowercase() || byte == b'_');
+    let has_keyword_argument =
+        value.at(open) == b'(' && keyword > open + 2 && matches!(value.rest(keyword), [b'=', b'"' | b'\'', ..]);
     is_method
+        || is_generic
+        || has_keyword_argument
         || is_known_call
         || is_long_name && value[0] == b'(' && !looks.is_very_random()
         || is_qualified && !looks.is_very_random()

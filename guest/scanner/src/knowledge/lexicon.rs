@@ -56,6 +56,7 @@ roles! {
     Declaring = "declaring",
     User = "user",
     Printer = "printer",
+    LoginCommand = "login-command",
     Inserting = "inserting",
     Entries = "entries",
     KeyPart = "key-part",

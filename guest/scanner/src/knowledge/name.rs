@@ -82,6 +82,11 @@ impl Name {
         Some(if is_disowned { found.at_most(Sense::Weak) } else { found })
     }
 
+    /// Whether a user's name may stand under it, in front of the password.
+    pub fn is_of_login(self) -> bool {
+        matches!(self.kind, "password" | "credential")
+    }
+
     /// The same name, taking nothing that `sense` would not.
     pub fn at_most(self, sense: Sense) -> Self {
         Self { sense: self.sense.max(sense), ..self }

@@ -42,8 +42,9 @@ pub(super) fn login(reader: &mut Reader, line: Line, at: usize) {
     let user = start + slashes + 3;
     let colon = text[..at].forward(user, |byte| !b":/?#".has(byte));
     let after_number = text.forward(colon + 1, |byte| byte.is_ascii_digit());
+    let token = Label { name: Name::of(Sense::Weak, "token", "url-user"), text: name };
     if colon == at {
-        reader.offer(Label { name: Name::of(Sense::Weak, "token", "url-user"), text: name }, user..at, Form::Loose);
+        reader.offer(token, user..at, Form::Loose);
     } else if text[colon] == b':'
         && !(after_number > colon + 1 && b"/?".has(text[after_number]) && !Looks::of(&text[colon..at]).is_jumbled())
     {
@@ -51,11 +52,7 @@ pub(super) fn login(reader: &mut Reader, line: Line, at: usize) {
             && words(host).any(|word| lexicon::is(word, Role::StandIn));
         let label = Label { name: Name::of(Sense::Password, "password", "url-password"), text: name };
         if !reader.offer(label, colon + 1..at, if is_manuals { Form::Loose } else { Form::Data }) {
-            reader.offer(
-                Label { name: Name::of(Sense::Weak, "token", "url-user"), text: name },
-                user..colon,
-                Form::Near,
-            );
+            reader.offer(token, user..colon, Form::Loose);
         }
     }
 }
@@ -78,7 +75,8 @@ fn last_at(text: &[u8], mut at: usize) -> usize {
     }
 }
 
-/// `user:password@tcp(host)`, `user:password@host:5432` and `user/password@//host`
+/// `user:password@tcp(host)`, `user:password@host:5432` and `user/password@//host`, or any host after a command
+/// that takes such a login.
 fn without_scheme(reader: &mut Reader, line: Line, start: usize, at: usize) {
     let text = line.text;
     let host_end = HOST.end(text, at + 1);
@@ -88,7 +86,7 @@ fn without_scheme(reader: &mut Reader, line: Line, start: usize, at: usize) {
     let is_host = match text.at(host_end) {
         b'(' => host_end > at + 1,
         b'/' => host_end == at + 1,
-        _ => has_port,
+        _ => has_port || words(line.before(start, LONGEST / 8)).any(|word| lexicon::is(word, Role::LoginCommand)),
     };
     let Some(separator) = text[start..at].iter().rposition(|byte| b":/".has(*byte)).filter(|_| is_host) else {
         return;

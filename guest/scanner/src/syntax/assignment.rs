@@ -1,10 +1,11 @@
 //! A name, an operator and a value, as config files, programs, headers and logs write them.
 
 use super::mark::Form;
-use super::reader::Reader;
+use super::reader::{Label, Reader};
 use super::site::Site;
 use super::{expression, markup, value};
 use crate::knowledge::lexicon::{self, Role, Sense};
+use crate::knowledge::name::Name;
 use crate::text::looks::Looks;
 use crate::text::{ALPHANUMERIC, BLANK, Class, IDENTIFIER, NAME, QUOTE, Text, fields, quote, skip_blanks};
 
@@ -80,6 +81,8 @@ pub(super) fn operator(site: &Site, from: usize) -> Option<Operator> {
     let is_followed = |sign: &str| rest.at(sign.len()) > b' ';
     match sign {
         ":" if rest.at(1) == b':' || rest.starts_with(b"://") || site.lead == b'?' && !is_tight => return None,
+        // A list of ciphers, each of them ruled out.
+        ":" if text[..site.span.start].ends_with(b":!") => return None,
         // A value may start with a sign.
         "==" | "===" | "=>" if is_tight && is_followed(sign) && !QUOTE.has(rest.at(sign.len())) => sign = "=",
         ":" if rest.at(1) == b'-' && site.lead == b'{' => sign = ":-",
@@ -232,15 +235,21 @@ fn phrase_end(site: &Site, start: usize) -> Option<usize> {
     words.last().map(|last| last.end).filter(|_| !is_alone && !value::is_listed(site))
 }
 
-/// Goes on to the new value of a change, the next of a list, or the next piece of a long string.
+/// Goes on to the new value of a change, the next of a list or a sum, or the password after a user's name.
 fn further_values(reader: &mut Reader, site: &Site, mut read: value::Read, is_list: bool, form: Form) -> bool {
     let (text, mut is_hidden) = (site.line.text, read.is_hidden);
     loop {
         let at = BLANK.end(text, read.end);
+        let goes_on = |next: usize| read.is_hidden || QUOTE.has(text.at(BLANK.end(text, next)));
         let (next, form) = match text.rest(at) {
-            [b'-' | b'=', b'>', b' ', ..] => (at + 2, form),
+            [b'-' | b'=', b'>', b' ', ..] => (at + 2, if goes_on(at + 2) { form } else { form.max(Form::Loose) }),
             [b',', ..] if is_list => (at + 1, form),
-            [b'+', ..] if read.is_hidden => (at + 1, Form::Near),
+            [b'+', ..] if goes_on(at + 1) => (at + 1, Form::Near),
+            [b'/', b' ', ..] if !read.is_hidden && site.label.name.is_of_login() => {
+                let label = Label { name: Name { sense: Sense::Password, ..site.label.name }, ..site.label };
+                let site = Site { label, ..site.clone() };
+                return value::either(reader, &site, BLANK.end(text, at + 1), Form::Near).is_hidden || is_hidden;
+            }
             _ => return is_hidden,
         };
         read = value::either(reader, site, BLANK.end(text, next), form);

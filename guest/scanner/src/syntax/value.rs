@@ -210,6 +210,11 @@ pub(super) fn word(site: &Site, text: &[u8], start: usize, form: Form) -> Range<
             byte if QUOTE.has(byte) && is_last && (byte == site.open.quote || separator == b'&') => break,
             b'<' if is_closing_tag(end) || separator == b'&' && end > start => break,
             b'(' | b'[' | b'{' => depth += 1,
+            // A remark in brackets, at the end of its string.
+            b')' if depth == 1 && text[start] == b'(' && is_in_sentence && QUOTE.has(text.at(end + 1)) => {
+                end += 1;
+                break;
+            }
             b')' | b']' | b'}' if depth > 0 => depth -= 1,
             b')' | b']' | b'}' if is_last && site.open.bracket != 0 => break,
             b'>' if is_last && (separator == b'&' || is_in_angles()) && text.at(start) != b'<' => break,

@@ -2,9 +2,11 @@
 
 use context_gateway_scanner::{Finding, Scanner, Stream};
 
-use crate::text::{masked, password, private_key_lines};
+use crate::text::{Random, masked, password, private_key_lines};
 
-const HIDDEN: [&str; 26] = [
+const HIDDEN: &[&str] = &[
+    "Credentials: admin / PW",
+    "headers['Authorization'] = 'Token ' + 'PW'",
     "       - name: DB_PASSWORD\n-        value: PW\n+        value: PW",
     " variable \"db_password\" {\n-  default = \"PW\"\n+  default = \"PW\"\n }",
     "  ~ env {\n        name  = \"API_TOKEN\"\n      ~ value = \"PW\" -> \"PW\"\n    }",
@@ -33,7 +35,13 @@ const HIDDEN: [&str; 26] = [
     "-----BEGIN RSA PRIVATE KEY-----\nKEY\nKEY",
 ];
 
-const KEPT: [&str; 12] = [
+const KEPT: &[&str] = &[
+    "fn check(&self, id: &str, passphrase: Option<&[u8]>) -> bool;",
+    "rp_key = jwk.JWK(kty=\"oct\", k=encoded)",
+    "ssl_ciphers 'HIGH:!aNULL:!MD5:!PSK:!aECDH:!EDH-DSS-DES-CBC3-SHA';",
+    "# With hash_client_secret=True -> forbidden",
+    "authenticate(client, \"ADA@shop.com\")",
+    "help = _('\"oauth_token\" (OAuth1) or access token (OAuth2)'),",
     "       - name: LOG_LEVEL\n-        value: info\n+        value: debug",
     "<tr><td>Password</td><td>Required</td></tr>",
     "PASSWORD_HINT=\"Use at least 12 characters.\"",
@@ -76,8 +84,16 @@ fn masked_line_by_line(text: &str) -> String {
 }
 
 #[test]
+fn a_product_key_is_random_though_it_has_only_capitals() {
+    let mut random = Random::new(1);
+    let key = [(); 5].map(|()| random.text("BCDFGHJKMPQRTVWXY", 5)).join("-");
+    assert_eq!(masked(&format!("Activation key: {key}")), "Activation key: <M>");
+    assert_eq!(masked("key: NORTH-SOUTH-RIGHT-UNDER"), "key: NORTH-SOUTH-RIGHT-UNDER");
+}
+
+#[test]
 fn each_value_is_hidden_and_nothing_else_whether_the_text_comes_whole_or_line_by_line() {
-    for layout in HIDDEN.into_iter().chain(KEPT) {
+    for layout in HIDDEN.iter().chain(KEPT) {
         let lines = layout
             .split('\n')
             .map(|line| if line == "KEY" { "<M>\n".to_owned() } else { line.replace("PW", "<M>") + "\n" });
