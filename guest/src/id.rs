@@ -118,9 +118,7 @@ pub(crate) struct Placeholder<'a> {
 
 /// Every well-formed placeholder in `text`, in order.
 pub(crate) fn placeholders(text: &[u8]) -> impl Iterator<Item = Placeholder<'_>> {
-    // Setting the search up costs more than most texts take to read, and most have no bracket at all.
-    let found = memchr::memchr(b'<', text).map(|_| placeholder::find(text));
-    found.into_iter().flatten().map(|found| Placeholder { span: found.span, kind: found.kind, id: Id(found.id) })
+    placeholder::find(text).map(|found| Placeholder { span: found.span, kind: found.kind, id: Id(found.id) })
 }
 
 /// Stands for each byte of a placeholder in [`masked`] text. No syntax gives it a meaning.

@@ -1,9 +1,12 @@
 //! A read-only JSON tree that keeps key order and borrows its strings. Answers are edits, so it is never written.
+//!
+//! `serde_json` parses. The trees that libraries offer stop at 128 levels or at none, and let a key repeat.
 
 use std::borrow::Cow;
 use std::cell::Cell;
 use std::collections::HashSet;
 use std::fmt;
+use std::hash::{Hash, Hasher};
 
 use context_gateway_json_edit::mend_surrogates;
 use serde::de::{self, DeserializeSeed, Deserializer, MapAccess, SeqAccess, Visitor};
@@ -12,6 +15,8 @@ use serde::de::{self, DeserializeSeed, Deserializer, MapAccess, SeqAccess, Visit
 pub const MAX_DOCUMENT_BYTES: usize = context_gateway_scanner::MAX_LINE_BYTES;
 /// The deepest nesting that is checked. The walks recurse, so this also bounds the stack.
 pub const MAX_DEPTH: usize = 512;
+
+const USUAL_MEMBERS: usize = 6;
 
 /// Why a value was not checked.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -44,23 +49,35 @@ pub enum Node<'a> {
 /// Parses `json` and hands the tree to `inspect`.
 pub fn read<T>(json: &str, inspect: impl FnOnce(&Node) -> T) -> Result<T, InputError> {
     check_size(json.len())?;
-    let json = mend_surrogates(json);
+    let mended;
+    let root = match parse(json) {
+        Err(InputError::InvalidJson) => {
+            mended = mend_surrogates(json);
+            parse(&mended)
+        }
+        parsed => parsed,
+    };
+    Ok(inspect(&root?))
+}
+
+fn parse(json: &str) -> Result<Node<'_>, InputError> {
     let error = Cell::new(InputError::InvalidJson);
-    let mut parser = serde_json::Deserializer::from_str(&json);
+    let mut parser = serde_json::Deserializer::from_str(json);
     parser.disable_recursion_limit();
     let root = Builder { depth: 0, error: &error }.deserialize(&mut parser).map_err(|_| error.get())?;
-    parser.end().map_err(|_| InputError::InvalidJson)?;
-    Ok(inspect(&root))
+    parser.end().map(|()| root).map_err(|_| InputError::InvalidJson)
 }
 
 /// The length of `text` as a JSON string, spelt as `JSON.stringify` would.
 pub fn quoted_length(text: &str) -> usize {
-    let extra = |byte: u8| match byte {
-        b'"' | b'\\' | b'\n' | b'\r' | b'\t' | 0x08 | 0x0C => 1,
-        0..0x20 => r"\u0000".len() - 1,
-        _ => 0,
+    // With no branch and sums that fit a byte, this compiles to vector code.
+    let extra = |&byte: &u8| {
+        let has_letter = (0x08..=0x0D).contains(&byte) & (byte != 0x0B);
+        u8::from((byte < b' ') | (byte == b'"') | (byte == b'\\')) + 4 * u8::from((byte < b' ') & !has_letter)
     };
-    2 + text.len() + text.bytes().map(extra).sum::<usize>()
+    let (blocks, rest) = text.as_bytes().as_chunks::<48>();
+    let in_block = |block: &[u8]| usize::from(block.iter().map(extra).sum::<u8>());
+    2 + text.len() + blocks.iter().map(|block| in_block(block)).sum::<usize>() + in_block(rest)
 }
 
 impl<'a> Node<'a> {
@@ -102,6 +119,19 @@ impl<'a> Node<'a> {
     /// The members of an object. Anything else has none.
     pub fn members(&self) -> &[(Cow<'a, str>, Self)] {
         if let Self::Object(members) = self { members } else { &[] }
+    }
+}
+
+impl Hash for Node<'_> {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        match self {
+            Self::Null => {}
+            Self::Bool(value) => value.hash(state),
+            Self::Number(number) => number.to_bits().hash(state),
+            Self::String(text) => text.hash(state),
+            Self::Array(elements) => elements.hash(state),
+            Self::Object(members) => members.hash(state),
+        }
     }
 }
 
@@ -175,7 +205,7 @@ impl<'de> Visitor<'de> for Builder<'_> {
 
     fn visit_map<A: MapAccess<'de>>(self, mut object: A) -> Result<Node<'de>, A::Error> {
         let inner = self.deeper()?;
-        let mut members = Vec::new();
+        let mut members = Vec::with_capacity(USUAL_MEMBERS);
         while let Some((Node::String(key), value)) = object.next_entry_seed(inner, inner)? {
             members.push((key, value));
         }

@@ -20,11 +20,17 @@ pub struct Normalization {
 /// Removes the duplicate, if the result has one.
 pub fn normalize(result: &ToolResult) -> Normalization {
     let details = result.details.as_ref().filter(|_| TOOLS.contains(&canonical_name(&result.tool_name).as_str()));
+    let details = details.filter(|details| may_be_truncated(details));
     let duplicate_bytes = details.and_then(|details| json::read(details, |node| duplicate_bytes(result, node)).ok()?);
     duplicate_bytes.map_or_else(Normalization::default, |bytes| Normalization {
         edits: vec![Edit::at(["details", "truncation", "content"], Action::Remove)],
         log_bytes: bytes as u64,
     })
+}
+
+/// Spares most details, such as an edit's diff, their parse.
+pub(crate) fn may_be_truncated(details: &str) -> bool {
+    memchr::memmem::find(details.as_bytes(), b"\"truncated\"").is_some()
 }
 
 fn duplicate_bytes(result: &ToolResult, details: &Node) -> Option<usize> {

@@ -2,16 +2,7 @@
 
 use std::ops::Range;
 
-/// Whether `word` is among the blank-separated words of `list`, as the tables write them to stay readable.
-pub(crate) fn is_in(list: &str, word: &str) -> bool {
-    let (list, word) = (list.as_bytes(), word.as_bytes());
-    let Some(&first) = word.first() else { return false };
-    // Every call looks up dozens of lists, and splitting each would cost more than scanning its result.
-    memchr::memchr_iter(first, list).any(|at| {
-        (at == 0 || list[at - 1] == b' ')
-            && list[at..].strip_prefix(word).is_some_and(|rest| matches!(rest, [] | [b' ', ..]))
-    })
-}
+pub(crate) use context_gateway_shell::is_in;
 
 /// The words of a name in lower case, whether they are joined by punctuation or by capitals.
 pub(crate) fn of_name(name: &str) -> Vec<String> {

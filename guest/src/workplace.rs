@@ -31,15 +31,22 @@ impl Workplace {
             None if path.starts_with('/') => ("/", path),
             None => (folder, path),
         };
-        let mut components = Vec::new();
-        for component in base.split('/').chain(path.split('/')) {
+        let mut joined = String::with_capacity(base.len() + path.len() + 2);
+        for component in [base, path].into_iter().flat_map(|part| part.split('/')) {
             match component {
                 "" | "." => {}
-                ".." if components.last().is_some_and(|last| *last != "..") => drop(components.pop()),
-                _ => components.push(component),
+                ".." if !joined.is_empty() && !joined.ends_with("/..") => {
+                    joined.truncate(joined.rfind('/').unwrap_or(0))
+                }
+                _ => joined.extend(["/", component]),
             }
         }
-        format!("{}{}", if base.starts_with('/') { "/" } else { "" }, components.join("/"))
+        match (base.starts_with('/'), joined.is_empty()) {
+            (true, true) => joined.push('/'),
+            (false, false) => _ = joined.remove(0),
+            _ => {}
+        }
+        joined
     }
 
     /// The part of an absolute path below the project, if it lies there.
@@ -63,7 +70,7 @@ fn below<'a>(folder: &str, path: &'a str) -> Option<&'a str> {
 
 /// The last component of a path.
 pub fn file_name(path: &str) -> &str {
-    path.rsplit(['/', '\\']).next().unwrap_or_default()
+    &path[path.bytes().rposition(|byte| matches!(byte, b'/' | b'\\')).map_or(0, |slash| slash + 1)..]
 }
 
 /// The file's name before its last dot, and in lower case what follows that. A leading dot starts no extension.

@@ -116,7 +116,7 @@ pub fn observe(session: &mut Session, output: Output) -> Result<Option<Observati
         structured_content: None,
         outcome: if output.is_error { Outcome::Failed } else { Outcome::Succeeded },
     };
-    session.measure(&result, bytes)
+    session.measure_last(&result, bytes)
 }
 
 /// One stored entry, with its secrets hidden.

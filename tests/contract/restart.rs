@@ -1,7 +1,7 @@
 //! What a fresh instance is told after a trap, and what it must not be told.
 
 use context_gateway::types::{Answer, Choice, Destination, Mode, ModeError};
-use context_gateway::{Permission, Progress, Response, Review};
+use context_gateway::{Permission, Progress, Response, Review, Session};
 use serde_json::json;
 
 use crate::faults::FAULTY;
@@ -95,4 +95,18 @@ fn files_are_read_again_except_one_that_traps() {
     trap(&mut host);
 
     assert_eq!(placeholders(&host.read(&format!("rejected {secret}"))).len(), 1);
+}
+
+#[test]
+fn a_renewed_session_knows_nothing_of_the_last_one_even_after_a_trap() {
+    for traps in [false, true] {
+        let (mut host, value) = (host(), password("renewed"));
+        let bare = |session: &mut Session| session.redact_text(value.as_bytes(), Destination::Display).unwrap().text;
+        host.read(&format!("DB_PASSWORD={value}"));
+        assert_ne!(bare(&mut host.session), value.as_bytes());
+        if traps {
+            trap(&mut host);
+        }
+        assert_eq!(bare(&mut host.session.renew().unwrap()), value.as_bytes());
+    }
 }

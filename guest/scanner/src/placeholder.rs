@@ -1,6 +1,9 @@
 //! The one grammar of `<SECRET:kind:id>`. Session logs hold these for good, so it never changes.
 
 use std::ops::Range;
+use std::sync::LazyLock;
+
+use memchr::memmem::Finder;
 
 /// How every placeholder starts.
 pub const OPENING: &str = "<SECRET:";
@@ -27,7 +30,9 @@ pub fn is_kind(name: &[u8]) -> bool {
 
 /// Every well-formed placeholder in `text`, in order.
 pub fn find(text: &[u8]) -> impl Iterator<Item = Placeholder<'_>> {
-    memchr::memmem::find_iter(text, OPENING).filter_map(|start| at(text, start))
+    // Setting a search up costs more than most texts take to read.
+    static SEARCH: LazyLock<Finder> = LazyLock::new(|| Finder::new(OPENING));
+    SEARCH.find_iter(text).filter_map(|start| at(text, start))
 }
 
 fn at(text: &[u8], start: usize) -> Option<Placeholder<'_>> {

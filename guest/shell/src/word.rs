@@ -34,6 +34,17 @@ pub struct Unquoted {
     pub nests: bool,
 }
 
+/// Whether `word` is among the blank-separated words of `list`, as the tables write them to stay readable.
+pub fn is_in(list: &str, word: &str) -> bool {
+    let (list, word) = (list.as_bytes(), word.as_bytes());
+    let Some(&first) = word.first() else { return false };
+    // Every call looks up dozens of lists, and splitting each would cost more than scanning its result.
+    memchr::memchr_iter(first, list).any(|at| {
+        (at == 0 || list[at - 1] == b' ')
+            && list[at..].strip_prefix(word).is_some_and(|rest| matches!(rest, [] | [b' ', ..]))
+    })
+}
+
 /// Takes the quotes off `raw`.
 pub fn unquote(raw: &str) -> Unquoted {
     let mut word = Unquoted::default();
@@ -75,7 +86,7 @@ impl<'a> Word<'a> {
                 (Some(open), _) if open == byte => quote = None,
                 (None, b'"' | b'\'') => quote = Some(byte),
                 (None, b'$') if bytes.get(end + 1) == Some(&b'(') => break,
-                (None, _) if b" \t\r\n;&|()<>`".contains(&byte) => break,
+                (None, b' ' | b'\t' | b'\r' | b'\n' | b';' | b'&' | b'|' | b'(' | b')' | b'<' | b'>' | b'`') => break,
                 _ => {}
             }
             end += 1;
@@ -90,7 +101,8 @@ impl<'a> Word<'a> {
 
     /// What the program gets, if nothing expands.
     pub fn text(&self) -> String {
-        unquote(self.raw).text
+        let is_plain = !self.raw.bytes().any(|byte| matches!(byte, b'"' | b'\'' | b'\\'));
+        if is_plain { self.raw.to_owned() } else { unquote(self.raw).text }
     }
 
     /// The word without a pair of quotes around all of it, which needs no copy.
@@ -106,8 +118,8 @@ impl<'a> Word<'a> {
 
     /// The name of the variable, if it has the form `NAME=value`.
     pub fn assigns(&self) -> Option<&'a str> {
-        let is_name = |name: &&str| name.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_');
-        self.raw.split_once('=').map(|(name, _)| name).filter(|name| !name.is_empty()).filter(is_name)
+        let end = self.raw.bytes().position(|byte| !byte.is_ascii_alphanumeric() && byte != b'_')?;
+        (end > 0 && self.raw.as_bytes()[end] == b'=').then(|| &self.raw[..end])
     }
 }
 

@@ -22,6 +22,10 @@ mod wit {
     export!(Plugin);
 }
 
+/// Faster and smaller than the standard one.
+#[global_allocator]
+static ALLOCATOR: talc::wasm::WasmDynamicTalc = talc::wasm::new_wasm_dynamic_allocator();
+
 type Checked<T> = Result<T, documents::InputError>;
 
 struct Plugin;

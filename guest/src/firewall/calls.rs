@@ -5,13 +5,17 @@ use std::rc::Rc;
 
 use lru::LruCache;
 
+use super::digest;
+use crate::json::Node;
 use crate::origin::Origin;
+use crate::workplace::Workplace;
 
 /// A request that repeats an older call names it again.
 const MAX_CALLS: usize = 4096;
 
 pub(super) struct Calls {
-    by_id: LruCache<String, Rc<Origin>>,
+    /// Each with a digest of its call, since some providers give every call the same id.
+    by_id: LruCache<String, (u64, Rc<Origin>)>,
     /// The calls of the model's last message that have no id, and are answered in order.
     unnamed: VecDeque<Rc<Origin>>,
 }
@@ -25,20 +29,34 @@ impl Calls {
         self.unnamed.clear();
     }
 
-    pub fn note(&mut self, id: &str, origin: Rc<Origin>) {
-        if id.is_empty() {
-            self.unnamed.push_back(origin);
-            self.unnamed.truncate(MAX_CALLS);
-            return;
+    /// Notes a call, and returns its origin. Most calls are met again and again, and are read only once.
+    pub fn note(&mut self, id: &str, tool: &str, input: &Node, workplace: &Workplace) -> Rc<Origin> {
+        let call = digest((tool, input, &workplace.directory));
+        if let Some((_, origin)) = self.by_id.get(pairing_part(id)).filter(|(known, _)| *known == call) {
+            return Rc::clone(origin);
         }
-        self.by_id.put(pairing_part(id).to_owned(), origin);
+        let origin = Rc::new(Origin::of_call(tool, input, workplace));
+        if id.is_empty() {
+            self.unnamed.push_back(Rc::clone(&origin));
+            self.unnamed.truncate(MAX_CALLS);
+        } else {
+            self.by_id.put(pairing_part(id).to_owned(), (call, Rc::clone(&origin)));
+        }
         if self.by_id.len() > MAX_CALLS {
             self.by_id.pop_lru();
         }
+        origin
+    }
+
+    pub fn knows(&self, id: &str) -> bool {
+        self.by_id.contains(pairing_part(id))
     }
 
     pub fn answer(&mut self, id: &str) -> Option<Rc<Origin>> {
-        if id.is_empty() { self.unnamed.pop_front() } else { self.by_id.get(pairing_part(id)).cloned() }
+        if id.is_empty() {
+            return self.unnamed.pop_front();
+        }
+        self.by_id.get(pairing_part(id)).map(|(_, origin)| Rc::clone(origin))
     }
 }
 

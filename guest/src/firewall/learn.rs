@@ -11,7 +11,7 @@ use crate::agent::Agent;
 use crate::api::Place;
 use crate::config;
 use crate::id::{Id, Placeholder, placeholders};
-use crate::json;
+use crate::json::{self, Node};
 use crate::origin::Origin;
 use crate::tool::ToolCall;
 use crate::workplace::Workplace;
@@ -58,10 +58,12 @@ impl Firewall {
 
     /// Notes what a call says of its result, and which values the model is the first to write.
     pub fn begin_call(&mut self, call: &ToolCall) {
-        let Ok(origin) = json::read(&call.input, |input| Origin::of_call(&call.tool_name, input, &self.workplace))
-        else {
+        // In a stored session, the entry that holds the call has said all there is.
+        if self.workplace.is_known() && !self.workplace.is_live && self.calls.knows(&call.id) {
             return;
-        };
+        }
+        let note = |input: &Node| self.calls.note(&call.id, &call.tool_name, input, &self.workplace);
+        let Ok(origin) = json::read(&call.input, note) else { return };
         if self.workplace.is_live && self.aim_at(Destination::Display) {
             self.sources.want_for(&origin);
             self.sources.may_be_stale = true;
@@ -75,7 +77,6 @@ impl Firewall {
                 self.only_learns = false;
             }
         }
-        self.calls.note(&call.id, Rc::new(origin));
     }
 
     /// Notes the placeholders in a piece of the session's history.

@@ -30,6 +30,8 @@ impl Shown {
         if self.text.len() > KEPT_BYTES * 2 {
             self.text.drain(..self.text.len() - KEPT_BYTES);
         }
+        // Room that is never written to costs nothing, and growing would copy.
+        self.text.reserve((KEPT_BYTES * 2).saturating_sub(self.text.len()));
         self.text.extend_from_slice(&text[text.len().saturating_sub(KEPT_BYTES)..]);
         self.text.push(b'\n');
         self.search_budget = self.search_budget.saturating_add(text.len().saturating_mul(SEARCHES_PER_BYTE));

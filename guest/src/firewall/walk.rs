@@ -11,13 +11,21 @@ use super::{Firewall, Site, digest, place};
 use crate::api::{self, Place, Seal};
 use crate::json::{self, InputError, Node};
 use crate::origin::Origin;
-use crate::words::is_in;
 
 /// Nothing shorter is a secret without a name beside it, and most keys are.
 const MIN_SCANNED_BYTES: usize = 8;
 /// The members of a result that hold what the tool printed, and not facts about it.
-const OUTPUT_KEYS: &str =
-    "text content output stdout result preview aggregated_output aggregatedOutput formatted_output";
+const OUTPUT_KEYS: &[&str] = &[
+    "text",
+    "content",
+    "output",
+    "stdout",
+    "result",
+    "preview",
+    "aggregated_output",
+    "aggregatedOutput",
+    "formatted_output",
+];
 
 /// Why a value is walked.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -141,9 +149,7 @@ impl<'a> Walk<'a> {
     fn origin_of(&mut self, object: &Node, position: Position) -> Option<Rc<Origin>> {
         if position.site.by_model || position.place == Place::Record {
             if let Some((id, tool, input)) = place::call_shapes().find_map(|shape| shape.read(object)) {
-                let origin = Rc::new(Origin::of_call(tool, input, &self.firewall.workplace));
-                self.firewall.calls.note(id, Rc::clone(&origin));
-                return Some(origin);
+                return Some(self.firewall.calls.note(id, tool, input, &self.firewall.workplace));
             }
         } else if let Some(id) = api::answered_call(object).filter(|_| position.site.origin.is_none()) {
             self.answered = self.firewall.calls.answer(id);
@@ -176,17 +182,20 @@ impl<'a> Walk<'a> {
         let (kind, site) = (object.text("type"), position.site);
         let mut edits = Vec::new();
         let mut visit = |walk: &mut Self, key: &str, value: &Node, (place, is_log_only): (Place, bool)| {
-            let answered = walk.answered.clone().filter(|_| place == Place::Output && position.place == Place::Record);
+            let is_repeated_output = place == Place::Output && position.place == Place::Record;
+            let answered = if is_repeated_output { walk.answered.clone() } else { None };
             let site = Site {
                 name: name_of_member(object, key, site.name),
                 origin: if place == Place::Arguments { None } else { site.origin.or(answered.as_deref()) },
-                is_output: place == Place::Output || (site.origin.is_some() && is_in(OUTPUT_KEYS, key)),
+                is_output: place == Place::Output || (site.origin.is_some() && OUTPUT_KEYS.contains(&key)),
                 by_model: place == Place::Arguments || (site.by_model && place != Place::Output),
                 reaches_provider: site.reaches_provider && !is_log_only,
             };
             let is_stored_text = position.is_stored_text && place != Place::Arguments;
             let within = walk.node(value, Position { place, site, is_stored_text });
-            edits.extend(within.into_iter().map(|edit| via(key.into(), edit)));
+            if !within.is_empty() {
+                edits.extend(within.into_iter().map(|edit| via(key.into(), edit)));
+            }
             if place == Place::Free
                 && key.len() >= MIN_SCANNED_BYTES
                 && let Some(hidden) = walk.key(key, site)
@@ -197,7 +206,11 @@ impl<'a> Walk<'a> {
         // A provider reads the system prompt and the tools first, wherever they stand.
         let mut messages = Vec::new();
         for (key, value) in object.members() {
+            if key.len() < MIN_SCANNED_BYTES && matches!(value, Node::Null | Node::Bool(_) | Node::Number(_)) {
+                continue;
+            }
             match place::of_member(position.place, kind, key, value, site.by_model) {
+                (Place::Opaque, _) => {}
                 found @ (Place::Messages, _) if position.place == Place::Payload => messages.push((key, value, found)),
                 found => visit(self, key, value, found),
             }

@@ -2,6 +2,7 @@ use super::Counters;
 use super::budget::Budget;
 use crate::config::Budgets;
 use crate::json::{self, Node, quoted_length};
+use crate::normalize::may_be_truncated;
 use crate::tool::{Outcome, Part, ToolResult};
 
 /// The counters of one result alone.
@@ -25,7 +26,8 @@ pub(super) fn measure(result: &ToolResult, budget: Budget, budgets: &Budgets) ->
     }
     if let Some(details) = &result.details {
         counters.details_bytes = details.len() as u64;
-        counters.upstream_truncated_results = json::read(details, says_truncated).unwrap_or(false).into();
+        let is_truncated = may_be_truncated(details) && json::read(details, says_truncated).unwrap_or(false);
+        counters.upstream_truncated_results = is_truncated.into();
     }
     counters.errors = (result.outcome != Outcome::Succeeded).into();
     counters.potential_bytes_over_budget = budget.excess(budgets, result, counters.content_bytes);

@@ -78,13 +78,27 @@ impl Lines {
         let mut last = LineRef::default();
         let mut read = move || {
             let mut bytes = Vec::new();
-            last = last.next(reader.by_ref().take(u64::from(max_line_bytes) + 1).read_until(b'\n', &mut bytes)?);
+            last = last.next(read_line(&mut reader.by_ref().take(u64::from(max_line_bytes) + 1), &mut bytes)?);
             if last.length > max_line_bytes.into() {
                 bail!("line {} is longer than the limit of {} MiB", last.number, max_line_bytes >> 20);
             }
             Ok((last.length > 0).then(|| Line::new(last, bytes)))
         };
         Ok(Self(Box::new(std::iter::from_fn(move || read().transpose()))))
+    }
+}
+
+/// `read_until`, with a vector search.
+fn read_line(reader: &mut impl BufRead, line: &mut Vec<u8>) -> io::Result<usize> {
+    loop {
+        let buffer = reader.fill_buf()?;
+        let end = memchr::memchr(b'\n', buffer).map(|at| at + 1);
+        let length = end.unwrap_or(buffer.len());
+        line.extend_from_slice(&buffer[..length]);
+        reader.consume(length);
+        if end.is_some() || length == 0 {
+            return Ok(line.len());
+        }
     }
 }
 

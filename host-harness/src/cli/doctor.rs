@@ -11,7 +11,7 @@ use context_gateway::types::{ConfigSource, Description, Status};
 use crate::Exit;
 use crate::agents::{HOSTS, Host};
 use crate::arguments::Setup;
-use crate::gateway::{Gateway, describe};
+use crate::gateway::{Gateway, Use, describe};
 use crate::terminal::{self, ALARM, DIM, GOOD, HEADING, count, inert, name};
 
 const INSTALL: &str = "Run `context-gateway install`";
@@ -24,7 +24,7 @@ enum Standing {
 }
 
 fn inspect(setup: &Setup) -> Result<Gateway> {
-    Gateway::inspect(setup, |plugin| context_gateway::project_config(plugin, &env::current_dir()?))
+    Gateway::inspect(setup, Use::Command, |plugin| context_gateway::project_config(plugin, &env::current_dir()?))
 }
 
 pub fn print_agents(setup: &Setup) -> Result<()> {

@@ -4,10 +4,12 @@ use std::collections::BTreeSet;
 use std::fs;
 use std::io::Write;
 use std::path::PathBuf;
+use std::sync::LazyLock;
 
 use anyhow::{Result, bail};
 use context_gateway::session_log::{AgentHome, Search, SessionFile};
 use context_gateway::types::Secret;
+use memchr::memmem::Finder;
 use rayon::prelude::*;
 
 use crate::gateway::Gateway;
@@ -40,7 +42,8 @@ fn nothing_found(paths: &[PathBuf]) -> String {
 
 /// Every placeholder in `text`.
 pub fn placeholders(text: &[u8]) -> impl Iterator<Item = &str> {
-    memchr::memmem::find_iter(text, OPENING).filter_map(|start| {
+    static SEARCH: LazyLock<Finder> = LazyLock::new(|| Finder::new(OPENING));
+    SEARCH.find_iter(text).filter_map(|start| {
         let window = &text[start..text.len().min(start + MAX_PLACEHOLDER_BYTES)];
         let placeholder = str::from_utf8(&window[..=memchr::memchr(b'>', window)?]).ok()?;
         let id = id(placeholder);

@@ -5,7 +5,7 @@
 
 use std::fs::{self, DirBuilder, File, Metadata};
 use std::hash::Hash;
-use std::io::{Read, Write};
+use std::io::{self, BufReader, Read, Write};
 use std::os::unix::fs::{DirBuilderExt, MetadataExt};
 use std::path::Path;
 
@@ -43,13 +43,19 @@ fn only_user_can_write(metadata: &Metadata) -> bool {
 
 #[allow(unsafe_code)]
 fn read(engine: &Engine, path: &Path) -> Option<Component> {
-    let mut file =
-        File::open(path).ok().filter(|file| file.metadata().is_ok_and(|found| only_user_can_write(&found)))?;
-    let mut bytes = Vec::new();
-    file.read_to_end(&mut bytes).ok()?;
-    let (code, _) = bytes.split_last_chunk().filter(|(code, checksum)| xxh3_128(code).to_le_bytes() == **checksum)?;
-    // SAFETY: only this user could write the file, and the checksum shows that it is as `write` left it.
-    unsafe { Component::deserialize(engine, code) }.ok()
+    let mut file = File::open(path).ok()?;
+    let length = file.metadata().ok().filter(only_user_can_write)?.len();
+    let (mut found, mut expected) = (Xxh3::new(), [0; size_of::<u128>()]);
+    let code = (&file).take(length.checked_sub(expected.len() as u64)?);
+    io::copy(&mut BufReader::with_capacity(1 << 16, code), &mut found).ok()?;
+    file.read_exact(&mut expected).ok().filter(|()| found.digest128().to_le_bytes() == expected)?;
+    // SAFETY: only this user could write the file, the checksum shows that it is as `write` left it, and it is only
+    // ever replaced whole. Mapping it is faster than reading it, but a `noexec` mount forbids that.
+    unsafe {
+        Component::deserialize_file(engine, path)
+            .ok()
+            .or_else(|| Component::deserialize(engine, fs::read(path).ok()?).ok())
+    }
 }
 
 fn write(component: &Component, folder: &Path, path: &Path) -> anyhow::Result<()> {

@@ -37,8 +37,8 @@ impl Instance {
 }
 
 fn ticks(options: &RuntimeOptions, input_bytes: usize) -> u64 {
-    let time = options.time_per_call + options.time_per_mib * (input_bytes >> 20) as u32;
-    time.div_duration_f64(TICK) as u64 + 1
+    let time = options.time_per_call.saturating_add(options.time_per_mib * (input_bytes >> 20) as u32);
+    u64::from(time.div_duration_f64(TICK) as u32) + 1
 }
 
 /// The error itself is dropped: nothing that came out of a failing plugin may reach a log.

@@ -26,7 +26,7 @@ const TICK: Duration = Duration::from_millis(50);
 pub struct RuntimeOptions {
     /// The most memory that one instance may have.
     pub memory_bytes: usize,
-    /// The time that any call may take.
+    /// The time that any call may take. [`Duration::MAX`] sets no limit, and the component then runs faster.
     pub time_per_call: Duration,
     /// More time for each MiB of a call's input.
     pub time_per_mib: Duration,
@@ -42,6 +42,12 @@ impl Default for RuntimeOptions {
             time_per_mib: Duration::from_millis(500),
             cache_folder: None,
         }
+    }
+}
+
+impl RuntimeOptions {
+    fn is_timed(&self) -> bool {
+        self.time_per_call != Duration::MAX
     }
 }
 
@@ -94,7 +100,7 @@ impl Plugin {
 
     /// Compiles a component, or takes it from the cache. One that imports anything is refused.
     pub fn load(wasm: &[u8], options: RuntimeOptions) -> Result<Self> {
-        let engine = engine()?;
+        let engine = engine(&options)?;
         let component =
             cache::compile(&engine, wasm, options.cache_folder.as_deref()).context("not a WebAssembly component")?;
         if let Some((name, _)) = component.component_type().imports(&engine).next() {
@@ -104,13 +110,9 @@ impl Plugin {
             .map_err(anyhow::Error::from)
             .context("not a Context Gateway plugin")?;
 
-        let clock = engine.weak();
-        thread::Builder::new().name("plugin-clock".into()).spawn(move || {
-            while let Some(()) = clock.upgrade().map(|engine| engine.increment_epoch()) {
-                thread::sleep(TICK);
-            }
-        })?;
-
+        if options.is_timed() {
+            start_clock(&engine)?;
+        }
         let runtime = Arc::new(Runtime { exports, options });
         let description = Instance::new(&runtime)?
             .call(0, |exports, store| exports.context_gateway_plugin_about().call_describe(store))?;
@@ -132,10 +134,22 @@ impl Plugin {
     }
 }
 
-fn engine() -> Result<Engine> {
+fn start_clock(engine: &Engine) -> Result<()> {
+    let clock = engine.weak();
+    thread::Builder::new().name("plugin-clock".into()).spawn(move || {
+        while let Some(()) = clock.upgrade().map(|engine| engine.increment_epoch()) {
+            thread::sleep(TICK);
+        }
+    })?;
+    Ok(())
+}
+
+fn engine(options: &RuntimeOptions) -> Result<Engine> {
     let mut config = Config::new();
     // Copy-on-write memory needs a backing file, which a limit on file size would forbid.
-    config.epoch_interruption(true).memory_init_cow(false);
+    config.epoch_interruption(options.is_timed()).memory_init_cow(false);
+    // A trap's details are dropped, so the tables that would give them need not be loaded.
+    config.generate_address_map(false).native_unwind_info(false).wasm_backtrace_max_frames(None);
     if getrlimit(Resource::As).current.is_some() {
         // Each instance would reserve 4 GiB of addresses to save its bounds checks, which `ulimit -v` counts.
         config.memory_reservation(0).memory_reservation_for_growth(32 << 20).memory_guard_size(64 << 10);

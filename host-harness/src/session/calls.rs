@@ -26,12 +26,19 @@ impl Session {
         self.measure(&result.typed, result.json().len())
     }
 
-    pub(crate) fn measure(
+    fn measure(&mut self, result: &crate::types::ToolResult, bytes: usize) -> Result<Option<Observation>, Fault> {
+        self.call(bytes, |api, store, session| api.call_observe_result(store, session, result))
+    }
+
+    /// Measures a result that is not checked afterwards, so that a fresh instance need not hear of its call.
+    pub(crate) fn measure_last(
         &mut self,
         result: &crate::types::ToolResult,
         bytes: usize,
     ) -> Result<Option<Observation>, Fault> {
-        self.call(bytes, |api, store, session| api.call_observe_result(store, session, result))
+        let observation = self.measure(result, bytes);
+        self.briefing.end_call(&result.call_id);
+        observation
     }
 
     /// The class of a tool.

@@ -36,8 +36,20 @@ impl Session {
     /// Opens a session. Fails with an [`OpenError`](crate::types::OpenError) if the key is no key.
     pub fn open(plugin: &Plugin, settings: Settings) -> Result<Self> {
         let briefing = Briefing::new(settings);
-        let live = Some(briefing.start(plugin)?);
+        let live = Some(briefing.start(plugin.instantiate()?)?);
         Ok(Self { plugin: plugin.clone(), briefing, live, lost_instances: 0, revision: (0, (0, 0)) })
+    }
+
+    /// Ends this session, and opens one that knows nothing but its settings. That is many times faster than
+    /// [`Self::open`], since the instance is kept.
+    pub fn renew(self) -> Result<Self> {
+        let Self { plugin, briefing, live, .. } = self;
+        let emptied = live.and_then(|(mut instance, session)| {
+            instance.call(0, |_, store| session.resource_drop(store)).ok().map(|()| instance)
+        });
+        let briefing = briefing.renewed();
+        let live = Some(briefing.start(emptied.map_or_else(|| plugin.instantiate(), Ok)?)?);
+        Ok(Self { plugin, briefing, live, lost_instances: 0, revision: (0, (0, 0)) })
     }
 
     /// Says where the agent works. If the workplace is live, the files that the plugin wants are read from the disk,
@@ -135,7 +147,7 @@ impl Session {
     }
 
     fn restart(&mut self) -> Result<(), Fault> {
-        self.live = Some(self.briefing.start(&self.plugin).map_err(|_| Fault::Trapped)?);
+        self.live = Some(self.briefing.start(self.plugin.instantiate()?).map_err(|_| Fault::Trapped)?);
         self.learn_wanted_files()
     }
 }

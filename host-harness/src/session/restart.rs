@@ -5,7 +5,6 @@ use std::collections::{BTreeSet, VecDeque};
 use anyhow::Result;
 use wasmtime::component::ResourceAny;
 
-use crate::Plugin;
 use crate::runtime::Instance;
 use crate::types::{ConfigLayer, Mode, Settings, ToolCall, Workplace};
 
@@ -36,6 +35,11 @@ impl Briefing {
         }
     }
 
+    /// The settings alone.
+    pub fn renewed(self) -> Self {
+        Self::new(self.settings)
+    }
+
     pub fn replace_config(&mut self, layer: ConfigLayer) {
         self.settings.config.retain(|other| other.source != layer.source);
         self.settings.config.push(layer);
@@ -53,9 +57,8 @@ impl Briefing {
         self.calls.retain(|call| call.id != call_id);
     }
 
-    /// A fresh instance that has been told all this.
-    pub fn start(&self, plugin: &Plugin) -> Result<(Instance, ResourceAny)> {
-        let mut instance = plugin.instantiate()?;
+    /// Opens a session on `instance`, and tells it all this.
+    pub fn start(&self, mut instance: Instance) -> Result<(Instance, ResourceAny)> {
         let placeholders: String = self.placeholders.iter().map(String::as_str).collect();
         let bytes = placeholders.len() + self.calls.iter().map(|call| call.input.len()).sum::<usize>();
         let session = instance.call(bytes, |exports, store| {

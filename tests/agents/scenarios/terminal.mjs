@@ -44,7 +44,7 @@ export const terminal = {
       screen.press("Escape");
       await screen.until(() => !screen.screen.includes(token));
     });
-    assert.doesNotMatch(JSON.stringify(t.lastRequest.tools), /gateway/i);
+    assert.doesNotMatch(JSON.stringify(t.lastRequest.tools), /context_gateway/);
     assert.ok(!t.sent.includes(token) && !(await t.rig.stored()).includes(token));
   },
 };

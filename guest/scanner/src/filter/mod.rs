@@ -97,12 +97,15 @@ impl Filter {
         let blocks = text.len().div_ceil(BLOCK).min(BATCH);
         for (block, marks) in out[..=blocks].iter_mut().enumerate() {
             let rest = text.rest(block * BLOCK);
-            let mut padded;
+            if rest.is_empty() {
+                *marks = Marks::default();
+                break;
+            }
+            let padded;
             let window = match rest.first_chunk() {
                 Some(window) => window,
                 None => {
-                    padded = [0; WINDOW];
-                    padded[..rest.len()].copy_from_slice(rest);
+                    padded = vector::zero_padded(rest);
                     &padded
                 }
             };

@@ -3,6 +3,7 @@
 use std::sync::LazyLock;
 
 use super::rows;
+use crate::text::Text;
 
 pub(crate) const FILES: &str = include_str!("files.txt");
 
@@ -39,9 +40,11 @@ impl Dialect {
         if path.is_empty() {
             return Self::Unknown;
         }
-        let path = format!("/{}", path.to_ascii_lowercase().replace('\\', "/"));
-        let matches = |pattern: &str| {
-            pattern.strip_suffix('*').map_or_else(|| path.ends_with(pattern), |part| path.contains(part))
+        let plain = path.bytes().map(|byte| if byte == b'\\' { b'/' } else { byte.to_ascii_lowercase() });
+        let path: Vec<u8> = [b'/'].into_iter().chain(plain).collect();
+        let matches = |pattern: &str| match pattern.strip_suffix('*') {
+            Some(part) => path.holds(part),
+            None => path.last() == pattern.as_bytes().last() && path.ends_with(pattern.as_bytes()),
         };
         PATTERNS.iter().find(|(pattern, _)| matches(pattern)).map_or(Self::Unknown, |&(_, dialect)| dialect)
     }

@@ -1,6 +1,7 @@
 //! What a name says about its value.
 
-use std::cell::Cell;
+use std::cell::RefCell;
+use std::collections::HashMap;
 use std::hash::BuildHasher;
 
 use foldhash::fast::FixedState;
@@ -8,6 +9,8 @@ use foldhash::fast::FixedState;
 use super::lexicon::{self, Entry, NameRow, Role, Sense};
 use crate::text::looks::is_shouted;
 use crate::text::{LONGEST_NAME, Text, words};
+
+const MAX_RECENT: usize = 14_000;
 
 /// A name under which a credential may stand.
 #[derive(Clone, Copy)]
@@ -42,20 +45,20 @@ impl Name {
     #[inline]
     pub fn classify(name: &[u8], previous: &[u8]) -> Option<Self> {
         thread_local! {
-            /// A text uses the same few names over and over.
-            static RECENT: [Cell<(u64, Option<Name>)>; 1024] = const { [const { Cell::new((0, None)) }; 1024] };
+            /// A text uses the same names over and over.
+            static RECENT: RefCell<HashMap<u64, Option<Name>, FixedState>> = RefCell::default();
         }
         let name = name.rest(name.len().saturating_sub(LONGEST_NAME));
         let hash = FixedState::default().hash_one((name, previous));
-        RECENT.with(|recent| {
-            let slot = &recent[hash as usize % recent.len()];
-            if slot.get().0 != hash {
-                slot.set((hash, Self::read(name, previous)));
+        RECENT.with_borrow_mut(|recent| {
+            if recent.len() == MAX_RECENT {
+                recent.clear();
             }
-            slot.get().1
+            *recent.entry(hash).or_insert_with(|| Self::read(name, previous))
         })
     }
 
+    #[inline(never)]
     fn read(name: &[u8], previous: &[u8]) -> Option<Self> {
         let is_shouted = is_shouted(name);
         let (mut found, mut before) = (None::<Self>, (previous, None));

@@ -18,6 +18,7 @@ use crate::filter::LONG_RUN;
 use crate::finding::Author;
 use crate::syntax::{Secret, Source};
 use crate::text::escape::Escaping;
+use crate::text::vector::zero_padded;
 use crate::text::{NAME, Text, base64 as encoded, line_end};
 use crate::{judge, placeholder};
 
@@ -35,9 +36,10 @@ const STRIDE: usize = 4;
 /// Bounds the work at one place in a text, however alike the values are.
 const MAX_VALUES_PER_WINDOW: usize = 8;
 const FILTER_SLOTS_PER_PART: usize = 256;
-const FILTER_SLOTS: RangeInclusive<usize> = 1 << 14..=1 << 25;
+const FILTER_SLOTS: RangeInclusive<usize> = 1 << 15..=1 << 25;
 /// This many positions are tested for one branch.
 const PROBES: usize = 16;
+const GROUP_BYTES: usize = PROBES * STRIDE + WINDOW;
 
 /// Nothing is ever forgotten, as that would change text that was already sent. Instead, the values that matter less may
 /// fill only a part of the room, so a flood of them leaves space for the others. The number is that part, in eighths.
@@ -207,20 +209,19 @@ impl Known {
         let is_filed = |part: u64| filter[part_hash(part) & mask];
         let (mut start, mut latest) = (range.start, (u32::MAX, 0));
         while start < range.end {
-            if let Some(group) = text.rest(start + STRIDE - 1).first_chunk::<{ PROBES * STRIDE + WINDOW }>()
-                && !(0..PROBES).fold(false, |any, probe| any | is_filed(window(group, probe * STRIDE)))
-            {
-                start += PROBES * STRIDE;
-                continue;
-            }
-            for first in (start..range.end).step_by(STRIDE).take(PROBES) {
-                let part = text
-                    .rest(first + STRIDE - 1)
-                    .iter()
-                    .take(5)
-                    .rev()
-                    .fold(0, |part, &byte| part << 8 | u64::from(byte));
-                if is_filed(part) {
+            let rest = text.rest(start + STRIDE - 1);
+            let padded;
+            let group = match rest.first_chunk::<GROUP_BYTES>() {
+                Some(group) => group,
+                None => {
+                    padded = zero_padded(rest);
+                    &padded
+                }
+            };
+            let is_hit = |probe: usize| is_filed(window(group, probe * STRIDE));
+            if (0..PROBES).fold(false, |any, probe| any | is_hit(probe)) {
+                let firsts = (0..PROBES).filter(|&probe| is_hit(probe)).map(|probe| start + probe * STRIDE);
+                for first in firsts {
                     self.confirm(text, first..range.end.min(first + STRIDE), &mut latest, out);
                 }
             }

@@ -1,5 +1,6 @@
 //! The driver. Only this layer has memory, and it works strictly forward.
 
+mod clean;
 mod found;
 mod known;
 mod pieces;

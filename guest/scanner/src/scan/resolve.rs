@@ -38,6 +38,8 @@ pub(super) struct Pass<'a> {
     pub is_illustration: bool,
     /// The candidates that were kept, if they are wanted.
     pub kept: Option<Vec<Kept>>,
+    /// Known values were also sought in decoded text, so a search of the text alone would not do.
+    pub has_decoded: bool,
 }
 
 /// How deep in encodings a text lies.
@@ -78,6 +80,7 @@ impl Pass<'_> {
         found.append(&mut marks);
         let kept = self.kept.as_ref().map_or(0, Vec::len);
         let is_coloured = plain.len() != text.len();
+        self.has_decoded |= is_coloured || depth.count > 0 && !depth.is_escaped;
         let mut found =
             self.resolve(&plain, whole, found, Depth { is_escaped: depth.is_escaped && !is_coloured, ..depth });
         if is_coloured {

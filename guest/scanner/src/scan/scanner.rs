@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 
+use super::clean::{CleanTexts, Digest};
 use super::found::into_findings;
 use super::known::{Known, Priority};
 use super::resolve::{Depth, Instructions, Pass, walk};
@@ -17,6 +18,7 @@ use crate::text::escape::Escaping;
 pub struct Scanner {
     known: Known,
     instructions: Instructions,
+    clean: CleanTexts,
 }
 
 impl Scanner {
@@ -29,7 +31,17 @@ impl Scanner {
     ///
     /// A strong value is known from the place where it is found, for the rest of `text` and in later calls.
     pub fn scan(&mut self, text: &[u8], origin: &Origin) -> Vec<Finding> {
-        findings(&mut self.pass(origin.is_illustration), text, origin, false)
+        let digest = origin.given.is_empty().then(|| Digest::of(text, origin, self.instructions.is_project_active));
+        if digest.is_some_and(|digest| self.clean.holds(digest, text, &self.known)) {
+            return Vec::new();
+        }
+        let mut pass = self.pass(origin.is_illustration);
+        let findings = findings(&mut pass, text, origin, false);
+        let is_encoded = pass.has_decoded;
+        if let Some(digest) = digest.filter(|_| findings.is_empty()) {
+            self.clean.add(digest, &self.known, is_encoded);
+        }
+        findings
     }
 
     /// Finds what [`scan`](Self::scan) would, but remembers nothing.
@@ -96,6 +108,7 @@ impl Scanner {
     ///
     /// Matches of an [`Author::Project`] rule never displace other findings and never become known values.
     pub fn add_rule(&mut self, kind: &str, pattern: &str, author: Author) -> Result<(), RuleError> {
+        self.clean = CleanTexts::default();
         let Instructions { user_rules, project_rules, .. } = &mut self.instructions;
         if author == Author::Project { project_rules } else { user_rules }.add(kind, pattern)
     }
@@ -106,7 +119,8 @@ impl Scanner {
     }
 
     pub(super) fn pass(&mut self, is_illustration: bool) -> Pass<'_> {
-        Pass { instructions: &self.instructions, known: &mut self.known, also_known: None, is_illustration, kept: None }
+        let Self { known, instructions, .. } = self;
+        Pass { instructions, known, also_known: None, is_illustration, kept: None, has_decoded: false }
     }
 
     fn scratch_pass<'a>(&'a self, scratch: &'a mut Known, origin: &Origin) -> Pass<'a> {
@@ -116,6 +130,7 @@ impl Scanner {
             also_known: Some(&self.known),
             is_illustration: origin.is_illustration,
             kept: None,
+            has_decoded: false,
         }
     }
 }

@@ -10,9 +10,15 @@ pub(crate) fn load(bytes: &[u8]) -> u8x16 {
 
 #[cold]
 fn load_padded(bytes: &[u8]) -> u8x16 {
-    let mut padded = [0; 16];
+    u8x16::from_array(zero_padded(bytes))
+}
+
+/// `bytes`, which are no more than `N`, with NUL after them.
+#[inline]
+pub(crate) fn zero_padded<const N: usize>(bytes: &[u8]) -> [u8; N] {
+    let mut padded = [0; N];
     padded[..bytes.len()].copy_from_slice(bytes);
-    u8x16::from_array(padded)
+    padded
 }
 
 #[inline(always)]

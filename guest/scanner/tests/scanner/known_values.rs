@@ -87,3 +87,22 @@ fn a_flood_of_tokens_is_reported_and_leaves_room_for_values_that_only_context_gi
     assert!(scanner.is_full());
     assert_eq!(masked_by(&mut scanner, &format!("password={0}\nsaw {0}", password("a"))), "password=<M>\nsaw <M>");
 }
+
+#[test]
+fn a_text_that_was_clean_is_searched_again_for_what_has_been_learned_since() {
+    let value = password("late");
+    let hex: String = format!("saw {value} there").bytes().map(|byte| format!("{byte:02x}")).collect();
+    for text in [format!("saw {value}"), format!("saw {}\x1b[0m{}", &value[..7], &value[7..14]), hex] {
+        let mut scanner = Scanner::new();
+        assert_eq!([masked_by(&mut scanner, &text), masked_by(&mut scanner, &text)], [text.as_str(); 2]);
+        scanner.remember("password", value.as_bytes());
+        assert_ne!(masked_by(&mut scanner, &text), text);
+    }
+}
+
+#[test]
+fn a_text_that_was_clean_is_judged_again_under_another_name() {
+    let (mut scanner, value) = (Scanner::new(), password("named"));
+    let mut found = |name| scanner.scan(value.as_bytes(), &Origin { name, ..Origin::default() }).len();
+    assert_eq!([found(b"note"), found(b"password")], [0, 1]);
+}

@@ -1,5 +1,7 @@
 //! Which programs run tests or builds.
 
+use context_gateway_shell::is_in;
+
 /// What a simple command is for.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Purpose {
@@ -42,10 +44,6 @@ const BUILD_NAMES: &str = "all assemble build check ci clippy compile lint packa
 
 /// Only this many words are looked at, which also bounds the recursion through prefixes.
 const MAX_WORDS: usize = 32;
-
-pub(super) fn is_in(list: &str, word: &str) -> bool {
-    list.as_bytes().split(|&byte| byte == b' ').any(|item| item == word.as_bytes())
-}
 
 pub(super) fn file_name(path: &str) -> &str {
     path.rsplit(['/', '\\']).next().unwrap_or(path)

@@ -13,22 +13,20 @@ use super::model::{Bytes, Curve, LargeResult, ListedSession, Located, RepeatedRe
 use super::secrets::{FileName, Place};
 use super::sightings::Sightings;
 use super::telemetry::Telemetry;
-use crate::gateway::Gateway;
 use crate::sessions;
 use crate::show::subject;
 use crate::terminal::name;
 
 /// `history` holds the placeholders of all sessions.
-pub fn measure(gateway: &Gateway, file: &SessionFile, history: &str) -> Result<Report> {
-    let mut session = gateway.session()?;
+pub fn measure(session: &mut Session, file: &SessionFile, history: &str) -> Result<Report> {
     // Whoever asks for a report wants counts, even with `"mode": "off"`.
     session.set_mode(Mode::Observe)??;
     session.recall(history)?;
-    replay::enter(&mut session, file)?;
+    replay::enter(session, file)?;
 
     let project = file.directory().and_then(|directory| replay::project(directory).file_name());
     let mut meter = Meter {
-        sightings: Sightings::new(&mut session, file)?,
+        sightings: Sightings::new(session, file)?,
         session,
         reader: file.reader(),
         listed: ListedSession {
@@ -55,7 +53,7 @@ pub fn measure(gateway: &Gateway, file: &SessionFile, history: &str) -> Result<R
 }
 
 struct Meter<'a> {
-    session: Session,
+    session: &'a mut Session,
     reader: Reader,
     sightings: Sightings<'a>,
     listed: ListedSession,
@@ -89,11 +87,11 @@ impl Meter<'_> {
         self.report.add_bytes(place.role, Bytes { model_visible, log_only });
         self.note_for_listing(line, &entry, &place);
 
+        self.report.torn_lines += u64::from(self.sightings.scan(self.session, line, place.clone(), entry.is_copy)?);
         entry.calls.into_iter().try_for_each(|call| self.call(call))?;
         for output in entry.outputs {
             self.output(output, &place, std::mem::take(&mut log_only))?;
         }
-        self.report.torn_lines += u64::from(self.sightings.scan(&mut self.session, line, place, entry.is_copy)?);
         Ok(())
     }
 
@@ -145,7 +143,7 @@ impl Meter<'_> {
         let place =
             Place { tool: Some(output.tool_name.clone()), call_id: Some(output.call_id.clone()), ..line.clone() };
         let located = Located { place, subject };
-        if let Some(observation) = replay::observe(&mut self.session, Output { tool_name, ..output })? {
+        if let Some(observation) = replay::observe(self.session, Output { tool_name, ..output })? {
             self.observation(&observation, &located, bytes);
         }
         self.report.largest_results.push(LargeResult { bytes, result: located });
@@ -189,13 +187,13 @@ impl Meter<'_> {
     }
 
     fn finish(self) -> Result<Report> {
-        let Self { mut report, mut session, mut sightings, mut listed, growth, repeats, .. } = self;
+        let Self { mut report, session, mut sightings, mut listed, growth, repeats, .. } = self;
         let file = listed.file.clone();
         report.telemetry = Telemetry::of(&session.telemetry()?);
         report.repeated_reads.listed = repeats.into_values().collect();
 
-        sightings.scan_earlier_versions(&mut session, &file)?;
-        report.secrets = sightings.finish(&mut session, listed.project.as_deref())?;
+        sightings.scan_earlier_versions(session, &file)?;
+        report.secrets = sightings.finish(session, listed.project.as_deref())?;
         listed.ids = report.secrets.0.keys().cloned().collect();
         report.session_list.push(listed);
 
@@ -203,9 +201,9 @@ impl Meter<'_> {
         let peak = bytes_by_turn.iter().max().copied();
         report.context_growth.extend(peak.map(|peak_bytes| Curve { file: file.clone(), peak_bytes, bytes_by_turn }));
         report.keep_foremost();
-        captions::redact(&mut session, &mut report);
+        captions::redact(session, &mut report);
         // What was found still counts, but the list may not be whole, and no caption is safe.
-        if let Err(error) = replay::ensure_room(&mut session) {
+        if let Err(error) = replay::ensure_room(session) {
             report.unreadable.push(Unreadable::new(&*file, &error));
             report.captions().for_each(String::clear);
         }

@@ -55,7 +55,8 @@ fn measure_all(gateway: &Gateway, files: &[SessionFile], start: Report) -> Resul
     let progress = terminal::progress(files.len(), "Reading sessions");
     let total = Mutex::new(start);
     files.iter().par_bridge().for_each(|file| {
-        let report = measure::measure(gateway, file, &history).unwrap_or_else(|error| Report {
+        let measured = gateway.with_session(|session| measure::measure(session, file, &history));
+        let report = measured.unwrap_or_else(|error| Report {
             unreadable: vec![Unreadable::new(file.name(), &error)],
             ..Report::default()
         });

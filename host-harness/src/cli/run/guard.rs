@@ -13,7 +13,7 @@ use context_gateway::{
 use tokio::sync::Mutex;
 
 use crate::arguments::Setup;
-use crate::gateway::Gateway;
+use crate::gateway::{Gateway, Use};
 use crate::terminal;
 
 /// What the user is told waits for the next hook, up to this many.
@@ -57,7 +57,7 @@ impl Guard {
     /// Opens a session for `agent`, and learns from the files around `directory`. A broken config does not stop it.
     pub fn open(setup: &Setup, agent: &str, directory: &Path, audience: Audience) -> Result<Self> {
         let mut problems = Vec::new();
-        let gateway = Gateway::inspect(setup, |plugin| {
+        let gateway = Gateway::inspect(setup, Use::Agent, |plugin| {
             Ok(project_config(plugin, directory).map_err(|error| problems.push(format!("{error:#}"))).unwrap_or(None))
         })?;
         if !gateway.status.firewall {

@@ -47,8 +47,11 @@ impl Knowledge {
     /// Returns the paths of overflow files, each with the item that names it.
     fn survey(&mut self, gateway: &Gateway, items: Vec<Item>, plan: &mut Plan) -> Vec<(Item, PathBuf)> {
         let progress = terminal::progress(items.len(), "Learning");
-        let surveys: Vec<_> =
-            items.par_iter().map(|item| survey(gateway, &self.history, item)).inspect(|_| progress.inc(1)).collect();
+        let surveys: Vec<_> = items
+            .par_iter()
+            .map(|item| gateway.with_session(|session| survey(session, &self.history, item)))
+            .inspect(|_| progress.inc(1))
+            .collect();
         let (mut overflow_paths, mut failed) = (Vec::new(), HashSet::new());
         for (item, survey) in items.into_iter().zip(surveys) {
             match survey {
@@ -106,11 +109,10 @@ impl Knowledge {
     }
 }
 
-fn survey(gateway: &Gateway, history: &str, item: &Item) -> Result<(Tally, Vec<Secret>)> {
-    let mut session = gateway.session()?;
+fn survey(session: &mut Session, history: &str, item: &Item) -> Result<(Tally, Vec<Secret>)> {
     session.recall(history)?;
-    let tally = item.clean(&mut session, &mut io::sink())?;
-    replay::ensure_room(&mut session)?;
+    let tally = item.clean(session, &mut io::sink())?;
+    replay::ensure_room(session)?;
     let placeholders: Vec<_> = tally.findings.values().map(|finding| finding.placeholder.clone()).collect();
     Ok((tally, session.describe_secrets(&placeholders)?))
 }
