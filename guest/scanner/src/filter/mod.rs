@@ -2,6 +2,7 @@
 
 mod needles;
 
+use std::cell::Cell;
 use std::ops::Range;
 use std::sync::LazyLock;
 
@@ -15,10 +16,15 @@ use crate::text::{TOKEN, Text};
 /// A run of token characters is looked at once it is this long.
 pub(crate) const LONG_RUN: usize = 20;
 
+const LANE: usize = 16;
 const BLOCK: usize = 64;
-const WINDOW: usize = BLOCK - 16 + needles::LANE_WINDOW;
-/// Marks are collected for this many blocks at a time, so that the vector loop calls nothing.
+/// Text is marked this many blocks at a time, in short loops whose branches do not depend on it.
 const BATCH: usize = 32;
+/// A batch, and the block after it, in which a run or a fragment may end.
+const LANES: usize = (BATCH + 1) * BLOCK / LANE;
+const WINDOW: usize = (LANES - 1) * LANE + needles::LANE_WINDOW;
+/// This many places of a block are listed whether it has them or not, which is cheaper than asking.
+const USUAL_PLACES: usize = 4;
 
 /// What the filter stops at.
 #[derive(Clone, PartialEq, Eq, Debug)]
@@ -51,102 +57,193 @@ static FILTER: LazyLock<Filter> = LazyLock::new(|| {
     }
 });
 
-/// One bit for each byte of a block.
-#[derive(Clone, Copy, Default)]
+/// One bit for each byte of a batch.
+struct Bits([[u8; 2]; LANES]);
+
+impl Bits {
+    #[inline(always)]
+    fn set(&mut self, lane: usize, bits: u32) {
+        self.0[lane] = (bits as u16).to_le_bytes();
+    }
+
+    #[inline(always)]
+    fn block(&self, block: usize) -> u64 {
+        u64::from_le_bytes(self.0.as_flattened().as_chunks().0[block])
+    }
+}
+
+impl Default for Bits {
+    fn default() -> Self {
+        Self([[0; 2]; LANES])
+    }
+}
+
+#[derive(Default)]
 struct Marks {
-    ascii: u64,
-    foreign: u64,
-    tokens: u64,
+    tokens: Bits,
+    words: Bits,
+    signs: Bits,
+    /// Where long runs start. Those places and the fragments of foreign words are certain.
+    runs: [u64; BATCH],
+    certain: [u64; BATCH],
+    possible: [u64; BATCH],
+}
+
+type Window = [u8; WINDOW];
+type Offsets = [u16; BATCH * BLOCK + USUAL_PLACES];
+
+/// Room for the work on one batch.
+struct Batch {
+    marks: Marks,
+    /// The places worth a look, in order.
+    offsets: Offsets,
+    /// Stands in for the end of a text.
+    padded: Window,
+}
+
+thread_local! {
+    /// Most texts are shorter than this room, so it is not cleared for each.
+    static SPARE: Cell<Option<Box<Batch>>> = const { Cell::new(None) };
 }
 
 /// Calls `visit` with each place in `text` from `from` on, in order. It returns how far the text is dealt with.
 #[inline]
 pub(crate) fn for_each(text: &[u8], mut from: usize, mut visit: impl FnMut(Place) -> usize) {
-    let filter = &*FILTER;
-    let mut marks = [Marks::default(); BATCH + 1];
+    let empty = || Box::new(Batch { marks: Marks::default(), offsets: [0; _], padded: [0; _] });
+    let (filter, mut batch) = (&*FILTER, SPARE.take().unwrap_or_else(empty));
     let mut done = from;
     while from < text.len() {
-        let mut follows_token = u64::from(TOKEN.has(text.before(from)));
-        let blocks = filter.mark(&text[from..], follows_token, &mut marks);
-        for (index, [marks, next]) in marks[..=blocks].array_windows().enumerate() {
-            let runs = long_runs(marks.tokens, next.tokens) & !(marks.tokens << 1 | follows_token);
-            follows_token = marks.tokens >> 63;
-            let mut remaining = marks.ascii | marks.foreign | runs;
-            while remaining != 0 {
-                let bit = remaining & remaining.wrapping_neg();
-                let position = from + index * BLOCK + remaining.trailing_zeros() as usize;
-                remaining ^= bit;
-                if runs & bit != 0 && position >= done {
-                    done = done.max(visit(Place::Run(position)));
-                }
-                for (needles, marked) in [(&filter.ascii, marks.ascii), (&filter.foreign, marks.foreign)] {
-                    if marked & bit != 0 && position >= done && position < text.len() {
-                        needles.at(text, position, |span, &cue| done = done.max(visit(Place::Cue(span, cue))));
-                    }
+        let count = filter.mark(text, from, &mut batch);
+        for offset in batch.offsets[..count].iter().map(|&offset| usize::from(offset)) {
+            let position = from + offset;
+            if is_set(&batch.marks.runs, offset) && position >= done {
+                done = done.max(visit(Place::Run(position)));
+            }
+            if position >= done && position < text.len() {
+                let mut visit_cue = |span, &cue: &Cue| done = done.max(visit(Place::Cue(span, cue)));
+                filter.ascii.at(text, position, &mut visit_cue);
+                if is_set(&batch.marks.certain, offset) && !text.rest(position).up_to(needles::FRAGMENT).is_ascii() {
+                    filter.foreign.at(text, position, &mut visit_cue);
                 }
             }
         }
-        from = done.max(from + blocks * BLOCK);
+        from = done.max(from + BATCH * BLOCK);
     }
+    SPARE.set(Some(batch));
 }
 
-impl Filter {
-    /// Marks the first batch of `text` and one block more, and returns the number of blocks in the batch.
-    #[inline(never)]
-    fn mark(&self, text: &[u8], mut follows_token: u64, out: &mut [Marks; BATCH + 1]) -> usize {
-        let blocks = text.len().div_ceil(BLOCK).min(BATCH);
-        for (block, marks) in out[..=blocks].iter_mut().enumerate() {
-            let rest = text.rest(block * BLOCK);
-            if rest.is_empty() {
-                *marks = Marks::default();
-                break;
-            }
-            let padded;
-            let window = match rest.first_chunk() {
-                Some(window) => window,
-                None => {
-                    padded = vector::zero_padded(rest);
-                    &padded
-                }
-            };
-            *marks = self.mark_block(window, follows_token);
-            follows_token = marks.tokens >> 63;
-        }
-        blocks
-    }
-
-    #[inline(always)]
-    fn mark_block(&self, window: &[u8; WINDOW], follows_token: u64) -> Marks {
-        let each_lane = |bits: &dyn Fn(&[u8]) -> u32| {
-            u64::from(bits(window) | bits(&window[16..]) << 16)
-                | u64::from(bits(&window[32..]) | bits(&window[48..]) << 16) << 32
-        };
-        let tokens = each_lane(&|lane| vector::token(load(lane)).to_bitmask());
-        let signs = each_lane(&|lane| look_up(self.signs, load(lane)).simd_eq(load(lane)).to_bitmask());
-        let words = each_lane(&|lane| self.ascii.lane(lane));
-        // A word starts with two token characters, and a sign within a token is only a separator.
-        let candidates = words & tokens & (tokens >> 1 | 1 << 63) | signs & !(tokens & (tokens << 1 | follows_token));
-        let mut marks = Marks { ascii: exact(&self.ascii, window, candidates), foreign: 0, tokens };
-        if (load(window) | load(&window[16..]) | load(&window[32..]) | load(&window[48..]) | load(&window[51..]))
-            .to_bitmask()
-            != 0
-        {
-            marks.foreign = exact(&self.foreign, window, each_lane(&|lane| self.foreign.lane(lane)));
-        }
-        marks
-    }
-}
-
-/// Those of the `candidates` at which a fragment does start.
 #[inline(always)]
-fn exact(needles: &Needles<Cue>, window: &[u8; WINDOW], mut candidates: u64) -> u64 {
-    let mut found = 0;
-    while candidates != 0 {
-        let bit = candidates.trailing_zeros() as usize % BLOCK;
-        candidates &= candidates - 1;
-        found |= u64::from(needles.with_fragment(std::array::from_fn(|place| window[bit + place])) != 0) << bit;
+fn is_set(blocks: &[u64; BATCH], offset: usize) -> bool {
+    blocks[offset / BLOCK % BATCH] >> (offset % BLOCK) & 1 == 1
+}
+
+// Each step is a function that calls no other, or Cranelift would keep its vectors on the stack.
+impl Filter {
+    /// Lists in `batch` the places in the batch at `from`, and returns how many there are.
+    fn mark(&self, text: &[u8], from: usize, batch: &mut Batch) -> usize {
+        let Batch { marks, offsets, padded } = batch;
+        let rest = &text[from..];
+        let blocks = rest.len().div_ceil(BLOCK).min(BATCH);
+        let window: &Window = rest.first_chunk().unwrap_or_else(|| {
+            padded[..rest.len()].copy_from_slice(rest);
+            padded[rest.len()..WINDOW.min(rest.len() + 2 * BLOCK + LANE)].fill(0);
+            padded
+        });
+        let is_ascii = self.mark_lanes(window, blocks, marks);
+        marks.combine(blocks, TOKEN.has(text.before(from)));
+        if !is_ascii {
+            self.mark_foreign(window, blocks, marks);
+        }
+        let count = marks.list(blocks, offsets);
+        self.keep_exact(window, marks, &mut offsets[..count])
     }
-    found
+
+    /// Returns whether all is ASCII.
+    #[inline(never)]
+    fn mark_lanes(&self, window: &Window, blocks: usize, marks: &mut Marks) -> bool {
+        let mut high_bits = 0;
+        let count = LANES.min(blocks * BLOCK / LANE + LONG_RUN.div_ceil(LANE));
+        for lane in 0..count {
+            let Some(window) = window[lane * LANE..].first_chunk::<{ needles::LANE_WINDOW }>() else { break };
+            let bytes = load(window);
+            high_bits |= bytes.to_bitmask();
+            marks.tokens.set(lane, vector::token(bytes).to_bitmask());
+            marks.signs.set(lane, look_up(self.signs, bytes).simd_eq(bytes).to_bitmask());
+            marks.words.set(lane, self.ascii.lane(window));
+        }
+        high_bits == 0
+    }
+
+    #[inline(never)]
+    fn mark_foreign(&self, window: &Window, blocks: usize, marks: &mut Marks) {
+        for block in (0..blocks.min(BATCH)).filter(|block| !window[block * BLOCK..][..BLOCK + LANE].is_ascii()) {
+            for lane in (0..BLOCK).step_by(LANE) {
+                let mut places = window[block * BLOCK + lane..].first_chunk().map_or(0, |lane| self.foreign.lane(lane));
+                while places != 0 {
+                    let place = lane + places.trailing_zeros() as usize;
+                    let is_there = self.foreign.with_fragment(fragment(window, block * BLOCK + place)) != 0;
+                    marks.certain[block] |= u64::from(is_there) << place;
+                    places &= places - 1;
+                }
+            }
+        }
+    }
+
+    /// Moves to the front the places that are certain or at which a fragment does start, and counts them.
+    #[inline(never)]
+    fn keep_exact(&self, window: &Window, marks: &Marks, offsets: &mut [u16]) -> usize {
+        let mut kept = 0;
+        for index in 0..offsets.len() {
+            let offset = usize::from(offsets[index]);
+            offsets[kept] = offset as u16;
+            let is_cue = self.ascii.with_fragment(fragment(window, offset)) != 0;
+            kept += usize::from(is_cue | is_set(&marks.certain, offset));
+        }
+        kept
+    }
+}
+
+#[inline(always)]
+fn fragment(window: &Window, offset: usize) -> [u8; needles::FRAGMENT] {
+    std::array::from_fn(|place| window[offset % (BATCH * BLOCK) + place])
+}
+
+impl Marks {
+    #[inline(never)]
+    fn combine(&mut self, blocks: usize, follows_token: bool) {
+        let mut carry = u64::from(follows_token);
+        for block in 0..blocks.min(BATCH) {
+            let (own, next) = (self.tokens.block(block), self.tokens.block(block + 1));
+            let after_token = own << 1 | std::mem::replace(&mut carry, own >> 63);
+            self.runs[block] = long_runs(own, next) & !after_token;
+            self.certain[block] = self.runs[block];
+            // A word starts with two token characters, and a sign within a token is only a separator.
+            self.possible[block] =
+                self.words.block(block) & own & (own >> 1 | 1 << 63) | self.signs.block(block) & !(own & after_token);
+        }
+    }
+
+    /// Writes the offset of each certain or possible place, and counts them.
+    #[inline(never)]
+    fn list(&self, blocks: usize, offsets: &mut Offsets) -> usize {
+        let mut count = 0;
+        for block in 0..blocks.min(BATCH) {
+            let mut places = self.certain[block] | self.possible[block];
+            let end = count + places.count_ones() as usize;
+            while let Some(next) = offsets[count..].first_chunk_mut::<USUAL_PLACES>() {
+                for offset in next {
+                    *offset = (block * BLOCK) as u16 + places.trailing_zeros() as u16;
+                    places &= places.wrapping_sub(1);
+                }
+                if places == 0 {
+                    break;
+                }
+                count += USUAL_PLACES;
+            }
+            count = end;
+        }
+        count
+    }
 }
 
 /// The bits of `current` that are the first of twenty in a row, counting those at the start of `next`.

@@ -9,7 +9,7 @@ use wide::u8x16;
 use crate::text::Text;
 use crate::text::vector::{equal, load, look_up};
 
-const FRAGMENT: usize = 4;
+pub(super) const FRAGMENT: usize = 4;
 /// Sixteen places, and the bytes after the last that belong to its fragment.
 pub(crate) const LANE_WINDOW: usize = 16 + FRAGMENT - 1;
 
@@ -92,7 +92,7 @@ impl<T> Needles<T> {
 
     /// A bit for each of the first sixteen places at which a fragment may start.
     #[inline(always)]
-    pub fn lane(&self, window: &[u8]) -> u32 {
+    pub fn lane(&self, window: &[u8; LANE_WINDOW]) -> u32 {
         let at = |place: usize| look_up(self.shares[place], load(&window[place..]));
         equal(at(0) & at(1) & at(2) & at(3), 0).to_bitmask() ^ 0xffff
     }

@@ -1,16 +1,14 @@
 //! What a name says about its value.
 
-use std::cell::RefCell;
-use std::collections::HashMap;
-use std::hash::BuildHasher;
+use std::cell::Cell;
 
-use foldhash::fast::FixedState;
+use xxhash_rust::xxh3::xxh3_64_with_seed as short_hash;
 
 use super::lexicon::{self, Entry, NameRow, Role, Sense};
 use crate::text::looks::is_shouted;
 use crate::text::{LONGEST_NAME, Text, words};
 
-const MAX_RECENT: usize = 14_000;
+const RECENT_NAMES: usize = 2048;
 
 /// A name under which a credential may stand.
 #[derive(Clone, Copy)]
@@ -45,16 +43,17 @@ impl Name {
     #[inline]
     pub fn classify(name: &[u8], previous: &[u8]) -> Option<Self> {
         thread_local! {
-            /// A text uses the same names over and over.
-            static RECENT: RefCell<HashMap<u64, Option<Name>, FixedState>> = RefCell::default();
+            /// A text uses the same names over and over. Each lies at the place that its hash gives.
+            static RECENT: Box<[Cell<(u64, Option<Name>)>]> = vec![Cell::new((0, None)); RECENT_NAMES].into();
         }
         let name = name.rest(name.len().saturating_sub(LONGEST_NAME));
-        let hash = FixedState::default().hash_one((name, previous));
-        RECENT.with_borrow_mut(|recent| {
-            if recent.len() == MAX_RECENT {
-                recent.clear();
+        let hash = short_hash(name, if previous.is_empty() { 0 } else { short_hash(previous, 0) });
+        RECENT.with(|recent| {
+            let slot = &recent[(hash >> 40) as usize % RECENT_NAMES];
+            if slot.get().0 != hash {
+                slot.set((hash, Self::read(name, previous)));
             }
-            *recent.entry(hash).or_insert_with(|| Self::read(name, previous))
+            slot.get().1
         })
     }
 

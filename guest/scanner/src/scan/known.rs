@@ -204,28 +204,19 @@ impl Known {
 
     /// Finds the values that have a window starting within `range`.
     pub fn find(&self, text: &[u8], range: Range<usize>, out: &mut Vec<Found>) {
-        let Some(mask) = self.filter.len().checked_sub(1).filter(|_| !range.is_empty()) else { return };
-        let filter = &self.filter[..=mask];
-        let is_filed = |part: u64| filter[part_hash(part) & mask];
+        let Some(mask) = self.filter.len().checked_sub(1) else { return };
         let (mut start, mut latest) = (range.start, (u32::MAX, 0));
         while start < range.end {
-            let rest = text.rest(start + STRIDE - 1);
-            let padded;
-            let group = match rest.first_chunk::<GROUP_BYTES>() {
-                Some(group) => group,
-                None => {
-                    padded = zero_padded(rest);
-                    &padded
-                }
-            };
-            let is_hit = |probe: usize| is_filed(window(group, probe * STRIDE));
-            if (0..PROBES).fold(false, |any, probe| any | is_hit(probe)) {
-                let firsts = (0..PROBES).filter(|&probe| is_hit(probe)).map(|probe| start + probe * STRIDE);
-                for first in firsts {
+            let probed = text.rest(start + STRIDE - 1).up_to(range.end - start + GROUP_BYTES);
+            let skipped = without_hits(&self.filter, mask, probed);
+            let group: [u8; GROUP_BYTES] = zero_padded(probed.rest(skipped).up_to(GROUP_BYTES));
+            for probe in (0..PROBES * STRIDE).step_by(STRIDE) {
+                if self.filter[part_hash(window(&group, probe)) & mask] {
+                    let first = start + skipped + probe;
                     self.confirm(text, first..range.end.min(first + STRIDE), &mut latest, out);
                 }
             }
-            start += PROBES * STRIDE;
+            start += skipped + PROBES * STRIDE;
         }
     }
 
@@ -264,6 +255,18 @@ impl Known {
             }
         }
     }
+}
+
+/// How many bytes at the start of `text`, in whole groups, have no part that is in `filter`.
+#[inline(never)]
+fn without_hits(filter: &[bool], mask: usize, text: &[u8]) -> usize {
+    let (filter, mut rest) = (&filter[..=mask], text);
+    while let Some(group) = rest.first_chunk::<GROUP_BYTES>()
+        && !(0..PROBES).fold(false, |any, probe| any | filter[part_hash(window(group, probe * STRIDE)) & mask])
+    {
+        rest = &rest[PROBES * STRIDE..];
+    }
+    text.len() - rest.len()
 }
 
 #[inline(always)]

@@ -43,7 +43,9 @@ pub(crate) fn look_up(table: u8x16, bytes: u8x16) -> u8x16 {
 #[inline(always)]
 pub(crate) fn token(bytes: u8x16) -> u8x16 {
     let letters = within(bytes | u8x16::splat(0x20), b'a', b'z');
-    letters | within(bytes, b'-', b'9') | equal(bytes, b'_') | equal(bytes, b'+') | equal(bytes, b'~')
+    // Each stands at the index of its low four bits.
+    let signs = u8x16::from_array(*b"\x01\0\0\0\0\0\0\0\0\0\0+\0\0~_");
+    letters | within(bytes, b'-', b'9') | look_up(signs, bytes).simd_eq(bytes)
 }
 
 /// One bit for each of sixteen bytes.
