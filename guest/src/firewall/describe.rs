@@ -112,7 +112,7 @@ impl Firewall {
         let kept = if explains { self.scanner.explain(text, &origin) } else { Vec::new() };
         let kept = kept.into_iter().map(|kept| (kept.span.start, printable(kept.name), Judgement::Kept(kept.reason)));
         let mut judged: Vec<_> = hidden.chain(kept).collect();
-        judged.sort_by_key(|(start, ..)| *start);
+        judged.sort_by_cached_key(|(start, ..)| *start);
 
         let (mut line, mut counted) = (1, 0);
         let sightings = judged.into_iter().map(|(start, name, verdict)| {

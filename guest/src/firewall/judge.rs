@@ -105,7 +105,7 @@ impl Firewall {
         if site.is_output && !origin.is_verbatim && !origin.files.is_empty() {
             given.extend(self.weak_values_cut_from(text, &origin.files));
         }
-        given.sort_by_key(|given| given.span.start);
+        given.sort_by_cached_key(|given| given.span.start);
         given.dedup_by(|next, earlier| next.span.start < earlier.span.end);
         given
     }

@@ -119,20 +119,21 @@ pub(super) fn is_expression(value: &[u8], looks: Looks) -> bool {
         && (looks.digits < 3 || QUOTE.has(value.at(end + 1)));
     let is_long_name = end - start >= 4 && Looks::of(&value[start..end]).bits < 0;
     let is_qualified = is_long_name && value.iter().filter(|&&byte| byte == b'.').count() > 1 && value.at(end) == b'.';
-    let member = &value[end..IDENTIFIER.end(value, end + 1).min(value.len())];
-    let is_method = is_long_name
-        && member.len() > 3
-        && member[0] == b'.'
-        && Looks::of(member).is_wordy()
-        && value.at(end + member.len()) == b'(';
-    // Brackets and quotes close together make these two look random.
-    let is_generic = is_long_name && value[0].is_ascii_uppercase() && matches!(value.rest(end), [b'<', .., b'>']);
+    let member = value.rest(end).strip_prefix(b".").or(value.rest(end).strip_prefix(b"::")).unwrap_or_default();
+    let method = &member[..IDENTIFIER.end(member, 0)];
+    let is_method = is_long_name && method.len() > 2 && Looks::of(method).is_wordy() && member.at(method.len()) == b'(';
+    // Brackets and quotes close together make these look random.
+    let is_generic = is_long_name
+        && value[0].is_ascii_uppercase()
+        && matches!(value.rest(end), [b'<', .., b'>'] | [b'<', .., b'>', b',' | b';']);
+    let is_module_path = value.array_windows().filter(|window| matches!(window, [b':', b':', next] if IDENTIFIER.has(*next))).count() > 1;
     let open = NAME.end(value, start);
     let keyword = value.forward(open + 1, |byte| byte.is_ascii_lowercase() || byte == b'_');
     let has_keyword_argument =
         value.at(open) == b'(' && keyword > open + 2 && matches!(value.rest(keyword), [b'=', b'"' | b'\'', ..]);
     is_method
         || is_generic
+        || is_module_path
         || has_keyword_argument
         || is_known_call
         || is_long_name && value[0] == b'(' && !looks.is_very_random()

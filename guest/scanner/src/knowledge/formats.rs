@@ -66,8 +66,9 @@ static INDEX: LazyLock<Index> = LazyLock::new(|| {
             }
         }
     }
-    index.by_start.sort_unstable();
-    index.inner.sort_unstable();
+    // Sorts by keys of one type share their code.
+    index.by_start.sort_by_cached_key(|&(start, _)| usize::from(u16::from_be_bytes(start)));
+    index.inner.sort_by_cached_key(|&(offset, first, _)| offset << 8 | usize::from(first));
     index
 });
 

@@ -1,12 +1,12 @@
 //! The spans of findings, and how those that overlap become one.
 
-use std::cmp::Reverse;
+
 use std::ops::Range;
 use std::rc::Rc;
 
 use crate::finding::{Author, Finding, Grade};
 use crate::syntax::{Secret, Source};
-use crate::text::{Text, line_end};
+use crate::text::{Text, line_end, sort_by_place};
 
 /// One span of a finding.
 #[derive(Clone)]
@@ -57,7 +57,7 @@ pub(super) fn merged(text: &[u8], mut found: Vec<Found>) -> Vec<Found> {
         found.span.end = line_end(&text[..found.span.end], found.span.start);
     }
     found.retain(|found| !found.span.is_empty());
-    found.sort_by_key(|found| (found.span.start, Reverse(found.span.end), found.secret.source));
+    sort_by_place(&mut found, |found| (&found.span, found.secret.source as u8));
     found.dedup_by(|next, kept| {
         let overlaps = next.span.start < kept.span.end;
         if overlaps {

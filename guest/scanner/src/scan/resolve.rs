@@ -1,7 +1,7 @@
 //! Settles marks in text order: grades and learns values, finds known ones, looks inside encodings and merges overlaps.
 
 use std::borrow::Cow;
-use std::cmp::Reverse;
+
 use std::collections::HashSet;
 use std::ops::Range;
 
@@ -14,7 +14,7 @@ use crate::finding::{Author, Grade, Kept};
 use crate::knowledge::files::Dialect;
 use crate::syntax::{Cell, Mark, Secret, Setting, Source, Walk, What};
 use crate::text::escape::Escaping;
-use crate::text::{Text, base64, gutter};
+use crate::text::{Text, base64, gutter, sort_by_place};
 use crate::{judge, placeholder};
 
 /// How many encodings, one inside another, are undone.
@@ -96,7 +96,7 @@ impl Pass<'_> {
         }
         if let Some(all) = &mut self.kept {
             let mut inner = all.split_off(kept);
-            inner.sort_by_key(|kept| kept.span.start);
+            sort_by_place(&mut inner, |kept| (&kept.span, 0));
             inner.dedup_by(|next, kept| next.span.start < kept.span.end);
             escaping.restore(source, inner.iter_mut().map(|kept| &mut kept.span));
             all.append(&mut inner);
@@ -111,8 +111,8 @@ impl Pass<'_> {
                 marks.push(Mark { span: shifted(&span, range.start), what: What::Secret(rule_match(kind)) });
             });
         }
-        let source = |mark: &Mark| if let What::Secret(secret) = &mark.what { Some(secret.source) } else { None };
-        marks.sort_by_key(|mark| (mark.span.start, Reverse(mark.span.end), source(mark)));
+        let rank = |mark: &Mark| if let What::Secret(secret) = &mark.what { 1 + secret.source as u8 } else { 0 };
+        sort_by_place(&mut marks, |mark| (&mark.span, rank(mark)));
         let mut found = Vec::new();
         // A value may have been broken at the end of the line before.
         let (mut searched, mut decoded) = (range.start.saturating_sub(gutter::LONGEST), 0);
@@ -233,7 +233,7 @@ impl Pass<'_> {
             }
         });
         found.append(&mut merged(text, extra));
-        found.sort_by_key(|found| found.span.start);
+        sort_by_place(found, |found| (&found.span, 0));
     }
 }
 
@@ -256,7 +256,7 @@ fn dump_spans(dump: &[u8], cells: &[Cell]) -> Vec<Range<usize>> {
     let mut numbers: Vec<_> = cells.iter().map(|cell| cell.number.clone()).collect();
     let mut characters: Vec<_> = cells.iter().filter_map(|cell| cell.character.map(|at| at..at + 1)).collect();
     for spans in [&mut numbers, &mut characters] {
-        spans.sort_by_key(|span| span.start);
+        sort_by_place(spans, |span| (span, 0));
         spans.dedup_by(|next, kept| {
             let is_adjacent = dump.forward(kept.end, |byte| byte == b' ') >= next.start;
             kept.end = if is_adjacent { next.end } else { kept.end };
@@ -264,6 +264,6 @@ fn dump_spans(dump: &[u8], cells: &[Cell]) -> Vec<Range<usize>> {
         });
     }
     numbers.append(&mut characters);
-    numbers.sort_by_key(|span| span.start);
+    sort_by_place(&mut numbers, |span| (span, 0));
     numbers
 }

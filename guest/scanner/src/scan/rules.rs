@@ -10,7 +10,7 @@ use regex_syntax::hir::literal::Extractor;
 
 use crate::filter::Needles;
 use crate::text::escape::Escaping;
-use crate::text::{Text, line_end, line_start, next_line};
+use crate::text::{Text, line_end, line_start, next_line, sort_by_place};
 
 const MAX_KIND_BYTES: usize = 40;
 const MAX_PATTERN_BYTES: usize = 1024;
@@ -196,7 +196,7 @@ impl Rules {
                 });
                 start = next_line(&decoded, end);
             }
-            found.sort_by_key(|(span, _)| (span.start, std::cmp::Reverse(span.end)));
+            sort_by_place(&mut found, |(span, _)| (span, 0));
             found.dedup_by(|(next, _), (kept, _)| next.start < kept.end);
             escaping.restore(line, found.iter_mut().map(|(span, _)| span));
             found.into_iter().for_each(|(span, kind)| report(span, &kind));

@@ -10,7 +10,7 @@ use super::rules::RuleError;
 use crate::finding::{Author, Finding, Given, Grade, Kept, Origin};
 use crate::knowledge::files::Dialect;
 use crate::syntax::{Mark, Secret, Source, What};
-use crate::text::Text;
+use crate::text::{Text, sort_by_place};
 use crate::text::escape::Escaping;
 
 /// Finds secrets, and remembers them so that it finds them again where nothing gives them away.
@@ -61,7 +61,7 @@ impl Scanner {
                 .get(hidden.partition_point(|span| span.end <= kept.span.start))
                 .is_none_or(|span| span.start >= kept.span.end)
         });
-        kept.sort_by_key(|kept| kept.span.start);
+        sort_by_place(&mut kept, |kept| (&kept.span, 0));
         kept.dedup_by(|next, kept| next.span.start < kept.span.end);
         kept
     }

@@ -159,6 +159,10 @@ impl Looks {
         {
             looks.bits = looks.bits.max(VERY_RANDOM_BITS);
         }
+        if seen & !NOT_HEX == UPPER | LOWER && looks.bits < RANDOM_STRETCH_BITS && is_camel_case(text) {
+            // Rare letters, as in `LazyLock`, do not make words random.
+            looks.bits = looks.bits.min(-1);
+        }
         if in_order * 3 >= text.len() * 2 {
             // The alphabet, or one character over and over.
             (looks.bits, looks.stretch_bits, looks.is_hex) = (0, 0, false);
@@ -192,6 +196,14 @@ impl Looks {
     pub fn has_letter(self) -> bool {
         self.has_upper || self.has_lower || !self.is_ascii
     }
+}
+
+/// Two words or more, each of three letters or more and with a vowel, and with capitals only where they start.
+fn is_camel_case(text: &[u8]) -> bool {
+    let is_word = |word: &[u8]| {
+        word.len() >= 3 && word[1..].iter().all(u8::is_ascii_lowercase) && word.iter().any(|byte| b"aeiou".has(byte | 0x20))
+    };
+    text.iter().all(u8::is_ascii_alphabetic) && words(text).all(is_word) && words(text).nth(1).is_some()
 }
 
 /// So many sorts of punctuation, and so few letters between, that their pairs tell little. Code has longer names.
@@ -245,7 +257,7 @@ mod tests {
     #[test]
     fn identifiers_and_runs_of_the_alphabet_are_not_random() {
         for text in
-            ["getOAuth2ClientSecret", "x86_64-unknown-linux-gnu", "Ed25519KeyPair", "abcdefghijklmnop0123456789"]
+            ["getOAuth2ClientSecret", "x86_64-unknown-linux-gnu", "Ed25519KeyPair", "LazyLock", "azureApiKey", "abcdefghijklmnop0123456789"]
         {
             assert!(!Looks::of(text.as_bytes()).is_random(), "{text}");
         }

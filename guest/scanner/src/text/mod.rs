@@ -7,6 +7,7 @@ pub(crate) mod looks;
 pub(crate) mod quote;
 pub(crate) mod vector;
 
+use std::cmp::Reverse;
 use std::ops::Range;
 
 /// A set of bytes that answers with one load.
@@ -219,6 +220,14 @@ pub(crate) fn fields(text: &[u8], from: usize) -> impl Iterator<Item = Range<usi
         end = text.forward(start, |byte| byte > b' ');
         (start < end).then_some(start..end)
     })
+}
+
+/// Sorts by where each item starts, then the longer first, then by its rank. One sort for all saves 60 kB of code.
+pub(crate) fn sort_by_place<T>(items: &mut [T], place: impl Fn(&T) -> (&Range<usize>, u8)) {
+    items.sort_by_cached_key(|item| {
+        let (span, rank) = place(item);
+        (span.start, Reverse(span.end), rank)
+    });
 }
 
 /// The end of the line that holds `from`. NUL ends a line too, as in `env -0`.

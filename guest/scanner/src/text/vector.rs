@@ -132,24 +132,25 @@ pub(crate) fn word_end(text: &[u8], mut from: usize) -> usize {
 }
 
 /// The next place that a word of plain prose or code would not have: a digit next to a letter or a symbol, an odd
-/// capital, or sixteen digits or small letters in a row.
+/// capital, a dash between capitals, or sixteen characters of one sort in a row.
 #[inline]
 pub(crate) fn next_telling(text: &[u8], mut from: usize) -> Option<usize> {
     // Each step looks at two bytes that the last one has seen.
     const STEP: u32 = 14;
     const LONG: u32 = 16;
-    let mut in_a_row = [0, 0];
+    let mut in_a_row = [0; 3];
     while from < text.len() {
         let bytes = load(&text[from..]);
         let classes = Classes::of(bytes);
         let symbols =
             (within(bytes, b'#', b'&') | equal(bytes, b'!') | equal(bytes, b'@') | equal(bytes, b'-') | bytes)
                 .to_bitmask();
-        let telling = classes.oddities() | classes.digits & (symbols << 1 | symbols >> 1);
+        let joints = equal(bytes, b'-').to_bitmask() & classes.upper << 1 & classes.upper >> 1;
+        let telling = classes.oddities() | classes.digits & (symbols << 1 | symbols >> 1) | joints;
         if telling != 0 {
             return Some(from + telling.trailing_zeros() as usize);
         }
-        for (count, bits) in in_a_row.iter_mut().zip([classes.lower, classes.digits]) {
+        for (count, bits) in in_a_row.iter_mut().zip([classes.lower, classes.upper, classes.digits]) {
             if *count + bits.trailing_ones() >= LONG {
                 return Some(from);
             }

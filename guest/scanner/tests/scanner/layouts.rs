@@ -36,6 +36,12 @@ const HIDDEN: &[&str] = &[
 ];
 
 const KEPT: &[&str] = &[
+    "    salt: Option<&[u8]>,",
+    "static KEYS: LazyLock<Vec<u32>> = LazyLock::new(|| shuffled_keys(0..SIZE));",
+    "let gcm_key = gcm::vclmulavx2::Key::new(value, cpu);",
+    "url.searchParams.set('Authorization', `Bearer ${azureApiKey}`);",
+    "digest(self.password.encode('ascii'))",
+    "trivially_copy_pass_by_ref = \"deny\"",
     "fn check(&self, id: &str, passphrase: Option<&[u8]>) -> bool;",
     "rp_key = jwk.JWK(kty=\"oct\", k=encoded)",
     "ssl_ciphers 'HIGH:!aNULL:!MD5:!PSK:!aECDH:!EDH-DSS-DES-CBC3-SHA';",
