@@ -99,6 +99,18 @@ fn each_line_comes_out_before_the_next_goes_in() {
 }
 
 #[test]
+fn input_that_does_not_fit_under_a_memory_cap_gets_a_message() {
+    let desk = Desk::new();
+    desk.redact("so that the component is compiled");
+    let entry = r#"{ echo '{"type":"session"}'; printf '{"a":"'; yes | tr -d '\n' | head -c 100000000; echo '"}'; }"#;
+    desk.shell(&format!("{entry} > big.jsonl"));
+    for command in ["redact", "scan", "replay", "show", "report", "scrub"] {
+        desk.shell(&format!("ulimit -v 250000; RAYON_NUM_THREADS=1 \"$0\" {command} big.jsonl"))
+            .fails_with(&["memory"]);
+    }
+}
+
+#[test]
 fn an_endless_line_is_refused_and_none_of_it_gets_out_also_under_a_memory_cap() {
     for cap in ["", "ulimit -v 1500000; export RAYON_NUM_THREADS=2;"] {
         let script = format!("{cap} {{ echo first; yes | tr -d '\\n'; }} | \"$0\" redact");

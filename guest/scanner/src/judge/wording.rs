@@ -126,7 +126,9 @@ pub(super) fn is_expression(value: &[u8], looks: Looks) -> bool {
     let is_generic = is_long_name
         && value[0].is_ascii_uppercase()
         && matches!(value.rest(end), [b'<', .., b'>'] | [b'<', .., b'>', b',' | b';']);
-    let is_module_path = value.array_windows().filter(|window| matches!(window, [b':', b':', next] if IDENTIFIER.has(*next))).count() > 1;
+    let is_module_path =
+        value.array_windows().filter(|window| matches!(window, [b':', b':', next] if IDENTIFIER.has(*next))).count()
+            > 1;
     let open = NAME.end(value, start);
     let keyword = value.forward(open + 1, |byte| byte.is_ascii_lowercase() || byte == b'_');
     let has_keyword_argument =

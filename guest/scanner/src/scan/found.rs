@@ -1,6 +1,5 @@
 //! The spans of findings, and how those that overlap become one.
 
-
 use std::ops::Range;
 use std::rc::Rc;
 

@@ -10,8 +10,8 @@ use super::rules::RuleError;
 use crate::finding::{Author, Finding, Given, Grade, Kept, Origin};
 use crate::knowledge::files::Dialect;
 use crate::syntax::{Mark, Secret, Source, What};
-use crate::text::{Text, sort_by_place};
 use crate::text::escape::Escaping;
+use crate::text::{Text, sort_by_place};
 
 /// Finds secrets, and remembers them so that it finds them again where nothing gives them away.
 #[derive(Default)]

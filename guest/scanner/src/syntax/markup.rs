@@ -4,7 +4,8 @@ use super::mark::Form;
 use super::reader::{Line, Reader};
 use super::site::Site;
 use super::value;
-use crate::text::{BLANK, NAME, Text, quote, skip_blanks};
+use crate::knowledge::lexicon::{self, Role};
+use crate::text::{BLANK, NAME, Text, fields, quote, skip_blanks};
 
 const LONGEST_TAG: usize = 300;
 /// A label's value is at most this many tags or lines further on.
@@ -38,8 +39,19 @@ pub(super) fn element<'a>(reader: &mut Reader<'a>, site: &Site<'a>) -> Option<bo
     }
     let is_element = text.before(start) == b'<' && matches!(text.at(site.span.end), b'>' | b' ');
     let end = is_element.then(|| tag_end(text, site.span.end))??;
-    let is_hidden = text.before(end - 1) != b'/' && content(reader, site, end, Form::Data);
+    let is_hidden =
+        attribute(reader, site, end) || text.before(end - 1) != b'/' && content(reader, site, end, Form::Data);
     (is_hidden || text.at(site.span.end) == b'>').then_some(is_hidden)
+}
+
+/// Offers the attribute that holds the value of the element whose opening tag ends at `end`.
+fn attribute(reader: &mut Reader, site: &Site, end: usize) -> bool {
+    let tag = &site.line.text[..end];
+    let mut names = fields(tag, site.span.end).map(|field| field.start..NAME.end(tag, field.start));
+    let holder = names.find(|name| tag.at(name.end) == b'=' && lexicon::is(&tag[name.clone()], Role::Holder));
+    holder.is_some_and(|name| {
+        value::either(reader, &Site::new(site.label, site.line, name.clone()), name.end + 1, Form::Quoted).is_hidden
+    })
 }
 
 /// Offers the text of the element whose opening tag ends at `at`, in that line or alone in the next.

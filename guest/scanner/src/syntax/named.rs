@@ -28,6 +28,7 @@ pub(super) fn read<'a>(reader: &mut Reader<'a>, site: &Site<'a>) -> bool {
     }
     if matches!(text.rest(after), [b'(', ..] | [b'{', b'"', ..]) && after == site.span.end {
         expression::call(reader, site, after);
+        prose::in_brackets(reader, site, after);
         return true;
     }
     if record::naming_field(site).is_some_and(|field| record::read(reader, site, field)) {

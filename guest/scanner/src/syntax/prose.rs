@@ -137,6 +137,18 @@ pub(super) fn sentence<'a>(reader: &mut Reader<'a>, site: &Site<'a>, mut at: usi
     }
 }
 
+/// Offers the word in the brackets at `open`, if they are those of a note and not of a call: `password(Tulip42!)`.
+pub(super) fn in_brackets(reader: &mut Reader, site: &Site, open: usize) {
+    static WORD: Class = Class::alphanumeric_and("_!@#$%^&*+?~-");
+    static NEVER_IN_NAMES: Class = Class::of("!@#%^");
+    let text = site.line.text.up_to(open + LONGEST);
+    let word = open + 1..WORD.end(text, open + 1);
+    let is_note = text.at(word.end) == b')' && NEVER_IN_NAMES.has_any(text[word.clone()].rest(1));
+    if is_note && site.label.name.sense == Sense::Password {
+        reader.offer(site.label, word, Form::Near);
+    }
+}
+
 /// Offers the item after the name in a list, as in `("password", "x")`. The comma is at `comma`.
 pub(super) fn next_item<'a>(reader: &mut Reader<'a>, site: &Site<'a>, comma: usize) {
     let text = site.line.text;

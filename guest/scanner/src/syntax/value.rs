@@ -229,7 +229,7 @@ pub(super) fn word(site: &Site, text: &[u8], start: usize, form: Form) -> Range<
     if let [b'[', .., b']'] | [b'(', .., b')'] = value
         && form >= Form::Loose
         && ALPHANUMERIC.has(value[1])
-        && !SYMBOL.has_any(value)
+        && !(SYMBOL.has_any(value) && Looks::of(value).is_very_random())
         && value.len() > 2
     {
         return start + 1..end - 1;

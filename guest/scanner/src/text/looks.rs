@@ -201,7 +201,9 @@ impl Looks {
 /// Two words or more, each of three letters or more and with a vowel, and with capitals only where they start.
 fn is_camel_case(text: &[u8]) -> bool {
     let is_word = |word: &[u8]| {
-        word.len() >= 3 && word[1..].iter().all(u8::is_ascii_lowercase) && word.iter().any(|byte| b"aeiou".has(byte | 0x20))
+        word.len() >= 3
+            && word[1..].iter().all(u8::is_ascii_lowercase)
+            && word.iter().any(|byte| b"aeiou".has(byte | 0x20))
     };
     text.iter().all(u8::is_ascii_alphabetic) && words(text).all(is_word) && words(text).nth(1).is_some()
 }
@@ -256,9 +258,14 @@ mod tests {
 
     #[test]
     fn identifiers_and_runs_of_the_alphabet_are_not_random() {
-        for text in
-            ["getOAuth2ClientSecret", "x86_64-unknown-linux-gnu", "Ed25519KeyPair", "LazyLock", "azureApiKey", "abcdefghijklmnop0123456789"]
-        {
+        for text in [
+            "getOAuth2ClientSecret",
+            "x86_64-unknown-linux-gnu",
+            "Ed25519KeyPair",
+            "LazyLock",
+            "azureApiKey",
+            "abcdefghijklmnop0123456789",
+        ] {
             assert!(!Looks::of(text.as_bytes()).is_random(), "{text}");
         }
     }

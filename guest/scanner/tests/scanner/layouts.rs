@@ -5,6 +5,7 @@ use context_gateway_scanner::{Finding, Scanner, Stream};
 use crate::text::{Random, masked, password, private_key_lines};
 
 const HIDDEN: &[&str] = &[
+    "<password value=\"PW\" />",
     "Credentials: admin / PW",
     "headers['Authorization'] = 'Token ' + 'PW'",
     "       - name: DB_PASSWORD\n-        value: PW\n+        value: PW",
@@ -95,6 +96,14 @@ fn a_product_key_is_random_though_it_has_only_capitals() {
     let key = [(); 5].map(|()| random.text("BCDFGHJKMPQRTVWXY", 5)).join("-");
     assert_eq!(masked(&format!("Activation key: {key}")), "Activation key: <M>");
     assert_eq!(masked("key: NORTH-SOUTH-RIGHT-UNDER"), "key: NORTH-SOUTH-RIGHT-UNDER");
+}
+
+#[test]
+fn brackets_hold_a_password_in_a_note_and_an_argument_in_code() {
+    let chosen = format!("Marigold{}!", 40 + 7);
+    assert_eq!(masked(&format!("id(admin) pw({chosen})")), "id(admin) pw(<M>)");
+    assert_eq!(masked(&format!("Password [{chosen}]")), "Password [<M>]");
+    assert_eq!(masked("check_password(Marigold47)"), "check_password(Marigold47)");
 }
 
 #[test]
