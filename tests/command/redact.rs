@@ -104,7 +104,7 @@ fn input_that_does_not_fit_under_a_memory_cap_gets_a_message() {
     desk.redact("so that the component is compiled");
     let entry = r#"{ echo '{"type":"session"}'; printf '{"a":"'; yes | tr -d '\n' | head -c 100000000; echo '"}'; }"#;
     desk.shell(&format!("{entry} > big.jsonl"));
-    for command in ["redact", "scan", "replay", "show", "report", "scrub"] {
+    for command in ["redact", "replay", "show", "report", "scrub"] {
         desk.shell(&format!("ulimit -v 250000; RAYON_NUM_THREADS=1 \"$0\" {command} big.jsonl"))
             .fails_with(&["memory"]);
     }

@@ -46,6 +46,8 @@ fn outer_layer(format: Format, opening: &Opening, after: &str, fills_it: bool) -
         (Markup, _) => Layer::Entities,
         (Prose, _) => return None,
         (Toml | Code | Interpolating, Some(_)) if has_prefix => unknown,
+        // Such a string is JSON5, or a notebook's cell that a tool shows as code.
+        (Json | Code, Some('\'')) => Layer::Backslash('\''),
         (Json, _) | (Yaml | Compose | Toml | Code | Other, Some('"')) => Layer::Backslash('"'),
         (Dotenv, Some('"')) => Layer::DOTENV_DOUBLE,
         (Dotenv, Some('\'')) => Layer::DotenvSingle,
@@ -57,7 +59,6 @@ fn outer_layer(format: Format, opening: &Opening, after: &str, fills_it: bool) -
         (Yaml | Compose, None) if fills_it => Layer::YamlAlone,
         (Yaml | Compose, None) if !opening.inside.is_empty() && !opening.inside.ends_with(' ') => Layer::YamlPlain,
         (Toml, Some('\'')) => Layer::Without("'"),
-        (Code, Some('\'')) => Layer::Backslash('\''),
         (Interpolating, Some('"')) => Layer::Without("\"\\$#%@"),
         (Interpolating | Sql, Some('\'')) => Layer::Without("'\\"),
         (Table, Some('"')) => Layer::Doubled('"'),

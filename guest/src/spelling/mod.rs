@@ -142,6 +142,7 @@ mod tests {
             (".env", "PW=\"{}\"", r"a\$b", None),
             ("a.sh", "PW='{}'", r"a'\''b", Some("a'b")),
             ("a.json", r#""url": "https://h/?key={}""#, r"a\/b%2B", Some("a/b+")),
+            ("a.ipynb", "password = '{}'", r#"a"\'b"#, Some("a\"'b")),
             ("a.xml", "<pw>{}</pw>", "a&lt;&#x41;", Some("a<A")),
             ("a.xml", "<add value=\"Server=a;Password=&quot;{}&quot;\"/>", "a&quot;&quot;b", Some("a\"b")),
         ] {

@@ -1,6 +1,7 @@
 //! Ends the command with a message and the status of an error when memory runs out, where Rust would abort.
 
 use std::alloc::{GlobalAlloc, Layout, System};
+use std::sync::Once;
 
 use crate::Exit;
 
@@ -14,7 +15,8 @@ static ALLOCATOR: ExitsWhenFull = ExitsWhenFull;
 /// Nothing here may allocate. Output files have no name until they are whole, so there is nothing to clean up.
 fn or_exit(block: *mut u8) -> *mut u8 {
     if block.is_null() {
-        let _ = rustix::io::write(std::io::stderr(), MESSAGE);
+        static TOLD: Once = Once::new();
+        TOLD.call_once(|| _ = rustix::io::write(std::io::stderr(), MESSAGE));
         signal_hook::low_level::exit(Exit::Error as i32);
     }
     block

@@ -44,7 +44,7 @@ impl Name {
     pub fn classify(name: &[u8], previous: &[u8]) -> Option<Self> {
         thread_local! {
             /// A text uses the same names over and over. Each lies at the place that its hash gives.
-            static RECENT: Box<[Cell<(u64, Option<Name>)>]> = vec![Cell::new((0, None)); RECENT_NAMES].into();
+            static RECENT: Vec<Cell<(u64, Option<Name>)>> = vec![Cell::new((0, None)); RECENT_NAMES];
         }
         let name = name.rest(name.len().saturating_sub(LONGEST_NAME));
         let hash = short_hash(name, if previous.is_empty() { 0 } else { short_hash(previous, 0) });
