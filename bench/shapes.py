@@ -72,12 +72,14 @@ def json_logs(size: int) -> bytes:
     draw = random.Random(size)
 
     def line() -> str:
+        clock = f"{draw.randint(10, 23)}:{draw.randint(10, 59)}:07.{draw.randint(100, 999)}"
+        route = draw.choice(["orders", "users", "auth/session", "keys"])
         entry = {
-            "time": f"2026-03-{draw.randint(10, 28)}T{draw.randint(10, 23)}:{draw.randint(10, 59)}:07.{draw.randint(100, 999)}Z",
+            "time": f"2026-03-{draw.randint(10, 28)}T{clock}Z",
             "level": draw.choice(["info", "warn", "error"]),
             "request_id": str(uuid.UUID(int=draw.getrandbits(128))),
             "trace_id": draw.randbytes(16).hex(),
-            "path": f"/api/v2/{draw.choice(['orders', 'users', 'auth/session', 'keys'])}/{draw.randint(1, 99999)}?q=a%20b",
+            "path": f"/api/v2/{route}/{draw.randint(1, 99999)}?q=a%20b",
             "user": f"u{draw.randint(1, 9999)}@corp.test",
             "msg": draw.choice(['cache miss for key "cart"', "token refreshed", "timed out\nretrying", "done"]),
         }

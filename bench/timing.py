@@ -10,7 +10,7 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
 MB = 1_000_000
-RUNS = 7
+RUNS = 5
 # Secrets found: 1 from the command, and 200 from Kingfisher.
 SUCCESSES = (0, 1, 200)
 NOTHING = Path(os.devnull)
