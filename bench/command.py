@@ -11,8 +11,9 @@ from pathlib import Path
 import shapes
 from timing import MB, ROOT, Bench, Command, ordinary_text
 
-# The smaller of the two sizes holds 100,000 secrets.
-SHAPE_BYTES = 4_100_000
+SHAPE_BYTES = 4 * MB
+# Ten times this holds nearly as many secrets as can be remembered.
+SECRETS_BYTES = 1_300_000
 KIND_BYTES = 50 * MB
 SESSION_BYTES = 2 * MB
 USUAL_SESSIONS = 5
@@ -101,18 +102,18 @@ class CommandBench(Bench):
         print("Ten times the input (target 12x), and time per byte against ordinary text (target 20x); no start-up")
         start_up, baseline = self.redact(self.empty), 0.0
         for label, shape in shapes.text_shapes(ordinary).items():
-            small, large = (self.redact(self.file("shape", shape(n * SHAPE_BYTES))) - start_up for n in (1, 10))
-            baseline = baseline or large
-            growth, slowdown = large / small, large / baseline
-            figures = (
-                f"{10 * SHAPE_BYTES / large / MB:7.0f} MB/s   ten times: {growth:4.1f}x   per byte: {slowdown:4.1f}x"
-            )
+            size = SECRETS_BYTES if "secrets" in label else SHAPE_BYTES
+            small, large = (self.redact(self.file("shape", shape(n * size))) - start_up for n in (1, 10))
+            baseline = baseline or large / size
+            growth, slowdown = large / small, large / size / baseline
+            figures = f"{10 * size / large / MB:7.0f} MB/s   ten times: {growth:4.1f}x   per byte: {slowdown:4.1f}x"
             self.show(label, figures, growth <= 12 and slowdown <= 20)
 
     def commands(self, ordinary: bytes, scale: int) -> dict[str, Command]:
         size, sessions = scale * SESSION_BYTES, self.sessions(ordinary, scale * USUAL_SESSIONS)
         session = self.file(f"session-{scale}.jsonl", shapes.session(ordinary)(size))
-        dense = self.file(f"dense-{scale}.jsonl", shapes.session(shapes.distinct_secrets("\n")(size))(size))
+        secrets = shapes.distinct_secrets(" was issued to one more machine for its builds\n")
+        dense = self.file(f"dense-{scale}.jsonl", shapes.session(secrets(size))(size))
         wide = self.file(f"wide-{scale}.jsonl", session.read_text().encode("utf-16"))
         for start in range(0, size, 10_000):
             tree = self.file(f"tree-{scale}/{start}.txt", ordinary[start : start + 10_000]).parent
@@ -123,7 +124,7 @@ class CommandBench(Bench):
             "replay": ["replay", session],
             "show": ["show", session],
             "show, UTF-16": ["show", wide],
-            "report, nothing but secrets": ["report", dense],
+            "report, a secret on each line": ["report", dense],
             "report, a folder": ["report", sessions],
             "report --html, a folder": ["report", "--html", self.scratch / "report.html", sessions],
             "scrub, a folder": ["scrub", sessions],

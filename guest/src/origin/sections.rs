@@ -15,7 +15,8 @@ impl Origin {
         let mut starts: Vec<(usize, Option<&str>)> = vec![(0, None)];
         let (mut at, mut is_under_heading) = (0, false);
         for line in text.split_inclusive(|&byte| byte == b'\n') {
-            let start = line[..line.len().min(MAX_PATH_BYTES)].utf8_chunks().next().map_or("", |chunk| chunk.valid());
+            let start = &line[..line.len().min(MAX_PATH_BYTES)];
+            let start = str::from_utf8(start).or_else(|cut| str::from_utf8(&start[..cut.valid_up_to()])).unwrap_or("");
             let current = starts.last().and_then(|(_, path)| *path);
             let heading = heading(start.trim_end());
             is_under_heading |= heading.is_some();
@@ -52,7 +53,10 @@ fn heading(line: &str) -> Option<&str> {
 }
 
 fn gutter(line: &str) -> Option<&str> {
-    let (path, _) = line.split_once(':')?;
+    let path = &line[..line.find(|next| !is_in_path(next))?];
+    if !line[path.len()..].starts_with(':') {
+        return None;
+    }
     // In `a.yml-3-key: value`, a line of context, the colon is the line's own.
     let is_context =
         path.split('-').skip(1).any(|piece| piece.parse::<u32>().is_ok()) && !path.rsplit('-').next()?.contains('.');
@@ -60,7 +64,9 @@ fn gutter(line: &str) -> Option<&str> {
 }
 
 fn is_path(text: &str) -> bool {
-    text.contains(['/', '.'])
-        && !text.starts_with('-')
-        && text.chars().all(|next| next.is_alphanumeric() || "/._-@+[]()~".contains(next))
+    text.contains(['/', '.']) && !text.starts_with('-') && text.chars().all(is_in_path)
+}
+
+fn is_in_path(character: char) -> bool {
+    character.is_alphanumeric() || matches!(character, '/' | '.' | '_' | '-' | '@' | '+' | '[' | ']' | '(' | ')' | '~')
 }
