@@ -113,7 +113,7 @@ impl Escaping {
             let start = from + next(source.rest(from))?;
             let rest = &source[start..];
             let escape = match rest[0] {
-                0 => is_utf16_padding(source, start).then_some((1, Meaning::Nothing)),
+                0 => (is_utf16_padding(source, start) || is_cell_padding(rest)).then_some((1, Meaning::Nothing)),
                 ESCAPE => Some((terminal_sequence_length(rest), Meaning::Nothing)),
                 b'^' if rest.starts_with(b"^@") && is_between_variables(&rest[2..]) => Some((2, Meaning::Byte(0))),
                 b'^' if rest.starts_with(b"^M$\n") => Some((3, Meaning::Nothing)),
@@ -213,6 +213,11 @@ fn is_between_variables(rest: &[u8]) -> bool {
 fn is_utf16_padding(source: &[u8], index: usize) -> bool {
     let alternates = |near: usize, far: usize| !matches!(source.at(near), 0 | b'\n') && source.get(far) == Some(&0);
     alternates(index + 1, index + 2) || alternates(index.wrapping_sub(1), index.wrapping_sub(2))
+}
+
+/// An export from a table of fixed widths leaves NUL bytes in front of a separator, where they end no line.
+fn is_cell_padding(rest: &[u8]) -> bool {
+    b",;\t|\"".has(rest.at(rest.up_to(64).forward(0, |byte| byte == 0)))
 }
 
 /// Text that a sequence carries, such as a window title or a link's target, is kept, because it can hold a secret.

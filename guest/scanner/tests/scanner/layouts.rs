@@ -5,6 +5,7 @@ use context_gateway_scanner::{Finding, Scanner, Stream};
 use crate::text::{Random, masked, password, private_key_lines};
 
 const HIDDEN: &[&str] = &[
+    "id,name,password\n1,ann\0\0,PW",
     "<password value=\"PW\" />",
     "Credentials: admin / PW",
     "headers['Authorization'] = 'Token ' + 'PW'",
