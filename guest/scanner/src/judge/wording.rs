@@ -122,21 +122,8 @@ pub(super) fn is_expression(value: &[u8], looks: Looks) -> bool {
     let member = value.rest(end).strip_prefix(b".").or(value.rest(end).strip_prefix(b"::")).unwrap_or_default();
     let method = &member[..IDENTIFIER.end(member, 0)];
     let is_method = is_long_name && method.len() > 2 && Looks::of(method).is_wordy() && member.at(method.len()) == b'(';
-    // Brackets and quotes close together make these look random.
-    let is_generic = is_long_name
-        && value[0].is_ascii_uppercase()
-        && matches!(value.rest(end), [b'<', .., b'>'] | [b'<', .., b'>', b',' | b';']);
-    let is_module_path =
-        value.array_windows().filter(|window| matches!(window, [b':', b':', next] if IDENTIFIER.has(*next))).count()
-            > 1;
-    let open = NAME.end(value, start);
-    let keyword = value.forward(open + 1, |byte| byte.is_ascii_lowercase() || byte == b'_');
-    let has_keyword_argument =
-        value.at(open) == b'(' && keyword > open + 2 && matches!(value.rest(keyword), [b'=', b'"' | b'\'', ..]);
     is_method
-        || is_generic
-        || is_module_path
-        || has_keyword_argument
+        || has_signs_of_code(value, start, is_long_name)
         || is_known_call
         || is_long_name && value[0] == b'(' && !looks.is_very_random()
         || is_qualified && !looks.is_very_random()
@@ -144,6 +131,23 @@ pub(super) fn is_expression(value: &[u8], looks: Looks) -> bool {
             && (!looks.is_random() || is_long_name && !looks.is_very_random())
             && !NEVER_IN_CODE.has_any(value)
             && value.split(|&byte| !IDENTIFIER.has(byte)).all(is_name)
+}
+
+/// Forms that chance all but never gives, however random the names in them look. The first name starts at `start`.
+fn has_signs_of_code(value: &[u8], start: usize, is_long_name: bool) -> bool {
+    let (after_word, after_name) = (value.rest(IDENTIFIER.end(value, start)), value.rest(NAME.end(value, start)));
+    let is_generic = is_long_name
+        && value[0].is_ascii_uppercase()
+        && matches!(after_word, [b'<', .., b'>'] | [b'<', .., b'>', b',' | b';' | b'|']);
+    let is_module_path = after_word.strip_prefix(b"::").is_some_and(|member| {
+        let length = IDENTIFIER.end(member, 0);
+        length > 1 && matches!(member.rest(length), [b'(' | b'<', ..] | [b':', b':', ..])
+    });
+    let is_call = after_name.strip_prefix(b"(").is_some_and(|arguments| {
+        let keyword = arguments.forward(0, |byte| byte.is_ascii_lowercase() || byte == b'_');
+        keyword > 1 && matches!(arguments.rest(keyword), [b'=', b'"' | b'\'', ..]) || arguments.holds("())")
+    });
+    is_generic || is_module_path || is_call
 }
 
 /// Whether most of the last few lines end in a string that starts with a capital, as in a file of messages.
