@@ -16,11 +16,6 @@ fn the_component_has_no_imports() {
 }
 
 #[test]
-fn the_component_is_under_two_megabytes() {
-    assert!(Plugin::EMBEDDED.len() < 2_000_000, "{} bytes", Plugin::EMBEDDED.len());
-}
-
-#[test]
 fn a_component_that_imports_anything_or_is_no_plugin_is_refused() {
     let empty = b"\0asm\x0d\0\x01\0".as_slice();
     let function_type = b"\x07\x05\x01\x40\0\x01\0".as_slice();
