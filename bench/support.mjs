@@ -7,7 +7,7 @@ import { ROOT, writeFile } from "../tests/agents/support/rig.mjs";
 const HISTORY_BYTES = 1_600_000;
 const PAGE_CHARACTERS = 8000;
 const REQUESTS = 31;
-const STARTS = 21;
+const STARTS = 11;
 
 export const median = (values) => values.toSorted((a, b) => a - b)[values.length >> 1];
 

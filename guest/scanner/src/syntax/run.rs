@@ -195,6 +195,7 @@ fn is_lone_setting(text: &[u8], run: &Range<usize>, name: &[u8]) -> bool {
     let is_plain = |word: &[u8]| lexicon::entry(word).is_unknown();
     before.is_some_and(|before| matches!(before.last(), None | Some(b'\n')) || before.ends_with(b"export "))
         && name.len() > 2
+        && (quotes == 0 || text.at(run.end) == text.before(run.start))
         && matches!(text.at(run.end + quotes), 0 | b'\n' | b'\r')
         && BASE64_URL.has_all(&text[run.clone()])
         && words(name).all(is_plain)

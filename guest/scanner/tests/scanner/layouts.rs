@@ -113,6 +113,12 @@ fn brackets_hold_a_password_in_a_note_and_an_argument_in_code() {
 }
 
 #[test]
+fn a_setting_whose_quote_never_closes_is_judged_without_the_next_line() {
+    let text = format!("service:\"{}{}{}\nmore\n", password("a"), password("b"), password("c"));
+    assert_eq!(masked_line_by_line(&text), masked(&text));
+}
+
+#[test]
 fn each_value_is_hidden_and_nothing_else_whether_the_text_comes_whole_or_line_by_line() {
     for layout in HIDDEN.iter().chain(KEPT) {
         let lines = layout
