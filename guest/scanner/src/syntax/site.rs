@@ -81,7 +81,7 @@ pub(super) fn name_around(text: &[u8], cue: Range<usize>) -> Range<usize> {
     if text[cue.start] >= 0xe3 && !b"_.".has(text.at(cue.end)) {
         return start..cue.end;
     }
-    while start >= floor + 2 && matches!(text[start - 2], 0xc3..=0xd9) {
+    while start >= floor + 2 && matches!(text[start - 2..start], [0xc3..=0xd9, 0x80..=0xbf]) {
         start -= 2;
     }
     loop {

@@ -119,6 +119,12 @@ fn a_setting_whose_quote_never_closes_is_judged_without_the_next_line() {
 }
 
 #[test]
+fn half_a_letter_in_the_line_above_is_no_part_of_a_name() {
+    let text = [b"\xc7\npassword=", password("a").as_bytes()].concat();
+    assert_eq!(Scanner::new().scan(&text, &Default::default())[0].name.as_deref(), Some("password"));
+}
+
+#[test]
 fn each_value_is_hidden_and_nothing_else_whether_the_text_comes_whole_or_line_by_line() {
     for layout in HIDDEN.iter().chain(KEPT) {
         let lines = layout
