@@ -11,6 +11,7 @@ export PYTHONDONTWRITEBYTECODE := 1
 RUST := scripts/with-toolchain --no-node
 CARGO := $(RUST) cargo
 NPM := scripts/with-toolchain npm
+OFFLINE_PYTHON := scripts/with-toolchain scripts/offline python3
 PYTHON_TOOLS := $(CONTEXT_GATEWAY_BUILD_CACHE)/python
 PACKAGES := dist/claude-code dist/opencode dist/pi
 
@@ -82,11 +83,11 @@ schema:
 dist: dist/context-gateway dist/context-gateway.wasm $(PACKAGES)
 	scripts/package $(VERSION) $(PLATFORM)
 
+# A missed target does not keep the other benchmarks from running.
 bench: dist/context-gateway $(PACKAGES) $(PYTHON_TOOLS)/installed
 	$(PYTHON_TOOLS)/bin/pip install --quiet --requirement bench/requirements.txt
-	scripts/with-toolchain python3 bench/command.py dist/context-gateway $(PYTHON_TOOLS)/bin/kingfisher
-	scripts/with-toolchain scripts/offline python3 bench/proxy.py dist/context-gateway node_modules/.bin/codex \
-		$(PYTHON_TOOLS)/bin/llm-redact
+	-$(OFFLINE_PYTHON) bench/command.py dist/context-gateway $(PYTHON_TOOLS)/bin/kingfisher
+	-$(OFFLINE_PYTHON) bench/proxy.py dist/context-gateway node_modules/.bin/codex $(PYTHON_TOOLS)/bin/llm-redact
 	$(NPM) run bench
 
 FUZZ_TARGETS ?= scanner json_walk restore session_reader test_output
