@@ -104,7 +104,6 @@ pub(super) fn operator(site: &Site, from: usize) -> Option<Operator> {
             Form::Near
         }
         "=" if is_tight && !is_followed(sign) => Form::Loose,
-        "=" if !is_tight && site.previous().is(Role::Declaring) => Form::Near,
         _ if site.lead == b'$' || site.previous().is(Role::Declaring) => Form::Loose,
         "=" if is_tight && !is_in_call => Form::Data,
         _ if site.open.bracket != 0

@@ -42,7 +42,6 @@ const KEPT: &[&str] = &[
     "key = ec_key(ec.SECP256R1())",
     "verify(|_salt: Option<&[u8]>| Ok(()))",
     "    auth: &mut gcm::Context<gcm::vclmulavx2::Key>,",
-    "let password = entry2",
     "    salt: Option<&[u8]>,",
     "static KEYS: LazyLock<Vec<u32>> = LazyLock::new(|| shuffled_keys(0..SIZE));",
     "let gcm_key = gcm::vclmulavx2::Key::new(value, cpu);",
