@@ -106,8 +106,7 @@ describe("a git URL of the last commit", () => {
 
   test("fails without Rust, says what to install, and is not recorded as installed", async (t) => {
     const rig = await startRig(t, pi);
-    const bin = path.join(rig.root, "bin");
-    fs.mkdirSync(bin);
+    const bin = rig.folder("without-rust");
     for (const name of ["node", "npm", "git", "sh", "dirname", "mkdir", "cat", "cut", "sort", "head"]) {
       fs.symlinkSync(
         execFileSync("sh", ["-c", `command -v ${name}`], { encoding: "utf8" }).trim(),
