@@ -83,12 +83,13 @@ schema:
 dist: dist/context-gateway dist/context-gateway.wasm $(PACKAGES)
 	scripts/package $(VERSION) $(PLATFORM)
 
-# A missed target does not keep the other benchmarks from running.
+# A missed target fails this, once the other benchmarks have run.
 bench: dist/context-gateway $(PACKAGES) $(PYTHON_TOOLS)/installed
 	$(PYTHON_TOOLS)/bin/pip install --quiet --requirement bench/requirements.txt
-	-$(OFFLINE_PYTHON) bench/command.py dist/context-gateway $(PYTHON_TOOLS)/bin/kingfisher
-	-$(OFFLINE_PYTHON) bench/proxy.py dist/context-gateway node_modules/.bin/codex $(PYTHON_TOOLS)/bin/llm-redact
-	$(NPM) run bench
+	status=0; \
+	$(OFFLINE_PYTHON) bench/command.py dist/context-gateway $(PYTHON_TOOLS)/bin/kingfisher || status=1; \
+	$(OFFLINE_PYTHON) bench/proxy.py dist/context-gateway node_modules/.bin/codex $(PYTHON_TOOLS)/bin/llm-redact || status=1; \
+	$(NPM) run bench && exit $$status
 
 FUZZ_TARGETS ?= scanner json_walk restore session_reader test_output
 FUZZ_SECONDS ?= 600

@@ -17,6 +17,7 @@ SECRETS_BYTES = 1_300_000
 KIND_BYTES = 50 * MB
 SESSION_BYTES = 2 * MB
 USUAL_SESSIONS = 5
+FLAT_IN_MEMORY = ("report, a folder",)
 SOURCE_TREE = ROOT / "node_modules/@earendil-works"
 ONE_CORE = {"RAYON_NUM_THREADS": "1"}
 KINGFISHER_OPTIONS = "--no-update-check scan --no-validate --git-history none".split()
@@ -36,6 +37,9 @@ class CommandBench(Bench):
 
     def redact(self, path: Path) -> float:
         return self.seconds([self.gateway, "redact"], path)
+
+    def replay(self, path: Path) -> float:
+        return self.seconds([self.gateway, "replay", path])
 
     def scan_by_kingfisher(self, path: Path) -> float:
         return self.seconds([self.kingfisher, *KINGFISHER_OPTIONS, "-j", "1", path])
@@ -101,9 +105,10 @@ class CommandBench(Bench):
     def awkward_input(self, ordinary: bytes) -> None:
         print("Ten times the input (target 12x), and time per byte against ordinary text (target 20x); no start-up")
         start_up, baseline = self.redact(self.empty), 0.0
-        for label, shape in shapes.text_shapes(ordinary).items():
+        for label, shape in {**shapes.text_shapes(ordinary), "session (replay)": shapes.session(ordinary)}.items():
+            timed = self.replay if "replay" in label else self.redact
             size = SECRETS_BYTES if "secrets" in label else SHAPE_BYTES
-            small, large = (self.redact(self.file("shape", shape(n * size))) - start_up for n in (1, 10))
+            small, large = (timed(self.file("shape", shape(n * size))) - start_up for n in (1, 10))
             baseline = baseline or large / size
             growth, slowdown = large / small, large / size / baseline
             figures = f"{10 * size / large / MB:7.0f} MB/s   ten times: {growth:4.1f}x   per byte: {slowdown:4.1f}x"
@@ -138,6 +143,8 @@ class CommandBench(Bench):
             (small, large), peaks = map(self.seconds, pair), [self.peak_megabytes(command) for command in pair]
             figures = f"{small * 1e3:7.0f} ms {peaks[0]:4.0f} MB {large * 1e3:7.0f} ms {peaks[1]:4.0f} MB"
             self.show(label, f"{figures}   {large / small:4.1f}x (target 12x)", large / small <= 12)
+            if label in FLAT_IN_MEMORY:
+                self.show("  its memory", f"{peaks[1] / peaks[0]:7.2f}x (target 1.5x)", peaks[1] <= 1.5 * peaks[0])
 
     def streaming(self, ordinary: Path) -> None:
         print("Peak memory")

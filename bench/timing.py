@@ -11,11 +11,16 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parent.parent
 MB = 1_000_000
 RUNS = 5
-# Secrets found: 1 from the command, and 200 from Kingfisher.
-SUCCESSES = (0, 1, 200)
 NOTHING = Path(os.devnull)
 
 Command = Sequence[str | Path]
+
+
+def successes(command: Command) -> tuple[int, ...]:
+    """Only the commands that report secrets by their status may end with another than 0."""
+    if Path(command[0]).name == "kingfisher":
+        return 0, 200
+    return (0, 1) if command[1] in ("scan", "scrub") else (0,)
 
 
 class Bench:
@@ -38,7 +43,7 @@ class Bench:
                 started, quiet = time.perf_counter(), subprocess.DEVNULL
                 environment = {**self.environment, **variables}
                 done = subprocess.run(command, stdin=source, stdout=quiet, stderr=quiet, env=environment)
-            if done.returncode not in SUCCESSES:
+            if done.returncode not in successes(command):
                 raise SystemExit(f"{command} exited with {done.returncode}")
             return time.perf_counter() - started
 
@@ -49,7 +54,7 @@ class Bench:
         probe = (
             "import resource, subprocess, sys;"
             "done = subprocess.run(sys.argv[1:], stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL);"
-            f"assert done.returncode in {SUCCESSES};"
+            f"assert done.returncode in {successes(command)};"
             "print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)"
         )
         peak = int(subprocess.check_output([sys.executable, "-c", probe, *command], env=self.environment))
