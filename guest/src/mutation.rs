@@ -1,6 +1,6 @@
 //! Which results a host's enrichers should see, and which files a mutation changed.
 
-use std::collections::HashSet;
+use foldhash::HashSet;
 
 use crate::json::{self, Node};
 use crate::tool::{Outcome, ToolClass, ToolResult};
@@ -21,11 +21,11 @@ pub fn plan_enrichment(input: &str, result: &ToolResult) -> Option<Vec<String>> 
     Some(reported.unwrap_or_else(|| json::read(input, requested_paths).unwrap_or_default()))
 }
 
-fn reported_paths(details: &Node) -> Vec<String> {
-    distinct(details.get("changedFiles").elements().iter().filter_map(Node::as_str))
+fn reported_paths(details: Node) -> Vec<String> {
+    distinct(details.get("changedFiles").elements().filter_map(Node::as_str))
 }
 
-fn requested_paths(input: &Node) -> Vec<String> {
+fn requested_paths(input: Node) -> Vec<String> {
     let named = [input.get("path"), input.get("file_path")].into_iter().chain(input.get("paths").elements());
     let fields = ["input", "patch", "text", "content"].map(|key| input.get(key));
     let patch = [input].into_iter().chain(fields).find_map(Node::as_str).unwrap_or_default();
@@ -37,6 +37,6 @@ fn headed<'a>(patch: &'a str, headers: &'a [&str]) -> impl Iterator<Item = &'a s
 }
 
 fn distinct<'a>(paths: impl Iterator<Item = &'a str>) -> Vec<String> {
-    let mut seen = HashSet::new();
+    let mut seen = HashSet::default();
     paths.map(str::trim).filter(|path| !path.is_empty() && seen.insert(*path)).map(str::to_owned).collect()
 }

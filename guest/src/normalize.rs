@@ -33,19 +33,19 @@ pub(crate) fn may_be_truncated(details: &str) -> bool {
     memchr::memmem::find(details.as_bytes(), b"\"truncated\"").is_some()
 }
 
-fn duplicate_bytes(result: &ToolResult, details: &Node) -> Option<usize> {
+fn duplicate_bytes(result: &ToolResult, details: Node) -> Option<usize> {
     let record = details.get("truncation");
     let copy = record.text("content");
     let is_duplicate = !copy.is_empty() && is_complete(record) && result.delivered_text().starts_with(copy);
     is_duplicate.then(|| r#""content":,"#.len() + json::quoted_length(copy))
 }
 
-fn is_complete(record: &Node) -> bool {
-    let is_count = |node: &Node| matches!(node, Node::Number(number) if *number >= 0.0);
+fn is_complete(record: Node) -> bool {
+    let is_count = |node: Node| node.as_number().is_some_and(|number| number >= 0.0);
     record.is_true("truncated")
         && matches!(record.text("truncatedBy"), "lines" | "bytes")
         && ["totalLines", "totalBytes", "outputLines", "outputBytes"].iter().all(|key| is_count(record.get(key)))
         // Older versions of Pi did not write these two.
         && ["maxLines", "maxBytes"].iter().all(|key| record.member(key).is_none_or(is_count))
-        && ["lastLinePartial", "firstLineExceedsLimit"].iter().all(|key| matches!(record.get(key), Node::Bool(_)))
+        && ["lastLinePartial", "firstLineExceedsLimit"].iter().all(|key| record.get(key).as_bool().is_some())
 }

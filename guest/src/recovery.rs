@@ -2,9 +2,8 @@
 //!
 //! Nothing here decides that text is safe: the host checks the value again once a remedy is applied.
 
-use std::collections::HashSet;
-
 use context_gateway_json_edit::{self as json_edit, Action, Edit, Step};
+use foldhash::HashSet;
 
 use crate::agent::AGENTS;
 use crate::api::{Place, ROWS};
@@ -116,5 +115,5 @@ fn collect<'a>(
 /// A part of a request has no known place, so the member is judged by its name and its object's type alone.
 fn holds_arguments(kind: &str, key: &str) -> bool {
     let mut rows = ROWS.iter().chain(AGENTS.iter().flat_map(|agent| agent.log_rows));
-    rows.any(|row| row.place == Place::Arguments && row.covers(kind, key, &Node::Null, true))
+    rows.any(|row| row.place == Place::Arguments && row.covers(kind, key, Node::NULL, true))
 }

@@ -33,14 +33,14 @@ fn is_openai(provider: &str) -> bool {
     matches!(provider, "openai" | "openai-codex")
 }
 
-fn removals(payload: &Node, provider: &str, model_id: &str) -> Vec<Edit> {
-    let list = if matches!(payload.get("input"), Node::Array(_)) { "input" } else { "messages" };
-    let has_stray_content = |item: &Node| {
+fn removals(payload: Node, provider: &str, model_id: &str) -> Vec<Edit> {
+    let list = if payload.get("input").is_array() { "input" } else { "messages" };
+    let has_stray_content = |item: Node| {
         item.get("type").as_str().is_some_and(|kind| kind != "message") && item.member("content").is_some()
     };
     let mut edits: Vec<Edit> = (0..)
         .zip(payload.get(list).elements())
-        .filter(|(_, item)| has_stray_content(item))
+        .filter(|(_, item)| has_stray_content(*item))
         .map(|(index, _)| Edit {
             path: vec![list.into(), Step::Index(index), "content".into()],
             action: Action::Remove,

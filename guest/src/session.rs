@@ -1,7 +1,6 @@
-use std::collections::HashSet;
-
 use context_gateway_json_edit::{Action, Edit, mend_surrogates};
 use context_gateway_native_compact::{self as native_compact, Outcome as Compaction};
+use foldhash::HashSet;
 
 use crate::config::{self, Layer, Loaded, Mode, Problem};
 use crate::firewall::{Description, Firewall};
@@ -70,7 +69,7 @@ impl Session {
         Ok(Self {
             config_names: settings.config.iter().map(|layer| layer.name.clone()).collect(),
             environment: settings.environment.clone(),
-            told: HashSet::new(),
+            told: HashSet::default(),
             observer: Observer::new(loaded.config.mode, loaded.config.budgets),
             firewall,
             restorer: Restorer::new(loaded.config.firewall.restore),

@@ -32,7 +32,7 @@ impl Workplace {
             None => (folder, path),
         };
         let mut joined = String::with_capacity(base.len() + path.len() + 2);
-        for component in [base, path].into_iter().flat_map(|part| part.split('/')) {
+        for component in [base, path].into_iter().flat_map(components) {
             match component {
                 "" | "." => {}
                 ".." if !joined.is_empty() && !joined.ends_with("/..") => {
@@ -62,6 +62,13 @@ impl Workplace {
             (None, None) => path.to_owned(),
         }
     }
+}
+
+/// The parts of a path, with an empty one where it has nothing between two slashes.
+pub fn components(path: &str) -> impl DoubleEndedIterator<Item = &str> {
+    // For pieces this short, a search for a `char` costs more to set up than it saves.
+    #[expect(clippy::manual_pattern_char_comparison)]
+    path.split(|next| next == '/')
 }
 
 fn below<'a>(folder: &str, path: &'a str) -> Option<&'a str> {

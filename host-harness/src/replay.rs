@@ -131,7 +131,7 @@ pub struct RedactedEntry {
 
 /// Hides the secrets in one entry, which may be torn.
 pub fn redact_entry(session: &mut Session, entry: &[u8], destination: Destination) -> Result<RedactedEntry, Fault> {
-    match str::from_utf8(entry).map(|json| session.redact_record(json, destination)) {
+    match simdutf8::basic::from_utf8(entry).map(|json| session.redact_record(json, destination)) {
         Err(_) | Ok(Err(Fault::Input(InputError::InvalidJson))) => {
             let redacted = session.redact_text(entry, destination)?;
             Ok(RedactedEntry { bytes: redacted.text, findings: redacted.findings, is_torn: !entry.is_empty() })

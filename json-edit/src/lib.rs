@@ -5,11 +5,15 @@
 
 mod apply;
 mod fields;
+mod key_filter;
+mod node;
 mod raw;
 mod surrogates;
 
 pub use apply::{ApplyError, apply};
 pub use fields::Fields;
+pub use key_filter::KeyFilter;
+pub use node::{MAX_DEPTH, Node, ReadError, read};
 pub use raw::{elements, members, unquote};
 pub use surrogates::mend_surrogates;
 

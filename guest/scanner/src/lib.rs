@@ -37,3 +37,4 @@ pub use knowledge::formats::{vendor, vendor_format_count};
 pub use knowledge::name::credential_kind;
 pub use scan::{LineTooLong, MAX_KNOWN_VALUES, MAX_LINE_BYTES, RuleError, Scanner, Stream, bare_tokens};
 pub use syntax::LOOK_AHEAD_BYTES;
+pub use text::digest;

@@ -85,7 +85,7 @@ pub(crate) enum Role {
 
 impl Role {
     /// The role of a call. Where an API gives a tool plain text, that text is its one argument.
-    pub fn of(tool_name: &str, input: &Node) -> Option<Self> {
+    pub fn of(tool_name: &str, input: Node) -> Option<Self> {
         let name = canonical_name(tool_name);
 
         let has = |argument| input.member(argument).is_some();
@@ -114,6 +114,6 @@ impl Agent {
 }
 
 /// A command line, which some tools give as the arguments of a shell.
-pub(crate) fn command_line<'n>(command: &'n Node) -> &'n str {
+pub(crate) fn command_line<'n>(command: Node<'n>) -> &'n str {
     command.elements().last().unwrap_or(command).as_str().unwrap_or_default()
 }

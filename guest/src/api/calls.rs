@@ -45,7 +45,7 @@ const ANSWERS: [Path; 6] = [
 
 impl CallShape {
     /// The id, which may be empty, the tool and the input, if `node` is such a call.
-    pub fn read<'n, 'a>(&self, node: &'n Node<'a>) -> Option<(&'n str, &'n str, &'n Node<'a>)> {
+    pub fn read<'n>(&self, node: Node<'n>) -> Option<(&'n str, &'n str, Node<'n>)> {
         let (key, text) = self.mark;
         node.member(key).filter(|mark| text.is_none() || mark.as_str() == text)?;
         let input = node.at(self.input)?;
@@ -54,6 +54,6 @@ impl CallShape {
 }
 
 /// The id of the call that `node` answers, if it is a result. Empty where the API pairs them by their order.
-pub(crate) fn answered_call<'n>(node: &'n Node) -> Option<&'n str> {
+pub(crate) fn answered_call<'n>(node: Node<'n>) -> Option<&'n str> {
     ANSWERS.iter().find_map(|path| node.at(path)?.as_str()).or(node.member("functionResponse").map(|_| ""))
 }

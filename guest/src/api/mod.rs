@@ -8,6 +8,8 @@ mod calls;
 mod reasoning;
 mod rows;
 
+use context_gateway_json_edit::KeyFilter;
+
 pub(crate) use self::calls::{CALLS, CallShape, answered_call};
 pub(crate) use self::reasoning::{SIGNATURES, Seal, binds_reasoning, bound_signature, needs_signature, seal};
 pub(crate) use self::rows::ROWS;
@@ -103,8 +105,13 @@ impl Row {
         Self { is_log_only: true, ..self }
     }
 
+    /// Has each key that it may cover.
+    pub fn key_filter(&self) -> KeyFilter {
+        if self.keys.is_empty() { KeyFilter::ANY } else { self.keys.iter().copied().collect() }
+    }
+
     /// Whether it covers the member `key` of an object whose `type` is `kind`.
-    pub fn covers(&self, kind: &str, key: &str, value: &Node, by_model: bool) -> bool {
+    pub fn covers(&self, kind: &str, key: &str, value: Node, by_model: bool) -> bool {
         (self.keys.is_empty() || self.keys.contains(&key))
             && (self.types.is_empty() || self.types.contains(&kind))
             && (by_model || !self.needs_model)
@@ -113,7 +120,7 @@ impl Row {
 }
 
 /// Whether a message, or an item that stands in for one, is the model's.
-pub(crate) fn is_by_model(message: &Node) -> bool {
+pub(crate) fn is_by_model(message: Node) -> bool {
     const ITEMS: [&str; 7] =
         ["function_call", "custom_tool_call", "local_shell_call", "model_output", "reasoning", "thought", "gemini"];
     // Pi's log has a `compaction` too, which sums up everyone's words.

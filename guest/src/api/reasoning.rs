@@ -19,7 +19,7 @@ pub(crate) enum Seal {
     Detachable,
 }
 
-pub(crate) fn seal(node: &Node) -> Option<Seal> {
+pub(crate) fn seal(node: Node) -> Option<Seal> {
     let has = |key| !NO_SIGNATURES.contains(&node.text(key));
     let bedrock = node.get("reasoningContent");
     let signed_if = |is_signed: bool| is_signed.then_some(Seal::Signed);
@@ -43,18 +43,18 @@ pub(crate) fn seal(node: &Node) -> Option<Seal> {
 }
 
 /// Whether `part` is reasoning in Anthropic's own form, which is refused with no signature and so has to become text.
-pub(crate) fn needs_signature(part: &Node) -> bool {
+pub(crate) fn needs_signature(part: Node) -> bool {
     part.text("type") == "thinking" && part.member("signature").is_some() && part.member("thinking").is_some()
 }
 
 /// Pi stores a router's `reasoning_details` as the signature, whether or not any of them is signed.
 fn lists_only_plain_reasoning(signature: &str) -> bool {
-    let is_plain = |details: &Node| details.elements().iter().all(|detail| seal(detail).is_none());
+    let is_plain = |details: Node| details.elements().all(|detail| seal(detail).is_none());
     signature.starts_with('[') && json::read(signature, is_plain).unwrap_or(false)
 }
 
 /// What identifies a block of Claude's reasoning, which is bound to all that came before it in its request.
-pub(crate) fn bound_signature<'n>(part: &'n Node) -> Option<&'n str> {
+pub(crate) fn bound_signature<'n>(part: Node<'n>) -> Option<&'n str> {
     let bedrock = part.get("reasoningContent");
     match part.text("type") {
         "thinking" => {
@@ -71,7 +71,7 @@ pub(crate) fn bound_signature<'n>(part: &'n Node) -> Option<&'n str> {
 }
 
 /// Claude 3 and 4 check no prefix, and want the reasoning of a turn that is still going on. Any other model may check.
-pub(crate) fn binds_reasoning(payload: &Node) -> bool {
+pub(crate) fn binds_reasoning(payload: Node) -> bool {
     let model = payload.get("model").as_str().unwrap_or(payload.text("modelId"));
     let version = model.split_once("claude-").and_then(|(_, rest)| rest.chars().find(char::is_ascii_digit));
     !matches!(version, Some('3' | '4'))

@@ -159,7 +159,6 @@ fn title_of(kind: &str) -> String {
 
 fn expiry_of_web_token(value: &[u8]) -> Option<u64> {
     let claims = URL_SAFE_NO_PAD.decode(value.strip_prefix(b"eyJ")?.split(|&byte| byte == b'.').nth(1)?).ok()?;
-    let expiry =
-        |claims: &Node| if let Node::Number(seconds) = claims.get("exp") { Some(*seconds as u64) } else { None };
+    let expiry = |claims: Node| claims.get("exp").as_number().map(|seconds| seconds as u64);
     json::read(str::from_utf8(&claims).ok()?, expiry).ok()?
 }

@@ -1,8 +1,7 @@
 //! The secrets that a file holds at the moment when a call would change it.
 
-use std::collections::HashSet;
-
 use context_gateway_scanner::{self as scanner, Grade};
+use foldhash::HashSet;
 
 use super::vault::Finder;
 use super::{Destination, Firewall, Site};
@@ -62,7 +61,7 @@ impl Firewall {
                 }
             }
         }
-        let missing: std::collections::HashMap<Id, &str> =
+        let missing: foldhash::HashMap<Id, &str> =
             wanted.iter().copied().filter(|(id, _)| !holdings.ids.contains(id)).collect();
         for token in scanner::bare_tokens(text).take_while(|_| !missing.is_empty()).map(|span| &text[span]) {
             let id = self.ledger.key.id(token);

@@ -102,7 +102,7 @@ impl Firewall {
                 }));
             }
         }
-        if site.is_output && !origin.is_verbatim && !origin.files.is_empty() {
+        if site.is_output && !origin.is_verbatim && origin.files.iter().any(|file| self.ledger.homes.contains(file)) {
             given.extend(self.weak_values_cut_from(text, &origin.files));
         }
         given.sort_by_cached_key(|given| given.span.start);

@@ -2,11 +2,13 @@
 
 use std::rc::Rc;
 
+use context_gateway_scanner::digest;
+
 use super::ledger::Findings;
 use super::sources::{Entry, WantedFile};
 use super::vault::Finder;
 use super::walk::{Position, Purpose, Walk};
-use super::{Destination, Firewall, Site, digest};
+use super::{Destination, Firewall, Site};
 use crate::agent::Agent;
 use crate::api::Place;
 use crate::config;
@@ -34,6 +36,7 @@ impl Firewall {
             self.sources.start(&workplace, environment);
         }
         self.workplace = workplace;
+        self.clean_records = Default::default();
     }
 
     /// The files and folders to learn from next.
@@ -47,7 +50,7 @@ impl Firewall {
             Entry::Absent => {}
             Entry::Folder(names) => self.sources.look_into(path, names),
             Entry::File(bytes) => {
-                if let Some(bytes) = self.sources.unlearned(path, bytes, digest(bytes)) {
+                if let Some(bytes) = self.sources.unlearned(path, bytes, digest(bytes, 0)) {
                     self.aim_at(Destination::SessionLog);
                     let origin = Origin::of_file(path, &self.workplace);
                     self.find(config::decode(bytes).as_bytes(), Site::of(&origin), Finder::Host);
@@ -62,7 +65,7 @@ impl Firewall {
         if self.workplace.is_known() && !self.workplace.is_live && self.calls.knows(&call.id) {
             return;
         }
-        let note = |input: &Node| self.calls.note(&call.id, &call.tool_name, input, &self.workplace);
+        let note = |input: Node| self.calls.note(&call.id, &call.tool_name, input, &self.workplace);
         let Ok(origin) = json::read(&call.input, note) else { return };
         if self.workplace.is_live && self.aim_at(Destination::Display) {
             self.sources.want_for(&origin);

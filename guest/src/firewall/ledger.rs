@@ -1,9 +1,10 @@
 //! Notes what each sight of a secret tells, and turns the scanner's spans into placeholders.
 
-use std::collections::{HashMap, HashSet};
 use std::ops::Range;
+use std::rc::Rc;
 
 use context_gateway_scanner::{self as scanner, Author};
+use foldhash::{HashMap, HashSet};
 
 use super::Site;
 use super::vault::{Finder, Reason, Secret, Vault};
@@ -55,6 +56,10 @@ pub(super) struct Ledger {
     pub vault: Vault,
     pub allowed: HashSet<Id>,
     pub secrets_found: usize,
+    /// The files that hold a secret, or have held one.
+    pub homes: HashSet<Rc<str>>,
+    /// How often a value that no search finds has turned up in another file.
+    pub weak_homes: usize,
     /// Values met now may be restored later, so their surroundings matter.
     pub keeps_context: bool,
 }
@@ -70,7 +75,7 @@ impl Ledger {
     }
 
     pub fn is_allowed(&self, id: Id) -> bool {
-        self.allowed.contains(&id) || self.allowed.contains(&self.vault.root(id))
+        !self.allowed.is_empty() && (self.allowed.contains(&id) || self.allowed.contains(&self.vault.root(id)))
     }
 
     /// Notes a finding, and returns the id that names it.
@@ -109,6 +114,8 @@ impl Ledger {
                 site.origin.and_then(|origin| origin.file.as_ref()).filter(|file| !secret.homes.contains(file));
             let new_home = new_home.filter(|_| secret.homes.len() < MAX_PLACES);
             secret.homes.extend(new_home.cloned());
+            self.homes.extend(new_home.cloned());
+            self.weak_homes += usize::from(new_home.is_some() && !found.is_certain && !scanner::is_strong(value));
             let is_on_disk = finder == Finder::Host && site.origin.is_some_and(|origin| origin.file.is_some());
             if self.keeps_context && (secret.slots.is_empty() || new_home.is_some() || is_on_disk) {
                 note_surroundings(secret, text, span, site, is_first_home);

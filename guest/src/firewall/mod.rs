@@ -2,6 +2,7 @@
 //! and what takes their place.
 
 mod calls;
+mod clean_records;
 mod describe;
 #[cfg(feature = "faults")]
 mod faults;
@@ -17,15 +18,16 @@ mod stream;
 mod vault;
 mod walk;
 
-use std::collections::{HashMap, HashSet};
 use std::hash::{BuildHasher, Hash};
 use std::rc::Rc;
 
 use context_gateway_json_edit::{Edit, Step, mend_surrogates};
 pub use context_gateway_scanner::Grade;
 use context_gateway_scanner::{Scanner, is_strong};
+use foldhash::{HashMap, HashSet};
 
 use self::calls::Calls;
+use self::clean_records::CleanRecords;
 pub(crate) use self::describe::inert;
 pub use self::describe::{Description, Judgement, Sighting};
 pub(crate) use self::holdings::{Held, Holdings};
@@ -109,6 +111,9 @@ pub struct Firewall {
     scanner: Scanner,
     ledger: Ledger,
     calls: Calls,
+    clean_records: CleanRecords,
+    /// How many strings held JSON with escapes of its own.
+    twice_escaped_texts: u64,
     sources: Sources,
     shown: Shown,
     prefixes: Prefixes,
@@ -137,13 +142,23 @@ impl Firewall {
         Self {
             workplace: Workplace::default(),
             scanner,
-            ledger: Ledger { key, vault: Vault::new(), allowed, secrets_found: 0, keeps_context: true },
+            ledger: Ledger {
+                key,
+                vault: Vault::new(),
+                allowed,
+                secrets_found: 0,
+                homes: HashSet::default(),
+                weak_homes: 0,
+                keeps_context: true,
+            },
             calls: Calls::new(),
+            clean_records: CleanRecords::default(),
+            twice_escaped_texts: 0,
             sources: Sources::default(),
             shown: Shown::new(),
             prefixes: Prefixes::default(),
-            headings: HashMap::new(),
-            placed: HashSet::new(),
+            headings: HashMap::default(),
+            placed: HashSet::default(),
             named_source: None,
             unannounced: Vec::new(),
             enabled: config.enabled,
@@ -220,7 +235,9 @@ impl Firewall {
     pub fn redact_record(&mut self, record: &str, destination: Destination) -> Result<Redaction, InputError> {
         let is_being_stored = self.workplace.is_live && destination == Destination::SessionLog;
         let purpose = if is_being_stored { Purpose::LiveLog } else { Purpose::Record };
-        Ok(self.walk_root(record, Place::Record, destination, purpose)?.0)
+        let check = |firewall: &mut Self| Ok(firewall.walk_root(record, Place::Record, destination, purpose)?.0);
+        let may_come_again = !self.workplace.is_live && self.aim_at(destination);
+        if may_come_again { self.unless_clean(record, destination, check) } else { check(self) }
     }
 
     /// Hides the secrets in a provider request.
@@ -260,7 +277,8 @@ impl Firewall {
     /// Notes that a value goes into a file.
     pub(crate) fn note_placed(&mut self, id: Id, file: Rc<str>) {
         let Some(secret) = self.ledger.vault.get_mut(id).filter(|secret| !secret.homes.contains(&file)) else { return };
-        secret.homes.push(file);
+        secret.homes.push(Rc::clone(&file));
+        self.ledger.homes.insert(file);
         if !secret.value().is_some_and(is_strong) {
             self.placed.insert(id);
         }

@@ -2,24 +2,27 @@
 
 use std::sync::LazyLock;
 
+use context_gateway_json_edit::KeyFilter;
+
 use crate::agent::AGENTS;
 use crate::api::{self, CallShape, Place, Row};
 use crate::json::Node;
 
 /// The rows for each place, in the order in which they are tried.
-static ROWS: LazyLock<Vec<Vec<Row>>> = LazyLock::new(|| {
+static ROWS: LazyLock<Vec<Vec<(KeyFilter, Row)>>> = LazyLock::new(|| {
     let mut by_place = Vec::new();
     for row in api::ROWS.iter().chain(AGENTS.iter().flat_map(|agent| agent.log_rows)) {
         by_place.resize(by_place.len().max(row.at as usize + 1), Vec::new());
-        by_place[row.at as usize].push(*row);
+        by_place[row.at as usize].push((row.key_filter(), *row));
     }
     by_place
 });
 
 /// The place of the member `key` of an object whose `type` is `kind`, and whether only the log holds it.
-pub(super) fn of_member(at: Place, kind: &str, key: &str, value: &Node, by_model: bool) -> (Place, bool) {
-    let row = ROWS.get(at as usize).and_then(|rows| rows.iter().find(|row| row.covers(kind, key, value, by_model)));
-    row.map_or((Place::Free, at == Place::Record), |row| (row.place, row.is_log_only))
+pub(super) fn of_member(at: Place, kind: &str, key: &str, value: Node, by_model: bool) -> (Place, bool) {
+    let covers = |(keys, row): &&(KeyFilter, Row)| keys.may_have(key) && row.covers(kind, key, value, by_model);
+    let row = ROWS.get(at as usize).and_then(|rows| rows.iter().find(covers));
+    row.map_or((Place::Free, at == Place::Record), |(_, row)| (row.place, row.is_log_only))
 }
 
 /// Every way of writing a call.
@@ -28,7 +31,7 @@ pub(super) fn call_shapes() -> impl Iterator<Item = &'static CallShape> {
 }
 
 /// The command whose output `entry` records, if it is such an entry.
-pub(super) fn logged_command<'n>(entry: &'n Node) -> Option<&'n str> {
+pub(super) fn logged_command<'n>(entry: Node<'n>) -> Option<&'n str> {
     let mut shapes = AGENTS.iter().flat_map(|agent| agent.log_commands);
     let (.., command) = shapes.find(|(key, text, _)| entry.text(key) == *text)?;
     Some(crate::agent::command_line(entry.get(command)))

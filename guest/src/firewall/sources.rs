@@ -1,7 +1,9 @@
 //! The files that secrets are learned from before any text shows them. The host reads what is asked for here.
 
-use std::collections::{HashMap, VecDeque};
+use std::collections::VecDeque;
 use std::rc::Rc;
+
+use foldhash::HashMap;
 
 use crate::agent::Agent;
 use crate::origin::Origin;

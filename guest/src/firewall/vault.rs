@@ -142,6 +142,11 @@ impl Vault {
         self.awaited > 0
     }
 
+    /// How many do.
+    pub fn awaited(&self) -> usize {
+        self.awaited
+    }
+
     /// The kind of such a placeholder.
     pub fn awaited_kind(&self, id: Id) -> Option<Cow<'static, str>> {
         self.get(id).filter(|secret| secret.is_recalled && secret.value.is_none()).map(|secret| secret.kind.clone())

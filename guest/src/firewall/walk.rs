@@ -3,6 +3,7 @@
 use std::rc::Rc;
 
 use context_gateway_json_edit::{self as json_edit, Action, Edit, Step};
+use context_gateway_scanner as scanner;
 
 use super::ledger::Findings;
 use super::stale::{self, Passage};
@@ -90,27 +91,26 @@ impl<'a> Walk<'a> {
     }
 
     /// The edits within `node`. Their paths run backwards, so that clean data costs no path at all.
-    fn node(&mut self, node: &Node, position: Position) -> Vec<Edit> {
-        match node {
-            _ if self.is_exempt(node, position.place) => Vec::new(),
-            Node::String(text) => {
-                let hidden = self.string(text, position);
-                hidden.map(|hidden| Edit::at([], Action::set_string(&hidden))).into_iter().collect()
-            }
-            Node::Array(elements) => {
-                let mut edits = Vec::new();
-                for (index, element) in (0..).zip(elements) {
-                    let within = self.node(element, Position { place: position.place.element(), ..position });
-                    edits.extend(within.into_iter().map(|edit| via(Step::Index(index), edit)));
-                }
-                edits
-            }
-            Node::Object(_) => self.object(node, position),
-            Node::Null | Node::Bool(_) | Node::Number(_) => Vec::new(),
+    fn node(&mut self, node: Node, position: Position) -> Vec<Edit> {
+        if self.is_exempt(node, position.place) {
+            return Vec::new();
         }
+        if let Some(text) = node.as_str() {
+            let hidden = self.string(text, position);
+            return hidden.map(|hidden| Edit::at([], Action::set_string(&hidden))).into_iter().collect();
+        }
+        if node.is_object() {
+            return self.object(if position.place == Place::Free { node } else { node.indexed() }, position);
+        }
+        let mut edits = Vec::new();
+        for (index, element) in (0..).zip(node.elements()) {
+            let within = self.node(element, Position { place: position.place.element(), ..position });
+            edits.extend(within.into_iter().map(|edit| via(Step::Index(index), edit)));
+        }
+        edits
     }
 
-    fn is_exempt(&self, node: &Node, place: Place) -> bool {
+    fn is_exempt(&self, node: Node, place: Place) -> bool {
         match (place, node.as_str()) {
             (Place::Opaque, _) => true,
             (Place::Arguments | Place::State, _) => self.purpose == Purpose::LiveLog,
@@ -121,7 +121,7 @@ impl<'a> Walk<'a> {
         }
     }
 
-    fn object(&mut self, object: &Node, mut position: Position) -> Vec<Edit> {
+    fn object(&mut self, object: Node, mut position: Position) -> Vec<Edit> {
         if position.place == Place::Record && object.member("role").is_some() && object.member("type").is_none() {
             position.place = Place::Message;
         }
@@ -146,7 +146,7 @@ impl<'a> Walk<'a> {
     }
 
     /// Notes the call that `object` is, or looks up the one that it answers.
-    fn origin_of(&mut self, object: &Node, position: Position) -> Option<Rc<Origin>> {
+    fn origin_of(&mut self, object: Node, position: Position) -> Option<Rc<Origin>> {
         if position.site.by_model || position.place == Place::Record {
             if let Some((id, tool, input)) = place::call_shapes().find_map(|shape| shape.read(object)) {
                 return Some(self.firewall.calls.note(id, tool, input, &self.firewall.workplace));
@@ -159,7 +159,7 @@ impl<'a> Walk<'a> {
         Some(Rc::new(Origin::of_command(command, &self.firewall.workplace)))
     }
 
-    fn sealed(&mut self, object: &Node, seal: Seal, position: Position) -> Vec<Edit> {
+    fn sealed(&mut self, object: Node, seal: Seal, position: Position) -> Vec<Edit> {
         if seal == Seal::Encrypted || (seal == Seal::Signed && self.purpose != Purpose::Record) {
             let block = api::bound_signature(object).filter(|_| position.place == Place::Part);
             let Some((passages, signature)) = self.passages.as_mut().zip(block) else { return Vec::new() };
@@ -178,10 +178,10 @@ impl<'a> Walk<'a> {
         edits
     }
 
-    fn members(&mut self, object: &Node, position: Position) -> Vec<Edit> {
-        let (kind, site) = (object.text("type"), position.site);
+    fn members(&mut self, object: Node, position: Position) -> Vec<Edit> {
+        let (kind, site) = (if position.place == Place::Free { "" } else { object.text("type") }, position.site);
         let mut edits = Vec::new();
-        let mut visit = |walk: &mut Self, key: &str, value: &Node, (place, is_log_only): (Place, bool)| {
+        let mut visit = |walk: &mut Self, key: &str, value: Node, (place, is_log_only): (Place, bool)| {
             let is_repeated_output = place == Place::Output && position.place == Place::Record;
             let answered = if is_repeated_output { walk.answered.clone() } else { None };
             let site = Site {
@@ -206,7 +206,7 @@ impl<'a> Walk<'a> {
         // A provider reads the system prompt and the tools first, wherever they stand.
         let mut messages = Vec::new();
         for (key, value) in object.members() {
-            if key.len() < MIN_SCANNED_BYTES && matches!(value, Node::Null | Node::Bool(_) | Node::Number(_)) {
+            if key.len() < MIN_SCANNED_BYTES && value.is_scalar() {
                 continue;
             }
             match place::of_member(position.place, kind, key, value, site.by_model) {
@@ -225,6 +225,7 @@ impl<'a> Walk<'a> {
             // Decoded first, so that a value gets the same placeholder as elsewhere and the JSON stays whole.
             let inner = Position { place: Place::Free, site: Site { name: "", ..position.site }, ..position };
             if let Ok(edits) = json::read(text, |arguments| self.node(arguments, inner)) {
+                self.firewall.twice_escaped_texts += u64::from(text.contains('\\'));
                 let edits: Vec<Edit> = edits.into_iter().map(from_root).collect();
                 return (!edits.is_empty())
                     .then(|| json_edit::apply(text, &edits).expect("the paths came from this text"));
@@ -235,7 +236,8 @@ impl<'a> Walk<'a> {
         let hidden = self.hide(text, site);
         if text.len() >= MIN_SCANNED_BYTES {
             let keeps_text = self.firewall.workplace.is_known() && !site.by_model && !site.is_illustration();
-            let text_digest = if keeps_text || self.passages.is_some() { digest(text) } else { 0 };
+            let text_digest =
+                if keeps_text || self.passages.is_some() { scanner::digest(text.as_bytes(), 0) } else { 0 };
             if keeps_text {
                 self.firewall.shown.add(text.as_bytes(), text_digest);
             }
@@ -287,17 +289,17 @@ impl<'a> Walk<'a> {
     }
 
     /// Pi may store as the signature a whole reasoning item, or a list of them, with its text in the clear.
-    fn repeats_secret_in_signature(&mut self, reasoning: &Node, position: Position) -> bool {
-        let position = Position { place: Place::Free, ..position };
-        let has_secret = |stored: &Node| {
+    fn repeats_secret_in_signature(&mut self, reasoning: Node, position: Position) -> bool {
+        let (signature, position) = (reasoning.text("thinkingSignature"), Position { place: Place::Free, ..position });
+        self.firewall.twice_escaped_texts += u64::from(signature.contains('\\'));
+        let has_secret = |stored: Node| {
             let mut texts = stored
                 .elements()
-                .iter()
                 .chain([stored])
                 .flat_map(|item| ["summary", "content", "text"].map(|key| item.get(key)));
-            texts.by_ref().filter(|text| !self.node(text, position).is_empty()).count() > 0
+            texts.by_ref().filter(|text| !self.node(*text, position).is_empty()).count() > 0
         };
-        json::read(reasoning.text("thinkingSignature"), has_secret).unwrap_or(false)
+        json::read(signature, has_secret).unwrap_or(false)
     }
 
     fn hide(&mut self, text: &str, site: Site) -> Option<String> {
@@ -307,7 +309,7 @@ impl<'a> Walk<'a> {
 }
 
 /// In `{"name": "DB_PASSWORD", "value": ...}` and `{"password": {"value": ...}}` the key `value` says nothing.
-fn name_of_member<'a>(object: &'a Node, key: &'a str, name_of_object: &'a str) -> &'a str {
+fn name_of_member<'a>(object: Node<'a>, key: &'a str, name_of_object: &'a str) -> &'a str {
     if !key.eq_ignore_ascii_case("value") {
         return key;
     }

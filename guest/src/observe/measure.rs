@@ -35,6 +35,6 @@ pub(super) fn measure(result: &ToolResult, budget: Budget, budgets: &Budgets) ->
     counters
 }
 
-fn says_truncated(details: &Node) -> bool {
+fn says_truncated(details: Node) -> bool {
     details.is_true("truncated") || details.get("truncation").is_true("truncated")
 }

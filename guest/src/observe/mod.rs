@@ -4,9 +4,10 @@ mod budget;
 mod counters;
 mod measure;
 
-use std::hash::{BuildHasher, Hash, RandomState};
+use std::hash::Hash;
 
 use context_gateway_native_compact::Outcome as Compaction;
+use context_gateway_scanner::digest;
 use context_gateway_test_output::{self as test_output, Command};
 use lru::LruCache;
 
@@ -50,7 +51,6 @@ struct Binding {
 pub struct Observer {
     mode: Mode,
     budgets: Budgets,
-    hasher: RandomState,
     in_flight: LruCache<u64, Binding>,
     reads: LruCache<u64, ()>,
     totals: Snapshot,
@@ -60,7 +60,7 @@ impl Observer {
     /// Starts with nothing counted.
     pub fn new(mode: Mode, budgets: Budgets) -> Self {
         let (in_flight, reads) = (LruCache::unbounded(), LruCache::unbounded());
-        Self { mode, budgets, hasher: RandomState::new(), in_flight, reads, totals: Snapshot::default() }
+        Self { mode, budgets, in_flight, reads, totals: Snapshot::default() }
     }
 
     /// The mode in force.
@@ -99,7 +99,7 @@ impl Observer {
             match class {
                 ToolClass::Shell => binding.command = shell_command(&call.input),
                 ToolClass::CodeRead => {
-                    let input = self.hasher.hash_one(&call.input);
+                    let input = digest(call.input.as_bytes(), 0);
                     binding.is_repeat = put_bounded(&mut self.reads, MAX_REMEMBERED_READS, input, ()).is_some();
                 }
                 _ => {}
@@ -108,7 +108,7 @@ impl Observer {
             self.totals.retrieval_calls += u64::from(is_retrieval);
             self.totals.repeat_candidate_count += u64::from(binding.is_repeat);
         }
-        put_bounded(&mut self.in_flight, MAX_CALLS_IN_FLIGHT, self.hasher.hash_one(call.id.as_str()), binding);
+        put_bounded(&mut self.in_flight, MAX_CALLS_IN_FLIGHT, digest(call.id.as_bytes(), 0), binding);
     }
 
     /// Takes a call out of flight.
@@ -150,7 +150,7 @@ impl Observer {
     }
 
     fn release(&mut self, call_id: &str) -> Option<Binding> {
-        self.in_flight.pop(&self.hasher.hash_one(call_id))
+        self.in_flight.pop(&digest(call_id.as_bytes(), 0))
     }
 }
 

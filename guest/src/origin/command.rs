@@ -71,8 +71,10 @@ impl Reading<'_> {
 
     /// Only a live host reads such a file, and only a loop prints one without naming it again.
     fn note_secret_files(&mut self, stage: &Stage) {
-        let words = stage.words.iter().filter(|_| self.workplace.is_live || stage.program() == "for");
-        for word in words.flat_map(|word| word.raw.split(['"', '\'', '(', ')', '=', '@'])) {
+        if !self.workplace.is_live && stage.program() != "for" {
+            return;
+        }
+        for word in stage.words.iter().flat_map(|word| word.raw.split(['"', '\'', '(', ')', '=', '@'])) {
             let file = self.absolute(word);
             if !word.is_empty() && path::secret_name(&file, self.workplace).is_some() {
                 self.secret_files.push(file.into());
@@ -133,13 +135,13 @@ impl Reading<'_> {
         let of_file = |file: &str| Origin::of_file(&self.absolute(file), self.workplace);
         // As in a loop over a folder.
         let is_variable = |file: &String| file.starts_with('$') && !file.contains('/');
-        let parts: Vec<Origin> = match files.iter().any(is_variable) {
+        let mut parts: Vec<Origin> = match files.iter().any(is_variable) {
             true => self.secret_files.iter().map(|file| of_file(file)).collect(),
             false => files.iter().map(|file| of_file(file)).collect(),
         };
         let is_pattern = |file: &String| file.contains(['*', '?']) || is_variable(file);
-        let whole = match parts.as_slice() {
-            [only] if !files.iter().any(is_pattern) && !invocation.searches_folder() => only.clone(),
+        let whole = match parts.as_mut_slice() {
+            [only] if !files.iter().any(is_pattern) && !invocation.searches_folder() => std::mem::take(only),
             several => Origin {
                 sections_from: (invocation.is_among(SEARCHERS) || invocation.is_among(QUOTERS))
                     .then(|| self.folder.clone()),

@@ -1,7 +1,7 @@
 //! One program and its arguments, read as far as it takes to know what it prints.
 
 use context_gateway_scanner::credential_kind;
-use context_gateway_shell::Stage;
+use context_gateway_shell::{Stage, Word};
 
 use super::printers::*;
 use crate::words::{is_in, is_name_character};
@@ -21,8 +21,9 @@ pub(super) struct Invocation {
 impl Invocation {
     /// The program of a stage, or the one that it has another run.
     pub fn of(stage: &Stage) -> Self {
-        let mut words: Vec<String> = stage.split().1.iter().map(|word| word.text()).collect();
-        let first = stage.program();
+        let command = stage.split().1;
+        let mut words: Vec<String> = command.iter().map(Word::text).collect();
+        let first = command.first().map_or("", Word::file_name);
         let is_remote = is_in(REMOTE_CARRIERS, first);
         // A flag in the program's place is one of `sudo` or `env`.
         if is_remote || is_in(LOCAL_CARRIERS, first) || first.starts_with('-') {
@@ -39,13 +40,16 @@ impl Invocation {
 
     /// Whether it is the first of `words`, with each of the others among its arguments.
     pub fn is_like(&self, words: &str) -> bool {
-        let Some(rest) = words.strip_prefix(self.program.as_str()) else { return false };
-        let mut words = rest.split(' ');
+        let (program, row) = (self.program.as_bytes(), words.as_bytes());
+        // Each command is held against dozens of rows, so these two bytes are compared before any others.
+        if row.first() != program.first() || row.get(program.len()).is_some_and(|&next| next != b' ') {
+            return false;
+        }
         let has = |word: &str| match word.starts_with('-') {
             true => self.has_any_flag(word),
             false => self.arguments.iter().any(|argument| argument == word),
         };
-        words.next() == Some("") && words.all(has)
+        words.strip_prefix(&self.program).is_some_and(|rest| rest.split_ascii_whitespace().all(has))
     }
 
     /// The command line that it hands to a shell, or whose output it echoes.
@@ -128,10 +132,12 @@ impl Invocation {
     }
 
     fn has_any_flag(&self, flags: &str) -> bool {
-        self.arguments.iter().filter_map(|argument| argument.split('=').next()).any(|name| {
+        let given = self.arguments.iter().filter(|argument| argument.starts_with('-'));
+        given.filter_map(|argument| argument.split('=').next()).any(|name| {
             let bundle = name.strip_prefix('-').filter(|letters| !letters.starts_with('-'));
             let letters = bundle.filter(|letters| letters.len() <= MAX_BUNDLED_FLAGS).unwrap_or_default();
-            is_in(flags, name) || letters.chars().any(|letter| is_in(flags, &format!("-{letter}")))
+            let is_listed = |letter: u8| str::from_utf8(&[b'-', letter]).is_ok_and(|flag| is_in(flags, flag));
+            is_in(flags, name) || letters.bytes().any(is_listed)
         })
     }
 }

@@ -9,6 +9,7 @@ mod printers;
 mod sections;
 mod values;
 
+use std::cell::OnceCell;
 use std::rc::Rc;
 
 pub(crate) use self::neighbours::hosts_beside;
@@ -33,6 +34,7 @@ pub(crate) struct Origin {
     pub file: Option<Rc<str>>,
     /// The text is that file's own lines, so its syntax is the file's.
     pub is_verbatim: bool,
+    format_of_file: OnceCell<Format>,
     /// Every file of this machine that the text is taken from.
     pub files: Vec<Rc<str>>,
     /// Files named in the call whose whole content is a secret.
@@ -55,7 +57,7 @@ pub(crate) struct Origin {
 
 impl Origin {
     /// The origin of a call's result. `input` may be JSON in a string.
-    pub fn of_call(tool: &str, input: &Node, workplace: &Workplace) -> Self {
+    pub fn of_call(tool: &str, input: Node, workplace: &Workplace) -> Self {
         let decoded = input.as_str().filter(|text| text.starts_with('{'));
         if let Some(Ok(origin)) = decoded.map(|json| json::read(json, |input| Self::of_call(tool, input, workplace))) {
             return origin;
@@ -122,7 +124,8 @@ impl Origin {
 
     /// The syntax of the text.
     pub fn format(&self) -> Format {
-        self.file.as_deref().filter(|_| self.is_verbatim).map_or(Format::Other, Format::of_file)
+        let of_file = |file| *self.format_of_file.get_or_init(|| Format::of_file(file));
+        self.file.as_deref().filter(|_| self.is_verbatim).map_or(Format::Other, of_file)
     }
 
     /// Whether a text from here must be read whole to be judged.
@@ -143,10 +146,10 @@ fn string_arguments<'a>(code: &'a str, key: &'a str) -> impl Iterator<Item = Str
     })
 }
 
-fn note_placeholders(node: &Node, ids: &mut Vec<Id>) {
+fn note_placeholders(node: Node, ids: &mut Vec<Id>) {
     ids.extend(placeholders(node.as_str().unwrap_or_default().as_bytes()).map(|found| found.id));
-    let members = node.members().iter().map(|(_, value)| value);
-    node.elements().iter().chain(members).for_each(|child| note_placeholders(child, ids));
+    let members = node.members().map(|(_, value)| value);
+    node.elements().chain(members).for_each(|child| note_placeholders(child, ids));
 }
 
 /// The start of a command, cut between words so that no secret is left in half.

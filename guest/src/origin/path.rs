@@ -3,7 +3,7 @@
 use context_gateway_scanner::credential_kind;
 
 use crate::words::{is_in, of_name};
-use crate::workplace::{Workplace, file_name, stem_and_extension};
+use crate::workplace::{Workplace, components, file_name, stem_and_extension};
 
 /// A file with one of these extensions holds a secret, whatever it is called.
 const SECRET_EXTENSIONS: &str = "key secret token pass passwd password pwd pw apikey";
@@ -29,7 +29,7 @@ pub(super) fn secret_name<'a>(path: &'a str, workplace: &Workplace) -> Option<&'
     let (stem, extension) = stem_and_extension(path);
     let is_named = || {
         // A mounted secret may be a folder of files, one for each of its keys.
-        let mut folders = workplace.in_project(path).unwrap_or(path).rsplit('/').skip(1).take(2);
+        let mut folders = components(workplace.in_project(path).unwrap_or(path)).rev().skip(1).take(2);
         folders.any(|folder| is_in(SECRET_FOLDERS, folder)) || credential_kind(stem.as_bytes()).is_some()
     };
     let is_public = || {
@@ -58,7 +58,7 @@ pub(crate) fn is_illustration(path: &str, workplace: &Workplace) -> bool {
     let is_settings = name.starts_with(".env")
         || words.last().is_some_and(|last| is_in("env yml yaml properties ini conf toml", last));
     let marks_it = |word: &String| is_in(ILLUSTRATION_WORDS, word) && !(is_settings && word.starts_with("test"));
-    words.iter().any(marks_it) || relative.rsplit('/').skip(1).any(|folder| is_in(ILLUSTRATION_FOLDERS, folder))
+    words.iter().any(marks_it) || components(relative).rev().skip(1).any(|folder| is_in(ILLUSTRATION_FOLDERS, folder))
 }
 
 #[cfg(test)]

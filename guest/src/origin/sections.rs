@@ -12,11 +12,15 @@ impl Origin {
     /// Empty if it names none.
     pub fn sections(&self, text: &[u8], workplace: &Workplace) -> Vec<(Range<usize>, Origin)> {
         let Some(folder) = &self.sections_from else { return Vec::new() };
+        let Ok(text) = str::from_utf8(text) else { return Vec::new() };
         let mut starts: Vec<(usize, Option<&str>)> = vec![(0, None)];
         let (mut at, mut is_under_heading) = (0, false);
-        for line in text.split_inclusive(|&byte| byte == b'\n') {
-            let start = &line[..line.len().min(MAX_PATH_BYTES)];
-            let start = str::from_utf8(start).or_else(|cut| str::from_utf8(&start[..cut.valid_up_to()])).unwrap_or("");
+        for end in memchr::memchr_iter(b'\n', text.as_bytes()).map(|at| at + 1).chain([text.len()]) {
+            let line = &text[at..end];
+            if line.is_empty() {
+                break;
+            }
+            let start = &line[..line.floor_char_boundary(MAX_PATH_BYTES)];
             let current = starts.last().and_then(|(_, path)| *path);
             let heading = heading(start.trim_end());
             is_under_heading |= heading.is_some();
@@ -27,7 +31,7 @@ impl Origin {
             if path != current {
                 starts.push((at, path));
             }
-            at += line.len();
+            at = end;
         }
         if starts.len() == 1 {
             return Vec::new();

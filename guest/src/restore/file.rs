@@ -1,8 +1,9 @@
 //! The placeholders of a change to one file, and whether that change would lose a secret.
 
-use std::collections::HashSet;
 use std::ops::Range;
 use std::rc::Rc;
+
+use foldhash::HashSet;
 
 use super::grants::Destination;
 use super::plan::{Change, Draft, Hunk, Spot};

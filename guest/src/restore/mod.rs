@@ -14,8 +14,7 @@ mod shell_write;
 mod uses;
 mod wording;
 
-use std::collections::HashMap;
-
+use foldhash::HashMap;
 use lru::LruCache;
 
 pub use self::grants::Grants;
@@ -180,7 +179,7 @@ impl Restorer {
         &mut self,
         firewall: &mut Firewall,
         call: &ToolCall,
-        input: &Node,
+        input: Node,
         evidence: Evidence,
         review: &mut Review,
     ) -> Result<Decision, Refusal> {

@@ -82,7 +82,7 @@ pub(super) fn spots(field: usize, text: &str, span: Range<usize>) -> impl Iterat
 
 impl<'a> Plan<'a> {
     /// Gives nothing for a call that is to run as it is.
-    pub fn of(tool: &'a str, input: &'a Node) -> Option<Self> {
+    pub fn of(tool: &'a str, input: Node<'a>) -> Option<Self> {
         let mut plan = Self { tool, fields: Vec::new(), changes: Vec::new(), shell_folder: None, loose: Vec::new() };
         let is_path = |key| input.get(key).as_str().is_some_and(|path| placeholders(path.as_bytes()).next().is_none());
         match Role::of(tool, input) {
@@ -135,7 +135,7 @@ impl<'a> Plan<'a> {
             _ => plan.add_all(input, &mut Vec::new()),
         }
         let drafts = plan.changes.iter().flat_map(|change| &change.hunks).flat_map(|hunk| [&hunk.old, &hunk.new]);
-        let placed: std::collections::HashSet<_> =
+        let placed: foldhash::HashSet<_> =
             drafts.flat_map(|draft| &draft.spots).map(|spot| (spot.field, spot.span.start)).collect();
         let all = plan.fields.iter().enumerate().flat_map(|(at, field)| spots(at, field.text, 0..field.text.len()));
         plan.loose = all.filter(|spot| !placed.contains(&(spot.field, spot.span.start))).collect();
@@ -145,17 +145,17 @@ impl<'a> Plan<'a> {
     }
 
     /// The member `key` of the object at `path`, as a field of its own.
-    fn draft(&mut self, object: &'a Node, path: &[Step], key: &str) -> Draft {
+    fn draft(&mut self, object: Node<'a>, path: &[Step], key: &str) -> Draft {
         let (text, mut draft) = (object.text(key), Draft::default());
         draft.push(self.fields.len(), text, 0..text.len());
         self.fields.push(Field { path: [path, &[key.into()]].concat(), text });
         draft
     }
 
-    fn add_all(&mut self, node: &'a Node, path: &mut Vec<Step>) {
+    fn add_all(&mut self, node: Node<'a>, path: &mut Vec<Step>) {
         self.fields.extend(node.as_str().map(|text| Field { path: path.clone(), text }));
         let elements = (0..).map(Step::Index).zip(node.elements());
-        for (step, child) in elements.chain(node.members().iter().map(|(key, value)| (key.as_ref().into(), value))) {
+        for (step, child) in elements.chain(node.members().map(|(key, value)| (key.into(), value))) {
             path.push(step);
             self.add_all(child, path);
             path.pop();

@@ -1,9 +1,10 @@
 //! One placeholder's use: its value as its place needs it, and where it would go.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use context_gateway_json_edit::{Action, Edit};
+use foldhash::HashSet;
 
 use super::grants::Destination;
 use super::plan::{Plan, Spot};
@@ -80,7 +81,7 @@ pub(super) fn is_cut(firewall: &Firewall, spot: &Spot) -> bool {
 
 /// The edits that put the values in, each of which is noted as used.
 pub(super) fn carry_out(firewall: &mut Firewall, plan: &Plan, uses: Vec<Use>) -> Vec<Edit> {
-    let mut counted = HashSet::new();
+    let mut counted = HashSet::default();
     let mut by_field: BTreeMap<usize, BTreeMap<usize, (usize, String)>> = BTreeMap::new();
     for Use { spot, spelt, home, .. } in uses {
         let Some(Spelt { text, replaces_quotes }) = spelt else { continue };

@@ -182,7 +182,7 @@ fn shown_line(firewall: &Firewall, it: &Use) -> String {
 }
 
 fn distinct<T>(items: impl Iterator<Item = (String, T)>) -> Vec<(String, T)> {
-    let mut seen = std::collections::HashSet::new();
+    let mut seen = foldhash::HashSet::default();
     items.filter(|(text, _)| seen.insert(text.clone())).collect()
 }
 

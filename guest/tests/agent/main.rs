@@ -9,3 +9,4 @@ mod origins;
 mod requests;
 #[path = "../../../tests/support/secrets.rs"]
 mod secrets;
+mod stored;

@@ -1,6 +1,10 @@
 //! What one line of a session says, in the same terms for every agent.
 
-use crate::json::{Lenient, Value, to_text};
+use std::borrow::Cow;
+
+use context_gateway_json_edit::{Node, unquote};
+
+const TARGET_KEYS: [&str; 7] = ["pattern", "query", "url", "path", "file_path", "filePath", "description"];
 
 /// One entry. Entries of an unknown type or shape simply have nothing to report.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -84,6 +88,8 @@ pub struct Call {
     pub arguments: String,
     /// The shell command that it runs, if it runs just one.
     pub command: Option<String>,
+    /// The argument that says what it works on: a pattern, an address or a path.
+    pub target: Option<String>,
 }
 
 /// What a tool returned.
@@ -158,12 +164,21 @@ impl Entry {
 }
 
 impl Call {
-    pub(crate) fn new(id: &str, tool_name: &str, arguments: &Value) -> Self {
+    pub(crate) fn new(id: &str, tool_name: &str, arguments: Node) -> Self {
         Self {
             id: id.to_owned(),
             tool_name: tool_name.to_owned(),
-            arguments: if arguments.is_null() { "{}".to_owned() } else { to_text(arguments) },
-            command: arguments.text("command"),
+            arguments: if arguments.is_null() { "{}".to_owned() } else { arguments.to_json() },
+            command: arguments.string("command"),
+            target: TARGET_KEYS.iter().find_map(|key| arguments.string(key)),
+        }
+    }
+
+    /// What it is about, for people.
+    pub fn subject(&self) -> Cow<'_, str> {
+        match self.command.as_ref().or(self.target.as_ref()) {
+            Some(named) => named.into(),
+            None => unquote(&self.arguments).map_or(Cow::Borrowed(&self.arguments), Cow::Owned),
         }
     }
 }
@@ -198,27 +213,24 @@ impl Output {
 
 impl OutputPart {
     /// The elements of a `content` member, which may also be one string. Every provider's spelling is read.
-    pub(crate) fn all(content: &Value) -> Vec<Self> {
-        match content {
-            Value::Null => Vec::new(),
-            Value::Array(parts) => parts.iter().map(Self::of).collect(),
-            single => vec![Self::of(single)],
-        }
+    pub(crate) fn all(content: Node) -> Vec<Self> {
+        let single = Some(content).filter(|content| !content.is_null() && !content.is_array());
+        content.elements().chain(single).map(Self::of).collect()
     }
 
-    pub(crate) fn of(part: &Value) -> Self {
+    pub(crate) fn of(part: Node) -> Self {
         let text = part.as_str().or(part.get("text").as_str()).map(|text| Self::Text(text.to_owned()));
-        text.or_else(|| Image::of(part).map(Self::Image)).unwrap_or_else(|| Self::Other(to_text(part)))
+        text.or_else(|| Image::of(part).map(Self::Image)).unwrap_or_else(|| Self::Other(part.to_json()))
     }
 }
 
 impl Image {
-    fn of(part: &Value) -> Option<Self> {
+    fn of(part: Node) -> Option<Self> {
         let inline = [part, part.get("source"), part.get("inlineData")].into_iter().find_map(|holder| {
             let mime_type = holder.get("mimeType").as_str().or(holder.get("media_type").as_str());
             mime_type.zip(holder.get("data").as_str())
         });
-        let in_url = |key| part.str(key).strip_prefix("data:")?.split_once(";base64,");
+        let in_url = |key| part.text(key).strip_prefix("data:")?.split_once(";base64,");
         let (mime_type, base64) = inline.or_else(|| in_url("image_url")).or_else(|| in_url("url"))?;
         Some(Self { mime_type: mime_type.to_owned(), base64: base64.to_owned() })
     }

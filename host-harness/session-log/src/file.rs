@@ -4,9 +4,9 @@ use std::io::{self, BufRead, BufReader, Read, Seek, SeekFrom};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
+use context_gateway_json_edit::{self as json, Node};
 
 use crate::agent::Header;
-use crate::json::{self, Value};
 use crate::{Agent, Line, LineRef, Lines, Reader, as_utf8, document, open_regular, store};
 
 const SQLITE_MAGIC: &[u8] = b"SQLite format 3\0";
@@ -76,7 +76,8 @@ impl SessionFile {
         let lines = self.lines()?.filter(|line| !line.as_ref().is_ok_and(|line| line.text() == Some("")));
         for line in lines.take(HEADER_LINES) {
             let line = line?;
-            let read = line.text().and_then(|text| json::parse(text, |entry| (entry.is_object(), self.header(entry))));
+            let read =
+                line.text().and_then(|text| json::read(text, |entry| (entry.is_object(), self.header(entry))).ok());
             let is_object = read.as_ref().is_some_and(|(is_object, _)| *is_object);
             let may_be_document = !is_object || memchr::memmem::find(&line.bytes, b"\"messages\":").is_some();
             if cause.is_none()
@@ -97,18 +98,18 @@ impl SessionFile {
         header.refusal.clone().map_or(Ok(Self { agent, header, ..self }), |refusal| bail!(refusal))
     }
 
-    fn header(&self, entry: &Value) -> Option<(Agent, Header)> {
+    fn header(&self, entry: Node) -> Option<(Agent, Header)> {
         Agent::ALL.into_iter().find_map(|agent| Some((agent, (agent.profile().header)(entry, &self.path)?)))
     }
 
     fn document_header(&self) -> Result<Option<(Agent, Header)>> {
-        let header = |root: &Value| {
-            root.get("messages").as_array()?;
+        let header = |root: Node| {
+            root.member("messages").filter(|messages| messages.is_array())?;
             self.header(root.get("info")).or_else(|| self.header(root))
         };
         let text = String::from_utf8(self.document()?).unwrap_or_default();
         let text = text.trim_start_matches('\u{FEFF}');
-        let header = json::parse(text, header);
+        let header = json::read(text, header).ok();
         // A brace alone on the first line opens a document, so the fault is not in that line.
         if header.is_none() && text.trim_start().lines().next().is_some_and(|first| first.trim_end() == "{") {
             let line = serde_json::from_str::<serde::de::IgnoredAny>(text).err().map_or(1, |error| error.line());

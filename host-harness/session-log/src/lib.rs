@@ -12,7 +12,6 @@ mod file;
 mod history;
 mod home;
 mod input;
-mod json;
 mod lines;
 mod search;
 mod store;

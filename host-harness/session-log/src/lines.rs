@@ -64,7 +64,7 @@ impl Line {
 
     /// The entry's text, if it is UTF-8. It is empty on a blank line, and may be torn.
     pub fn text(&self) -> Option<&str> {
-        str::from_utf8(self.split().1).ok()
+        simdutf8::basic::from_utf8(self.split().1).ok()
     }
 }
 
@@ -91,7 +91,10 @@ impl Lines {
 /// `read_until`, with a vector search.
 fn read_line(reader: &mut impl BufRead, line: &mut Vec<u8>) -> io::Result<usize> {
     loop {
-        let buffer = reader.fill_buf()?;
+        let buffer = match reader.fill_buf() {
+            Err(error) if error.kind() == io::ErrorKind::Interrupted => continue,
+            filled => filled?,
+        };
         let end = memchr::memchr(b'\n', buffer).map(|at| at + 1);
         let length = end.unwrap_or(buffer.len());
         line.extend_from_slice(&buffer[..length]);

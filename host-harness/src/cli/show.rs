@@ -2,10 +2,9 @@ use std::collections::HashMap;
 use std::io::Write;
 
 use anyhow::{Context, Result};
-use context_gateway::session_log::{Call, Entry, EntryKind, LoadError, Output, SessionFile};
+use context_gateway::session_log::{Entry, EntryKind, LoadError, Output, SessionFile};
 use context_gateway::types::Destination;
 use context_gateway::{Session, replay};
-use context_gateway_json_edit::Fields;
 
 use crate::Exit;
 use crate::arguments::Show;
@@ -96,7 +95,7 @@ fn listing(history: RedactedHistory) -> Result<String> {
         }
         for call in &entry.calls {
             unfinished.insert(call.id.clone(), rows.len());
-            rows.push(row(&call.tool_name, &call.id, "unfinished", &subject(call)));
+            rows.push(row(&call.tool_name, &call.id, "unfinished", &call.subject()));
         }
         for output in &entry.outputs {
             let position = unfinished.remove(&output.call_id).unwrap_or_else(|| {
@@ -115,12 +114,4 @@ fn listing(history: RedactedHistory) -> Result<String> {
 
 fn outcome(output: &Output) -> &'static str {
     if output.is_error { "error" } else { "ok" }
-}
-
-/// What a call is about.
-pub fn subject(call: &Call) -> String {
-    const KEYS: [&str; 7] = ["pattern", "query", "url", "path", "file_path", "filePath", "description"];
-    let named = || Fields::parse(&call.arguments).and_then(|fields| KEYS.iter().find_map(|key| fields.text(key)));
-    let text = || context_gateway_json_edit::unquote(&call.arguments);
-    call.command.clone().or_else(named).or_else(text).unwrap_or_else(|| call.arguments.clone())
 }

@@ -26,7 +26,11 @@ impl Session {
 
     /// Hides the secrets in a session entry or a stored message that will not run again.
     pub fn redact_record(&mut self, json: &str, destination: Destination) -> Result<(String, Vec<Finding>), Fault> {
-        self.redact(json, |api, store, session| api.call_redact_record(store, session, &json.into(), destination))
+        self.check_size(json.len())?;
+        let json = json.to_owned();
+        let Redaction { edits, findings } = self
+            .redaction(json.len(), |api, store, session| api.call_redact_record(store, session, &json, destination))?;
+        Ok((if edits.is_empty() { json } else { apply(&json, edits)? }, findings))
     }
 
     /// Hides the secrets in plain text.

@@ -1,6 +1,7 @@
 //! The filter that sees every byte, and names the few places worth a closer look. What it seeks comes from knowledge.
 
 mod needles;
+pub(crate) mod windows;
 
 use std::cell::Cell;
 use std::ops::Range;
@@ -95,7 +96,8 @@ type Offsets = [u16; BATCH * BLOCK + USUAL_PLACES];
 /// Room for the work on one batch.
 struct Batch {
     marks: Marks,
-    /// The places worth a look, in order.
+    /// The places that vector code has passed, and those of them that are worth a look, in order.
+    listed: Offsets,
     offsets: Offsets,
     /// Stands in for the end of a text.
     padded: Window,
@@ -109,7 +111,7 @@ thread_local! {
 /// Calls `visit` with each place in `text` from `from` on, in order. It returns how far the text is dealt with.
 #[inline]
 pub(crate) fn for_each(text: &[u8], mut from: usize, mut visit: impl FnMut(Place) -> usize) {
-    let empty = || Box::new(Batch { marks: Marks::default(), offsets: [0; _], padded: [0; _] });
+    let empty = || Box::new(Batch { marks: Marks::default(), listed: [0; _], offsets: [0; _], padded: [0; _] });
     let (filter, mut batch) = (&*FILTER, SPARE.take().unwrap_or_else(empty));
     let mut done = from;
     while from < text.len() {
@@ -141,7 +143,7 @@ fn is_set(blocks: &[u64; BATCH], offset: usize) -> bool {
 impl Filter {
     /// Lists in `batch` the places in the batch at `from`, and returns how many there are.
     fn mark(&self, text: &[u8], from: usize, batch: &mut Batch) -> usize {
-        let Batch { marks, offsets, padded } = batch;
+        let Batch { marks, listed, offsets, padded } = batch;
         let rest = &text[from..];
         let blocks = rest.len().div_ceil(BLOCK).min(BATCH);
         let window: &Window = rest.first_chunk().unwrap_or_else(|| {
@@ -154,24 +156,24 @@ impl Filter {
         if !is_ascii {
             self.mark_foreign(window, blocks, marks);
         }
-        let count = marks.list(blocks, offsets);
-        self.keep_exact(window, marks, &mut offsets[..count])
+        let count = marks.list(blocks, listed);
+        self.keep_exact(window, marks, &listed[..count], offsets)
     }
 
     /// Returns whether all is ASCII.
     #[inline(never)]
     fn mark_lanes(&self, window: &Window, blocks: usize, marks: &mut Marks) -> bool {
-        let mut high_bits = 0;
+        let mut high_bits = u8x16::splat(0);
         let count = LANES.min(blocks * BLOCK / LANE + LONG_RUN.div_ceil(LANE));
         for lane in 0..count {
             let Some(window) = window[lane * LANE..].first_chunk::<{ needles::LANE_WINDOW }>() else { break };
             let bytes = load(window);
-            high_bits |= bytes.to_bitmask();
+            high_bits |= bytes;
             marks.tokens.set(lane, vector::token(bytes).to_bitmask());
             marks.signs.set(lane, look_up(self.signs, bytes).simd_eq(bytes).to_bitmask());
             marks.words.set(lane, self.ascii.lane(window));
         }
-        high_bits == 0
+        high_bits.to_bitmask() == 0
     }
 
     #[inline(never)]
@@ -189,13 +191,13 @@ impl Filter {
         }
     }
 
-    /// Moves to the front the places that are certain or at which a fragment does start, and counts them.
+    /// Copies the places that are certain or at which a fragment does start, and counts them.
     #[inline(never)]
-    fn keep_exact(&self, window: &Window, marks: &Marks, offsets: &mut [u16]) -> usize {
+    fn keep_exact(&self, window: &Window, marks: &Marks, listed: &[u16], offsets: &mut Offsets) -> usize {
         let mut kept = 0;
-        for index in 0..offsets.len() {
-            let offset = usize::from(offsets[index]);
-            offsets[kept] = offset as u16;
+        for &offset in listed {
+            offsets[kept % (BATCH * BLOCK)] = offset;
+            let offset = usize::from(offset);
             let is_cue = self.ascii.with_fragment(fragment(window, offset)) != 0;
             kept += usize::from(is_cue | is_set(&marks.certain, offset));
         }

@@ -1,17 +1,20 @@
 //! Finds many short texts at once, whatever their case.
 //!
-//! Each needle is sought by its four rarest bytes. Vector code judges sixteen places at a time by the low four bits of
-//! those bytes, with the needles shared out among eight bits. Four table look-ups then say exactly which fragments are
-//! there. `aho-corasick` works the same way, but has no vector code for WebAssembly.
+//! Each needle is sought by a fragment of four bytes. Vector code judges sixteen places at a time by the low four bits
+//! of those bytes, with the needles shared out among eight bits. Four table look-ups then say exactly which fragments
+//! are there. `aho-corasick` works the same way, but has no vector code for WebAssembly.
 
 use wide::u8x16;
 
 use crate::text::Text;
-use crate::text::vector::{equal, load, look_up};
+use crate::text::vector::{equal, load, look_up, zero_padded};
 
 pub(super) const FRAGMENT: usize = 4;
 /// Sixteen places, and the bytes after the last that belong to its fragment.
 pub(crate) const LANE_WINDOW: usize = 16 + FRAGMENT - 1;
+
+/// No fragment starts further into a needle, so that a long one is quick to set up.
+const MAX_OFFSET: usize = 12;
 
 /// In how many of 1,000 bytes of source code each letter stands.
 const LETTER_FREQUENCIES: [u8; 26] =
@@ -39,52 +42,72 @@ fn frequency(byte: u8) -> u32 {
     }
 }
 
-/// How often text passes a share that allows these sets of low bits, in arbitrary units.
-fn passes(sets: [u16; FRAGMENT], nibble_frequencies: &[u64; 16]) -> u64 {
-    let of_set = |set: u16| {
-        (set.trailing_zeros() as usize..16 - set.leading_zeros() as usize)
-            .filter(|nibble| set >> nibble & 1 == 1)
-            .map(|nibble| nibble_frequencies[nibble])
-            .sum::<u64>()
-    };
-    sets.into_iter().map(of_set).product()
+/// The fragments that share a bit, as the low four bits that they allow at each place.
+#[derive(Clone, Copy, Default)]
+struct Share {
+    allowed: [u16; FRAGMENT],
+    /// How often text has one of those there.
+    frequencies: [u64; FRAGMENT],
+}
+
+impl Share {
+    /// A fragment that ends early allows anything after it.
+    fn with(mut self, fragment: &[u8], nibble_frequencies: &[u64; 16]) -> Self {
+        for (place, (allowed, frequency)) in self.allowed.iter_mut().zip(&mut self.frequencies).enumerate() {
+            match fragment.get(place).map(|byte| usize::from(byte & 15)) {
+                Some(nibble) if *allowed >> nibble & 1 == 1 => {}
+                Some(nibble) => {
+                    (*allowed, *frequency) = (*allowed | 1 << nibble, *frequency + nibble_frequencies[nibble])
+                }
+                None => (*allowed, *frequency) = (u16::MAX, nibble_frequencies.iter().sum()),
+            }
+        }
+        self
+    }
+
+    /// How often text passes, in arbitrary units.
+    fn passes(self) -> u64 {
+        self.frequencies.iter().product()
+    }
 }
 
 impl<T> Needles<T> {
-    /// Vector code passes only the needles that `is_sought` accepts. The caller has to point [`Self::at`] to the others.
+    /// Vector code passes only the needles that `is_sought` accepts. The caller has to point [`Self::at`] to the others,
+    /// whose fragment is their start.
     pub fn new(list: impl IntoIterator<Item = (Box<[u8]>, T)>, is_sought: impl Fn(&[u8]) -> bool) -> Self {
         let mut nibble_frequencies = [0; 16];
         (b'a'..=b'z')
             .chain(b'0'..=b'9')
             .chain(*b":;,=.")
             .for_each(|byte| nibble_frequencies[usize::from(byte & 15)] += u64::from(frequency(byte)));
-        let (mut needles, mut allowed, mut shares) =
-            (Vec::new(), Box::new([[0; 256]; FRAGMENT]), [[0_u16; FRAGMENT]; 8]);
-        for (index, (text, meaning)) in list.into_iter().enumerate() {
-            let commonness =
-                |offset: &usize| text[*offset..].iter().take(FRAGMENT).map(|&byte| frequency(byte)).product::<u32>();
-            let offset = (0..=text.len().saturating_sub(FRAGMENT)).rev().min_by_key(commonness).unwrap_or(0);
-            let mut sets = [u16::MAX; FRAGMENT];
+        let mut needles: Vec<_> = list.into_iter().map(|(text, meaning)| Needle { text, offset: 0, meaning }).collect();
+        let mut sought: Vec<_> = needles.iter_mut().filter(|needle| is_sought(&needle.text)).collect();
+        // Short needles have no choice, so they go first. Each then takes the fragment and the share that cost least.
+        sought.sort_by_cached_key(|needle| needle.text.len());
+        let mut shares = [Share::default(); 8];
+        for needle in sought {
+            let offsets = 0..=needle.text.len().saturating_sub(FRAGMENT).min(MAX_OFFSET);
+            let choices = offsets.flat_map(|offset| (0..shares.len()).map(move |share| (offset, share)));
+            let joined =
+                |(offset, share): (usize, usize)| shares[share].with(&needle.text[offset..], &nibble_frequencies);
+            let cost = |choice: &(usize, usize)| joined(*choice).passes() - shares[choice.1].passes();
+            let best = choices.min_by_key(cost).unwrap_or_default();
+            (needle.offset, shares[best.1]) = (best.0, joined(best));
+        }
+
+        let mut allowed = Box::new([[0; 256]; FRAGMENT]);
+        for (index, needle) in needles.iter().enumerate() {
             for (place, allowed) in allowed.iter_mut().enumerate() {
-                let Some(&byte) = text.get(offset + place) else {
+                let Some(&byte) = needle.text.get(needle.offset + place) else {
                     allowed.iter_mut().for_each(|needles| *needles |= 1 << (index % 64));
                     continue;
                 };
                 allowed[usize::from(byte.to_ascii_lowercase())] |= 1 << (index % 64);
                 allowed[usize::from(byte.to_ascii_uppercase())] |= 1 << (index % 64);
-                sets[place] = 1 << (byte & 15);
             }
-            let joined = |share: [u16; FRAGMENT]| std::array::from_fn(|place| share[place] | sets[place]);
-            let cost = |share: &&mut [u16; FRAGMENT]| {
-                passes(joined(**share), &nibble_frequencies) - passes(**share, &nibble_frequencies)
-            };
-            if let Some(share) = shares.iter_mut().min_by_key(cost).filter(|_| is_sought(&text)) {
-                *share = joined(*share);
-            }
-            needles.push(Needle { text, offset, meaning });
         }
         let row = |place: usize, nibble: usize| {
-            (0..8).fold(0, |bits, share| bits | ((shares[share][place] >> nibble & 1) as u8) << share)
+            (0..8).fold(0, |bits, share| bits | ((shares[share].allowed[place] >> nibble & 1) as u8) << share)
         };
         let shares = std::array::from_fn(|place| u8x16::from_array(std::array::from_fn(|nibble| row(place, nibble))));
         Self { needles, shares, allowed }
@@ -128,12 +151,8 @@ impl<T> Needles<T> {
     /// Calls `visit` with the start and meaning of each needle in `text`.
     pub fn find<'a>(&'a self, text: &[u8], mut visit: impl FnMut(usize, &'a T)) {
         for lane in (0..text.len()).step_by(16) {
-            let mut padded = [0; LANE_WINDOW];
-            let window = text[lane..].first_chunk().unwrap_or_else(|| {
-                padded[..text.len() - lane].copy_from_slice(&text[lane..]);
-                &padded
-            });
-            let mut places = self.lane(window);
+            let window = text[lane..].first_chunk();
+            let mut places = window.map_or_else(|| self.lane(&zero_padded(&text[lane..])), |window| self.lane(window));
             while places != 0 {
                 let position = lane + places.trailing_zeros() as usize;
                 if position < text.len() {

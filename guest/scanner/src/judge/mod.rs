@@ -149,7 +149,7 @@ fn showing(value: &[u8], looks: Looks, candidate: &Candidate) -> Showing {
         candidate.form <= Form::Quoted && value.len() >= LONG_WORD && value.iter().all(u8::is_ascii_lowercase);
     // A short name with an abbreviation in it can reach the mark too.
     let is_telling = looks.digits > 0 || looks.has_symbol || looks.is_very_random() || value.ends_with(b"=") || is_sure;
-    if wording::is_product_key(value) {
+    if wording::is_product_key(value, looks) {
         Random
     } else if looks.is_random()
         && is_telling

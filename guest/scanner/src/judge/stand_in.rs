@@ -120,6 +120,9 @@ fn is_instruction(value: &[u8], looks: Looks) -> bool {
 
 /// A URL, a path, a file name, or the address of a secret in a store.
 pub(super) fn is_location(value: &[u8], looks: Looks) -> bool {
+    if BASE64_URL.has_all(value) {
+        return false;
+    }
     let scheme = &value[..ALPHANUMERIC.end(value, 0)];
     let last = value.backward(value.len(), |byte| byte.is_ascii_alphanumeric());
     let is_word = |piece: &&[u8]| {

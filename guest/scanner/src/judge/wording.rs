@@ -81,15 +81,11 @@ pub(super) fn is_joined_passphrase(value: &[u8]) -> bool {
 }
 
 /// Four groups or more of one length, in capitals and digits, which is how licences are written.
-pub(super) fn is_product_key(value: &[u8]) -> bool {
+pub(super) fn is_product_key(value: &[u8], looks: Looks) -> bool {
     let groups = || value.split(|&byte| byte == b'-');
     let length = groups().next().unwrap_or_default().len();
     let is_group = |group: &[u8]| group.len() == length && ALPHANUMERIC.has_all(group);
-    (4..=6).contains(&length)
-        && is_shouted(value)
-        && groups().count() >= 4
-        && groups().all(is_group)
-        && Looks::of(value).bits > 0
+    (4..=6).contains(&length) && is_shouted(value) && groups().count() >= 4 && groups().all(is_group) && looks.bits > 0
 }
 
 /// A call, a member, an index, a generic type or an operation.

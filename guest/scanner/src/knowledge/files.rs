@@ -3,7 +3,6 @@
 use std::sync::LazyLock;
 
 use super::rows;
-use crate::text::Text;
 
 pub(crate) const FILES: &str = include_str!("files.txt");
 
@@ -40,11 +39,12 @@ impl Dialect {
         if path.is_empty() {
             return Self::Unknown;
         }
-        let plain = path.bytes().map(|byte| if byte == b'\\' { b'/' } else { byte.to_ascii_lowercase() });
-        let path: Vec<u8> = [b'/'].into_iter().chain(plain).collect();
-        let matches = |pattern: &str| match pattern.strip_suffix('*') {
-            Some(part) => path.holds(part),
-            None => path.last() == pattern.as_bytes().last() && path.ends_with(pattern.as_bytes()),
+        let plain = |&byte: &u8| if byte == b'\\' { b'/' } else { byte.to_ascii_lowercase() };
+        let path: Vec<u8> = [b'/'].iter().chain(path.as_bytes()).map(plain).collect();
+        let folders: Vec<_> = memchr::memchr_iter(b'/', &path).map(|at| &path[at..]).collect();
+        let matches = |pattern: &str| match pattern.as_bytes() {
+            [part @ .., b'*'] => folders.iter().any(|rest| rest.get(1) == part.get(1) && rest.starts_with(part)),
+            end => path.last() == end.last() && path.ends_with(end),
         };
         PATTERNS.iter().find(|(pattern, _)| matches(pattern)).map_or(Self::Unknown, |&(_, dialect)| dialect)
     }

@@ -233,8 +233,8 @@ impl Format {
             return Err(token.end);
         }
         let extension = &text[token.end..ALPHANUMERIC.end(text, token.end + 1).min(text.len())];
-        if Looks::of(body).is_hex
-            && extension.strip_prefix(b".").is_some_and(|extension| lexicon::is(extension, Role::Extension))
+        if extension.strip_prefix(b".").is_some_and(|extension| lexicon::is(extension, Role::Extension))
+            && Looks::of(body).is_hex
         {
             return Err(token.end);
         }

@@ -1,11 +1,13 @@
 //! The one lexicon: what each word means to the scanner.
 
 use std::collections::HashMap;
+use std::hash::{Hash, Hasher};
 use std::sync::LazyLock;
 
 use foldhash::fast::FixedState;
 
 use super::{Row, rows};
+use crate::text::vector::zero_padded;
 
 pub(crate) const NAMES: &str = include_str!("names.txt");
 pub(crate) const WORDS: &str = include_str!("words.txt");
@@ -100,7 +102,7 @@ pub(crate) struct Entry {
 }
 
 struct Lexicon {
-    entries: HashMap<&'static [u8], Entry, FixedState>,
+    entries: HashMap<Spelling, Entry, FixedState>,
     names: Vec<NameRow>,
     /// The words that may be glued to another, each with its row.
     endings: Vec<(&'static [u8], usize)>,
@@ -113,11 +115,12 @@ static LEXICON: LazyLock<Lexicon> = LazyLock::new(|| {
     let mut lexicon = Lexicon { entries, names: Vec::new(), endings: Vec::new(), last_bytes: [0; 256] };
     for row in rows(WORDS) {
         let role = ROLE_IDS.iter().position(|&id| id == row.id).expect("each row of words is a role");
-        row.list("words").for_each(|word| lexicon.entries.entry(word.as_bytes()).or_default().roles |= 1 << role);
+        row.list("words")
+            .for_each(|word| lexicon.entries.entry(Spelling::of(word.as_bytes())).or_default().roles |= 1 << role);
     }
     for (index, row) in rows(NAMES).enumerate() {
         for word in row.list("words").chain(row.list("endings")) {
-            lexicon.entries.entry(word.as_bytes()).or_default().name = Some(index as u8);
+            lexicon.entries.entry(Spelling::of(word.as_bytes())).or_default().name = Some(index as u8);
         }
         lexicon.endings.extend(row.list("endings").map(|ending| (ending.as_bytes(), index)));
         lexicon.names.push(NameRow::read(row));
@@ -151,22 +154,36 @@ impl NameRow {
     }
 }
 
-/// Calls `read` with `word` in small letters.
-fn in_small_letters<T: Default>(word: &[u8], read: impl FnOnce(&[u8]) -> T) -> T {
-    let mut buffer = [0; LONGEST_WORD];
-    match buffer.get_mut(..word.len()) {
-        Some(_) if !word.is_ascii() => read(String::from_utf8_lossy(word).to_lowercase().as_bytes()),
-        Some(small) if !word.is_empty() => {
-            small.iter_mut().zip(word).for_each(|(small, byte)| *small = byte.to_ascii_lowercase());
-            read(small)
+/// Stands for a word in any case of ASCII, by its length and by the bytes at its ends, which for all but the longest
+/// words are all of them. It is made and compared with no loop.
+#[derive(Clone, Copy, PartialEq, Eq)]
+struct Spelling(usize, u64, u64);
+
+impl Spelling {
+    #[inline]
+    fn of(word: &[u8]) -> Self {
+        fn ends<const N: usize>(word: &[u8]) -> Option<[u64; 2]> {
+            Some([word.first_chunk::<N>()?, word.last_chunk::<N>()?].map(|end| u64::from_le_bytes(zero_padded(end))))
         }
-        _ => T::default(),
+        let ends = ends::<8>(word).or_else(|| ends::<4>(word)).or_else(|| ends::<2>(word)).or_else(|| ends::<1>(word));
+        let [start, end] = ends.unwrap_or_default().map(|bytes| bytes | (bytes & 0x4040_4040_4040_4040) >> 1);
+        Self(word.len(), start, end)
+    }
+}
+
+impl Hash for Spelling {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        state.write_u64(self.1 ^ self.2.rotate_left(29));
     }
 }
 
 /// Looks up a whole word, whatever its case.
 pub(crate) fn entry(word: &[u8]) -> Entry {
-    in_small_letters(word, |small| LEXICON.entries.get(small).copied().unwrap_or_default())
+    let mut spelling = Spelling::of(word);
+    if (spelling.1 | spelling.2) & 0x8080_8080_8080_8080 != 0 && word.len() <= LONGEST_WORD {
+        spelling = Spelling::of(String::from_utf8_lossy(word).to_lowercase().as_bytes());
+    }
+    LEXICON.entries.get(&spelling).copied().unwrap_or_default()
 }
 
 /// Whether `word` has `role`.

@@ -2,11 +2,9 @@
 
 use std::cell::Cell;
 
-use xxhash_rust::xxh3::xxh3_64_with_seed as short_hash;
-
 use super::lexicon::{self, Entry, NameRow, Role, Sense};
 use crate::text::looks::is_shouted;
-use crate::text::{LONGEST_NAME, Text, words};
+use crate::text::{LONGEST_NAME, Text, digest, words};
 
 const RECENT_NAMES: usize = 2048;
 
@@ -47,7 +45,7 @@ impl Name {
             static RECENT: Vec<Cell<(u64, Option<Name>)>> = vec![Cell::new((0, None)); RECENT_NAMES];
         }
         let name = name.rest(name.len().saturating_sub(LONGEST_NAME));
-        let hash = short_hash(name, if previous.is_empty() { 0 } else { short_hash(previous, 0) });
+        let hash = digest(name, if previous.is_empty() { 0 } else { digest(previous, 0) });
         RECENT.with(|recent| {
             let slot = &recent[(hash >> 40) as usize % RECENT_NAMES];
             if slot.get().0 != hash {

@@ -3,10 +3,10 @@
 use std::collections::HashMap;
 
 use foldhash::fast::FixedState;
-use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use super::known::Known;
 use crate::finding::Origin;
+use crate::text::digest;
 
 /// Past this many all are forgotten, which only costs time.
 const MAX_TEXTS: usize = 100_000;
@@ -19,14 +19,9 @@ impl Digest {
     pub fn of(text: &[u8], origin: &Origin, is_project_active: bool) -> Self {
         let Origin { name, path, heading, is_illustration, given: _ } = *origin;
         let switches = u64::from(is_illustration) << 1 | u64::from(is_project_active);
-        let chained = |seed: u64, part: &[u8]| if part.is_empty() { seed.rotate_left(2) } else { hash(part, seed) };
+        let chained = |seed: u64, part: &[u8]| if part.is_empty() { seed.rotate_left(2) } else { digest(part, seed) };
         Self([name, path.as_bytes(), heading, text].into_iter().fold(switches, chained))
     }
-}
-
-#[inline(never)]
-fn hash(bytes: &[u8], seed: u64) -> u64 {
-    xxh3_64_with_seed(bytes, seed)
 }
 
 struct Clean {
@@ -40,17 +35,13 @@ struct Clean {
 pub(super) struct CleanTexts(HashMap<Digest, Clean, FixedState>);
 
 impl CleanTexts {
-    /// Whether `text` was clean, and holds no value that has been learned since.
-    pub fn holds(&mut self, digest: Digest, text: &[u8], known: &Known) -> bool {
-        let Some(clean) = self.0.get_mut(&digest) else { return false };
-        if clean.known_values as usize != known.len() && !clean.is_encoded {
-            let mut found = Vec::new();
-            known.find(text, 0..text.len(), &mut found);
-            if found.is_empty() {
-                clean.known_values = known.len() as u32;
-            }
+    /// If `text` was clean and holds no value that has been learned since, whether a part of it is encoded.
+    pub fn get(&mut self, digest: Digest, text: &[u8], known: &Known) -> Option<bool> {
+        let clean = self.0.get_mut(&digest)?;
+        if clean.known_values as usize != known.len() && !clean.is_encoded && !known.may_occur_in(text) {
+            clean.known_values = known.len() as u32;
         }
-        clean.known_values as usize == known.len()
+        (clean.known_values as usize == known.len()).then_some(clean.is_encoded)
     }
 
     pub fn add(&mut self, digest: Digest, known: &Known, is_encoded: bool) {

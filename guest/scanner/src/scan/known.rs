@@ -1,12 +1,11 @@
 //! Values that are known to be secret, and the search for them.
 //!
 //! A value is filed under windows of 8 bytes: all of them while there is room, so that any piece of it is found, and
-//! later only one. Wherever a window lies in a text, one of its four 5-byte parts starts at a multiple of four. So the
-//! search hashes only every fourth position into a filter, and its work does not grow with the number of values.
+//! later only one. A [`WindowFilter`] passes over most of a text, so the work does not grow with the number of values.
 
 use std::borrow::Cow;
 use std::collections::{HashMap, HashSet};
-use std::ops::{Range, RangeInclusive};
+use std::ops::Range;
 use std::rc::Rc;
 
 use ::base64::Engine;
@@ -15,11 +14,11 @@ use foldhash::fast::FixedState;
 use super::found::Found;
 use super::pieces::{self, Match};
 use crate::filter::LONG_RUN;
+use crate::filter::windows::{STRIDE, WINDOW, WindowFilter, window};
 use crate::finding::Author;
 use crate::syntax::{Secret, Source};
 use crate::text::escape::Escaping;
-use crate::text::vector::zero_padded;
-use crate::text::{NAME, Text, base64 as encoded, line_end};
+use crate::text::{NAME, Text, base64 as encoded, digest, line_end};
 use crate::{judge, placeholder};
 
 /// The most values that a scanner remembers.
@@ -31,15 +30,8 @@ const MAX_PIECE_WINDOWS: usize = 1 << 17;
 
 pub(super) const RULE: &str = "known-value";
 
-const WINDOW: usize = 8;
-const STRIDE: usize = 4;
 /// Bounds the work at one place in a text, however alike the values are.
 const MAX_VALUES_PER_WINDOW: usize = 8;
-const FILTER_SLOTS_PER_PART: usize = 256;
-const FILTER_SLOTS: RangeInclusive<usize> = 1 << 15..=1 << 25;
-/// This many positions are tested for one branch.
-const PROBES: usize = 16;
-const GROUP_BYTES: usize = PROBES * STRIDE + WINDOW;
 
 /// Nothing is ever forgotten, as that would change text that was already sent. Instead, the values that matter less may
 /// fill only a part of the room, so a flood of them leaves space for the others. The number is that part, in eighths.
@@ -64,6 +56,7 @@ struct Value {
 /// One value's place under a window.
 #[derive(Clone, Copy)]
 struct Filing {
+    window: u64,
     value: u32,
     offset: u16,
     /// This window is no part that other values share, so a piece that holds it is a secret.
@@ -76,11 +69,11 @@ struct Filing {
 #[derive(Default)]
 pub(super) struct Known {
     values: Vec<Value>,
-    contents: HashSet<Rc<[u8]>, FixedState>,
+    /// The digest of each value.
+    contents: HashSet<u64, FixedState>,
     filings: Vec<Filing>,
     by_window: HashMap<u64, u32, FixedState>,
-    filter: Vec<bool>,
-    parts: usize,
+    filter: WindowFilter,
     bytes: usize,
     /// A strong value was turned away for want of room.
     pub is_full: bool,
@@ -92,7 +85,7 @@ impl Known {
     }
 
     pub fn contains(&self, value: &[u8]) -> bool {
-        self.contents.contains(value)
+        self.contents.contains(&digest(value, 0))
     }
 
     /// Learns `value`, and the other forms that a search for it would miss. Returns whether `value` is new.
@@ -163,7 +156,7 @@ impl Known {
             return None;
         }
         self.bytes += bytes.len();
-        self.contents.insert(bytes.clone());
+        self.contents.insert(digest(&bytes, 0));
         self.values.push(value);
         self.update_filter(filings);
         Some(bytes)
@@ -172,11 +165,13 @@ impl Known {
     /// Files the next value under one of its windows, unless that is crowded.
     fn file(&mut self, bytes: &[u8], offset: usize, is_distinctive: bool) {
         let index = self.filings.len() as u32;
-        let latest = self.by_window.entry(window(bytes, offset)).or_insert(index);
+        let window = window(bytes, offset);
+        let latest = self.by_window.entry(window).or_insert(index);
         let count = self.filings.get(*latest as usize).map_or(0, |filing| filing.count);
         if usize::from(count) < MAX_VALUES_PER_WINDOW {
             let previous = std::mem::replace(latest, index);
             self.filings.push(Filing {
+                window,
                 value: self.values.len() as u32,
                 offset: offset as u16,
                 is_distinctive,
@@ -186,96 +181,68 @@ impl Known {
         }
     }
 
-    fn update_filter(&mut self, mut first_new: usize) {
-        // Neighbouring windows share all their parts but one.
-        self.parts += self.filings.len() - first_new + STRIDE - 1;
-        let slots = self.parts.saturating_mul(FILTER_SLOTS_PER_PART).clamp(*FILTER_SLOTS.start(), *FILTER_SLOTS.end());
-        if slots > 2 * self.filter.len() {
-            (self.filter, first_new) = (vec![false; slots.next_power_of_two()], 0);
-        }
-        let mask = self.filter.len() - 1;
-        for filing in &self.filings[first_new..] {
-            let window = window(&self.values[filing.value as usize].bytes, filing.offset.into());
-            for hash in (0..STRIDE).map(|skipped| part_hash(window >> (8 * skipped))) {
-                self.filter[hash & mask] = true;
-            }
+    fn update_filter(&mut self, first_new: usize) {
+        let is_emptied = self.filter.make_room(self.filings.len() - first_new);
+        for filing in &self.filings[if is_emptied { 0 } else { first_new }..] {
+            self.filter.add(filing.window);
         }
     }
 
     /// Finds the values that have a window starting within `range`.
     pub fn find(&self, text: &[u8], range: Range<usize>, out: &mut Vec<Found>) {
-        let Some(mask) = self.filter.len().checked_sub(1) else { return };
-        let (mut start, mut latest) = (range.start, (u32::MAX, 0));
-        while start < range.end {
-            let probed = text.rest(start + STRIDE - 1).up_to(range.end - start + GROUP_BYTES);
-            let skipped = without_hits(&self.filter, mask, probed);
-            let group: [u8; GROUP_BYTES] = zero_padded(probed.rest(skipped).up_to(GROUP_BYTES));
-            for probe in (0..PROBES * STRIDE).step_by(STRIDE) {
-                if self.filter[part_hash(window(&group, probe)) & mask] {
-                    let first = start + skipped + probe;
-                    self.confirm(text, first..range.end.min(first + STRIDE), &mut latest, out);
+        let mut latest = (u32::MAX, 0);
+        self.for_each_window(text, range, &mut |position, first| self.confirm(text, position, first, &mut latest, out));
+    }
+
+    /// False only if [`Self::find`] would find nothing in any part of `text`.
+    pub fn may_occur_in(&self, text: &[u8]) -> bool {
+        let mut occurs = false;
+        self.for_each_window(text, 0..text.len(), &mut |_, _| occurs = true);
+        occurs
+    }
+
+    /// Calls `visit` with each place in `range` at which a filed window starts, and the latest filing under it.
+    fn for_each_window(&self, text: &[u8], range: Range<usize>, visit: &mut dyn FnMut(usize, Filing)) {
+        let (mut start, end) = (range.start, range.end.min((text.len() + 1).saturating_sub(WINDOW)));
+        while start < end && !self.filter.is_empty() {
+            start += self.filter.clear_prefix(text[start..].up_to(end - start + WINDOW + STRIDE));
+            for position in start..end.min(start + STRIDE) {
+                if let Some(&latest) = self.by_window.get(&window(text, position)) {
+                    visit(position, self.filings[latest as usize]);
                 }
             }
-            start += skipped + PROBES * STRIDE;
+            start += STRIDE;
         }
     }
 
     /// `latest` is the value that was compared last, and how far that went.
     #[cold]
-    fn confirm(&self, text: &[u8], starts: Range<usize>, latest: &mut (u32, usize), out: &mut Vec<Found>) {
-        for position in starts.filter(|position| position + WINDOW <= text.len()) {
-            let first = self.by_window.get(&window(text, position)).map(|&index| self.filings[index as usize]);
-            for filing in std::iter::successors(first, |filing| {
-                (filing.count > 1).then(|| self.filings[filing.previous as usize])
-            }) {
-                if filing.value == latest.0 && position + WINDOW <= latest.1 {
-                    continue;
-                }
-                let value = &self.values[filing.value as usize];
-                let found =
-                    Match::around(text, position, &value.bytes, filing.offset.into(), value.kind == "private-key");
-                let is_whole = found.length == value.bytes.len();
-                if is_whole || filing.is_distinctive {
-                    *latest = (filing.value, found.spans[found.spans.len() - 1].end);
-                }
-                if is_whole || filing.is_distinctive && found.is_piece {
-                    let is_itself = matches!(&found.spans[..], [span] if text[span.clone()] == *value.bytes);
-                    let whole = value.whole.clone().or_else(|| (!is_itself).then(|| value.bytes.clone()));
-                    out.extend(found.spans.into_iter().enumerate().map(|(index, span)| {
-                        let secret = Secret {
-                            kind: value.kind.clone(),
-                            rule: RULE,
-                            name: None,
-                            source: Source::Known,
-                            continues: index > 0,
-                        };
-                        Found { whole: whole.clone(), ..Found::new(span, secret, value.author) }
-                    }));
-                }
+    fn confirm(&self, text: &[u8], position: usize, first: Filing, latest: &mut (u32, usize), out: &mut Vec<Found>) {
+        let previous = |filing: &Filing| (filing.count > 1).then(|| self.filings[filing.previous as usize]);
+        for filing in std::iter::successors(Some(first), previous) {
+            if filing.value == latest.0 && position + WINDOW <= latest.1 {
+                continue;
+            }
+            let value = &self.values[filing.value as usize];
+            let found = Match::around(text, position, &value.bytes, filing.offset.into(), value.kind == "private-key");
+            let is_whole = found.length == value.bytes.len();
+            if is_whole || filing.is_distinctive {
+                *latest = (filing.value, found.spans[found.spans.len() - 1].end);
+            }
+            if is_whole || filing.is_distinctive && found.is_piece {
+                let is_itself = matches!(&found.spans[..], [span] if text[span.clone()] == *value.bytes);
+                let whole = value.whole.clone().or_else(|| (!is_itself).then(|| value.bytes.clone()));
+                out.extend(found.spans.into_iter().enumerate().map(|(index, span)| {
+                    let secret = Secret {
+                        kind: value.kind.clone(),
+                        rule: RULE,
+                        name: None,
+                        source: Source::Known,
+                        continues: index > 0,
+                    };
+                    Found { whole: whole.clone(), ..Found::new(span, secret, value.author) }
+                }));
             }
         }
     }
-}
-
-/// How many bytes at the start of `text`, in whole groups, have no part that is in `filter`.
-#[inline(never)]
-fn without_hits(filter: &[bool], mask: usize, text: &[u8]) -> usize {
-    let (filter, mut rest) = (&filter[..=mask], text);
-    while let Some(group) = rest.first_chunk::<GROUP_BYTES>()
-        && !(0..PROBES).fold(false, |any, probe| any | filter[part_hash(window(group, probe * STRIDE)) & mask])
-    {
-        rest = &rest[PROBES * STRIDE..];
-    }
-    text.len() - rest.len()
-}
-
-#[inline(always)]
-fn window(bytes: &[u8], offset: usize) -> u64 {
-    u64::from_le_bytes(bytes[offset..].first_chunk().copied().unwrap_or_default())
-}
-
-/// Hashes the low five bytes.
-#[inline(always)]
-fn part_hash(part: u64) -> usize {
-    (part.wrapping_mul(0x009e_3779_b97f << 24) >> 39) as usize
 }

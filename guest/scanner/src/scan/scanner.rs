@@ -9,6 +9,7 @@ use super::resolve::{Depth, Instructions, Pass, walk};
 use super::rules::RuleError;
 use crate::finding::{Author, Finding, Given, Grade, Kept, Origin};
 use crate::knowledge::files::Dialect;
+use crate::knowledge::name::Name;
 use crate::syntax::{Mark, Secret, Source, What};
 use crate::text::escape::Escaping;
 use crate::text::{Text, sort_by_place};
@@ -19,6 +20,7 @@ pub struct Scanner {
     known: Known,
     instructions: Instructions,
     clean: CleanTexts,
+    encoded_texts: u64,
 }
 
 impl Scanner {
@@ -31,13 +33,18 @@ impl Scanner {
     ///
     /// A strong value is known from the place where it is found, for the rest of `text` and in later calls.
     pub fn scan(&mut self, text: &[u8], origin: &Origin) -> Vec<Finding> {
+        // One text is often stored under several keys, of which few say anything.
+        let name = if Name::classify(origin.name, b"").is_some() { origin.name } else { b"" };
+        let origin = &Origin { name, ..*origin };
         let digest = origin.given.is_empty().then(|| Digest::of(text, origin, self.instructions.is_project_active));
-        if digest.is_some_and(|digest| self.clean.holds(digest, text, &self.known)) {
+        if let Some(is_encoded) = digest.and_then(|digest| self.clean.get(digest, text, &self.known)) {
+            self.encoded_texts += u64::from(is_encoded);
             return Vec::new();
         }
         let mut pass = self.pass(origin.is_illustration);
         let findings = findings(&mut pass, text, origin, false);
         let is_encoded = pass.has_decoded;
+        self.encoded_texts += u64::from(is_encoded);
         if let Some(digest) = digest.filter(|_| findings.is_empty()) {
             self.clean.add(digest, &self.known, is_encoded);
         }
@@ -102,6 +109,16 @@ impl Scanner {
     /// A number that grows whenever a value becomes known. Text that was clean before may not be clean after.
     pub fn known_revision(&self) -> u64 {
         self.known.len() as u64
+    }
+
+    /// How many of the texts given to [`scan`](Self::scan) had a part in base64, in hex or with colour codes.
+    pub fn encoded_texts(&self) -> u64 {
+        self.encoded_texts
+    }
+
+    /// False only if no string of `json` holds a known value or a piece of one, outside such a part.
+    pub fn may_know_any_in(&self, json: &[u8]) -> bool {
+        self.known.may_occur_in(&Escaping::Backslash.decode(json))
     }
 
     /// Adds a rule that is matched against each line. If `pattern` has a capture group, the first is the secret.

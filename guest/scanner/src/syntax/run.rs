@@ -91,15 +91,20 @@ fn read_odd(reader: &mut Reader, start: usize, Run { end, oddities, is_base64, i
     {
         return run.end;
     }
+    let mut is_one_token = false;
     formats::find(text, &run, is_base64, |token, kind| {
+        is_one_token |= token == run;
         let name = if token.start <= run.start { name } else { b"" };
         reader.hide(token, Secret::new(kind, kind, Source::Format).named(name));
     });
+    // A credential's name within a token, or within random characters, is chance.
+    if is_one_token {
+        return run.end;
+    }
     wrapped(reader, &run);
     if reader.marks.len() == marks {
         by_shape(reader, &run, name, is_base64);
     }
-    // A credential's name within random characters is chance.
     if is_base64 && run.len() >= 2 * LONG_RUN && oddities as usize * 6 >= run.len() { run.end } else { 0 }
 }
 

@@ -54,6 +54,8 @@ const SIGN: u8 = 8;
 const BLANK: u8 = 16;
 const FOREIGN: u8 = 32;
 const NOT_HEX: u8 = 64;
+/// Punctuation that does not join the parts of names and paths.
+const NOISE: u8 = 128;
 
 static SORTS: [u8; 256] = {
     let (mut sorts, mut index) = ([0; 256], 0);
@@ -67,7 +69,8 @@ static SORTS: [u8; 256] = {
             0x80.. => FOREIGN,
             _ if SYMBOL.has(byte) => SIGN,
             _ => 0,
-        } | if byte.is_ascii_hexdigit() || byte == b'-' { 0 } else { NOT_HEX };
+        } | if byte.is_ascii_hexdigit() || byte == b'-' { 0 } else { NOT_HEX }
+            | if byte.is_ascii_punctuation() && !matches!(byte, b'-' | b'_' | b'.' | b'/') { NOISE } else { 0 };
         index += 1;
     }
     sorts
@@ -152,14 +155,15 @@ impl Looks {
             is_ascii: !has(FOREIGN),
             is_hex,
         };
-        if looks.has_both_cases()
+        if has(NOISE)
+            && looks.has_both_cases()
             && !looks.has_blank
             && looks.bits >= if looks.has_symbol { 2 } else { RANDOM_BITS / 2 }
             && is_noise(text)
         {
             looks.bits = looks.bits.max(VERY_RANDOM_BITS);
         }
-        if seen & !NOT_HEX == UPPER | LOWER && looks.bits < RANDOM_STRETCH_BITS && is_camel_case(text) {
+        if seen & !(NOT_HEX | NOISE) == UPPER | LOWER && looks.bits < RANDOM_STRETCH_BITS && is_camel_case(text) {
             // Rare letters, as in `LazyLock`, do not make words random.
             looks.bits = looks.bits.min(-1);
         }
@@ -212,7 +216,7 @@ fn is_camel_case(text: &[u8]) -> bool {
 fn is_noise(text: &[u8]) -> bool {
     let sorts = text
         .iter()
-        .filter(|byte| byte.is_ascii_punctuation() && !b"-_./".has(**byte))
+        .filter(|&&byte| SORTS[usize::from(byte)] & NOISE != 0)
         .fold(0_u128, |seen, byte| seen | 1 << byte)
         .count_ones();
     let is_name =

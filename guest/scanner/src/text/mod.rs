@@ -222,7 +222,13 @@ pub(crate) fn fields(text: &[u8], from: usize) -> impl Iterator<Item = Range<usi
     })
 }
 
-/// Sorts by where each item starts, then the longer first, then by its rank. One sort for all saves 60 kB of code.
+/// Tells texts apart. It is no defence against someone who chooses them.
+#[inline(never)]
+pub fn digest(text: &[u8], seed: u64) -> u64 {
+    xxhash_rust::xxh3::xxh3_64_with_seed(text, seed)
+}
+
+/// Sorts by where each item starts, then the longer first, then by its rank. The component holds this one sort for all.
 pub(crate) fn sort_by_place<T>(items: &mut [T], place: impl Fn(&T) -> (&Range<usize>, u8)) {
     items.sort_by_cached_key(|item| {
         let (span, rank) = place(item);

@@ -4,8 +4,9 @@ use std::env;
 use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 
-use super::{Header, Memory, Profile, variable};
-use crate::json::{self, Lenient, Value};
+use context_gateway_json_edit::Node;
+
+use super::{Header, Memory, Profile, strings, variable};
 use crate::{Call, Entry, EntryKind, Output, OutputPart};
 
 pub(super) const PROFILE: Profile = Profile {
@@ -39,23 +40,23 @@ pub(crate) fn task_folder(session: &Path) -> Option<PathBuf> {
 }
 
 /// A file of nothing but bookkeeping is known by its folder, which is named for an absolute path.
-fn header(entry: &Value, path: &Path) -> Option<Header> {
-    let is_conversation = entry.as_object().is_some_and(|entry| entry.contains_key("parentUuid"))
-        || entry.has("sessionId") && entry.get("message").has("role");
+fn header(entry: Node, path: &Path) -> Option<Header> {
+    let is_conversation =
+        entry.member("parentUuid").is_some() || entry.has("sessionId") && entry.get("message").has("role");
     let folder = path.parent().and_then(Path::file_name).unwrap_or_default();
     let is_bookkeeping = folder.as_encoded_bytes().starts_with(b"-")
         && ["sessionId", "leafUuid", "messageId"].iter().any(|key| entry.has(key));
     (entry.has("type") && (is_conversation || is_bookkeeping)).then(|| Header {
-        id: entry.str("sessionId").to_owned(),
-        directory: entry.text("cwd"),
+        id: entry.text("sessionId").to_owned(),
+        directory: entry.string("cwd"),
         refusal: None,
     })
 }
 
-fn read(_: &mut Memory, line: &Value) -> Entry {
+fn read(_: &mut Memory, line: Node) -> Entry {
     let content = line.get("message").get("content");
     let opens_with = |tag| content.as_str().is_some_and(|text| text.starts_with(tag));
-    let kind = match line.str("type") {
+    let kind = match line.text("type") {
         "user" if line.is_true("isCompactSummary") => EntryKind::Summary,
         "user" if opens_with("<bash-") => EntryKind::BashExecution,
         "user" if line.is_true("isMeta") || opens_with("<command-") || opens_with("<local-command-") => {
@@ -68,28 +69,28 @@ fn read(_: &mut Memory, line: &Value) -> Entry {
     };
     let mut entry = Entry {
         kind,
-        timestamp: line.text("timestamp"),
-        id: line.text("uuid"),
-        parent_id: line.text("parentUuid"),
+        timestamp: line.string("timestamp"),
+        id: line.string("uuid"),
+        parent_id: line.string("parentUuid"),
         ends_turn: kind == EntryKind::Assistant,
-        is_copy: COPIES.contains(&line.str("type")),
+        is_copy: COPIES.contains(&line.text("type")),
         ..Entry::default()
     };
     if kind == EntryKind::Other {
         return entry;
     }
-    json::strings(line.get("rendered"), &["type"], &mut |text| entry.add_text(text));
+    strings(line.get("rendered"), &["type"], &mut |text| entry.add_text(text));
     entry.add_text(content.as_str().unwrap_or_default());
-    for block in content.as_array().unwrap_or_default() {
-        match block.str("type") {
-            "tool_use" => entry.add_call(Call::new(block.str("id"), block.str("name"), block.get("input"))),
+    for block in content.elements() {
+        match block.text("type") {
+            "tool_use" => entry.add_call(Call::new(block.text("id"), block.text("name"), block.get("input"))),
             "tool_result" => entry.add_output(Output {
-                call_id: block.str("tool_use_id").to_owned(),
+                call_id: block.text("tool_use_id").to_owned(),
                 is_error: block.is_true("is_error"),
                 parts: OutputPart::all(block.get("content")),
                 ..Output::default()
             }),
-            "thinking" => entry.visible.reasoning += block.str("thinking").len() as u64,
+            "thinking" => entry.visible.reasoning += block.text("thinking").len() as u64,
             _ => entry.add_part(OutputPart::of(block)),
         }
     }

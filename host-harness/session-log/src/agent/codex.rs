@@ -3,8 +3,9 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use context_gateway_json_edit::{self as json, Node};
+
 use super::{Header, Memory, Profile, expand_tilde, variable};
-use crate::json::{self, Lenient, Value};
 use crate::{Call, Entry, EntryKind, Link, Output, OutputPart};
 
 pub(super) const PROFILE: Profile = Profile {
@@ -36,19 +37,19 @@ pub(crate) fn database_folder(home: &Path, is_configured: bool) -> PathBuf {
     home.join(folder.unwrap_or_default())
 }
 
-fn header(entry: &Value, _: &Path) -> Option<Header> {
+fn header(entry: Node, _: &Path) -> Option<Header> {
     let payload = entry.get("payload");
-    (matches!(entry.str("type"), "session_meta" | "response_item" | "event_msg") && payload.is_object())
-        .then(|| Header { id: payload.str("id").to_owned(), directory: payload.text("cwd"), refusal: None })
+    (matches!(entry.text("type"), "session_meta" | "response_item" | "event_msg") && payload.is_object())
+        .then(|| Header { id: payload.text("id").to_owned(), directory: payload.string("cwd"), refusal: None })
 }
 
-fn read(_: &mut Memory, line: &Value) -> Entry {
+fn read(_: &mut Memory, line: Node) -> Entry {
     let item = line.get("payload");
-    let mut entry = Entry { timestamp: line.text("timestamp"), ..Entry::default() };
-    match (line.str("type"), item.str("type")) {
+    let mut entry = Entry { timestamp: line.string("timestamp"), ..Entry::default() };
+    match (line.text("type"), item.text("type")) {
         ("compacted", _) => {
             (entry.kind, entry.first_kept) = (EntryKind::Summary, Some(Link::Itself));
-            entry.add_text(item.str("message"));
+            entry.add_text(item.text("message"));
         }
         ("event_msg" | "world_state" | "turn_context", _) => entry.is_copy = true,
         ("response_item", "message") => read_message(item, &mut entry),
@@ -58,8 +59,8 @@ fn read(_: &mut Memory, line: &Value) -> Entry {
         }
         ("response_item", "reasoning") => {
             entry.kind = EntryKind::Assistant;
-            let parts = item.list("summary").iter().chain(item.list("content"));
-            entry.visible.reasoning = parts.map(|part| part.str("text").len() as u64).sum();
+            let parts = item.get("summary").elements().chain(item.get("content").elements());
+            entry.visible.reasoning = parts.map(|part| part.text("text").len() as u64).sum();
         }
         ("response_item", kind) if kind.ends_with("_call") && item.has("call_id") => {
             (entry.kind, entry.ends_turn) = (EntryKind::Assistant, true);
@@ -71,9 +72,9 @@ fn read(_: &mut Memory, line: &Value) -> Entry {
     entry
 }
 
-fn read_message(item: &Value, entry: &mut Entry) {
+fn read_message(item: Node, entry: &mut Entry) {
     OutputPart::all(item.get("content")).into_iter().for_each(|part| entry.add_part(part));
-    entry.kind = match item.str("role") {
+    entry.kind = match item.text("role") {
         "assistant" => EntryKind::Assistant,
         "user" if entry.text.starts_with("<user_shell_command>") => EntryKind::BashExecution,
         "user" if !CONTEXT_OPENINGS.iter().any(|opening| entry.text.starts_with(opening)) => EntryKind::User,
@@ -83,13 +84,13 @@ fn read_message(item: &Value, entry: &mut Entry) {
 }
 
 /// A function has its arguments as JSON in a string. A custom tool has one text, which may be a script.
-fn call(item: &Value) -> Call {
-    let with_arguments = |arguments: &Value| {
-        let last_word = || arguments.list("command").last()?.as_str().map(str::to_owned);
-        let call = Call::new(item.str("call_id"), item.str("name"), arguments);
-        Call { command: call.command.clone().or_else(|| arguments.text("cmd")).or_else(last_word), ..call }
+fn call(item: Node) -> Call {
+    let with_arguments = |arguments: Node| {
+        let last_word = || arguments.get("command").elements().last()?.as_str().map(str::to_owned);
+        let call = Call::new(item.text("call_id"), item.text("name"), arguments);
+        Call { command: call.command.clone().or_else(|| arguments.string("cmd")).or_else(last_word), ..call }
     };
-    json::parse(item.str("arguments"), with_arguments).unwrap_or_else(|| {
+    json::read(item.text("arguments"), with_arguments).unwrap_or_else(|_| {
         let input = if item.has("input") { item.get("input") } else { item.get("action") };
         let call = with_arguments(input);
         Call { command: call.command.clone().or_else(|| command_in_script(input.as_str()?)), ..call }
@@ -104,18 +105,18 @@ fn command_in_script(script: &str) -> Option<String> {
     serde_json::Deserializer::from_str(&rest[start..]).into_iter().next()?.ok()
 }
 
-fn output(item: &Value) -> Output {
+fn output(item: Node) -> Output {
     let parts = OutputPart::all(item.get("output"));
-    let mut output = Output { call_id: item.str("call_id").to_owned(), parts, ..Output::default() };
+    let mut output = Output { call_id: item.text("call_id").to_owned(), parts, ..Output::default() };
     output.is_error = output.shows_failure(&["Process exited with code ", "Exit code: "]);
     // A script prints what a command returned as JSON.
     for part in &mut output.parts {
-        let unwrap = |run: &Value| run.get("exit_code").as_i64().zip(run.text("output"));
+        let unwrap = |run: Node| run.get("exit_code").as_number().zip(run.string("output"));
         if let OutputPart::Text(text) = part
             && text.starts_with('{')
-            && let Some(Some((status, printed))) = json::parse(text, unwrap)
+            && let Ok(Some((status, printed))) = json::read(text, unwrap)
         {
-            output.is_error |= status != 0;
+            output.is_error |= status != 0.0;
             *text = printed;
         }
     }

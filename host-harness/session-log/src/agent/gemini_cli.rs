@@ -4,8 +4,9 @@
 use std::fs;
 use std::path::Path;
 
+use context_gateway_json_edit::Node;
+
 use super::{Header, Memory, Profile, variable};
-use crate::json::{Lenient, Value};
 use crate::{Call, Entry, EntryKind, Output, OutputPart};
 
 pub(super) const PROFILE: Profile = Profile {
@@ -23,10 +24,10 @@ pub(super) const PROFILE: Profile = Profile {
     undo: &["history/**", "tmp/*/checkpoints/**"],
 };
 
-fn header(entry: &Value, path: &Path) -> Option<Header> {
+fn header(entry: Node, path: &Path) -> Option<Header> {
     let project_root = |folder: &Path| fs::read_to_string(folder.join(".project_root")).ok();
     (entry.has("sessionId") && entry.has("projectHash")).then(|| Header {
-        id: entry.str("sessionId").to_owned(),
+        id: entry.text("sessionId").to_owned(),
         directory: path
             .canonicalize()
             .unwrap_or_default()
@@ -38,28 +39,29 @@ fn header(entry: &Value, path: &Path) -> Option<Header> {
     })
 }
 
-fn read(memory: &mut Memory, line: &Value) -> Entry {
-    let mut entry = Entry { timestamp: line.text("timestamp"), ..Entry::default() };
-    entry.kind = match line.str("type") {
+fn read(memory: &mut Memory, line: Node) -> Entry {
+    let mut entry = Entry { timestamp: line.string("timestamp"), ..Entry::default() };
+    entry.kind = match line.text("type") {
         "user" => EntryKind::User,
         "gemini" => EntryKind::Assistant,
         _ => return Entry { is_copy: line.has("$set") || line.has("$patch"), ..entry },
     };
-    let is_new = !line.has("id") || memory.counted.insert(format!("message {}", line.str("id")));
+    let is_new = !line.has("id") || memory.counted.insert(format!("message {}", line.text("id")));
     if is_new {
         entry.ends_turn = entry.kind == EntryKind::Assistant;
-        entry.add_text(line.str("content"));
-        let said = line.list("content").iter().filter(|part| !part.has("functionResponse"));
+        entry.add_text(line.text("content"));
+        let said = line.get("content").elements().filter(|part| !part.has("functionResponse"));
         said.for_each(|part| entry.add_part(OutputPart::of(part)));
-        entry.visible.reasoning = line.list("thoughts").iter().map(|idea| idea.str("description").len() as u64).sum();
+        entry.visible.reasoning =
+            line.get("thoughts").elements().map(|idea| idea.text("description").len() as u64).sum();
     }
-    for call in line.list("toolCalls") {
-        if !memory.tools.contains_key(call.str("id")) {
-            entry.add_call(Call::new(call.str("id"), call.str("name"), call.get("args")));
+    for call in line.get("toolCalls").elements() {
+        if !memory.tools.contains_key(call.text("id")) {
+            entry.add_call(Call::new(call.text("id"), call.text("name"), call.get("args")));
         }
-        add_results(memory, call.list("result"), call.str("id"), &mut entry);
+        add_results(memory, call.get("result"), call.text("id"), &mut entry);
     }
-    add_results(memory, line.list("content"), "", &mut entry);
+    add_results(memory, line.get("content"), "", &mut entry);
     if entry.text.starts_with("<session_context>") {
         entry.kind = EntryKind::System;
     }
@@ -71,13 +73,13 @@ fn read(memory: &mut Memory, line: &Value) -> Entry {
 }
 
 /// A result stands in its call, and again in the next message.
-fn add_results(memory: &mut Memory, parts: &[Value], call_id: &str, entry: &mut Entry) {
-    for result in parts.iter().map(|part| part.get("functionResponse")).filter(|result| result.is_object()) {
-        let call_id = if call_id.is_empty() { result.str("id") } else { call_id };
+fn add_results(memory: &mut Memory, parts: Node, call_id: &str, entry: &mut Entry) {
+    for result in parts.elements().map(|part| part.get("functionResponse")).filter(|result| result.is_object()) {
+        let call_id = if call_id.is_empty() { result.text("id") } else { call_id };
         if memory.counted.insert(format!("result {call_id}")) {
             let response = result.get("response");
-            let parts = ["output", "error"].iter().flat_map(|key| OutputPart::all(response.get(*key))).collect();
-            let (call_id, tool_name) = (call_id.to_owned(), result.str("name").to_owned());
+            let parts = ["output", "error"].iter().flat_map(|key| OutputPart::all(response.get(key))).collect();
+            let (call_id, tool_name) = (call_id.to_owned(), result.text("name").to_owned());
             let output = Output { call_id, tool_name, parts, ..Output::default() };
             let is_error = response.has("error") || output.shows_failure(&["Exit Code: "]);
             entry.add_output(Output { is_error, ..output });

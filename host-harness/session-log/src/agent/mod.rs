@@ -10,10 +10,11 @@ use std::collections::{HashMap, HashSet};
 use std::env;
 use std::path::{Path, PathBuf};
 
+use context_gateway_json_edit::{self as json, Node};
+
 pub(crate) use self::claude_code::task_folder;
 pub(crate) use self::codex::database_folder;
 pub use self::opencode::STORE_TABLES;
-use crate::json::{self, Value};
 use crate::{Entry, EntryKind};
 
 /// A coding agent whose sessions can be read.
@@ -36,8 +37,8 @@ pub(crate) struct Profile {
     /// The names under which it runs, without an extension.
     pub programs: &'static [&'static str],
     /// What one of the first entries says of the session, if it is this agent's.
-    pub header: fn(&Value, &Path) -> Option<Header>,
-    pub read: fn(&mut Memory, &Value) -> Entry,
+    pub header: fn(Node, &Path) -> Option<Header>,
+    pub read: fn(&mut Memory, Node) -> Entry,
     /// The keys under which an entry repeats what it already holds.
     pub copied_keys: &'static [&'static str],
     /// Its home folder, by its variables.
@@ -106,7 +107,7 @@ impl Agent {
 
     /// Gives `visit` each string of an entry, but for those that repeat another part of it. False if it is torn.
     pub fn original_strings(self, entry: &str, visit: &mut dyn FnMut(&str)) -> bool {
-        json::parse(entry, |entry| json::strings(entry, self.profile().copied_keys, visit)).is_some()
+        json::read(entry, |entry| strings(entry, self.profile().copied_keys, visit)).is_ok()
     }
 }
 
@@ -124,14 +125,22 @@ impl Reader {
 
     /// `None` unless `json` is a whole JSON object.
     pub fn read(&mut self, json: &str) -> Option<Entry> {
-        let read = |value: &Value| value.is_object().then(|| (self.agent.profile().read)(&mut self.memory, value));
-        let mut entry = json::parse(json, read)??;
+        let read =
+            |value: Node| value.is_object().then(|| (self.agent.profile().read)(&mut self.memory, value.indexed()));
+        let mut entry = json::read(json, read).ok()??;
         self.memory.tools.extend(entry.calls.iter().map(|call| (call.id.clone(), call.tool_name.clone())));
         for output in entry.outputs.iter_mut().filter(|output| output.tool_name.is_empty()) {
             output.tool_name = self.memory.tools.get(&output.call_id).cloned().unwrap_or_default();
         }
         Some(entry)
     }
+}
+
+/// Gives `visit` each string in `value`, but for those under one of the `skipped` keys.
+fn strings(value: Node, skipped: &[&str], visit: &mut dyn FnMut(&str)) {
+    value.as_str().into_iter().for_each(&mut *visit);
+    let members = value.members().filter(|(key, _)| !skipped.contains(key)).map(|(_, member)| member);
+    value.elements().chain(members).for_each(|child| strings(child, skipped, visit));
 }
 
 /// The path in an environment variable.

@@ -3,8 +3,9 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use context_gateway_json_edit::Node;
+
 use super::{Header, Memory, Profile, variable};
-use crate::json::{Lenient, Value};
 use crate::{Call, Entry, EntryKind, Link, Output, OutputPart};
 
 pub(super) const PROFILE: Profile = Profile {
@@ -33,22 +34,22 @@ fn session_places(home: &Path) -> Vec<PathBuf> {
     stores.chain(variable("OPENCODE_DB").map(|store| home.join(store))).collect()
 }
 
-fn header(entry: &Value, _: &Path) -> Option<Header> {
-    (entry.str("id").starts_with("ses") && entry.has("directory")).then(|| Header {
-        id: entry.str("id").to_owned(),
-        directory: entry.text("directory"),
+fn header(entry: Node, _: &Path) -> Option<Header> {
+    (entry.text("id").starts_with("ses") && entry.has("directory")).then(|| Header {
+        id: entry.text("id").to_owned(),
+        directory: entry.string("directory"),
         refusal: None,
     })
 }
 
-fn read(memory: &mut Memory, row: &Value) -> Entry {
-    if let Some(milliseconds) = row.get("time").get("created").as_i64() {
-        memory.timestamp = jiff::Timestamp::from_millisecond(milliseconds).ok().map(|time| format!("{time:.3}"));
-    } else if let Some(spelt_out) = row.get("time").text("created") {
+fn read(memory: &mut Memory, row: Node) -> Entry {
+    if let Some(milliseconds) = row.get("time").get("created").as_number() {
+        memory.timestamp = jiff::Timestamp::from_millisecond(milliseconds as i64).ok().map(|time| format!("{time:.3}"));
+    } else if let Some(spelt_out) = row.get("time").string("created") {
         memory.timestamp = Some(spelt_out);
     }
     let mut entry = Entry { timestamp: memory.timestamp.clone(), ..Entry::default() };
-    match (row.str("role"), row.str("type")) {
+    match (row.text("role"), row.text("type")) {
         ("user", _) => memory.speaker = EntryKind::User,
         ("assistant", _) if row.is_true("summary") => memory.speaker = EntryKind::Summary,
         ("assistant", _) => memory.speaker = EntryKind::Assistant,
@@ -56,7 +57,7 @@ fn read(memory: &mut Memory, row: &Value) -> Entry {
             entry.kind = if row.is_true("synthetic") { EntryKind::System } else { memory.speaker };
             entry.add_part(OutputPart::of(row));
         }
-        (_, "reasoning") => (entry.kind, entry.visible.reasoning) = (memory.speaker, row.str("text").len() as u64),
+        (_, "reasoning") => (entry.kind, entry.visible.reasoning) = (memory.speaker, row.text("text").len() as u64),
         (_, "tool") => read_tool(row, &mut entry),
         (_, "step-finish") => entry.ends_turn = true,
         (_, "compaction") => entry.first_kept = Some(Link::Itself),
@@ -67,15 +68,16 @@ fn read(memory: &mut Memory, row: &Value) -> Entry {
     entry
 }
 
-fn read_tool(part: &Value, entry: &mut Entry) {
+fn read_tool(part: Node, entry: &mut Entry) {
     let state = part.get("state");
     entry.kind = EntryKind::Assistant;
-    entry.add_call(Call::new(part.str("callID"), part.str("tool"), state.get("input")));
-    if let Some(text) = state.text("output").or_else(|| state.text("error")) {
+    entry.add_call(Call::new(part.text("callID"), part.text("tool"), state.get("input")));
+    if let Some(text) = state.string("output").or_else(|| state.string("error")) {
         entry.add_output(Output {
-            call_id: part.str("callID").to_owned(),
-            tool_name: part.str("tool").to_owned(),
-            is_error: state.has("error") || state.get("metadata").get("exit").as_i64().is_some_and(|exit| exit != 0),
+            call_id: part.text("callID").to_owned(),
+            tool_name: part.text("tool").to_owned(),
+            is_error: state.has("error")
+                || state.get("metadata").get("exit").as_number().is_some_and(|exit| exit != 0.0),
             parts: [OutputPart::Text(text)].into_iter().chain(OutputPart::all(state.get("attachments"))).collect(),
             details: state.json("metadata"),
         });

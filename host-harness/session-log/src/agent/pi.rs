@@ -3,11 +3,12 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use context_gateway_json_edit::{self as json, Node};
+
 use super::{Header, Memory, Profile, expand_tilde, variable};
-use crate::json::{self, Lenient, Value};
 use crate::{Call, Entry, EntryKind, Link, Output, OutputPart};
 
-const NEWEST_FORMAT: u64 = 3;
+const NEWEST_FORMAT: f64 = 3.0;
 
 pub(super) const PROFILE: Profile = Profile {
     id: "pi",
@@ -31,25 +32,27 @@ fn session_places(home: &Path) -> Vec<PathBuf> {
     }
     let setting = |file: PathBuf| {
         let text = fs::read_to_string(file).ok()?;
-        json::parse(text.trim_start_matches('\u{FEFF}'), |settings| settings.text("sessionDir"))?.map(expand_tilde)
+        json::read(text.trim_start_matches('\u{FEFF}'), |settings| settings.string("sessionDir"))
+            .ok()?
+            .map(expand_tilde)
     };
     let settings = [home.join("settings.json"), PathBuf::from(".pi/settings.json")];
     [home.join("sessions")].into_iter().chain(settings.into_iter().filter_map(setting)).collect()
 }
 
-fn header(entry: &Value, _: &Path) -> Option<Header> {
-    let format = entry.get("version").as_u64().unwrap_or(1);
-    (entry.str("type") == "session").then(|| Header {
-        id: entry.str("id").to_owned(),
-        directory: entry.text("cwd"),
+fn header(entry: Node, _: &Path) -> Option<Header> {
+    let format = entry.get("version").as_number().unwrap_or(1.0);
+    (entry.text("type") == "session").then(|| Header {
+        id: entry.text("id").to_owned(),
+        directory: entry.string("cwd"),
         refusal: (format > NEWEST_FORMAT)
             .then(|| format!("session format {format} is newer than {NEWEST_FORMAT}, the newest that can be read")),
     })
 }
 
-fn read(_: &mut Memory, line: &Value) -> Entry {
-    let body = if line.str("type") == "message" { line.get("message") } else { line };
-    let kind = match (line.str("type"), body.str("role")) {
+fn read(_: &mut Memory, line: Node) -> Entry {
+    let body = if line.text("type") == "message" { line.get("message") } else { line };
+    let kind = match (line.text("type"), body.text("role")) {
         ("message", "system") => EntryKind::System,
         ("message", "user") => EntryKind::User,
         ("message", "assistant") => EntryKind::Assistant,
@@ -59,22 +62,22 @@ fn read(_: &mut Memory, line: &Value) -> Entry {
         ("message", "compactionSummary" | "branchSummary") | ("compaction" | "branch_summary", _) => EntryKind::Summary,
         _ => EntryKind::Other,
     };
-    let by_index = || line.get("firstKeptEntryIndex").as_u64().map(|index| Link::Index(index as usize));
+    let by_index = || line.get("firstKeptEntryIndex").as_number().map(|index| Link::Index(index as usize));
     let mut entry = Entry {
         kind,
-        timestamp: line.text("timestamp"),
-        id: line.text("id"),
-        parent_id: line.text("parentId"),
-        first_kept: line.text("firstKeptEntryId").map(Link::Id).or_else(by_index),
+        timestamp: line.string("timestamp"),
+        id: line.string("id"),
+        parent_id: line.string("parentId"),
+        first_kept: line.string("firstKeptEntryId").map(Link::Id).or_else(by_index),
         ends_turn: kind == EntryKind::Assistant,
-        overflow_path: body.text("fullOutputPath").or_else(|| body.get("details").text("fullOutputPath")),
+        overflow_path: body.string("fullOutputPath").or_else(|| body.get("details").string("fullOutputPath")),
         ..Entry::default()
     };
     match kind {
         EntryKind::Other => {}
         EntryKind::ToolResult if body.has("toolCallId") => entry.add_output(Output {
-            call_id: body.str("toolCallId").to_owned(),
-            tool_name: body.str("toolName").to_owned(),
+            call_id: body.text("toolCallId").to_owned(),
+            tool_name: body.text("toolName").to_owned(),
             is_error: body.is_true("isError"),
             parts: OutputPart::all(body.get("content")),
             details: body.json("details"),
@@ -87,14 +90,14 @@ fn read(_: &mut Memory, line: &Value) -> Entry {
     entry
 }
 
-fn read_message(body: &Value, entry: &mut Entry) {
-    ["content", "summary", "command"].iter().for_each(|key| entry.add_text(body.str(key)));
+fn read_message(body: Node, entry: &mut Entry) {
+    ["content", "summary", "command"].iter().for_each(|key| entry.add_text(body.text(key)));
     let json_bytes = |key| body.json(key).map_or(0, |json| json.len());
-    entry.visible.text += (body.str("output").len() + json_bytes("sections") + json_bytes("toolsAdded")) as u64;
-    for part in body.list("content") {
-        match part.str("type") {
-            "toolCall" => entry.add_call(Call::new(part.str("id"), part.str("name"), part.get("arguments"))),
-            "thinking" => entry.visible.reasoning += part.str("thinking").len() as u64,
+    entry.visible.text += (body.text("output").len() + json_bytes("sections") + json_bytes("toolsAdded")) as u64;
+    for part in body.get("content").elements() {
+        match part.text("type") {
+            "toolCall" => entry.add_call(Call::new(part.text("id"), part.text("name"), part.get("arguments"))),
+            "thinking" => entry.visible.reasoning += part.text("thinking").len() as u64,
             _ => entry.add_part(OutputPart::of(part)),
         }
     }

@@ -1,6 +1,8 @@
 //! The report on one session.
 
 use std::collections::HashMap;
+use std::iter;
+use std::rc::Rc;
 
 use anyhow::{Context, Result};
 use context_gateway::session_log::{Call, Entry, EntryKind, Line, Output, Reader, SessionFile, Unreadable};
@@ -14,8 +16,10 @@ use super::secrets::{FileName, Place};
 use super::sightings::Sightings;
 use super::telemetry::Telemetry;
 use crate::sessions;
-use crate::show::subject;
 use crate::terminal::name;
+
+/// Each stage takes this much of a session at a time, so that its code stays in the processor's cache.
+const BATCH_BYTES: usize = 128 << 10;
 
 /// `history` holds the placeholders of all sessions.
 pub fn measure(session: &mut Session, file: &SessionFile, history: &str) -> Result<Report> {
@@ -45,9 +49,15 @@ pub fn measure(session: &mut Session, file: &SessionFile, history: &str) -> Resu
         in_flight: HashMap::new(),
         repeats: HashMap::new(),
     };
-    for line in file.lines()? {
-        let line = line?;
-        meter.line(&line).with_context(|| format!("line {}", line.at.number()))?;
+    let mut lines = file.lines()?.peekable();
+    while lines.peek().is_some() {
+        let mut bytes = 0;
+        let mut has_room = |line: &Result<Line>| {
+            let has_room = bytes < BATCH_BYTES;
+            bytes += line.as_ref().map_or(BATCH_BYTES, |line| line.bytes.len());
+            has_room
+        };
+        meter.batch(&iter::from_fn(|| lines.next_if(&mut has_room)).collect::<Result<Vec<_>>>()?)?;
     }
     meter.finish()
 }
@@ -69,7 +79,20 @@ struct Meter<'a> {
 }
 
 impl Meter<'_> {
-    fn line(&mut self, line: &Line) -> Result<()> {
+    fn batch(&mut self, lines: &[Line]) -> Result<()> {
+        let in_line = |line: &Line| format!("line {}", line.at.number());
+        let entries: Vec<_> = lines.iter().map(|line| self.read(line)).collect();
+        for (line, (entry, place)) in lines.iter().zip(&entries) {
+            let is_torn = self.sightings.scan(self.session, line, Rc::clone(place), entry.is_copy);
+            self.report.torn_lines += u64::from(is_torn.with_context(|| in_line(line))?);
+        }
+        for (line, (entry, place)) in lines.iter().zip(entries) {
+            self.calls_and_outputs(line, entry, &place).with_context(|| in_line(line))?;
+        }
+        Ok(())
+    }
+
+    fn read(&mut self, line: &Line) -> (Entry, Rc<Place>) {
         let entry = line.text().and_then(|json| self.reader.read(json));
         entry.iter().for_each(|entry| self.growth.add(entry));
         let mut entry = entry.unwrap_or_default();
@@ -81,18 +104,16 @@ impl Meter<'_> {
             tool: entry.outputs.first().map(|output| output.tool_name.clone()),
             call_id: entry.outputs.first().map(|output| output.call_id.clone()),
         };
-        let model_visible = entry.visible.total();
-        let mut log_only = line.at.length().saturating_sub(model_visible);
         self.report.lines += 1;
-        self.report.add_bytes(place.role, Bytes { model_visible, log_only });
+        self.report.add_bytes(place.role, bytes_of(line, &entry));
         self.note_for_listing(line, &entry, &place);
+        (entry, Rc::new(place))
+    }
 
-        self.report.torn_lines += u64::from(self.sightings.scan(self.session, line, place.clone(), entry.is_copy)?);
+    fn calls_and_outputs(&mut self, line: &Line, entry: Entry, place: &Place) -> Result<()> {
+        let mut log_only = bytes_of(line, &entry).log_only;
         entry.calls.into_iter().try_for_each(|call| self.call(call))?;
-        for output in entry.outputs {
-            self.output(output, &place, std::mem::take(&mut log_only))?;
-        }
-        Ok(())
+        entry.outputs.into_iter().try_for_each(|output| self.output(output, place, std::mem::take(&mut log_only)))
     }
 
     fn note_for_listing(&mut self, line: &Line, entry: &Entry, place: &Place) {
@@ -110,8 +131,8 @@ impl Meter<'_> {
     }
 
     fn call(&mut self, call: Call) -> Result<()> {
-        let (subject, argument_bytes) = (captions::draft(&subject(&call)), call.arguments.len() as u64);
-        let Call { id, tool_name, arguments, command } = call;
+        let (subject, argument_bytes) = (captions::draft(&call.subject()), call.arguments.len() as u64);
+        let Call { id, tool_name, arguments, command, .. } = call;
         // Each agent has its own way to run a command, and the plugin is told of all in the same way.
         let (tool_name, input) = match (self.class(&tool_name)?.0, command) {
             (ToolClass::Shell, Some(command)) => {
@@ -209,4 +230,9 @@ impl Meter<'_> {
         }
         Ok(report)
     }
+}
+
+fn bytes_of(line: &Line, entry: &Entry) -> Bytes {
+    let model_visible = entry.visible.total();
+    Bytes { model_visible, log_only: line.at.length().saturating_sub(model_visible) }
 }

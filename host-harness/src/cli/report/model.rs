@@ -1,6 +1,6 @@
 //! The report as data. It is also the JSON form, which `docs/report.md` documents: add to it, and rename nothing.
 
-use std::cmp::Reverse;
+use std::cmp::{Ordering, Reverse};
 use std::collections::{BTreeMap, BTreeSet};
 
 use context_gateway::session_log::{Agent, EntryKind, Unreadable};
@@ -166,11 +166,11 @@ impl Report {
 
     /// Cuts each list to its foremost entries.
     pub fn keep_foremost(&mut self) {
-        keep(&mut self.largest_results, MAX_LISTED, |large| (Reverse(large.bytes), large.result.clone()));
-        keep(&mut self.repeated_reads.listed, MAX_LISTED, |read| (Reverse(read.bytes), read.result.clone()));
-        keep(&mut self.normalize.listed, MAX_LISTED, |result| Reverse(result.clone()));
-        keep(&mut self.test_runs.listed, MAX_LISTED, |result| Reverse(result.clone()));
-        keep(&mut self.context_growth, MAX_CURVES, |curve| (Reverse(curve.peak_bytes), curve.file.clone()));
+        keep(&mut self.largest_results, MAX_LISTED, |a, b| (b.bytes, &a.result).cmp(&(a.bytes, &b.result)));
+        keep(&mut self.repeated_reads.listed, MAX_LISTED, |a, b| (b.bytes, &a.result).cmp(&(a.bytes, &b.result)));
+        keep(&mut self.normalize.listed, MAX_LISTED, |a, b| b.cmp(a));
+        keep(&mut self.test_runs.listed, MAX_LISTED, |a, b| b.cmp(a));
+        keep(&mut self.context_growth, MAX_CURVES, |a, b| (b.peak_bytes, &a.file).cmp(&(a.peak_bytes, &b.file)));
     }
 
     /// Sorts and counts, once every session has been merged.
@@ -243,8 +243,8 @@ impl TestRuns {
     }
 }
 
-fn keep<T, K: Ord>(list: &mut Vec<T>, length: usize, rank: impl FnMut(&T) -> K) {
-    list.sort_by_cached_key(rank);
+fn keep<T>(list: &mut Vec<T>, length: usize, order: impl FnMut(&T, &T) -> Ordering) {
+    list.sort_by(order);
     list.truncate(length);
 }
 

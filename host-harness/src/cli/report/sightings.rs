@@ -4,6 +4,7 @@
 //! away, are the lines before that place scanned again.
 
 use std::collections::HashMap;
+use std::rc::Rc;
 use std::sync::Arc;
 
 use anyhow::{Context, Result};
@@ -19,7 +20,7 @@ use crate::sessions;
 const MAX_WITNESS_BYTES: usize = 1 << 18;
 
 struct Scanned {
-    place: Place,
+    place: Rc<Place>,
     is_copy: bool,
     findings: Vec<Finding>,
 }
@@ -40,7 +41,7 @@ impl<'a> Sightings<'a> {
     }
 
     /// Scans the next line, and returns whether it is torn.
-    pub fn scan(&mut self, session: &mut Session, line: &Line, place: Place, is_copy: bool) -> Result<bool> {
+    pub fn scan(&mut self, session: &mut Session, line: &Line, place: Rc<Place>, is_copy: bool) -> Result<bool> {
         let redacted = replay::redact_entry(session, line.split().1, Destination::Audit)?;
         let is_torn = redacted.is_torn;
         if !redacted.findings.is_empty() {
@@ -63,8 +64,8 @@ impl<'a> Sightings<'a> {
     pub fn scan_earlier_versions(&mut self, session: &mut Session, name: &FileName) -> Result<()> {
         let timestamp = self.lines.first().and_then(|first| first.place.timestamp.clone());
         let place = Place { timestamp, file: name.clone(), line: 0, role: EntryKind::Other, tool: None, call_id: None };
-        let lines = self.lines.len();
-        self.file.earlier_versions(&mut |line| self.scan(session, &line, place.clone(), true).map(drop))?;
+        let (place, lines) = (Rc::new(place), self.lines.len());
+        self.file.earlier_versions(&mut |line| self.scan(session, &line, Rc::clone(&place), true).map(drop))?;
         self.stale_lines = self.stale_lines.min(lines);
         self.lines[lines..]
             .iter_mut()
@@ -94,7 +95,7 @@ impl<'a> Sightings<'a> {
                     sessions: 1,
                     reaches_provider,
                     sent_at: place.timestamp.clone().filter(|_| reaches_provider),
-                    first_seen: place.clone(),
+                    first_seen: Place::clone(&place),
                     is_copy,
                 });
             }

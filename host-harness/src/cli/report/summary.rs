@@ -1,5 +1,7 @@
 //! The report on one screen.
 
+use indicatif::HumanCount;
+
 use super::model::Report;
 use super::secrets::Secret;
 use super::wording::{self, role_name, were};
@@ -29,7 +31,7 @@ pub fn render(report: &Report) -> String {
 fn secrets(report: &Report) -> String {
     let mut credentials = report.secrets.by_urgency();
     credentials.retain(|secret| secret.needs_rotating());
-    let sent = credentials.iter().filter(|secret| secret.reaches_provider).count();
+    let sent = HumanCount(credentials.iter().filter(|secret| secret.reaches_provider).count() as u64);
     let mut lines = vec![match report.to_rotate {
         0 => format!("{GOOD}No credentials to rotate.{GOOD:#}"),
         total => format!("{ALARM}{} to rotate{ALARM:#}, {sent} sent to a provider", count(total, "credential")),
@@ -38,7 +40,7 @@ fn secrets(report: &Report) -> String {
     if credentials.len() > MAX_SECRETS {
         lines.push(format!(
             "  {DIM}and {} more: --html and --json list them all{DIM:#}",
-            credentials.len() - MAX_SECRETS
+            HumanCount((credentials.len() - MAX_SECRETS) as u64)
         ));
     }
     lines.extend(wording::set_aside(report).map(|what| format!("{DIM}Not counted: {what}.{DIM:#}")));

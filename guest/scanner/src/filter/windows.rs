@@ -1,0 +1,78 @@
+//! Passes over text in which none of very many windows of 8 bytes occurs.
+//!
+//! Wherever a window lies in a text, one of its four 5-byte parts starts at a multiple of four. So only every fourth
+//! position is hashed, into a table that has the parts of all windows.
+
+use std::ops::RangeInclusive;
+
+pub(crate) const WINDOW: usize = 8;
+pub(crate) const STRIDE: usize = 4;
+
+/// A word has a bit for each of 32 hashes, which keeps the usual table in the nearest cache.
+const WORDS_PER_PART: usize = 8;
+const WORDS: RangeInclusive<usize> = 1 << 9..=1 << 20;
+/// This many positions are tested for one branch. With more, Cranelift runs out of registers.
+const PROBES: usize = 4;
+/// Where in a stride the part lies that every window which starts in that stride has.
+const SHARED: usize = STRIDE - 1;
+
+#[derive(Default)]
+pub(crate) struct WindowFilter {
+    words: Vec<u32>,
+    parts: usize,
+}
+
+impl WindowFilter {
+    pub fn is_empty(&self) -> bool {
+        self.words.is_empty()
+    }
+
+    /// Prepares for this many windows of one value. Returns whether it was emptied to grow, and needs all others again.
+    pub fn make_room(&mut self, windows: usize) -> bool {
+        // Neighbouring windows share all their parts but one.
+        self.parts += windows + STRIDE - 1;
+        let wanted = self.parts.saturating_mul(WORDS_PER_PART).clamp(*WORDS.start(), *WORDS.end());
+        let is_crowded = wanted > 2 * self.words.len();
+        if is_crowded {
+            self.words = vec![0; (2 * wanted).next_power_of_two().min(*WORDS.end())];
+        }
+        is_crowded
+    }
+
+    pub fn add(&mut self, window: u64) {
+        let mask = self.words.len() - 1;
+        for skipped in 0..STRIDE {
+            let hash = part_hash(window >> (8 * skipped));
+            self.words[(hash >> 5) as usize & mask] |= 1 << (hash & 31);
+        }
+    }
+
+    /// How many bytes at the start of `text`, in whole strides, start no window.
+    #[inline(never)]
+    pub fn clear_prefix(&self, text: &[u8]) -> usize {
+        let Some(mask) = self.words.len().checked_sub(1) else { return text.len() };
+        let (words, mut rest) = (&self.words[..=mask], text);
+        // Only the lowest bit of the answer counts.
+        let probe = |part: u64| words[(part_hash(part) >> 5) as usize & mask] >> (part_hash(part) & 31);
+        while let Some(group) = rest.first_chunk::<{ PROBES * STRIDE + WINDOW }>()
+            && (0..PROBES).fold(0, |any, stride| any | probe(window(group, stride * STRIDE + SHARED))) & 1 == 0
+        {
+            rest = &rest[PROBES * STRIDE..];
+        }
+        while rest.len() >= WINDOW && probe(window(rest, 0) >> (8 * SHARED)) & 1 == 0 {
+            rest = &rest[STRIDE..];
+        }
+        text.len() - rest.len()
+    }
+}
+
+#[inline(always)]
+pub(crate) fn window(bytes: &[u8], offset: usize) -> u64 {
+    u64::from_le_bytes(bytes[offset..].first_chunk().copied().unwrap_or_default())
+}
+
+/// Hashes the low five bytes.
+#[inline(always)]
+fn part_hash(part: u64) -> u32 {
+    (part.wrapping_mul(0x009e_3779_b97f << 24) >> 39) as u32
+}
