@@ -1,5 +1,7 @@
 //! Where the agent works, and what its paths mean. Nothing here touches a disk, so links are not followed.
 
+pub use context_gateway_shell::file_name;
+
 /// The surroundings of a session. Until a host has told them, all is empty and false.
 #[derive(Clone, Debug, Default)]
 #[allow(missing_docs)] // It mirrors `wit/files.wit`, which documents it.
@@ -73,11 +75,6 @@ pub fn components(path: &str) -> impl DoubleEndedIterator<Item = &str> {
 
 fn below<'a>(folder: &str, path: &'a str) -> Option<&'a str> {
     path.strip_prefix(folder.trim_end_matches('/')).filter(|_| !folder.is_empty())?.strip_prefix('/')
-}
-
-/// The last component of a path.
-pub fn file_name(path: &str) -> &str {
-    &path[path.bytes().rposition(|byte| matches!(byte, b'/' | b'\\')).map_or(0, |slash| slash + 1)..]
 }
 
 /// The file's name before its last dot, and in lower case what follows that. A leading dot starts no extension.

@@ -11,7 +11,7 @@ mod word;
 
 use std::ops::Range;
 
-pub use self::word::{Quoting, Unquoted, Word, is_in, unquote};
+pub use self::word::{Quoting, Unquoted, Word, file_name, is_in, unquote};
 
 /// What follows a simple command.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

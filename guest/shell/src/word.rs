@@ -45,6 +45,11 @@ pub fn is_in(list: &str, word: &str) -> bool {
     })
 }
 
+/// The last component of a path.
+pub fn file_name(path: &str) -> &str {
+    &path[path.bytes().rposition(|byte| matches!(byte, b'/' | b'\\')).map_or(0, |slash| slash + 1)..]
+}
+
 /// Takes the quotes off `raw`.
 pub fn unquote(raw: &str) -> Unquoted {
     let mut word = Unquoted::default();
@@ -113,7 +118,7 @@ impl<'a> Word<'a> {
 
     /// Its last component, as a path.
     pub fn file_name(&self) -> &'a str {
-        self.inside_quotes().rsplit('/').next().unwrap_or_default()
+        file_name(self.inside_quotes())
     }
 
     /// The name of the variable, if it has the form `NAME=value`.

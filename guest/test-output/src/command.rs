@@ -3,8 +3,8 @@
 mod programs;
 mod stage;
 
-use context_gateway_shell::{Link, is_in};
-use programs::{Job, Purpose, file_name};
+use context_gateway_shell::{Link, file_name, is_in};
+use programs::{Job, Purpose};
 use stage::{Stage, stages};
 
 /// Whether a command line is one command.

@@ -26,6 +26,8 @@ pub struct Gateway {
     pub key_source: KeySource,
     pub status: Status,
     pub settings: Settings,
+    /// The session that gave the status, until it is first wanted.
+    unused: Mutex<Option<Session>>,
     /// Sessions that are over, whose instances can serve again.
     spent: Mutex<Vec<Session>>,
 }
@@ -55,11 +57,22 @@ impl Gateway {
         let (settings, key_source) = home.settings(&plugin, config)?;
         let mut session = Session::open(&plugin, settings.clone())?;
         let status = session.status()?;
-        Ok(Self { plugin, home, key_source, status, settings, spent: Mutex::new(vec![session]) })
+        Ok(Self {
+            plugin,
+            home,
+            key_source,
+            status,
+            settings,
+            unused: Mutex::new(Some(session)),
+            spent: Mutex::default(),
+        })
     }
 
     /// A session that knows nothing but the settings.
     pub fn session(&self) -> Result<Session> {
+        if let Some(unused) = self.unused.lock().expect("nothing panics under this lock").take() {
+            return Ok(unused);
+        }
         let spent = self.spent.lock().expect("nothing panics under this lock").pop();
         spent.map_or_else(|| Session::open(&self.plugin, self.settings.clone()), Session::renew)
     }

@@ -146,15 +146,6 @@ pub(super) fn is_location(value: &[u8], looks: Looks) -> bool {
         && value
             .position_of("?")
             .is_some_and(|at| value.at(NAME.end(value, at + 1)) == b'=' && NAME.end(value, at + 1) > at + 4);
-    let is_mail_address = looks.digits == 0
-        && !looks.has_upper
-        && value.position_of("@").is_some_and(|at| {
-            at > 1
-                && NAME.has_all(&value[..at])
-                && NAME.has_all(&value[at + 1..])
-                && last > at + 3
-                && value.before(last) == b'.'
-        });
     let has_attributes = value.at(scheme.len()) == b':'
         && scheme.len() > 3
         && !looks.has_upper
@@ -163,7 +154,7 @@ pub(super) fn is_location(value: &[u8], looks: Looks) -> bool {
     value.position_of("://").is_some_and(has_scheme)
         || has_attributes
         || has_query
-        || is_mail_address
+        || !looks.has_upper && is_mail_address(value, looks)
         || value.at(scheme.len()) == b':' && scheme.at(0).is_ascii_lowercase() && lexicon::is(scheme, Role::Store)
         || value.before(last) == b'.'
             && (lexicon::is(&value[last..], Role::Extension) || &value[last..] == b"key")
@@ -172,13 +163,20 @@ pub(super) fn is_location(value: &[u8], looks: Looks) -> bool {
         || memchr::memchr2(b'/', b'\\', value).is_some() && is_path()
 }
 
+fn is_mail_address(value: &[u8], looks: Looks) -> bool {
+    let at = NAME.end(value, 0);
+    let ending = ALPHANUMERIC.start(value, value.len());
+    looks.digits == 0
+        && at > 1
+        && value.at(at) == b'@'
+        && NAME.has_all(&value[at + 1..])
+        && ending > at + 3
+        && value.before(ending) == b'.'
+}
+
 /// A mail address in any case. A chosen password can have this form too, so it counts only in a loose place.
 pub(super) fn is_mailbox(value: &[u8], looks: Looks) -> bool {
-    let ending = &value[ALPHANUMERIC.start(value, value.len())..];
-    looks.digits == 0
-        && value.split(|&byte| byte == b'@').map(|part| NAME.has_all(part)).eq([true, true])
-        && value.before(value.len() - ending.len()) == b'.'
-        && lexicon::is(ending, Role::Extension)
+    is_mail_address(value, looks) && lexicon::is(&value[ALPHANUMERIC.start(value, value.len())..], Role::Extension)
 }
 
 /// A version, a date, an address or a duration.

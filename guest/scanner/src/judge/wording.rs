@@ -115,7 +115,7 @@ pub(super) fn is_expression(value: &[u8], looks: Looks) -> bool {
         && (looks.digits < 3 || QUOTE.has(value.at(end + 1)));
     let is_long_name = end - start >= 4 && Looks::of(&value[start..end]).bits < 0;
     let is_qualified = is_long_name && value.iter().filter(|&&byte| byte == b'.').count() > 1 && value.at(end) == b'.';
-    let member = value.rest(end).strip_prefix(b".").or(value.rest(end).strip_prefix(b"::")).unwrap_or_default();
+    let member = value.rest(end).strip_prefix(b".").unwrap_or_default();
     let method = &member[..IDENTIFIER.end(member, 0)];
     let is_method = is_long_name && method.len() > 2 && Looks::of(method).is_wordy() && member.at(method.len()) == b'(';
     is_method

@@ -155,12 +155,13 @@ pub(crate) fn is_public(value: &[u8]) -> bool {
 }
 
 /// Tries the formats at each word and each separator of a run of token characters, and reports each token with its kind.
+/// Returns whether the run is one token, with all that its format asks for.
 pub(crate) fn find(
     text: &[u8],
     run: &Range<usize>,
     is_base64: bool,
     mut report: impl FnMut(Range<usize>, &'static str),
-) {
+) -> bool {
     let index = &*INDEX;
     static HEAD: Class = Class::alphanumeric_and("_-/$:!");
     // Some tokens have a sign in them that ends a run.
@@ -183,14 +184,15 @@ pub(crate) fn find(
             && format.token_at(text, run.start).is_ok()
             && Looks::of(&text[run.clone()]).is_jumbled()
         {
-            return report(run.clone(), format.row.id);
+            report(run.clone(), format.row.id);
+            return false;
         }
     }
     while position < run.end {
         if !has_prefix(&text[position..]) {
             // Inside a long stretch of base64, a prefix after `+` or `/` is chance.
             if is_base64 && run.len() > FAR && position >= run.start {
-                return;
+                return false;
             }
             position = vector::word_end(text, position).max(position + 1);
             continue;
@@ -199,7 +201,7 @@ pub(crate) fn find(
         let mut formats = index.anchored_at(text, position).filter(|format| !format.is_public).peekable();
         let first = formats.peek().copied();
         if first.is_some() && position >= run.start && is_public(&visible[position..]) {
-            return;
+            return false;
         }
         let whole = formats.find_map(|format| match format.token_at(visible, position) {
             Ok(token) => (token.end < visible.len() || visible.len() == text.len()).then_some((token, format)),
@@ -208,6 +210,10 @@ pub(crate) fn find(
                 None
             }
         });
+        if let Some((token, format)) = whole.as_ref().filter(|(token, _)| token == run) {
+            report(token.clone(), format.row.id);
+            return true;
+        }
         match whole.or_else(|| first.and_then(|format| Some((format.irregular_token_at(visible, position)?, format)))) {
             Some((token, format)) => {
                 position = token.end;
@@ -216,6 +222,7 @@ pub(crate) fn find(
             None => position = ALPHANUMERIC.end(text, position).max(position + 1),
         }
     }
+    false
 }
 
 impl Format {

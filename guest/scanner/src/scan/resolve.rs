@@ -1,7 +1,6 @@
 //! Settles marks in text order: grades and learns values, finds known ones, looks inside encodings and merges overlaps.
 
 use std::borrow::Cow;
-
 use std::collections::HashSet;
 use std::ops::Range;
 

@@ -91,9 +91,7 @@ fn read_odd(reader: &mut Reader, start: usize, Run { end, oddities, is_base64, i
     {
         return run.end;
     }
-    let mut is_one_token = false;
-    formats::find(text, &run, is_base64, |token, kind| {
-        is_one_token |= token == run;
+    let is_one_token = formats::find(text, &run, is_base64, |token, kind| {
         let name = if token.start <= run.start { name } else { b"" };
         reader.hide(token, Secret::new(kind, kind, Source::Format).named(name));
     });

@@ -78,3 +78,19 @@ fn invalid_and_cut_characters_stay_and_the_token_goes() {
         assert_eq!(spans.map(|span| (span.start, span.end)).collect::<Vec<_>>(), [(line.len() + 1, text.len())]);
     }
 }
+
+#[test]
+fn a_token_that_a_terminal_wrapped_is_hidden_on_both_lines() {
+    let token = github_token("wrapped");
+    for cut in 8..token.len() {
+        let (head, tail) = token.split_at(cut);
+        assert_eq!(masked(&format!("pushed with {head}\n{tail} today\n")), "pushed with <M>\n<M> today\n", "at {cut}");
+    }
+}
+
+#[test]
+fn a_name_that_a_token_holds_by_chance_heads_no_column() {
+    let token = github_token("chance");
+    let text = format!("{}7Password9{}\n{}\n", &token[..14], &token[24..], random("an id", 24));
+    assert_eq!(masked(&text), format!("<M>\n{}\n", random("an id", 24)));
+}

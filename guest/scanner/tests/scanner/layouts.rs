@@ -23,6 +23,7 @@ const HIDDEN: &[&str] = &[
     " password\n----------\n PW\n(1 row)",
     "kind: Secret\nstringData:\n  license: |\n    PW\ntype: Opaque",
     "data:\n  license: PW\nkind: Secret",
+    "name: DB_PASSWORD PW\nvalue: PW",
     "public string Password { get; init; } = \"PW\";",
     "char password[32] = \"PW\";",
     "if (\"PW\" == password) {",

@@ -1,6 +1,6 @@
 //! Which programs run tests or builds.
 
-use context_gateway_shell::is_in;
+use context_gateway_shell::{file_name, is_in};
 
 /// What a simple command is for.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -44,10 +44,6 @@ const BUILD_NAMES: &str = "all assemble build check ci clippy compile lint packa
 
 /// Only this many words are looked at, which also bounds the recursion through prefixes.
 const MAX_WORDS: usize = 32;
-
-pub(super) fn file_name(path: &str) -> &str {
-    path.rsplit(['/', '\\']).next().unwrap_or(path)
-}
 
 pub(super) fn job(words: &[&str]) -> Option<Job> {
     let words = words.get(..MAX_WORDS).unwrap_or(words);

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 use std::iter;
-use std::rc::Rc;
+use std::sync::Arc;
 
 use anyhow::{Context, Result};
 use context_gateway::session_log::{Call, Entry, EntryKind, Line, Output, Reader, SessionFile, Unreadable};
@@ -83,7 +83,7 @@ impl Meter<'_> {
         let in_line = |line: &Line| format!("line {}", line.at.number());
         let entries: Vec<_> = lines.iter().map(|line| self.read(line)).collect();
         for (line, (entry, place)) in lines.iter().zip(&entries) {
-            let is_torn = self.sightings.scan(self.session, line, Rc::clone(place), entry.is_copy);
+            let is_torn = self.sightings.scan(self.session, line, Arc::clone(place), entry.is_copy);
             self.report.torn_lines += u64::from(is_torn.with_context(|| in_line(line))?);
         }
         for (line, (entry, place)) in lines.iter().zip(entries) {
@@ -92,7 +92,7 @@ impl Meter<'_> {
         Ok(())
     }
 
-    fn read(&mut self, line: &Line) -> (Entry, Rc<Place>) {
+    fn read(&mut self, line: &Line) -> (Entry, Arc<Place>) {
         let entry = line.text().and_then(|json| self.reader.read(json));
         entry.iter().for_each(|entry| self.growth.add(entry));
         let mut entry = entry.unwrap_or_default();
@@ -107,7 +107,7 @@ impl Meter<'_> {
         self.report.lines += 1;
         self.report.add_bytes(place.role, bytes_of(line, &entry));
         self.note_for_listing(line, &entry, &place);
-        (entry, Rc::new(place))
+        (entry, Arc::new(place))
     }
 
     fn calls_and_outputs(&mut self, line: &Line, entry: Entry, place: &Place) -> Result<()> {

@@ -137,7 +137,7 @@ impl Report {
         self.torn_lines += other.torn_lines;
         self.tool_calls += other.tool_calls;
         self.unreadable.extend(other.unreadable);
-        other.secrets.0.into_values().for_each(|secret| self.secrets.add(secret));
+        self.secrets.merge(other.secrets);
         self.session_list.extend(other.session_list);
         self.hidden_ids.extend(other.hidden_ids);
         other.by_role.into_iter().for_each(|(role, bytes)| self.add_bytes(role, bytes));

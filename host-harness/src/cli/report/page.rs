@@ -90,8 +90,7 @@ impl Page<'_> {
 }
 
 pub fn write(report: &Report, out: &mut dyn Write) -> Result<()> {
-    let (credentials, set_aside): (Vec<_>, _) =
-        report.secrets.by_urgency().into_iter().partition(|secret| secret.needs_rotating());
+    let (credentials, set_aside): (Vec<_>, _) = report.secrets.by_urgency().partition(|secret| secret.needs_rotating());
     let (sent, logged) = credentials.into_iter().partition(|secret| secret.reaches_provider);
     let mut sessions: Vec<_> = report.session_list.iter().filter(|session| session.to_rotate > 0).collect();
     sessions.sort_by_key(|session| Reverse((session.to_rotate, &session.started_at)));

@@ -1,7 +1,8 @@
 //! The secrets of a report, and which of them matter most.
 
-use std::collections::BTreeMap;
+use std::cmp::Reverse;
 use std::collections::btree_map::Entry;
+use std::collections::{BTreeMap, BinaryHeap};
 use std::ops::Deref;
 use std::sync::Arc;
 
@@ -53,7 +54,8 @@ pub struct Secret {
     pub reaches_provider: bool,
     /// The first time that it stood in text for a provider.
     pub sent_at: Option<String>,
-    pub first_seen: Place,
+    #[serde(serialize_with = "place")]
+    pub first_seen: Arc<Place>,
     /// So far it has been met only in copies of other entries.
     #[serde(skip)]
     pub is_copy: bool,
@@ -150,10 +152,19 @@ impl Secrets {
         }
     }
 
-    pub fn by_urgency(&self) -> Vec<&Secret> {
-        let mut secrets: Vec<&Secret> = self.0.values().collect();
-        secrets.sort_by_cached_key(|&secret| secret.urgency());
-        secrets
+    pub fn merge(&mut self, other: Self) {
+        if self.0.is_empty() {
+            *self = other;
+        } else {
+            other.0.into_values().for_each(|secret| self.add(secret));
+        }
+    }
+
+    /// The most urgent first. Only as many are put in order as are taken.
+    pub fn by_urgency(&self) -> impl Iterator<Item = &Secret> {
+        let ranked = self.0.iter().map(|(id, secret)| Reverse((secret.urgency(), id)));
+        let mut heap: BinaryHeap<_> = ranked.collect();
+        std::iter::from_fn(move || heap.pop().map(|Reverse((_, id))| &self.0[id]))
     }
 }
 
@@ -161,6 +172,10 @@ impl Serialize for Secrets {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         serializer.collect_seq(self.by_urgency())
     }
+}
+
+fn place<S: Serializer>(shared: &Arc<Place>, serializer: S) -> Result<S::Ok, S::Error> {
+    Place::serialize(shared, serializer)
 }
 
 fn grade<S: Serializer>(is_example: &bool, serializer: S) -> Result<S::Ok, S::Error> {

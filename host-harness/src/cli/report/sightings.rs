@@ -4,7 +4,6 @@
 //! away, are the lines before that place scanned again.
 
 use std::collections::HashMap;
-use std::rc::Rc;
 use std::sync::Arc;
 
 use anyhow::{Context, Result};
@@ -20,7 +19,7 @@ use crate::sessions;
 const MAX_WITNESS_BYTES: usize = 1 << 18;
 
 struct Scanned {
-    place: Rc<Place>,
+    place: Arc<Place>,
     is_copy: bool,
     findings: Vec<Finding>,
 }
@@ -41,7 +40,7 @@ impl<'a> Sightings<'a> {
     }
 
     /// Scans the next line, and returns whether it is torn.
-    pub fn scan(&mut self, session: &mut Session, line: &Line, place: Rc<Place>, is_copy: bool) -> Result<bool> {
+    pub fn scan(&mut self, session: &mut Session, line: &Line, place: Arc<Place>, is_copy: bool) -> Result<bool> {
         let redacted = replay::redact_entry(session, line.split().1, Destination::Audit)?;
         let is_torn = redacted.is_torn;
         if !redacted.findings.is_empty() {
@@ -64,8 +63,8 @@ impl<'a> Sightings<'a> {
     pub fn scan_earlier_versions(&mut self, session: &mut Session, name: &FileName) -> Result<()> {
         let timestamp = self.lines.first().and_then(|first| first.place.timestamp.clone());
         let place = Place { timestamp, file: name.clone(), line: 0, role: EntryKind::Other, tool: None, call_id: None };
-        let (place, lines) = (Rc::new(place), self.lines.len());
-        self.file.earlier_versions(&mut |line| self.scan(session, &line, Rc::clone(&place), true).map(drop))?;
+        let (place, lines) = (Arc::new(place), self.lines.len());
+        self.file.earlier_versions(&mut |line| self.scan(session, &line, Arc::clone(&place), true).map(drop))?;
         self.stale_lines = self.stale_lines.min(lines);
         self.lines[lines..]
             .iter_mut()
@@ -95,7 +94,7 @@ impl<'a> Sightings<'a> {
                     sessions: 1,
                     reaches_provider,
                     sent_at: place.timestamp.clone().filter(|_| reaches_provider),
-                    first_seen: Place::clone(&place),
+                    first_seen: Arc::clone(&place),
                     is_copy,
                 });
             }

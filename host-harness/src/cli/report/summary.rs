@@ -29,19 +29,15 @@ pub fn render(report: &Report) -> String {
 }
 
 fn secrets(report: &Report) -> String {
-    let mut credentials = report.secrets.by_urgency();
-    credentials.retain(|secret| secret.needs_rotating());
-    let sent = HumanCount(credentials.iter().filter(|secret| secret.reaches_provider).count() as u64);
+    let sent = report.secrets.0.values().filter(|secret| secret.needs_rotating() && secret.reaches_provider);
+    let sent = HumanCount(sent.count() as u64);
     let mut lines = vec![match report.to_rotate {
         0 => format!("{GOOD}No credentials to rotate.{GOOD:#}"),
         total => format!("{ALARM}{} to rotate{ALARM:#}, {sent} sent to a provider", count(total, "credential")),
     }];
-    lines.extend(credentials.iter().take(MAX_SECRETS).map(|secret| row(secret)));
-    if credentials.len() > MAX_SECRETS {
-        lines.push(format!(
-            "  {DIM}and {} more: --html and --json list them all{DIM:#}",
-            HumanCount((credentials.len() - MAX_SECRETS) as u64)
-        ));
+    lines.extend(report.secrets.by_urgency().take_while(|secret| secret.needs_rotating()).take(MAX_SECRETS).map(row));
+    if let Some(more @ 1..) = report.to_rotate.checked_sub(MAX_SECRETS as u64) {
+        lines.push(format!("  {DIM}and {} more: --html and --json list them all{DIM:#}", HumanCount(more)));
     }
     lines.extend(wording::set_aside(report).map(|what| format!("{DIM}Not counted: {what}.{DIM:#}")));
     if report.kept_from_provider > 0 {
