@@ -1,4 +1,4 @@
-//! Whatever JSON comes in, every answer is a set of edits that fits it and leaves it JSON.
+//! Whatever JSON comes in, both parsers read it alike, and every answer is a set of edits that fits it and leaves it JSON.
 #![no_main]
 
 use context_gateway_guest::firewall::Destination;
@@ -6,7 +6,29 @@ use context_gateway_guest::restore::{Answer, Evidence, TargetFile};
 use context_gateway_guest::sanitize::{Model, sanitize};
 use context_gateway_guest::tool::{Decision, ToolCall};
 use context_gateway_guest::{Session, Settings, json};
-use context_gateway_json_edit::{Edit, apply};
+use context_gateway_json_edit::{self as json_edit, Edit, apply, mend_surrogates};
+use serde_json::Value;
+use serde_json::value::RawValue;
+
+/// Numbers are never written back, so their last digits may differ.
+fn without_numbers(value: Value) -> Value {
+    match value {
+        Value::Number(_) => 0.into(),
+        Value::Array(elements) => elements.into_iter().map(without_numbers).collect(),
+        Value::Object(members) => members.into_iter().map(|(key, member)| (key, without_numbers(member))).collect(),
+        other => other,
+    }
+}
+
+/// simd-json reads documents, and serde_json opens them for edits.
+fn assert_parsers_agree(json: &str) {
+    let parse = |json: &str| serde_json::from_str(json).ok().map(without_numbers);
+    let read = json_edit::read(json, |root| root.to_json()).ok();
+    assert!(read.is_none() || serde_json::from_str::<&RawValue>(json).is_ok(), "what is read can be edited");
+    if let Some(value) = parse(&mend_surrogates(json)) {
+        assert_eq!(read.as_deref().and_then(parse), Some(value));
+    }
+}
 
 fn edited(json: &str, edits: &[Edit]) -> String {
     let edited = apply(json, edits).unwrap();
@@ -15,6 +37,7 @@ fn edited(json: &str, edits: &[Edit]) -> String {
 }
 
 libfuzzer_sys::fuzz_target!(|json: &str| {
+    assert_parsers_agree(json);
     let mut session = Session::open(&Settings { key: vec![b'0'; 64], config: vec![], environment: vec![] }).unwrap();
     let firewall = &mut session.firewall;
     let Ok(record) = firewall.redact_record(json, Destination::Display) else { return };

@@ -9,7 +9,7 @@ use super::{Row, rows};
 use crate::finding::Vendor;
 use crate::text::base64::{self, Content};
 use crate::text::looks::{Looks, is_ellipsis, is_masked};
-use crate::text::{ALPHANUMERIC, BASE64_URL, Class, Text, vector};
+use crate::text::{ALPHANUMERIC, BASE64_URL, Class, TOKEN, Text, vector};
 
 const FORMATS: &str = include_str!("formats.txt");
 
@@ -134,11 +134,13 @@ fn has_anchor(run: &[u8]) -> bool {
     INDEX.anchored_at(run, 0).next().is_some()
 }
 
-/// Whether `run` is a package's digest, as lock files write it.
+/// The length of the package's digest that `text` starts with, as lock files write it.
 #[inline]
-pub(crate) fn is_integrity(run: &[u8]) -> bool {
-    const DIGESTS: [(&str, usize); 3] = [("sha512-", 86), ("sha384-", 64), ("sha256-", 43)];
-    DIGESTS.iter().any(|(prefix, length)| run.len() == prefix.len() + length && run.starts_with(prefix.as_bytes()))
+pub(crate) fn integrity(text: &[u8]) -> Option<usize> {
+    const DIGESTS: [(&[u8; 7], usize); 3] = [(b"sha512-", 86), (b"sha384-", 64), (b"sha256-", 43)];
+    let (start, rest) = text.split_first_chunk().filter(|(start, _)| start.starts_with(b"sh"))?;
+    let &(_, length) = DIGESTS.iter().find(|(prefix, _)| *prefix == start)?;
+    (vector::is_base64(rest.get(..length)?) && !TOKEN.has(rest.at(length))).then_some(start.len() + length)
 }
 
 /// The kind of `token`, if all of it has a format and it is not only the start of one.

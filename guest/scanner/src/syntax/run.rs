@@ -24,6 +24,9 @@ const SHORTEST_PREFIXED: usize = 32;
 #[inline]
 pub(super) fn read(reader: &mut Reader, start: usize) -> usize {
     let text = reader.text;
+    if let Some(length) = formats::integrity(&text[start..]) {
+        return start + length;
+    }
     let run = vector::run(text, start);
     // What is left of `\n` or `%3D`.
     let escape = match text.before(start) {
@@ -33,9 +36,6 @@ pub(super) fn read(reader: &mut Reader, start: usize) -> usize {
     };
     if run.oddities < FEWEST_ODDITIES && !formats::has_prefix(&text[start + escape..run.end]) {
         return 0;
-    }
-    if formats::is_integrity(&text[start..run.end]) {
-        return run.end;
     }
     read_odd(reader, start, run)
 }

@@ -7,7 +7,7 @@ use crate::knowledge::lexicon::{self, Entry, Role, Sense};
 use crate::knowledge::name::Name;
 use crate::text::quote::Open;
 use crate::text::vector::next_telling;
-use crate::text::{BLANK, LONGEST_NAME, NAME, QUOTE, Text, line_end, name_before, words};
+use crate::text::{ALPHANUMERIC, BLANK, LONGEST_NAME, NAME, QUOTE, Text, line_end, name_before, words};
 
 /// What a line has opened is worked out from this many bytes at most.
 const LONGEST_PREFIX: usize = 160;
@@ -101,9 +101,12 @@ pub(super) fn classify(text: &[u8], mut span: Range<usize>) -> Option<(Name, Ran
     if matches!(lead, b'?' | b'&') && text.at(span.end) == b'=' && last_word(&text[span.clone()]).is(Role::Parameter) {
         return Some((Name::of(Sense::Weak, "secret", "signed-address"), span));
     }
-    for _ in (0..3).filter(|_| lead != b'<') {
-        let end = text.up_to(span.end + 24).forward(span.end + 1, |byte| byte.is_ascii_alphanumeric());
-        if text.at(span.end) != b' ' || end <= span.end + 1 || NAME.has(text.at(end)) {
+    for _ in 0..3 {
+        if lead == b'<' || text.at(span.end) != b' ' {
+            break;
+        }
+        let end = ALPHANUMERIC.end(text.up_to(span.end + 24), span.end + 1);
+        if end <= span.end + 1 || NAME.has(text.at(end)) {
             break;
         }
         let (word, entry) = (&text[span.end + 1..end], lexicon::entry(&text[span.end + 1..end]));

@@ -209,7 +209,7 @@ pub(crate) fn skip_blanks(text: &[u8], mut from: usize) -> usize {
 pub(crate) fn name_before(text: &[u8], end: usize) -> Range<usize> {
     let end = text.backward(end, |byte| BLANK.has(byte));
     let floor = end.saturating_sub(LONGEST_NAME);
-    floor + text[floor..end].backward(end - floor, |byte| NAME.has(byte))..end
+    floor + NAME.start(&text[floor..], end - floor)..end
 }
 
 /// The stretches of `text` between white space, from `from` on.
