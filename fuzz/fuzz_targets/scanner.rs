@@ -1,24 +1,33 @@
 //! Spans are well formed, a stream does not depend on its reads, and redacting twice equals redacting once.
 #![no_main]
 
+use std::collections::BTreeSet;
+use std::ops::Range;
+
 use context_gateway_guest::firewall::Destination;
 use context_gateway_guest::{Session, Settings};
 use context_gateway_scanner::{Finding, Scanner, Stream};
 
-fn streamed_spans(text: &[u8], read_size: usize) -> Vec<(usize, usize)> {
+type Spans = BTreeSet<(usize, usize)>;
+
+/// All spans, and those of them that start a token or a known value which goes on in the next line.
+fn streamed_spans(text: &[u8], read_size: usize) -> (Spans, Spans) {
     let (mut scanner, mut stream) = (Scanner::new(), Stream::default());
-    let (mut spans, mut settled) = (Vec::new(), Vec::new());
+    let (mut spans, mut wrapped_starts, mut settled) = (Spans::new(), Spans::new(), Vec::new());
     let mut collect = |piece: &[u8], findings: &[Finding]| {
-        let start = settled.len();
-        spans.extend(findings.iter().flat_map(|found| &found.spans).map(|span| (start + span.start, start + span.end)));
+        let in_text = |span: &Range<usize>| (settled.len() + span.start, settled.len() + span.end);
+        for found in findings {
+            spans.extend(found.spans.iter().map(in_text));
+            if found.spans.len() > 1 && (found.rule == "known-value" || found.rule == found.kind) {
+                wrapped_starts.extend(found.spans[..found.spans.len() - 1].iter().map(in_text));
+            }
+        }
         settled.extend_from_slice(piece);
     };
     text.chunks(read_size).for_each(|chunk| stream.push(&mut scanner, chunk, &mut collect).unwrap());
     stream.finish(&mut scanner, &mut collect);
     assert_eq!(settled, text);
-    // The short start of a wrapped token cannot be told until the next line has come.
-    spans.retain(|&(start, end)| end - start >= 20 || !matches!(text.get(end), Some(b'\r' | b'\n')));
-    spans
+    (spans, wrapped_starts)
 }
 
 fn redacted(text: &[u8]) -> Vec<u8> {
@@ -34,7 +43,10 @@ libfuzzer_sys::fuzz_target!(|text: &[u8]| {
         assert!(!text[span.clone()].iter().any(|byte| b"\r\n".contains(byte)), "spans hold no line end");
         assert!(str::from_utf8(text).map_or(true, |text| text.get(span).is_some()), "spans cut no character");
     }
-    assert_eq!(streamed_spans(text, text.len() % 13 + 1), streamed_spans(text, usize::MAX), "reads do not matter");
+    let (in_pieces, _) = streamed_spans(text, text.len() % 13 + 1);
+    // A wrapped value's start may not be told from other text until the next line has come.
+    let (at_once, wrapped_starts) = streamed_spans(text, usize::MAX);
+    assert_eq!(&in_pieces - &wrapped_starts, &at_once - &wrapped_starts, "reads do not matter");
     let once = redacted(text);
     assert!(redacted(&once) == once, "twice equals once");
 });

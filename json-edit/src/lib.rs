@@ -1,7 +1,7 @@
-//! Reads and edits JSON text in place.
+//! Reads JSON, and edits its text in place.
 //!
-//! Parsing a document and writing it again would round long numbers, respell escapes and choke on lone
-//! surrogates. So only the containers on an edit's path are opened, and every other byte is copied.
+//! [`read`] parses a whole document, for looking only. Writing that again would round long numbers, respell escapes and
+//! lose lone surrogates. So [`apply`] works on the text: only the containers on an edit's path are opened, and every other byte is copied.
 
 mod apply;
 mod fields;

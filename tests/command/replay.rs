@@ -117,6 +117,7 @@ fn a_file_that_is_no_session_is_named_with_the_cause() {
         (format!("TOKEN={}", token("no session")), "line 1 is not a JSON object"),
         ("\n{\"type\":\"message\"}".to_owned(), "line 2 is no entry"),
         ("{\n\"info\": {},\n\"messages\": [,]\n}".to_owned(), "not valid JSON at line 3"),
+        ("{\"type\":\"session\"}\r{\"type\":\"message\"}\r".to_owned(), "carriage return"),
         (r#"{"type":"session","version":4}"#.to_owned(), "format 4"),
     ] {
         let ran = desk.replay(contents).fails_with(&["session.jsonl", cause]);

@@ -231,3 +231,14 @@ fn the_summary_stays_short_and_holds_colour_only_when_asked() {
     assert!(coloured.contains("\x1b[1m") && !coloured.contains("\x1b[2J"));
     assert_eq!(desk.shell("NO_COLOR=1 CLICOLOR_FORCE=1 \"$0\" report s.jsonl").ok().out, out);
 }
+
+#[test]
+fn a_call_that_only_the_command_can_read_still_says_what_its_result_is() {
+    let call = call_message("c1", "bash", json!({ "command": "cat secrets/db_password" }));
+    let session = session_text([with(call, "twice", json!(1)), result_message("c1", "bash", "tulipfields\n")]);
+    let session = session.replace(r#""twice":1"#, r#""twice":1,"twice":2"#);
+
+    let found = report(Desk::new().write("s.jsonl", session), "s.jsonl");
+
+    assert_eq!((&found["tornLines"], &found["secrets"][0]["rule"]), (&json!(1), &json!("secret-file")));
+}

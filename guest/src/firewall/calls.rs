@@ -27,7 +27,7 @@ pub(super) struct Calls {
     by_id: LruCache<String, Call>,
     /// The calls of the model's last message that have no id, and are answered in order.
     unnamed: VecDeque<Rc<Origin>>,
-    /// Kept while it is there. A call with no id ends it, as nothing could check such an entry later.
+    /// Written to only while it is `Some`. A call with no id ends it, as nothing could repeat that later.
     pub journal: Option<Vec<Dealing>>,
 }
 

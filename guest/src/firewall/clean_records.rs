@@ -17,7 +17,7 @@ struct Circumstances {
     own_revision: u64,
     headings: usize,
     awaited: usize,
-    weak_homes: usize,
+    unsought_news: usize,
 }
 
 struct Clean {
@@ -71,7 +71,7 @@ impl Firewall {
             own_revision: self.own_revision,
             headings: self.headings.len(),
             awaited: self.ledger.vault.awaited(),
-            weak_homes: self.ledger.weak_homes,
+            unsought_news: self.unsought_news,
         }
     }
 

@@ -67,7 +67,11 @@ impl Firewall {
                 self.scanner.remember_example(value);
             }
         }
+        let news = self.ledger.news;
         let id = self.ledger.meet(text, found, site, finder);
+        if self.ledger.news != news && !found.spans.iter().all(|span| self.scanner.knows(&text[span.clone()])) {
+            self.unsought_news += 1;
+        }
         if let Some(secret) = self.ledger.vault.get_mut(id).filter(|secret| secret.grade != found.grade) {
             secret.grade = found.grade;
             self.own_revision += 1;

@@ -58,8 +58,8 @@ pub(super) struct Ledger {
     pub secrets_found: usize,
     /// The files that hold a secret, or have held one.
     pub homes: HashSet<Rc<str>>,
-    /// How often a value that no search finds has turned up in another file.
-    pub weak_homes: usize,
+    /// How often a value was met for the first time, or in another file.
+    pub news: usize,
     /// Values met now may be restored later, so their surroundings matter.
     pub keeps_context: bool,
 }
@@ -115,7 +115,7 @@ impl Ledger {
             let new_home = new_home.filter(|_| secret.homes.len() < MAX_PLACES);
             secret.homes.extend(new_home.cloned());
             self.homes.extend(new_home.cloned());
-            self.weak_homes += usize::from(new_home.is_some() && !found.is_certain && !scanner::is_strong(value));
+            self.news += usize::from(is_first || new_home.is_some());
             let is_on_disk = finder == Finder::Host && site.origin.is_some_and(|origin| origin.file.is_some());
             if self.keeps_context && (secret.slots.is_empty() || new_home.is_some() || is_on_disk) {
                 note_surroundings(secret, text, span, site, is_first_home);

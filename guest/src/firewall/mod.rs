@@ -114,6 +114,8 @@ pub struct Firewall {
     clean_records: CleanRecords,
     /// How many strings held JSON with escapes of its own.
     twice_escaped_texts: u64,
+    /// How much of the ledger's news was of values that the scanner does not search for.
+    unsought_news: usize,
     sources: Sources,
     shown: Shown,
     prefixes: Prefixes,
@@ -148,12 +150,13 @@ impl Firewall {
                 allowed,
                 secrets_found: 0,
                 homes: HashSet::default(),
-                weak_homes: 0,
+                news: 0,
                 keeps_context: true,
             },
             calls: Calls::new(),
             clean_records: CleanRecords::default(),
             twice_escaped_texts: 0,
+            unsought_news: 0,
             sources: Sources::default(),
             shown: Shown::new(),
             prefixes: Prefixes::default(),

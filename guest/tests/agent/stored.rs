@@ -7,7 +7,7 @@ use context_gateway_guest::workplace::Workplace;
 use context_gateway_guest::{Session, Settings};
 use serde_json::{Value, json};
 
-use crate::host::{PROJECT, edited};
+use crate::host::{PROJECT, edited, placeholders};
 use crate::secrets::password;
 
 fn call(id: &str, command: &str) -> Value {
@@ -77,4 +77,12 @@ fn a_result_keeps_its_call_when_every_call_has_one_id() {
     ];
     let hidden: Vec<bool> = read_twice(&log).iter().map(|record| record.to_string().contains("<SECRET:")).collect();
     assert_eq!(hidden, [false, true, false, false]);
+}
+
+#[test]
+fn a_weak_value_that_a_call_was_given_is_hidden_in_its_result_once_it_is_known() {
+    let shown = json!({ "role": "user", "content": "DB_PASSWORD=tulip42" });
+    let placeholder = &placeholders(&read_twice(std::slice::from_ref(&shown))[0].to_string())[0];
+    let log = [call("a", &format!("echo {placeholder}")), result("a", "tulip42\n"), shown];
+    assert_eq!(read_twice(&log)[1], result("a", &format!("{placeholder}\n")));
 }

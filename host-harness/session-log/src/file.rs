@@ -87,7 +87,13 @@ impl SessionFile {
             {
                 return Ok(Self { container: Container::Document, agent, header, ..self });
             }
-            let what = if is_object { "is no entry that one of them writes" } else { "is not a JSON object" };
+            let what = match is_object {
+                true => "is no entry that one of them writes",
+                false if memchr::memmem::find(&line.bytes, b"}\r{").is_some() => {
+                    "holds several entries, which end in a carriage return where a line feed belongs"
+                }
+                false => "is not a JSON object",
+            };
             cause.get_or_insert_with(|| format!("line {} {what}", line.at.number));
             found = read.and_then(|(_, header)| header).or(found);
             if found.as_ref().is_some_and(|(agent, header)| *agent != Agent::ClaudeCode || header.directory.is_some()) {

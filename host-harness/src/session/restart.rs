@@ -1,6 +1,6 @@
 //! What the host keeps so that a fresh instance can take over. None of it is a secret that the plugin found.
 
-use std::collections::{BTreeSet, HashSet, VecDeque};
+use std::collections::{BTreeSet, VecDeque};
 
 use anyhow::Result;
 use wasmtime::component::ResourceAny;
@@ -16,7 +16,7 @@ pub(super) struct Briefing {
     pub workplace: Option<Workplace>,
     pub mode: Option<Mode>,
     pub source: Option<String>,
-    pub placeholders: HashSet<String>,
+    pub placeholders: BTreeSet<String>,
     pub calls: VecDeque<ToolCall>,
     /// Learning from these killed an instance, and would kill the next.
     pub fatal_files: BTreeSet<String>,
@@ -29,7 +29,7 @@ impl Briefing {
             workplace: None,
             mode: None,
             source: None,
-            placeholders: HashSet::new(),
+            placeholders: BTreeSet::new(),
             calls: VecDeque::new(),
             fatal_files: BTreeSet::new(),
         }

@@ -10,7 +10,7 @@ pub(crate) const STRIDE: usize = 4;
 
 /// A word has a bit for each of 32 hashes, which keeps the usual table in the nearest cache.
 const WORDS_PER_PART: usize = 8;
-const WORDS: RangeInclusive<usize> = 1 << 9..=1 << 20;
+const WORDS: RangeInclusive<usize> = 1 << 9..=1 << 22;
 /// This many positions are tested for one branch. With more, Cranelift runs out of registers.
 const PROBES: usize = 4;
 /// Where in a stride the part lies that every window which starts in that stride has.

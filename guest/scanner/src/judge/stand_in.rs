@@ -154,7 +154,7 @@ pub(super) fn is_location(value: &[u8], looks: Looks) -> bool {
     value.position_of("://").is_some_and(has_scheme)
         || has_attributes
         || has_query
-        || !looks.has_upper && is_mail_address(value, looks)
+        || !looks.has_upper && mail_user(value, looks).is_some_and(|user| user > 1 && last > user + 3)
         || value.at(scheme.len()) == b':' && scheme.at(0).is_ascii_lowercase() && lexicon::is(scheme, Role::Store)
         || value.before(last) == b'.'
             && (lexicon::is(&value[last..], Role::Extension) || &value[last..] == b"key")
@@ -163,20 +163,16 @@ pub(super) fn is_location(value: &[u8], looks: Looks) -> bool {
         || memchr::memchr2(b'/', b'\\', value).is_some() && is_path()
 }
 
-fn is_mail_address(value: &[u8], looks: Looks) -> bool {
-    let at = NAME.end(value, 0);
-    let ending = ALPHANUMERIC.start(value, value.len());
-    looks.digits == 0
-        && at > 1
-        && value.at(at) == b'@'
-        && NAME.has_all(&value[at + 1..])
-        && ending > at + 3
-        && value.before(ending) == b'.'
+/// The length of the user's name, if `value` has the form of a mail address.
+fn mail_user(value: &[u8], looks: Looks) -> Option<usize> {
+    let user = NAME.end(value, 0);
+    let has_ending = || value.before(ALPHANUMERIC.start(value, value.len())) == b'.';
+    (looks.digits == 0 && value.at(user) == b'@' && NAME.has_all(&value[user + 1..]) && has_ending()).then_some(user)
 }
 
 /// A mail address in any case. A chosen password can have this form too, so it counts only in a loose place.
 pub(super) fn is_mailbox(value: &[u8], looks: Looks) -> bool {
-    is_mail_address(value, looks) && lexicon::is(&value[ALPHANUMERIC.start(value, value.len())..], Role::Extension)
+    mail_user(value, looks).is_some() && lexicon::is(&value[ALPHANUMERIC.start(value, value.len())..], Role::Extension)
 }
 
 /// A version, a date, an address or a duration.

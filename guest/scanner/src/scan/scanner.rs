@@ -101,6 +101,11 @@ impl Scanner {
         }
     }
 
+    /// Whether `value` is searched for everywhere.
+    pub fn knows(&self, value: &[u8]) -> bool {
+        self.known.contains(value)
+    }
+
     /// Whether some strong value was not learned for want of room.
     pub fn is_full(&self) -> bool {
         self.known.is_full
@@ -118,7 +123,8 @@ impl Scanner {
 
     /// False only if no string of `json` holds a known value or a piece of one, outside such a part.
     pub fn may_know_any_in(&self, json: &[u8]) -> bool {
-        self.known.may_occur_in(&Escaping::Backslash.decode(json))
+        // The decoder leaves `\b` and `\f` as they are, which in other text are seldom escapes.
+        self.known.has_controls || self.known.may_occur_in(&Escaping::Backslash.decode(json))
     }
 
     /// Adds a rule that is matched against each line. If `pattern` has a capture group, the first is the secret.

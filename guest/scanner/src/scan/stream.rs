@@ -20,7 +20,7 @@ const SLICE_BYTES: usize = 128 << 10;
 pub struct LineTooLong;
 
 /// Finds what [`Scanner::scan`] would find in the whole input, however it is cut. The one exception is the start of a
-/// value that a terminal has wrapped, if it is too short or too plain to tell until the next line has come.
+/// value that a terminal has wrapped, if it is too short, too plain or glued to other text to tell until the next line has come.
 ///
 /// Each line is released as soon as it is complete, unless the lines after it decide whether it is secret. Then at most
 /// [`LOOK_AHEAD_BYTES`](crate::LOOK_AHEAD_BYTES) and one more line are held back.

@@ -34,8 +34,8 @@ pub(super) fn read<'a>(reader: &mut Reader<'a>, site: &Site<'a>) -> bool {
     let marks = reader.marks.len();
     let is_record = record::naming_field(site).is_some_and(|field| record::read(reader, site, field));
     // A value in a later line cannot excuse this one, which a stream releases before that has come.
-    let is_on_own_line = is_record && reader.marks[marks..].iter().any(|mark| mark.span.start < text.len());
-    is_on_own_line || without_operator(reader, site, after) || is_record
+    let is_settled = is_record && reader.marks[marks..].iter().any(|mark| mark.span.start < text.len());
+    is_settled || without_operator(reader, site, after) || is_record
 }
 
 /// Offers what stands near the name, which ends at `after`. Returns whether that is its value.

@@ -95,7 +95,7 @@ fn read_odd(reader: &mut Reader, start: usize, Run { end, oddities, is_base64, i
         let name = if token.start <= run.start { name } else { b"" };
         reader.hide(token, Secret::new(kind, kind, Source::Format).named(name));
     });
-    // A credential's name within a token, or within random characters, is chance.
+    // A credential's name within a token is chance.
     if is_one_token {
         return run.end;
     }
@@ -103,6 +103,7 @@ fn read_odd(reader: &mut Reader, start: usize, Run { end, oddities, is_base64, i
     if reader.marks.len() == marks {
         by_shape(reader, &run, name, is_base64);
     }
+    // So is one within random characters.
     if is_base64 && run.len() >= 2 * LONG_RUN && oddities as usize * 6 >= run.len() { run.end } else { 0 }
 }
 

@@ -54,6 +54,7 @@ const KEPT: &[&str] = &[
     "ssl_ciphers 'HIGH:!aNULL:!MD5:!PSK:!aECDH:!EDH-DSS-DES-CBC3-SHA';",
     "# With hash_client_secret=True -> forbidden",
     "authenticate(client, \"ADA@shop.com\")",
+    "authenticate(client, \"J@Shop.com\")",
     "help = _('\"oauth_token\" (OAuth1) or access token (OAuth2)'),",
     "       - name: LOG_LEVEL\n-        value: info\n+        value: debug",
     "<tr><td>Password</td><td>Required</td></tr>",

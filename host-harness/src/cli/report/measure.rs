@@ -18,7 +18,7 @@ use super::telemetry::Telemetry;
 use crate::sessions;
 use crate::terminal::name;
 
-/// Each stage takes this much of a session at a time, so that its code stays in the processor's cache.
+/// This much of a session is read before it is checked, so that the code for each stays in the processor's cache.
 const BATCH_BYTES: usize = 128 << 10;
 
 /// `history` holds the placeholders of all sessions.
@@ -80,14 +80,9 @@ struct Meter<'a> {
 
 impl Meter<'_> {
     fn batch(&mut self, lines: &[Line]) -> Result<()> {
-        let in_line = |line: &Line| format!("line {}", line.at.number());
         let entries: Vec<_> = lines.iter().map(|line| self.read(line)).collect();
-        for (line, (entry, place)) in lines.iter().zip(&entries) {
-            let is_torn = self.sightings.scan(self.session, line, Arc::clone(place), entry.is_copy);
-            self.report.torn_lines += u64::from(is_torn.with_context(|| in_line(line))?);
-        }
         for (line, (entry, place)) in lines.iter().zip(entries) {
-            self.calls_and_outputs(line, entry, &place).with_context(|| in_line(line))?;
+            self.check(line, entry, &place).with_context(|| format!("line {}", line.at.number()))?;
         }
         Ok(())
     }
@@ -110,7 +105,10 @@ impl Meter<'_> {
         (entry, Arc::new(place))
     }
 
-    fn calls_and_outputs(&mut self, line: &Line, entry: Entry, place: &Place) -> Result<()> {
+    /// The plugin hears of lines, calls and results in their order, since each may say what the next one is.
+    fn check(&mut self, line: &Line, entry: Entry, place: &Arc<Place>) -> Result<()> {
+        let is_torn = self.sightings.scan(self.session, line, Arc::clone(place), entry.is_copy)?;
+        self.report.torn_lines += u64::from(is_torn);
         let mut log_only = bytes_of(line, &entry).log_only;
         entry.calls.into_iter().try_for_each(|call| self.call(call))?;
         entry.outputs.into_iter().try_for_each(|output| self.output(output, place, std::mem::take(&mut log_only)))
