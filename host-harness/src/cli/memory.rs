@@ -1,9 +1,7 @@
 //! Ends the command with a message and the status of an error when memory runs out, where Rust would abort.
 
-use std::alloc::{GlobalAlloc, Layout};
+use std::alloc::{GlobalAlloc, Layout, System};
 use std::sync::Once;
-
-use mimalloc::MiMalloc;
 
 use crate::Exit;
 
@@ -24,22 +22,22 @@ fn or_exit(block: *mut u8) -> *mut u8 {
     block
 }
 
-// SAFETY: every call goes to mimalloc as it came, and its answer comes back unchanged.
+// SAFETY: every call goes to the system's allocator as it came, and its answer comes back unchanged.
 #[allow(unsafe_code)]
 unsafe impl GlobalAlloc for ExitsWhenFull {
     unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
-        or_exit(unsafe { MiMalloc.alloc(layout) })
+        or_exit(unsafe { System.alloc(layout) })
     }
 
     unsafe fn alloc_zeroed(&self, layout: Layout) -> *mut u8 {
-        or_exit(unsafe { MiMalloc.alloc_zeroed(layout) })
+        or_exit(unsafe { System.alloc_zeroed(layout) })
     }
 
     unsafe fn realloc(&self, block: *mut u8, layout: Layout, size: usize) -> *mut u8 {
-        or_exit(unsafe { MiMalloc.realloc(block, layout, size) })
+        or_exit(unsafe { System.realloc(block, layout, size) })
     }
 
     unsafe fn dealloc(&self, block: *mut u8, layout: Layout) {
-        unsafe { MiMalloc.dealloc(block, layout) }
+        unsafe { System.dealloc(block, layout) }
     }
 }
