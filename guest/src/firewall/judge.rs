@@ -152,7 +152,7 @@ impl Firewall {
 
     /// Makes known each bare token of `text` that hashes to a placeholder from the history.
     pub(super) fn learn_recalled(&mut self, text: &[u8]) {
-        if !self.ledger.vault.awaits_any() {
+        if self.ledger.vault.awaited() == 0 {
             return;
         }
         for span in scanner::bare_tokens(text) {

@@ -46,7 +46,7 @@ impl TextStream {
         }
         #[cfg(feature = "faults")]
         super::faults::provoke(&chunk);
-        if firewall.ledger.vault.awaits_any() {
+        if firewall.ledger.vault.awaited() > 0 {
             self.seam.extend_from_slice(&chunk);
             firewall.learn_recalled(&self.seam);
             self.seam.drain(..self.seam.len().saturating_sub(SEAM_BYTES));

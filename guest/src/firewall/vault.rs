@@ -137,12 +137,7 @@ impl Vault {
         is_unheard_of
     }
 
-    /// Whether any placeholder from the history still lacks its value.
-    pub fn awaits_any(&self) -> bool {
-        self.awaited > 0
-    }
-
-    /// How many do.
+    /// How many placeholders from the history still lack their value.
     pub fn awaited(&self) -> usize {
         self.awaited
     }
