@@ -3,14 +3,19 @@
 
 use context_gateway_scanner as scanner;
 
-use crate::{config, firewall, json};
+use crate::{config, firewall, json, recovery};
 
 /// Part of every system prompt, so a change to it costs every user their prompt cache once.
-const PLACEHOLDER_NOTE: &str = "Text of the form <SECRET:kind:id> is a placeholder for a real credential that is hidden \
+pub(crate) const PLACEHOLDER_NOTE: &str = "Text of the form <SECRET:kind:id> is a placeholder for a real credential that is hidden \
     from you; files on disk hold the real value. Copy a placeholder unchanged when you edit or rewrite its file and the \
     value is kept, escaped as its place needs. It also works in a git-ignored .env file, and as the credential of one \
     plain command such as curl or psql to its own server. Any other use needs the user's confirmation, so in commands \
     prefer an environment variable.";
+
+const UNCHECKED_CALL: &str =
+    "Context Gateway could not check this call for placeholders, so it did not run. Try it with different input.";
+
+pub(crate) const FILE_LEFT_RAW: &str = "This file could not be cleaned, and may hold secrets:";
 
 const RAW_IN_LIVE_LOG: [&str; 3] = [
     "The model's own tool arguments, because changing them would change what runs. They are redacted in requests.",
@@ -70,12 +75,20 @@ pub struct Limits {
 }
 
 #[derive(Debug)]
+pub struct Wording {
+    pub unchecked_call: &'static str,
+    pub withheld_result: &'static str,
+    pub withheld_text: &'static str,
+    pub remarks: Vec<(String, String)>,
+}
+
+#[derive(Debug)]
 pub struct Description {
     pub version: &'static str,
     pub capabilities: Vec<Capability>,
     pub limits: Limits,
     pub vendor_formats: usize,
-    pub placeholder_note: &'static str,
+    pub wording: Wording,
     pub raw_in_live_log: Vec<&'static str>,
 }
 
@@ -95,7 +108,12 @@ pub fn describe() -> Description {
             remembered_placeholders: firewall::MAX_PLACEHOLDERS,
         },
         vendor_formats: scanner::vendor_format_count(),
-        placeholder_note: PLACEHOLDER_NOTE,
+        wording: Wording {
+            unchecked_call: UNCHECKED_CALL,
+            withheld_result: recovery::WITHHELD_RESULT,
+            withheld_text: recovery::WITHHELD_TEXT,
+            remarks: Vec::new(),
+        },
         raw_in_live_log: RAW_IN_LIVE_LOG.into(),
     }
 }

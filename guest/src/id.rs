@@ -12,6 +12,8 @@ use crate::words::spliced;
 
 const ID_DIGITS: usize = 12;
 const MIN_KEY_DIGITS: usize = 32;
+/// How much randomness goes into a new key.
+pub(crate) const KEY_BYTES: usize = 32;
 
 /// 48 bits of a keyed hash of the bytes that a placeholder replaces.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Deserialize, Serialize)]
@@ -95,6 +97,11 @@ impl Key {
             SipHasher24::new_with_keys(key.h1, key.h2)
         };
         Ok(Self { digits: digits.to_owned(), hasher: derive(0), project_hasher: derive(1) })
+    }
+
+    /// The key whose digits spell these bytes.
+    pub(crate) fn from_bytes(bytes: &[u8]) -> Result<Self, InvalidKey> {
+        Self::parse(&bytes.iter().map(|byte| format!("{byte:02x}")).collect::<String>())
     }
 
     pub(crate) fn id(&self, value: &[u8]) -> Id {

@@ -1,7 +1,7 @@
 //! The Context Gateway component: all policy, and no I/O.
 //!
-//! The stages are plain Rust and are tested natively. [`Session`] ties them together, and the private `component`
-//! module exports it under the contract in `wit/`, whose doc comments say what each call promises.
+//! The stages are plain Rust and are tested natively. [`flow`] runs them in order, and the private `component`
+//! module exports that under the contract in `wit/`, whose doc comments say what each call promises.
 
 pub mod about;
 mod agent;
@@ -12,19 +12,23 @@ mod component;
 pub mod config;
 pub mod dialogue;
 pub mod firewall;
+pub mod flow;
 pub mod id;
 pub mod json;
 pub mod mutation;
 pub mod normalize;
 pub mod observe;
 mod origin;
+mod outbox;
 pub mod recovery;
 pub mod restore;
 pub mod sanitize;
 mod session;
+mod sources;
 mod spelling;
 pub mod tool;
+mod user_files;
 mod words;
 pub mod workplace;
 
-pub use session::{AllowError, Session, Settings, Status};
+pub use session::{ConfigFile, Session, Status};

@@ -1,6 +1,6 @@
 //! Removes the copy of a cut result's text that Pi stores a second time in `details.truncation.content`.
 
-use context_gateway_json_edit::{Action, Edit};
+use context_gateway_json_edit::{self as json_edit, Action, Edit};
 
 use crate::json::{self, Node};
 use crate::tool::{ToolResult, canonical_name};
@@ -26,6 +26,17 @@ pub fn normalize(result: &ToolResult) -> Normalization {
         edits: vec![Edit::at(["details", "truncation", "content"], Action::Remove)],
         log_bytes: bytes as u64,
     })
+}
+
+impl Normalization {
+    /// Makes the edits, so that later stages see the result as it will be stored.
+    pub fn apply_to(&self, result: &mut ToolResult) {
+        let in_details = |edit: &Edit| Edit { path: edit.path[1..].to_vec(), action: edit.action.clone() };
+        if let Some(details) = result.details.as_mut().filter(|_| !self.edits.is_empty()) {
+            let edits: Vec<Edit> = self.edits.iter().map(in_details).collect();
+            *details = json_edit::apply(details, &edits).expect("the paths came from this text");
+        }
+    }
 }
 
 /// Spares most details, such as an edit's diff, their parse.

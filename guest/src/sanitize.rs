@@ -1,6 +1,7 @@
 //! Removes the request fields that OpenAI's Responses and Codex endpoints reject.
 
 use context_gateway_json_edit::{Action, Edit, Step};
+use memchr::memmem;
 
 use crate::json::{self, InputError, Node};
 
@@ -17,7 +18,9 @@ pub struct Model {
 
 /// The removals for one request.
 pub fn sanitize(payload: &str, selected: Option<&Model>) -> Result<Vec<Edit>, InputError> {
-    if selected.is_some_and(|model| !is_openai(&model.provider)) {
+    // Most requests are for other providers, and are spared a second parse.
+    let may_name_openai = || memmem::find(payload.as_bytes(), b"\"openai").is_some();
+    if !selected.map_or_else(may_name_openai, |model| is_openai(&model.provider)) {
         return Ok(Vec::new());
     }
     json::read(payload, |payload| {

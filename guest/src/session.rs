@@ -1,27 +1,36 @@
+//! The state that the events of one session share.
+
 use context_gateway_json_edit::{Action, Edit, mend_surrogates};
 use context_gateway_native_compact::{self as native_compact, Outcome as Compaction};
-use foldhash::HashSet;
+use lru::LruCache;
 
-use crate::config::{self, Layer, Loaded, Mode, Problem};
+use crate::about::PLACEHOLDER_NOTE;
+use crate::config::{Loaded, Mode, Problem, Source};
 use crate::firewall::{Description, Firewall};
-use crate::id::{Id, InvalidKey, Key};
+use crate::id::{Id, Key};
 use crate::normalize::{Normalization, normalize};
-use crate::observe::Observer;
-use crate::restore::{Evidence, Restorer};
-use crate::tool::{Decision, ToolCall, ToolResult};
+use crate::observe::{Observation, Observer, Snapshot};
+use crate::outbox::Outbox;
+use crate::restore::Grants;
+use crate::sources::Sources;
+use crate::tool::{ToolCall, ToolResult};
+use crate::user_files::UserFiles;
 use crate::workplace::Workplace;
 
-/// Everything that the plugin knows of the outside.
+/// Far more than run at once. A host that never ends its calls loses the oldest.
+const MAX_CALLS: usize = 256;
+
+/// A config file that exists.
+#[derive(Clone, Debug)]
 #[allow(missing_docs)]
-pub struct Settings {
-    pub key: Vec<u8>,
-    pub config: Vec<Layer>,
-    pub environment: Vec<(String, String)>,
+pub struct ConfigFile {
+    pub source: Source,
+    pub path: String,
 }
 
-/// The settings in force.
+/// How a session stands.
 #[derive(Debug)]
-#[allow(missing_docs)]
+#[allow(missing_docs)] // It mirrors `wit/setup.wit`, which documents it.
 pub struct Status {
     pub mode: Mode,
     pub firewall: bool,
@@ -32,79 +41,65 @@ pub struct Status {
     pub project_rules: usize,
     pub allowed: usize,
     pub secrets_hidden: usize,
+    pub is_full: bool,
+    pub revision: u64,
+    pub placeholder_note: Option<&'static str>,
+    pub project: String,
+    pub user_config_path: String,
+    pub config_files: Vec<ConfigFile>,
     pub config_problems: Vec<Problem>,
+    pub key_path: String,
+    pub key_problem: Option<String>,
 }
 
-/// Why nothing was allowed.
-#[derive(Debug, PartialEq, Eq)]
-pub enum AllowError {
-    /// Neither a placeholder nor its id.
-    NotAPlaceholder,
-    /// The config must be mended first.
-    BrokenConfig(Problem),
+/// What was found when the session opened.
+pub(crate) struct Setup {
+    pub agent_version: String,
+    pub files: UserFiles,
+    pub config_files: Vec<ConfigFile>,
+    /// What is wrong with the key file, in words that follow its path.
+    pub key_problem: Option<String>,
 }
 
 /// All the state of one agent session.
 pub struct Session {
-    pub(crate) settings: Loaded,
-    pub(crate) config_names: Vec<String>,
-    environment: Vec<(String, String)>,
-    /// The problems that the user has heard of.
-    pub(crate) told: HashSet<String>,
-    /// Calls in flight and counters.
-    pub observer: Observer,
     /// What is known to be secret.
     pub firewall: Firewall,
-    /// What may be put back where.
-    pub restorer: Restorer,
+    pub(crate) setup: Setup,
+    pub(crate) settings: Loaded,
+    pub(crate) observer: Observer,
+    pub(crate) sources: Sources,
+    pub(crate) grants: Grants,
+    /// The calls that are running, by id.
+    pub(crate) calls: LruCache<String, ToolCall>,
+    pub(crate) outbox: Outbox,
 }
 
 impl Session {
-    /// Validates and compiles the settings, once.
-    pub fn open(settings: &Settings) -> Result<Self, InvalidKey> {
-        let key = Key::parse(&config::decode(&settings.key))?;
-        let loaded = config::load(&settings.config);
-        let mut firewall = Firewall::new(key, loaded.scanner(), &loaded.config.firewall);
-        firewall.learn_environment(&settings.environment);
-        Ok(Self {
-            config_names: settings.config.iter().map(|layer| layer.name.clone()).collect(),
-            environment: settings.environment.clone(),
-            told: HashSet::default(),
-            observer: Observer::new(loaded.config.mode, loaded.config.budgets),
+    pub(crate) fn new(
+        workplace: Workplace,
+        setup: Setup,
+        settings: Loaded,
+        key: Key,
+        environment: &[(String, String)],
+    ) -> Self {
+        let config = &settings.config;
+        let sources = (workplace.is_live && config.firewall.enabled).then(|| Sources::new(&workplace, environment));
+        let mut firewall = Firewall::new(workplace, key, settings.scanner(), &config.firewall);
+        firewall.learn_environment(environment);
+        Self {
             firewall,
-            restorer: Restorer::new(loaded.config.firewall.restore),
-            settings: loaded,
-        })
+            setup,
+            observer: Observer::new(config.mode, config.budgets),
+            settings,
+            sources: sources.unwrap_or_default(),
+            grants: Grants::default(),
+            calls: LruCache::unbounded(),
+            outbox: Outbox::default(),
+        }
     }
 
-    /// Takes note of where the agent works.
-    pub fn enter(&mut self, workplace: Workplace) {
-        self.firewall.enter(workplace, &self.environment);
-    }
-
-    /// Puts a call in flight.
-    pub fn begin_call(&mut self, call: &ToolCall) {
-        self.observer.begin_call(call);
-        self.firewall.begin_call(call);
-    }
-
-    /// Decides what becomes of the placeholders in a call.
-    pub fn review_call(&mut self, call: &ToolCall, evidence: Evidence) -> Decision {
-        self.restorer.review(&mut self.firewall, call, evidence)
-    }
-
-    /// Takes a call out of flight.
-    pub fn end_call(&mut self, call_id: &str) {
-        self.observer.end_call(call_id);
-        self.restorer.end_call(call_id);
-    }
-
-    /// What is known of the secrets behind these placeholders.
-    pub fn describe_secrets(&self, placeholders: &[String]) -> Vec<Description> {
-        placeholders.iter().filter_map(|placeholder| self.firewall.describe(Id::named_by(placeholder)?)).collect()
-    }
-
-    /// The settings in force.
+    /// How the session stands.
     pub fn status(&self) -> Status {
         let Loaded { config, project_rules, problems } = &self.settings;
         Status {
@@ -117,37 +112,104 @@ impl Session {
             project_rules: project_rules.len(),
             allowed: self.firewall.allowed_count(),
             secrets_hidden: self.firewall.secrets_found(),
+            is_full: self.firewall.is_full(),
+            revision: self.firewall.revision(),
+            placeholder_note: config.firewall.enabled.then_some(PLACEHOLDER_NOTE),
+            project: self.firewall.workplace.project.clone(),
+            user_config_path: self.setup.files.config.clone(),
+            config_files: self.setup.config_files.clone(),
             config_problems: problems.clone(),
+            key_path: self.setup.files.key.clone(),
+            key_problem: self.setup.key_problem.clone(),
         }
     }
 
-    /// Stops hiding a value, and returns the config text that makes it last.
-    pub fn allow(&mut self, placeholder: &str, user_config: &Layer) -> Result<String, AllowError> {
-        let id = Id::named_by(placeholder).ok_or(AllowError::NotAPlaceholder)?;
-        let text = config::with_allowed(user_config, id).map_err(AllowError::BrokenConfig)?;
-        self.firewall.allow(id);
-        Ok(text)
+    /// The counters so far.
+    pub fn telemetry(&self) -> Snapshot {
+        self.observer.snapshot()
+    }
+
+    /// What is known of the secrets behind these placeholders.
+    pub fn describe_secrets(&self, placeholders: &[String]) -> Vec<Description> {
+        placeholders.iter().filter_map(|placeholder| self.firewall.describe(Id::named_by(placeholder)?)).collect()
+    }
+
+    /// Measures a result, and takes its call out of flight.
+    pub fn observe_result(&mut self, result: &ToolResult) -> Option<Observation> {
+        self.calls.pop(&result.call_id);
+        self.observer.observe(result)
+    }
+
+    /// Puts a call in flight.
+    pub(crate) fn begin_call(&mut self, call: &ToolCall) {
+        self.observer.begin_call(call);
+        self.note_origin(call);
+    }
+
+    /// Puts in flight a call that began on an instance which has been lost.
+    pub(crate) fn inherit_call(&mut self, call: ToolCall) {
+        self.observer.inherit_call(&call.id);
+        self.note_origin(&call);
+        self.keep_call(call);
+    }
+
+    /// Notes that a call runs, which may change the files that secrets are learned from.
+    pub(crate) fn keep_call(&mut self, call: ToolCall) {
+        self.sources.may_be_stale = true;
+        self.calls.put(call.id.clone(), call);
+        if self.calls.len() > MAX_CALLS {
+            self.calls.pop_lru();
+        }
+    }
+
+    pub(crate) fn end_call(&mut self, call_id: &str) {
+        self.calls.pop(call_id);
+        self.observer.end_call(call_id);
+    }
+
+    /// Forgets the calls in flight, and the counters.
+    pub(crate) fn forget_calls(&mut self) {
+        self.calls.clear();
+        self.observer.reset();
+    }
+
+    pub(crate) fn move_to(&mut self, directory: String, project: String) {
+        let workplace = &mut self.firewall.workplace;
+        (workplace.directory, workplace.project) = (directory, project);
+        self.sources.want_project(workplace);
+    }
+
+    /// The file or folder to learn from next.
+    pub(crate) fn next_wanted_file(&mut self) -> Option<String> {
+        self.firewall.take_files_to_read().iter().for_each(|file| self.sources.want(file));
+        self.sources.next_wanted()
     }
 
     /// The normalize stage, if it is on.
-    pub fn normalize(&self, result: &ToolResult) -> Normalization {
+    pub(crate) fn normalize(&self, result: &ToolResult) -> Normalization {
         if self.settings.config.normalize { normalize(result) } else { Normalization::default() }
     }
 
-    /// Native Compact, if it is on.
-    pub fn compact_call(&mut self, call: &ToolCall) -> Decision {
+    /// Native Compact, if it is on: the edits that narrow a call, or why it is refused.
+    pub(crate) fn compact_call(&mut self, call: &ToolCall) -> Result<Vec<Edit>, String> {
         if !self.settings.config.native_compact || !native_compact::covers(&call.tool_name) {
-            return Decision::Run(Vec::new());
+            return Ok(Vec::new());
         }
         let input = serde_json::from_str(&mend_surrogates(&call.input)).unwrap_or_default();
         let compaction = native_compact::apply(&call.tool_name, &input);
         self.observer.observe_compaction(&compaction);
         match compaction {
-            Compaction::NotCovered => Decision::Run(Vec::new()),
-            Compaction::Refused { message, .. } => Decision::Refuse(message),
-            Compaction::Allowed { fields, .. } => Decision::Run(
-                fields.iter().map(|(key, value)| Edit::at([*key], Action::Set(value.to_string()))).collect(),
-            ),
+            Compaction::NotCovered => Ok(Vec::new()),
+            Compaction::Refused { message, .. } => Err(message),
+            Compaction::Allowed { fields, .. } => {
+                Ok(fields.iter().map(|(key, value)| Edit::at([*key], Action::Set(value.to_string()))).collect())
+            }
+        }
+    }
+
+    fn note_origin(&mut self, call: &ToolCall) {
+        if let Some(origin) = self.firewall.begin_call(call) {
+            self.sources.want_for(&origin);
         }
     }
 }

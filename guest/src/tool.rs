@@ -2,9 +2,15 @@
 
 use std::borrow::Cow;
 
-use context_gateway_json_edit::Edit;
+/// Who made a call.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[allow(missing_docs)]
+pub enum Caller {
+    Model,
+    User,
+}
 
-/// A call that the model asked for.
+/// A call of a tool.
 #[derive(Clone, Debug)]
 pub struct ToolCall {
     /// Unique among calls in flight.
@@ -13,6 +19,10 @@ pub struct ToolCall {
     pub tool_name: String,
     /// The arguments, as JSON.
     pub input: String,
+    /// Only the model's calls are reviewed.
+    pub caller: Caller,
+    /// The folder that it runs in, if that is not the working folder.
+    pub directory: Option<String>,
 }
 
 /// How a call ended.
@@ -22,6 +32,8 @@ pub enum Outcome {
     Succeeded,
     Failed,
     Cancelled,
+    /// It has not ended.
+    Running,
 }
 
 /// An image, without its data.
@@ -57,6 +69,12 @@ pub struct ToolResult {
 }
 
 impl ToolResult {
+    /// Takes what a handler left of the output. Which call this answers, and how that ended, are not for it to change.
+    pub fn take_output_of(&mut self, handled: Self) {
+        let Self { content, details, structured_content, .. } = handled;
+        (self.content, self.details, self.structured_content) = (content, details, structured_content);
+    }
+
     /// The text that the model is given: all text parts, with nothing between them.
     pub fn delivered_text(&self) -> Cow<'_, str> {
         match self.content.as_slice() {
@@ -64,28 +82,6 @@ impl ToolResult {
             parts => parts.iter().map(|part| if let Part::Text(text) = part { text } else { "" }).collect(),
         }
     }
-}
-
-/// A question for the user.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[allow(missing_docs)]
-pub struct Question {
-    pub title: String,
-    pub message: String,
-    pub timeout_ms: u32,
-}
-
-/// What the host is to do with a call.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Decision {
-    /// Run it, with these edits to its input.
-    Run(Vec<Edit>),
-    /// Give the model this reason instead.
-    Refuse(String),
-    /// Ask again with this file's bytes.
-    ReadFile(String),
-    /// Ask again with the user's answer.
-    Confirm(Question),
 }
 
 /// What kind of work a tool does. Only its name is evidence, so a class proves nothing about who produced a result.

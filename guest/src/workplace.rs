@@ -2,24 +2,22 @@
 
 pub use context_gateway_shell::file_name;
 
-/// The surroundings of a session. Until a host has told them, all is empty and false.
+/// The surroundings of a session. Paths are absolute.
 #[derive(Clone, Debug, Default)]
-#[allow(missing_docs)] // It mirrors `wit/files.wit`, which documents it.
 pub struct Workplace {
+    /// The name of its table.
     pub agent: String,
+    /// The working folder.
     pub directory: String,
+    /// The nearest folder at or above that which holds `.git`, or else the working folder.
     pub project: String,
+    /// The user's home folder.
     pub home: String,
+    /// The agent is running, as opposed to its stored session being read.
     pub is_live: bool,
-    pub offers_choices: bool,
 }
 
 impl Workplace {
-    /// Whether a host has told them.
-    pub fn is_known(&self) -> bool {
-        !self.directory.is_empty()
-    }
-
     /// Where `path` leads from the working folder.
     pub fn absolute(&self, path: &str) -> String {
         self.absolute_from(&self.directory, path)
@@ -71,6 +69,17 @@ pub fn components(path: &str) -> impl DoubleEndedIterator<Item = &str> {
     // For pieces this short, a search for a `char` costs more to set up than it saves.
     #[expect(clippy::manual_pattern_char_comparison)]
     path.split(|next| next == '/')
+}
+
+/// An absolute path, and then each folder above it.
+pub fn ancestors(path: &str) -> impl Iterator<Item = &str> {
+    let parent = |path: &&str| path.rfind('/').filter(|_| *path != "/").map(|end| end.max(1));
+    std::iter::successors(Some(path), move |path| parent(path).map(|end| &path[..end]))
+}
+
+/// The path of `name` in `folder`.
+pub fn joined(folder: &str, name: &str) -> String {
+    format!("{}/{name}", folder.trim_end_matches('/'))
 }
 
 fn below<'a>(folder: &str, path: &'a str) -> Option<&'a str> {

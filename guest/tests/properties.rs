@@ -4,7 +4,7 @@
 mod secrets;
 
 use context_gateway_guest::firewall::{Destination, TextStream};
-use context_gateway_guest::{Session, Settings};
+use context_gateway_guest::flow::{Answer, Gateway, Past, Surroundings, Task};
 use context_gateway_scanner::Scanner;
 use proptest::prelude::*;
 use proptest::sample::select;
@@ -64,22 +64,29 @@ fn texts() -> impl Strategy<Value = Vec<u8>> {
     prop::collection::vec(select(pieces()), 0..60).prop_map(|pieces| pieces.concat())
 }
 
-fn session() -> Session {
-    Session::open(&Settings { key: vec![b'0'; 64], config: vec![], environment: vec![] }).unwrap()
+/// A session with no files, which falls back on its spare key.
+fn gateway() -> Gateway {
+    let surroundings = Surroundings { directory: "/".into(), spare_key: vec![0; 32], ..Surroundings::default() };
+    let (mut gateway, mut task) = Gateway::open(surroundings, Past::default());
+    while let Task::Waiting(waiting) = task {
+        task = gateway.resume(waiting.ticket, Answer::Nothing);
+    }
+    gateway
 }
 
 fn redacted(text: &[u8]) -> Vec<u8> {
-    session().firewall.redact_text(text.to_vec(), Destination::Display).unwrap().text
+    gateway().session().firewall.redact_text(text.to_vec(), None, Destination::Display).unwrap().text
 }
 
 fn streamed(mut text: &[u8], read_sizes: &[usize]) -> Vec<u8> {
-    let (mut firewall, mut out) = (session().firewall, Vec::new());
-    let mut stream = TextStream::new(&firewall, Destination::Display);
+    let (gateway, mut out) = (gateway(), Vec::new());
+    let firewall = &mut gateway.session().firewall;
+    let mut stream = TextStream::new(firewall, None, Destination::Display);
     for &size in read_sizes.iter().cycle().take(text.len()) {
         let read = text.split_off(..size.min(text.len())).unwrap();
-        out.extend(stream.push(&mut firewall, read.to_vec()).unwrap().text);
+        out.extend(stream.push(firewall, read.to_vec()).unwrap().text);
     }
-    [out, stream.finish(&mut firewall).text].concat()
+    [out, stream.finish(firewall).text].concat()
 }
 
 fn shown(text: &[u8]) -> String {

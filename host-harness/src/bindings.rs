@@ -11,26 +11,46 @@ mod generated {
 /// The types of the contract, as `wit/` declares and documents them.
 pub mod types {
     use super::generated::exports::context_gateway::plugin as wit;
-    pub use wit::about::{Capability, Description, Lifetime, Limits, Strategy, Support};
-    pub use wit::dialogue::{Choice, Completion, HostFacts, LabelledChoice, Notice, Reply};
+    pub use wit::about::{Capability, Description, Lifetime, Limits, Strategy, Support, Wording};
+    pub use wit::dialogue::{Choice, Completion, LabelledChoice, Notice, Question, Reply};
     pub use wit::documents::InputError;
-    pub use wit::files::{Location, Tracking, Workplace};
     pub use wit::gateway::Model;
     pub use wit::secrets::{Destination, Finding, Grade, Judgement, RedactedText, Secret, Sighting};
-    pub use wit::setup::{
-        AllowError, ConfigLayer, ConfigProblem, ConfigSource, LifecycleEvent, Mode, ModeError, OpenError, Settings,
-        Status,
-    };
+    pub use wit::setup::{ConfigFile, ConfigProblem, ConfigSource, LifecycleEvent, Mode, Past, Status, Workplace};
+    pub use wit::tasks::{Answer, Exit, GitRun, Need, Reading, Saving};
+    pub(crate) use wit::tasks::{Conclusion, Decision, Task, Waiting};
     pub use wit::telemetry::{
         ClassCounters, Counters, NativePolicyCounters, Observation, Snapshot, Tally, TestOutputCounters, TestRun,
         ToolClass, Verdict,
     };
-    pub use wit::tools::{Answer, Outcome, Question, TargetFile, ToolCall};
-    pub(crate) use wit::{
-        files::{Entry, WantedFile},
-        secrets::Redaction,
-        tools::{Decision, Evidence, Image, Part, ToolResult},
-    };
+    pub use wit::tools::{Caller, Outcome, ToolCall};
+    pub(crate) use wit::tools::{Image, Part, ToolResult};
+}
+
+impl Default for types::Past {
+    /// That of a new session.
+    fn default() -> Self {
+        Self { entries: Vec::new(), calls: Vec::new(), mode: None, has_failed: false }
+    }
+}
+
+impl types::ToolCall {
+    /// A call of the model's, in the session's working folder. `input` is JSON.
+    pub fn new(id: impl Into<String>, tool_name: impl Into<String>, input: impl Into<String>) -> Self {
+        let caller = types::Caller::Model;
+        Self { id: id.into(), tool_name: tool_name.into(), input: input.into(), caller, directory: None }
+    }
+}
+
+impl types::Decision {
+    /// The edits with which a checked value may go on.
+    pub(crate) fn into_edits(self) -> Result<Vec<documents::Edit>, crate::Fault> {
+        match self {
+            Self::Proceed(edits) => Ok(edits),
+            Self::Unchecked(error) => Err(error.into()),
+            Self::Refuse(_) | Self::Reply(_) => Err(crate::Fault::Trapped),
+        }
+    }
 }
 
 /// Applies the component's edits to the host's own text.

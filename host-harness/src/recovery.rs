@@ -6,12 +6,6 @@ pub(crate) use crate::bindings::recovery::Subject;
 use crate::types::{Destination, Finding};
 use crate::{Fault, Session};
 
-/// Takes the place of text in a tool result that could not be checked.
-pub const WITHHELD_RESULT: &str =
-    "[Context Gateway withheld this output because it could not be checked for secrets. The tool did run.]";
-/// Takes the place of any other text that could not be checked.
-pub const WITHHELD_TEXT: &str = "[Context Gateway withheld this text because it could not be checked for secrets.]";
-
 /// A value that is safe to store or send.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Checked {
@@ -23,18 +17,27 @@ pub struct Checked {
     pub withheld: usize,
 }
 
-/// Runs `check` on `json`. If it faults, finds the pieces that fault alone, withholds them, and runs it again on the
-/// whole, so that the rest is still judged in its context.
+/// Runs `check` on `json`, and if that faults, withholds what it must.
 pub(crate) fn check_or_withhold(
     session: &mut Session,
     json: &str,
     subject: Subject,
-    check: impl Fn(&mut Session, &str) -> Result<(String, Vec<Finding>), Fault>,
+    mut check: impl FnMut(&mut Session, &str) -> Result<(String, Vec<Finding>), Fault>,
 ) -> Result<Checked, Fault> {
-    let fault = match check(session, json) {
-        Ok((json, findings)) => return Ok(Checked { json, findings, withheld: 0 }),
-        Err(fault) => fault,
-    };
+    match check(session, json) {
+        Ok((json, findings)) => Ok(Checked { json, findings, withheld: 0 }),
+        Err(fault) => withhold(session, json, subject, check)?.ok_or(fault),
+    }
+}
+
+/// For `json` on which `check` has faulted: finds the pieces that fault alone, withholds them, and runs it again on the
+/// whole, so that the rest is still judged in its context. `None` if nothing helps.
+pub(crate) fn withhold(
+    session: &mut Session,
+    json: &str,
+    subject: Subject,
+    mut check: impl FnMut(&mut Session, &str) -> Result<(String, Vec<Finding>), Fault>,
+) -> Result<Option<Checked>, Fault> {
     let value = json.to_owned();
     let pieces = session.call_exports(json.len(), |exports, store, _| {
         exports.context_gateway_plugin_recovery().call_pieces(store, &value, subject)
@@ -49,5 +52,5 @@ pub(crate) fn check_or_withhold(
         let (json, findings) = check(session, &bindings::apply(json, remedy).ok()?).ok()?;
         Some(Checked { json, findings, withheld })
     };
-    remedies.into_iter().find_map(attempt).ok_or(fault)
+    Ok(remedies.into_iter().find_map(attempt))
 }

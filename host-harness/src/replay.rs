@@ -5,17 +5,15 @@
 
 use std::borrow::Cow;
 use std::collections::{BTreeSet, HashMap};
-use std::env;
 use std::io::Write;
-use std::path::Path;
 
 use anyhow::{Context, Result, bail};
 use context_gateway_json_edit::{self as json_edit, Action, Edit, Fields};
 
 use crate::recovery::{Subject, check_or_withhold};
 use crate::session_log::{Agent, Call, Entry, Line, Output, OutputPart, Reader, SessionFile};
-use crate::types::{self, Destination, Finding, Image, InputError, Observation, Outcome, Part, ToolCall, Workplace};
-use crate::{Fault, HookChain, Session, ToolResult, WITHHELD_TEXT, files};
+use crate::types::{self, Destination, Finding, Image, InputError, LifecycleEvent, Observation, Outcome, Part, ToolCall};
+use crate::{Fault, HookChain, Session, ToolResult};
 
 /// The session had no room to learn a secret, so that one may be left where it stands with no label.
 #[derive(Debug, thiserror::Error)]
@@ -26,7 +24,7 @@ pub struct TooManySecrets;
 
 /// Fails with [`TooManySecrets`] if the session is full.
 pub fn ensure_room(session: &mut Session) -> Result<()> {
-    if session.is_full()? { Err(TooManySecrets.into()) } else { Ok(()) }
+    if session.status()?.is_full { Err(TooManySecrets.into()) } else { Ok(()) }
 }
 
 /// What a replay did.
@@ -60,19 +58,7 @@ pub struct Survey {
 /// Tells `session` where the agent of `file` worked, so that sources are named as they are in that project.
 pub fn enter(session: &mut Session, file: &SessionFile) -> Result<(), Fault> {
     let Some(directory) = file.directory() else { return Ok(()) };
-    session.enter(Workplace {
-        agent: file.agent().id().to_owned(),
-        directory: directory.display().to_string(),
-        project: project(directory).display().to_string(),
-        home: env::home_dir().unwrap_or_default().display().to_string(),
-        is_live: false,
-        offers_choices: false,
-    })
-}
-
-/// The repository that `directory` is in, or else that folder, which may be long gone.
-pub fn project(directory: &Path) -> &Path {
-    files::repository(directory).filter(|_| directory.is_dir()).unwrap_or(directory)
+    session.lifecycle(LifecycleEvent::DirectoryChange(directory.display().to_string()))
 }
 
 /// Teaches `session` every secret and placeholder in `file`.
@@ -116,7 +102,7 @@ pub fn observe(session: &mut Session, output: Output) -> Result<Option<Observati
         structured_content: None,
         outcome: if output.is_error { Outcome::Failed } else { Outcome::Succeeded },
     };
-    session.measure_last(&result, bytes)
+    session.measure(&result, bytes)
 }
 
 /// One stored entry, with its secrets hidden.
@@ -133,7 +119,7 @@ pub struct RedactedEntry {
 pub fn redact_entry(session: &mut Session, entry: &[u8], destination: Destination) -> Result<RedactedEntry, Fault> {
     match simdutf8::basic::from_utf8(entry).map(|json| session.redact_record(json, destination)) {
         Err(_) | Ok(Err(Fault::Input(InputError::InvalidJson))) => {
-            let redacted = session.redact_text(entry, destination)?;
+            let redacted = session.redact_text(entry, None, destination)?;
             Ok(RedactedEntry { bytes: redacted.text, findings: redacted.findings, is_torn: !entry.is_empty() })
         }
         Ok(checked) => checked.map(|(json, findings)| RedactedEntry { bytes: json.into(), findings, is_torn: false }),
@@ -149,7 +135,7 @@ pub fn replay(
 ) -> Result<Summary> {
     let summary = Summary { torn_lines: learn(session, file)?.torn_lines, ..Summary::default() };
     let (agent, reader) = (file.agent(), file.reader());
-    let mut replay = Replay { session, chain, agent, reader, inputs: HashMap::new(), secrets: HashMap::new(), summary };
+    let mut replay = Replay { session, chain, agent, reader, secrets: HashMap::new(), summary };
     for line in file.lines()? {
         let line = line?;
         let (before, entry, after) = line.split();
@@ -167,8 +153,6 @@ struct Replay<'a> {
     chain: &'a mut HookChain,
     agent: Agent,
     reader: Reader,
-    /// The arguments of the calls in flight.
-    inputs: HashMap<String, String>,
     /// The position of each placeholder in `summary.secrets`.
     secrets: HashMap<String, usize>,
     summary: Summary,
@@ -186,14 +170,14 @@ impl Replay<'_> {
         if !bytes.is_empty() {
             self.summary.torn_lines.insert(number);
         }
-        Ok(match self.session.redact_text(bytes, Destination::SessionLog) {
+        Ok(match self.session.redact_text(bytes, None, Destination::SessionLog) {
             Ok(redacted) => {
                 self.note(number, redacted.findings, 0);
                 redacted.text
             }
             Err(_) => {
                 self.note(number, Vec::new(), 1);
-                WITHHELD_TEXT.into()
+                self.session.plugin().description().wording.withheld_text.clone().into()
             }
         })
     }
@@ -210,15 +194,12 @@ impl Replay<'_> {
     }
 
     fn through_chain(&mut self, number: u64, json: &str, entry: Entry) -> Vec<Edit> {
-        for Call { id, tool_name, arguments: input, .. } in entry.calls {
-            let call = ToolCall { id, tool_name, input };
-            let _ = self.session.begin_call(&call);
-            self.inputs.insert(call.id, call.input);
+        for Call { id, tool_name, arguments, .. } in entry.calls {
+            let _ = self.session.begin_call(&ToolCall::new(id, tool_name, arguments));
         }
         let message = entry.outputs.first().and_then(|_| Fields::parse(json)?.json("message"));
         let Some(Ok(result)) = message.map(ToolResult::from_json) else { return Vec::new() };
-        let input = self.inputs.remove(result.call_id());
-        let checked = self.chain.tool_result(self.session, input.as_deref().unwrap_or("{}"), &result);
+        let checked = self.chain.tool_result(self.session, &result);
         self.summary.normalized_bytes += checked.normalized_bytes;
         self.note(number, checked.findings, checked.withheld);
         let changed = Some(checked.result.json()).filter(|&changed| changed != result.json());

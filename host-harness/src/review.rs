@@ -1,46 +1,23 @@
-//! The review of one tool call: files, a question, and the decision.
+//! The review of one tool call, with the parts that only the agent can play.
 
-use std::collections::HashSet;
+use std::path::PathBuf;
 
-use anyhow::{Result, ensure};
-
-use crate::Session;
 use crate::bindings::apply;
-use crate::types::{Answer, Choice, Decision, Evidence, LabelledChoice, Location, Question, TargetFile, ToolCall};
+use crate::types::{Answer, Choice, Decision, Need, Question, Task, ToolCall, Waiting};
+use crate::{Fault, Session};
 
-const UNCHECKED_CALL: &str = "Context Gateway refused this call, because it could not be checked. Nothing was run.";
-const NO_EVIDENCE: Evidence = Evidence { file: None, answer: None };
+/// A review is begun once more after a trap.
+const MAX_ATTEMPTS: u32 = 2;
 
-/// The I/O that reviewing a tool call may need. [`files`](crate::files) has it for the local disk.
+/// What only the agent can find out about a call.
 pub trait CallContext {
-    /// Reads a file that an edit or write is aimed at, resolving `path` as that tool would.
-    fn read_file(&mut self, path: &str) -> TargetFile;
+    /// Puts a question to the user. `None` if there is no user, or none answered in time.
+    fn ask(&mut self, question: &Question) -> Option<Choice>;
 
-    /// Asks the user for a yes or a no.
-    fn confirm(&mut self, question: &Question) -> Answer;
-
-    /// Where a write to `path` would land. Without that, a secret goes unasked only into a file that holds it.
-    fn locate_file(&mut self, _path: &str) -> Option<Location> {
+    /// The absolute path that the tool would take `path` for. By default it is read as a shell would.
+    fn resolve(&self, _path: &str) -> Option<PathBuf> {
         None
     }
-
-    /// Offers the user these choices. By default it asks with `confirm`.
-    fn choose(&mut self, question: &Question, _choices: &[LabelledChoice]) -> Response {
-        Response::Answered(self.confirm(question))
-    }
-
-    /// Loads and saves lasting grants, as [`Home::sync_grants`](crate::Home::sync_grants) does. By default they end
-    /// with the instance.
-    fn sync_grants(&mut self, _session: &mut Session) {}
-}
-
-/// What the user made of a question.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Response {
-    /// One of the choices.
-    Chose(Choice),
-    /// Yes, no or nothing.
-    Answered(Answer),
 }
 
 /// What to do with a tool call.
@@ -56,8 +33,8 @@ pub enum Permission {
 #[derive(Debug)]
 pub enum Progress {
     /// Put this to the user, then call [`Review::respond`] and go on.
-    Ask(Question, Vec<LabelledChoice>),
-    /// The review is over. A refused call is out of flight again.
+    Ask(Question),
+    /// The review is over. A refused call is not in flight.
     Decided(Permission),
 }
 
@@ -65,97 +42,74 @@ pub enum Progress {
 /// [`HookChain::tool_call`](crate::HookChain::tool_call) runs one from start to end.
 pub struct Review {
     call: ToolCall,
-    refusal: Option<String>,
-    evidence: Evidence,
-    files_read: HashSet<String>,
-    response: Option<Response>,
-    /// The instance that the evidence was gathered for. To another, a yes would answer a question it never asked.
+    attempts: u32,
+    asked: Option<Asked>,
+}
+
+struct Asked {
+    ticket: u32,
+    /// A ticket means nothing to the instance that replaces the one which gave it.
     instance: u64,
-    has_restarted: bool,
+    answer: Answer,
 }
 
 impl Review {
-    /// Puts a call in flight.
-    pub fn begin(session: &mut Session, call: &ToolCall) -> Self {
-        let _ = session.begin_call(call);
-        let mut call = call.clone();
-        let refusal = match session.compact_call(&call) {
-            Ok(Decision::Refuse(reason)) => Some(reason),
-            Ok(Decision::Run(edits)) => {
-                apply(&call.input, edits).map(|input| call.input = input).err().map(|_| UNCHECKED_CALL.to_owned())
-            }
-            _ => None,
-        };
-        Self {
-            call,
-            refusal,
-            evidence: NO_EVIDENCE,
-            files_read: HashSet::new(),
-            response: None,
-            instance: session.lost_instances(),
-            has_restarted: false,
+    /// A review that has yet to begin.
+    pub fn new(call: ToolCall) -> Self {
+        Self { call, attempts: 0, asked: None }
+    }
+
+    /// Takes the answer to the question that `advance` gave: a choice, `Later` or `Nothing`.
+    pub fn respond(&mut self, answer: Answer) {
+        if let Some(asked) = &mut self.asked {
+            asked.answer = answer;
         }
     }
 
-    /// Takes the response to the question that `advance` gave.
-    pub fn respond(&mut self, response: Response) {
-        self.response = Some(response);
-    }
-
-    /// Goes on until there is a question or a decision. It never asks the user through `context`.
-    pub fn advance(&mut self, session: &mut Session, context: &mut dyn CallContext) -> Progress {
-        let refusal = loop {
-            if let Some(reason) = self.refusal.take() {
-                break reason;
-            }
-            if self.instance != session.lost_instances() {
-                if std::mem::replace(&mut self.has_restarted, true) {
-                    break UNCHECKED_CALL.to_owned();
-                }
-                (self.instance, self.evidence, self.response) = (session.lost_instances(), NO_EVIDENCE, None);
-                self.files_read.clear();
-            }
-            match self.gather(session, context) {
-                _ if self.instance != session.lost_instances() => {}
-                Ok(Progress::Decided(Permission::Refuse(reason))) => break reason,
-                Ok(progress) => return progress,
-                Err(_) => break UNCHECKED_CALL.to_owned(),
-            }
-        };
-        let _ = session.end_call(&self.call.id);
-        Progress::Decided(Permission::Refuse(refusal))
-    }
-
-    fn gather(&mut self, session: &mut Session, context: &mut dyn CallContext) -> Result<Progress> {
-        self.evidence.answer = match self.response.take() {
-            None => None,
-            Some(Response::Answered(answer)) => Some(answer),
-            Some(Response::Chose(choice)) => {
-                session.choose(&self.call.id, choice)?;
-                Some(if choice == Choice::No { Answer::Declined } else { Answer::Confirmed })
-            }
-        };
-        // Before the review for what other sessions granted, and after a choice to save it.
-        context.sync_grants(session);
-        ensure!(self.instance == session.lost_instances(), "the instance was lost");
+    /// Goes on until there is a question or a decision. `resolve` is as in [`CallContext`].
+    pub fn advance(&mut self, session: &mut Session, resolve: &dyn Fn(&str) -> Option<PathBuf>) -> Progress {
         loop {
-            match session.review_call(&self.call, &self.evidence)? {
-                Decision::Run(edits) => {
-                    return Ok(Progress::Decided(Permission::Run(apply(&self.call.input, edits)?)));
+            let task = match self.asked.take().filter(|asked| asked.instance == session.lost_instances()) {
+                Some(Asked { ticket, answer, .. }) => session.resume(self.call.input.len(), ticket, &answer),
+                None if self.attempts == MAX_ATTEMPTS => break,
+                None => {
+                    self.attempts += 1;
+                    session.review_call(&self.call)
                 }
-                Decision::Refuse(reason) => return Ok(Progress::Decided(Permission::Refuse(reason))),
-                Decision::Confirm(question) => {
-                    ensure!(self.evidence.answer.is_none(), "the plugin put a second question");
-                    return Ok(Progress::Ask(question, session.choices(&self.call.id)?));
-                }
-                Decision::ReadFile(path) => {
-                    ensure!(self.files_read.insert(path.clone()), "the plugin asked twice for one file");
-                    self.evidence.file = Some(context.read_file(&path));
-                    if let Some(location) = context.locate_file(&path) {
-                        session.locate_file(&self.call.id, &location)?;
-                    }
-                }
+            };
+            if let Ok(progress) = task.and_then(|task| self.follow(session, task, resolve)) {
+                return progress;
             }
         }
+        let _ = session.end_call(&self.call.id);
+        Progress::Decided(Permission::Refuse(session.plugin().description().wording.unchecked_call.clone()))
+    }
+
+    fn follow(
+        &mut self,
+        session: &mut Session,
+        mut task: Task,
+        resolve: &dyn Fn(&str) -> Option<PathBuf>,
+    ) -> Result<Progress, Fault> {
+        let decision = loop {
+            let (ticket, answer) = match task {
+                Task::Done(conclusion) => break conclusion.decision,
+                Task::Waiting(Waiting { ticket, need: Need::Ask(question) }) => {
+                    self.asked = Some(Asked { ticket, instance: session.lost_instances(), answer: Answer::Nothing });
+                    return Ok(Progress::Ask(question));
+                }
+                Task::Waiting(Waiting { ticket, need: Need::Resolve(path) }) => {
+                    (ticket, resolve(&path).map_or(Answer::Nothing, |path| Answer::Path(path.display().to_string())))
+                }
+                Task::Waiting(Waiting { ticket, .. }) => (ticket, Answer::Nothing),
+            };
+            task = session.resume(self.call.input.len(), ticket, &answer)?;
+        };
+        if let Decision::Refuse(reason) = decision {
+            return Ok(Progress::Decided(Permission::Refuse(reason)));
+        }
+        let input = apply(&self.call.input, decision.into_edits()?)?;
+        session.keep_in_flight(&self.call);
+        Ok(Progress::Decided(Permission::Run(input)))
     }
 }

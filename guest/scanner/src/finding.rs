@@ -56,6 +56,8 @@ pub struct Origin<'a> {
     pub heading: &'a [u8],
     /// A made-up value is an example here.
     pub is_illustration: bool,
+    /// [`Author::Project`] rules apply to it.
+    pub uses_project_rules: bool,
     /// Stretches that the caller knows to be secret.
     pub given: &'a [Given],
 }

@@ -4,8 +4,8 @@
 use context_gateway_json_edit as json_edit;
 use context_gateway_test_output::Verdict;
 
-use super::{about, dialogue, documents, files, gateway, secrets, setup, telemetry, tools};
-use crate::{config, firewall, json, normalize, observe, restore, sanitize, tool, workplace};
+use super::{about, dialogue, documents, gateway, secrets, setup, tasks, telemetry, tools};
+use crate::{config, firewall, flow, json, observe, restore, sanitize, tool};
 
 pub(super) trait Convert<T> {
     fn convert(self) -> T;
@@ -74,7 +74,6 @@ conversions! {
     usize => u32, |count| count as u32;
     &str => String, |text| text.to_owned();
     observe::Tallies => Vec<telemetry::Tally>, |tallies| tallies.0.convert();
-    observe::CallsInFlight => setup::ModeError, |calls| setup::ModeError::CallsInFlight(calls.0.convert());
     json::InputError => documents::InputError, |error| match error {
         json::InputError::InvalidJson => documents::InputError::InvalidJson,
         json::InputError::TooLarge => documents::InputError::TooLarge(json::MAX_DOCUMENT_BYTES.convert()),
@@ -85,54 +84,58 @@ conversions! {
 // From the host.
 
 records! {
-    setup::Settings => crate::Settings { key, config, environment }
-    setup::ConfigLayer => config::Layer { source, name, contents }
-    tools::ToolCall => tool::ToolCall { id, tool_name, input }
+    setup::Workplace => flow::Surroundings { agent, agent_version, directory, home, environment, is_live, spare_key }
+    setup::Past => flow::Past { entries, calls, mode, has_failed }
+    tools::ToolCall => tool::ToolCall { id, tool_name, input, caller, directory }
     tools::ToolResult => tool::ToolResult { call_id, tool_name, content, details, structured_content, outcome }
     tools::Image => tool::Image { mime_type, base64_length }
-    tools::Evidence => restore::Evidence { file, answer }
+    tasks::Exit => flow::Exit { status, output }
     gateway::Model => sanitize::Model { provider, id }
-    files::Workplace => workplace::Workplace { agent, directory, project, home, is_live, offers_choices }
-    files::Location => restore::Location { path, tracking }
-    dialogue::HostFacts => crate::dialogue::HostFacts { agent_version, user_config, key_path, problems }
 }
 
 variants! {
-    setup::ConfigSource => config::Source { User, Project }
     setup::Mode => config::Mode { Off, Observe }
+    setup::LifecycleEvent => flow::LifecycleEvent { SessionStart, TreeNavigation, Shutdown, DirectoryChange(folder) }
+    tools::Caller => tool::Caller { Model, User }
     tools::Part => tool::Part { Text(text), Image(image), Other(json) }
-    tools::Outcome => tool::Outcome { Succeeded, Failed, Cancelled }
-    tools::TargetFile => restore::TargetFile { Contents(bytes), Unreadable }
-    tools::Answer => restore::Answer { Confirmed, Declined, Unanswered }
+    tools::Outcome => tool::Outcome { Succeeded, Failed, Cancelled, Running }
+    tasks::Answer => flow::Answer {
+        Nothing, Failed(reason), Bytes(bytes), Names(names), Path(path), Exit(exit), Choice(choice), Later,
+        Time(seconds), Result(result), Other(json)
+    }
     secrets::Destination => firewall::Destination { SessionLog, Provider, Display, Audit }
-    files::Entry => firewall::Entry { Absent, File(bytes), Folder(names) }
-    files::Tracking => restore::Tracking { Ignored, NoRepository, NotIgnored }
     dialogue::Choice => restore::Choice { No, Once, Session, Always, KeepPlaceholder }
 }
 
 // To the host.
 
 records! {
+    flow::Waiting => tasks::Waiting { ticket, need }
+    flow::Reading => tasks::Reading { path, max_bytes, is_optional }
+    flow::Saving => tasks::Saving { path, contents, replaces }
+    flow::GitRun => tasks::GitRun { folder, arguments, environment, input, timeout_ms, max_bytes }
+    flow::Conclusion => tasks::Conclusion {
+        decision, notices, footer, for_model, findings, revision, observation, normalized_bytes
+    }
     json_edit::Edit => documents::Edit { path, action }
-    normalize::Normalization => tools::Normalization { edits, log_bytes }
-    tool::Question => tools::Question { title, message, timeout_ms }
+    restore::Question => dialogue::Question { title, message, choices, timeout_ms }
     firewall::Finding => secrets::Finding { kind, placeholder, occurrences, is_new, reaches_provider }
-    firewall::Redaction => secrets::Redaction { edits, findings }
     firewall::RedactedText => secrets::RedactedText { text, findings }
-    firewall::WantedFile => files::WantedFile { path, max_bytes }
     firewall::Description => secrets::Secret {
         placeholder, title, name, source, rule, grade, is_certain, rotate, expires, uses
     }
     firewall::Sighting => secrets::Sighting { line, name, verdict }
     restore::LabelledChoice => dialogue::LabelledChoice { choice, label }
     crate::dialogue::Notice => dialogue::Notice { text, is_warning }
-    crate::dialogue::Reply => dialogue::Reply { text, is_error, is_secret, user_config }
+    crate::dialogue::Reply => dialogue::Reply { text, is_error, is_secret }
     crate::dialogue::Completion => dialogue::Completion { value, label, description }
     config::Problem => setup::ConfigProblem { file, line, cause, layer_skipped }
     crate::Status => setup::Status {
         mode, firewall, session_hygiene, normalize, native_compact, user_rules, project_rules, allowed, secrets_hidden,
-        config_problems
+        is_full, revision, placeholder_note, project, user_config_path, config_files, config_problems, key_path,
+        key_problem
     }
+    crate::ConfigFile => setup::ConfigFile { source, path }
     observe::Observation => telemetry::Observation { class, counters, is_repeat, duplicate_bytes, test_run }
     observe::TestRun => telemetry::TestRun { verdict, hidden_failure }
     observe::Counters => telemetry::Counters {
@@ -155,19 +158,25 @@ records! {
         document_bytes, nesting_depth, config_bytes, look_ahead_bytes, known_values, remembered_placeholders
     }
     crate::about::Description => about::Description {
-        version, capabilities, limits, vendor_formats, placeholder_note, raw_in_live_log
+        version, capabilities, limits, vendor_formats, wording, raw_in_live_log
     }
+    crate::about::Wording => about::Wording { unchecked_call, withheld_result, withheld_text, remarks }
 }
 
 variants! {
     json_edit::Step => documents::Step { Key(key), Index(index) }
     json_edit::Action => documents::Action { Set(json), Remove, Rename(key) }
-    tool::Decision => tools::Decision { Run(edits), Refuse(reason), ReadFile(path), Confirm(question) }
+    flow::Task => tasks::Task { Waiting(waiting), Done(conclusion) }
+    flow::Need => tasks::Need {
+        Read(reading), Locate(path), Resolve(path), Save(saving), Remove(path), Git(run), Ask(question), Random(count),
+        Clock, Enrich(paths), Handle(edits), Other(need)
+    }
+    flow::Decision => tasks::Decision { Proceed(edits), Refuse(reason), Unchecked(error), Reply(reply) }
     restore::Choice => dialogue::Choice { No, Once, Session, Always, KeepPlaceholder }
     firewall::Grade => secrets::Grade { Credential, Example }
     firewall::Judgement => secrets::Judgement { Hidden(secret), Kept(reason) }
     config::Mode => setup::Mode { Off, Observe }
-    crate::AllowError => setup::AllowError { NotAPlaceholder, BrokenConfig(problem) }
+    config::Source => setup::ConfigSource { User, Project }
     Verdict => telemetry::Verdict { Passed, Failed, Unknown }
     tool::ToolClass => telemetry::ToolClass {
         CodeRead, Shell, RepoSearch, RepoAst, RepoStructure, AstGrep, Mutation, Web, Subagent, Other

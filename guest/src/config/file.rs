@@ -38,11 +38,19 @@ pub struct Layer {
 #[allow(missing_docs)]
 pub struct Problem {
     pub file: String,
+    /// 0 if the file could not be read.
     pub line: usize,
     /// Never quotes a value: people paste secrets into the wrong field.
     pub cause: String,
     /// The whole file was ignored.
     pub layer_skipped: bool,
+}
+
+impl Problem {
+    /// A problem with a file that could not be read.
+    pub(crate) fn of_file(path: &str, cause: String) -> Self {
+        Self { file: path.to_owned(), line: 0, cause, layer_skipped: true }
+    }
 }
 
 /// A config, and the paths of the keys in it that this version does not know.

@@ -1,8 +1,8 @@
 //! The arguments of `/context-gateway`.
 
 use super::secrets::short_source;
-use super::{Completion, HostFacts, Reply};
-use crate::Session;
+use super::{Completion, Reply};
+use crate::session::Session;
 use crate::config::Mode;
 use crate::observe::CallsInFlight;
 
@@ -24,25 +24,23 @@ const MAX_COMPLETIONS: usize = 20;
 const MAX_SEARCHED: usize = 500;
 
 impl Session {
-    /// Carries out the command.
-    pub fn run_command(&mut self, arguments: &str, facts: &HostFacts) -> Reply {
-        let outcome = match arguments.split_whitespace().collect::<Vec<_>>().as_slice() {
+    /// Carries out a command that needs no I/O.
+    pub(crate) fn answer_command(&mut self, words: &[&str], host_problems: &[String]) -> Result<Reply, String> {
+        match words {
             [] | ["status"] => Ok(self.status_report().into()),
-            ["doctor"] => Ok(self.doctor_report(facts).into()),
+            ["doctor"] => Ok(self.doctor_report(host_problems).into()),
             ["list"] => Ok(self.list().into()),
             [verb @ ("allow" | "reveal")] if self.hidden().next().is_some() => {
                 Ok(format!("Run /context-gateway {verb} with a name or a placeholder:\n{}", self.list()).into())
             }
             ["allow" | "reveal"] => Ok(self.list().into()),
             ["reveal", wanted] => self.reveal(wanted),
-            ["allow", wanted] => self.allow_named(wanted, facts),
             ["grants"] | ["grants", "list" | "revoke"] => Ok(self.grants().into()),
             ["grants", "revoke", which] => self.revoke(which),
             ["mode", "off"] => self.switch_mode(Mode::Off, "off"),
             ["mode", "observe"] => self.switch_mode(Mode::Observe, "observe"),
             _ => Err(USAGE.to_owned()),
-        };
-        outcome.unwrap_or_else(|problem| Reply { is_error: true, ..format!("Context Gateway: {problem}").into() })
+        }
     }
 
     /// What the arguments typed so far can be completed to.

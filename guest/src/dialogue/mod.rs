@@ -6,27 +6,14 @@ mod notices;
 mod reports;
 mod secrets;
 
-use crate::config::Layer;
+pub(crate) use self::notices::describe_problem;
+pub use crate::outbox::Notice;
 
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Notice {
-    pub text: String,
-    pub is_warning: bool,
-}
-
-pub struct HostFacts {
-    pub agent_version: String,
-    pub user_config: Layer,
-    pub key_path: Option<String>,
-    pub problems: Vec<String>,
-}
-
-#[derive(Debug, Default)]
+#[derive(Debug, Default, PartialEq, Eq)]
 pub struct Reply {
     pub text: String,
     pub is_error: bool,
     pub is_secret: bool,
-    pub user_config: Option<String>,
 }
 
 #[derive(Debug)]

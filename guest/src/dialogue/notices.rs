@@ -1,44 +1,69 @@
 //! What the user is told unasked.
 
-use super::{Notice, count};
-use crate::Session;
+use super::count;
 use crate::config::Problem;
-use crate::firewall::inert;
+use crate::firewall::{Finding, inert};
 use crate::id::Id;
+use crate::outbox::Notice;
+use crate::session::Session;
 
 const SECRETS_PER_NOTICE: usize = 8;
 
 impl Session {
-    /// A few words on how the session stands.
-    pub fn footer(&self) -> String {
-        match self.firewall.secrets_found() {
-            _ if !self.settings.config.firewall.enabled => "gateway: firewall off".to_owned(),
-            0 => "gateway: on".to_owned(),
-            hidden => format!("gateway: {} hidden", count(hidden, "secret")),
+    /// Tells the user `text` at the end of the event.
+    pub(crate) fn warn(&mut self, text: String) {
+        self.outbox.notices.push(Notice { text, is_warning: true });
+    }
+
+    /// Notes a lasting problem. The user is told once, and `doctor` lists it.
+    pub(crate) fn note_problem(&mut self, problem: String) {
+        if !self.outbox.problems.contains(&problem) {
+            self.outbox.problems.push(problem);
         }
     }
 
-    /// What the user has yet to be told. Each problem is told once.
-    pub fn take_notices(&mut self) -> Vec<Notice> {
-        let problems = self.problems().into_iter().filter(|problem| self.told.insert(problem.clone()));
-        let warnings: Vec<String> = problems.map(|problem| format!("Context Gateway: {problem}")).collect();
-        let warnings = warnings.into_iter().chain(self.restorer.take_unheard());
-        let mut notices: Vec<Notice> = warnings.map(|text| Notice { text, is_warning: true }).collect();
+    /// Tells the user of those findings that are new.
+    pub(crate) fn announce(&mut self, findings: &[Finding]) {
+        if self.firewall.workplace.is_live {
+            self.outbox.new_secrets.extend(findings.iter().filter(|finding| finding.is_new).cloned());
+        }
+    }
 
-        let found = self.firewall.take_unannounced();
-        let name = |placeholder: &String| {
+    /// A few words on how the session stands, if they have changed.
+    pub(crate) fn take_footer(&mut self) -> Option<String> {
+        let footer = match self.firewall.secrets_found() {
+            _ if !self.settings.config.firewall.enabled => "gateway: firewall off".to_owned(),
+            0 => "gateway: on".to_owned(),
+            hidden => format!("gateway: {} hidden", count(hidden, "secret")),
+        };
+        (footer != self.outbox.told_footer).then(|| {
+            self.outbox.told_footer.clone_from(&footer);
+            footer
+        })
+    }
+
+    /// What the user has yet to be told.
+    pub(crate) fn take_notices(&mut self) -> Vec<Notice> {
+        let untold = self.problems().into_iter().filter(|problem| self.outbox.told_problems.insert(problem.clone()));
+        let warning = |problem| Notice { text: format!("Context Gateway: {problem}"), is_warning: true };
+        let mut notices: Vec<Notice> = untold.map(warning).collect();
+        notices.append(&mut self.outbox.notices);
+        let found = std::mem::take(&mut self.outbox.new_secrets);
+        notices.extend((!found.is_empty()).then(|| Notice { text: self.describe_news(&found), is_warning: false }));
+        notices
+    }
+
+    fn describe_news(&self, found: &[Finding]) -> String {
+        let name = |Finding { placeholder, .. }: &Finding| {
             let secret = Id::named_by(placeholder).and_then(|id| self.firewall.describe(id));
             secret
                 .and_then(|secret| secret.name)
                 .map_or_else(|| placeholder.clone(), |name| format!("{name} {placeholder}"))
         };
-        let named: Vec<String> =
-            found.iter().take(SECRETS_PER_NOTICE).map(|finding| name(&finding.placeholder)).collect();
+        let named: Vec<String> = found.iter().take(SECRETS_PER_NOTICE).map(name).collect();
         let rest =
             if found.len() > named.len() { format!(" and {} more", found.len() - named.len()) } else { String::new() };
-        let text = format!("Context Gateway hid {}: {}{rest}", count(found.len(), "new secret"), named.join(", "));
-        notices.extend((!found.is_empty()).then_some(Notice { text, is_warning: false }));
-        notices
+        format!("Context Gateway hid {}: {}{rest}", count(found.len(), "new secret"), named.join(", "))
     }
 
     /// All that is wrong, as far as the plugin knows.
@@ -53,15 +78,23 @@ impl Session {
                 "there is no room to remember more secrets. The oldest can be put back only into a file that holds them.",
             ),
             (
-                self.restorer.grants.is_broken,
+                self.grants.is_broken,
                 "grants.json cannot be read, so its grants do not apply and new ones last only for this session. Mend or delete it.",
             ),
         ];
         let states = states.into_iter().filter(|(holds, _)| *holds).map(|(_, problem)| problem.to_owned());
-        self.settings.problems.iter().map(describe_problem).chain(states).collect()
+        let key = self.setup.key_problem.iter().map(|problem| {
+            format!(
+                "{} {problem}. A temporary key is in use: secrets are hidden, but placeholders will change when the agent restarts.",
+                self.setup.files.key
+            )
+        });
+        let with_paths = key.chain(self.outbox.problems.iter().cloned()).map(|problem| inert(&problem));
+        self.settings.problems.iter().map(describe_problem).chain(with_paths).chain(states).collect()
     }
 }
 
-pub(super) fn describe_problem(Problem { file, line, cause, layer_skipped }: &Problem) -> String {
-    inert(&format!("{file}:{line}: {cause}{}", if *layer_skipped { " (the whole file is ignored)" } else { "" }))
+pub(crate) fn describe_problem(Problem { file, line, cause, layer_skipped }: &Problem) -> String {
+    let line = if *line == 0 { String::new() } else { format!(":{line}") };
+    inert(&format!("{file}{line}: {cause}{}", if *layer_skipped { " (the whole file is ignored)" } else { "" }))
 }

@@ -1,11 +1,12 @@
 //! The texts of `status` and `doctor`.
 
-use super::{HostFacts, count, table};
+use super::{count, table};
 use crate::agent::Agent;
 use crate::config::Mode;
 use crate::firewall::inert;
 use crate::observe::{Counters, Snapshot, Tallies};
-use crate::{Session, about};
+use crate::about;
+use crate::session::{Session, Setup};
 
 type Counter = fn(&Counters) -> u64;
 
@@ -67,16 +68,17 @@ impl Session {
         format!("Context Gateway\n{settings}\n\n{table}\n\nCalls: {calls}\ntestOutput: {tests}\nnativePolicy: {native}")
     }
 
-    pub(super) fn doctor_report(&self, facts: &HostFacts) -> String {
+    pub(super) fn doctor_report(&self, host_problems: &[String]) -> String {
+        let Setup { agent_version, files, config_files, key_problem } = &self.setup;
         let about = about::describe();
         let agent = Agent::named(&self.firewall.workplace.agent);
         let host =
-            agent.map(|agent| format!(" in {} {}", agent.title, inert(&facts.agent_version))).unwrap_or_default();
+            agent.map(|agent| format!(" in {} {}", agent.title, inert(agent_version))).unwrap_or_default();
         let problems: Vec<String> =
-            facts.problems.iter().map(|problem| inert(problem)).chain(self.problems()).collect();
-        let config = match self.config_names.as_slice() {
-            [] => format!("defaults (there is no {})", facts.user_config.name),
-            names => names.join(", "),
+            host_problems.iter().map(|problem| inert(problem)).chain(self.problems()).collect();
+        let config = match config_files.as_slice() {
+            [] => format!("defaults (there is no {})", files.config),
+            found => found.iter().map(|file| file.path.as_str()).collect::<Vec<_>>().join(", "),
         };
         let sections = [
             format!(
@@ -90,7 +92,7 @@ impl Session {
                 "Settings\n{}\n  config: {}\n  key: {}",
                 self.settings_lines(),
                 inert(&config),
-                inert(facts.key_path.as_deref().unwrap_or("temporary"))
+                inert(if key_problem.is_some() { "temporary" } else { &files.key })
             ),
             listed("Raw in the session log", &about.raw_in_live_log),
             agent

@@ -1,10 +1,9 @@
 //! The commands about single secrets: `list`, `reveal`, `allow` and `grants`.
 
-use super::notices::describe_problem;
-use super::{HostFacts, Reply, count, table};
+use super::{Reply, count, table};
 use crate::firewall::{Description, Grade, Secret, inert};
 use crate::id::Id;
-use crate::{AllowError, Session};
+use crate::session::Session;
 
 const MAX_LISTED: usize = 50;
 const MAX_SOURCE_CHARACTERS: usize = 48;
@@ -43,22 +42,8 @@ impl Session {
         Ok(Reply { is_secret: true, ..format!("{}: {}", about.label(), inert(&meaning)).into() })
     }
 
-    pub(super) fn allow_named(&mut self, wanted: &str, facts: &HostFacts) -> Result<Reply, String> {
-        let id = self.secret_named(wanted)?;
-        let named = self.firewall.describe(id).map_or_else(|| id.to_string(), |secret| secret.placeholder);
-        let config = self.allow(&id.to_string(), &facts.user_config).map_err(|error| match error {
-            AllowError::BrokenConfig(problem) => format!("mend the config first: {}", describe_problem(&problem)),
-            AllowError::NotAPlaceholder => unreachable!("an id names itself"),
-        })?;
-        let saved = inert(&facts.user_config.name);
-        let text = format!(
-            "Context Gateway no longer hides {named}. The model sees the value the next time it is read. Saved in {saved}"
-        );
-        Ok(Reply { user_config: Some(config), ..text.into() })
-    }
-
     pub(super) fn grants(&self) -> String {
-        let grants = self.restorer.grants.of_project(&self.firewall.workplace.project);
+        let grants = self.grants.of_project(&self.firewall.workplace.project);
         let rows: Vec<Vec<String>> = (1..)
             .zip(&grants)
             .map(|(number, (permit, lasts))| {
@@ -78,18 +63,18 @@ impl Session {
     }
 
     pub(super) fn revoke(&mut self, which: &str) -> Result<Reply, String> {
-        let grants = self.restorer.grants.of_project(&self.firewall.workplace.project);
+        let grants = self.grants.of_project(&self.firewall.workplace.project);
         let revoked = match which.trim_end_matches('.').parse::<usize>() {
             Ok(number) => grants.get(number.wrapping_sub(1)..number),
             Err(_) => (which == "all").then_some(&grants[..]),
         };
         let revoked = revoked.ok_or("there is no such grant. /context-gateway grants lists them")?;
-        revoked.iter().for_each(|(permit, _)| self.restorer.grants.revoke(permit));
+        revoked.iter().for_each(|(permit, _)| self.grants.revoke(permit));
         Ok(format!("Context Gateway revoked {}.", count(revoked.len(), "grant")).into())
     }
 
     /// The argument is never quoted, because it may be the secret itself.
-    fn secret_named(&self, wanted: &str) -> Result<Id, String> {
+    pub(crate) fn secret_named(&self, wanted: &str) -> Result<Id, String> {
         let has_name = |(_, secret): &(Id, &Secret)| {
             secret.grade == Grade::Credential
                 && secret.whole().is_none()

@@ -5,8 +5,9 @@ use base64::Engine;
 use base64::engine::general_purpose::URL_SAFE_NO_PAD;
 use context_gateway_scanner::{self as scanner, Grade};
 
+use super::Firewall;
 use super::ledger::naming_span;
-use super::{Destination, Firewall};
+use super::text::origin_of;
 use crate::id::Id;
 use crate::json::{self, InputError, Node};
 use crate::words::spliced;
@@ -66,7 +67,7 @@ impl Description {
 impl Firewall {
     /// What is known of the secret behind `id`, or of the one that it is a form of.
     pub fn describe(&self, id: Id) -> Option<Description> {
-        let (own, root) = (self.ledger.vault.get(id)?, self.ledger.vault.get(self.ledger.vault.root(id))?);
+        let (own, root) = (self.vault().get(id)?, self.vault().get(self.vault().root(id))?);
         let plain = Description::of(id, &root.kind, root.value().unwrap_or_default(), root.grade);
         Some(Description {
             placeholder: id.placeholder(&own.kind),
@@ -85,10 +86,10 @@ impl Firewall {
     }
 
     /// The secrets in plain text, and if `explains` the candidates that were kept. Nothing is learned.
-    pub fn find_secrets(&mut self, text: &[u8], explains: bool) -> Result<Vec<Sighting>, InputError> {
+    pub fn find_secrets(&self, text: &[u8], source: Option<&str>, explains: bool) -> Result<Vec<Sighting>, InputError> {
         json::check_size(text.len())?;
-        self.aim_at(Destination::Audit);
-        let source = self.named_source.as_deref();
+        let source = source.map(origin_of);
+        let source = source.as_ref();
         let given = source.map(|source| source.value_of_file(text)).unwrap_or_default();
         let origin = scanner::Origin {
             path: source.and_then(|source| source.file.as_deref()).unwrap_or_default(),
@@ -97,9 +98,9 @@ impl Firewall {
             ..Default::default()
         };
         let printable = |name: Option<String>| name.map(|name| self.printable(&name));
-        let hidden = self.scanner.inspect(text, &origin).into_iter().filter_map(|found| {
+        let hidden = self.knowledge.scanner.inspect(text, &origin).into_iter().filter_map(|found| {
             let value = found.whole.as_deref().unwrap_or(&text[naming_span(&found)]);
-            let id = Some(self.ledger.id(value, found.author)).filter(|id| !self.ledger.is_allowed(*id))?;
+            let id = Some(self.knowledge.ledger.id(value, found.author)).filter(|id| !self.knowledge.ledger.is_allowed(*id))?;
             let description = Description {
                 name: printable(found.name.clone()),
                 source: source.map(|source| self.printable(&source.label)),
@@ -109,7 +110,7 @@ impl Firewall {
             };
             Some((found.spans.first()?.start, description.name.clone(), Judgement::Hidden(description)))
         });
-        let kept = if explains { self.scanner.explain(text, &origin) } else { Vec::new() };
+        let kept = if explains { self.knowledge.scanner.explain(text, &origin) } else { Vec::new() };
         let kept = kept.into_iter().map(|kept| (kept.span.start, printable(kept.name), Judgement::Kept(kept.reason)));
         let mut judged: Vec<_> = hidden.chain(kept).collect();
         judged.sort_by_cached_key(|(start, ..)| *start);
@@ -125,10 +126,10 @@ impl Firewall {
 
     /// Text of the model's or a repository's on one line, which neither shows a secret nor steers a terminal.
     pub(crate) fn printable(&self, text: &str) -> String {
-        let found = self.scanner.inspect(text.as_bytes(), &scanner::Origin::default());
+        let found = self.knowledge.scanner.inspect(text.as_bytes(), &scanner::Origin::default());
         let placeholders = found.iter().flat_map(|found| {
             found.spans.iter().map(|span| {
-                (span.clone(), self.ledger.id(text[span.clone()].as_bytes(), found.author).placeholder(&found.kind))
+                (span.clone(), self.knowledge.ledger.id(text[span.clone()].as_bytes(), found.author).placeholder(&found.kind))
             })
         });
         inert(&spliced(text, placeholders))

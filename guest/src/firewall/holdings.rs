@@ -3,8 +3,9 @@
 use context_gateway_scanner::{self as scanner, Grade};
 use foldhash::HashSet;
 
+use super::Firewall;
+use super::site::{Site, Treatment};
 use super::vault::Finder;
-use super::{Destination, Firewall, Site};
 use crate::config;
 use crate::id::Id;
 use crate::origin::Origin;
@@ -38,23 +39,24 @@ impl Holdings {
 impl Firewall {
     /// Reads a file. It needs no memory of the `wanted` values, so it finds them after a restart too.
     pub(crate) fn holdings(&mut self, path: &str, bytes: &[u8], wanted: &[(Id, &str)]) -> Holdings {
-        self.aim_at(Destination::Provider);
-        let origin = Origin::of_file(path, &self.workplace);
+        let (origin, knowledge) = (Origin::of_file(path, &self.workplace), &mut self.knowledge);
+        // As the model is shown it.
+        let site = Site::of_text(Some(&origin), Treatment { uses_project_rules: true, ..Treatment::default() });
         let is_wide = bytes.contains(&0);
         let mut holdings = Holdings { text: config::decode(bytes).replace('\0', ""), is_wide, ..Holdings::default() };
         let text = holdings.text.as_bytes();
         let views = if is_wide { &[bytes, text][..] } else { &[text] };
         for view in views {
-            for found in self.find(view, Site::of(&origin), Finder::Host) {
+            for found in knowledge.find(view, site, Finder::Host) {
                 let parts = found.spans.iter().map(|span| &view[span.clone()]);
                 let parts: Vec<_> = parts
-                    .map(|part| (self.ledger.id(part, found.author), String::from_utf8_lossy(part).into_owned()))
+                    .map(|part| (knowledge.ledger.id(part, found.author), String::from_utf8_lossy(part).into_owned()))
                     .collect();
                 holdings.ids.extend(parts.iter().map(|(id, _)| *id));
                 let is_guarded =
-                    found.grade == Grade::Credential && !parts.iter().any(|(id, _)| self.ledger.is_allowed(*id));
+                    found.grade == Grade::Credential && !parts.iter().any(|(id, _)| knowledge.ledger.is_allowed(*id));
                 if is_guarded && *view == text {
-                    let secrets = parts.iter().filter_map(|(id, _)| self.ledger.vault.get(self.ledger.vault.root(*id)));
+                    let secrets = parts.iter().filter_map(|(id, _)| knowledge.ledger.vault.get(knowledge.ledger.vault.root(*id)));
                     let was_shown = is_wide
                         || secrets.into_iter().any(|secret| secret.was_shown() || secret.was_found_by(Finder::Model));
                     holdings.credentials.push(Held { name: found.name, parts, was_shown });
@@ -64,9 +66,9 @@ impl Firewall {
         let missing: foldhash::HashMap<Id, &str> =
             wanted.iter().copied().filter(|(id, _)| !holdings.ids.contains(id)).collect();
         for token in scanner::bare_tokens(text).take_while(|_| !missing.is_empty()).map(|span| &text[span]) {
-            let id = self.ledger.key.id(token);
+            let id = knowledge.ledger.key.id(token);
             if let Some(kind) = missing.get(&id) {
-                self.ledger.vault.store(id, || kind.to_string().into(), Grade::Credential, token);
+                knowledge.ledger.vault.store(id, || kind.to_string().into(), Grade::Credential, token);
                 holdings.ids.insert(id);
             }
         }

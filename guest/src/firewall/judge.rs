@@ -5,9 +5,10 @@ use std::rc::Rc;
 use context_gateway_scanner::{self as scanner, Given, Grade, Scanner, credential_kind};
 use memchr::memmem;
 
+use super::knowledge::Knowledge;
 use super::ledger::naming_span;
+use super::site::Site;
 use super::vault::{Finder, Secret};
-use super::{Firewall, Site};
 use crate::origin::Origin;
 use crate::spelling::Format;
 
@@ -20,7 +21,7 @@ const MAX_HEADERS: usize = 1024;
 /// How much around a value is scanned again to see what it is outside a fixture.
 const RESCAN_BYTES: usize = 512;
 
-impl Firewall {
+impl Knowledge {
     /// The secrets in `text`, each noted in the ledger. `finder` is who has it first, unless the model has.
     pub(super) fn find(&mut self, text: &[u8], site: Site, finder: Finder) -> Vec<scanner::Finding> {
         self.learn_recalled(text);
@@ -34,7 +35,8 @@ impl Firewall {
                 .and_then(|origin| origin.file.as_deref())
                 .unwrap_or_default(),
             heading: heading.as_deref().unwrap_or_default(),
-            is_illustration: (site.by_model && self.workplace.is_known()) || site.is_illustration(),
+            is_illustration: site.by_model || site.is_illustration(),
+            uses_project_rules: site.treatment.uses_project_rules,
             given: &given,
         };
         let mut found = self.scanner.scan(text, &origin);
@@ -51,7 +53,7 @@ impl Firewall {
         let is_fixture =
             known.is_some_and(|secret| secret.grade == Grade::Example && !secret.was_found_by(Finder::Model));
 
-        let is_first_by_model = is_first && site.by_model && found.whole.is_none() && self.workplace.is_known();
+        let is_first_by_model = is_first && site.by_model && found.whole.is_none();
         let is_repeated = is_first_by_model && self.shown.holds(value);
         if is_first_by_model && !is_repeated {
             finder = Finder::Model;
@@ -67,14 +69,10 @@ impl Firewall {
                 self.scanner.remember_example(value);
             }
         }
-        let news = self.ledger.news;
         let id = self.ledger.meet(text, found, site, finder);
-        if self.ledger.news != news && !found.spans.iter().all(|span| self.scanner.knows(&text[span.clone()])) {
-            self.unsought_news += 1;
-        }
         if let Some(secret) = self.ledger.vault.get_mut(id).filter(|secret| secret.grade != found.grade) {
             secret.grade = found.grade;
-            self.own_revision += 1;
+            self.changes += 1;
         }
     }
 

@@ -6,7 +6,7 @@ use std::rc::Rc;
 use context_gateway_scanner::{self as scanner, Author};
 use foldhash::{HashMap, HashSet};
 
-use super::Site;
+use super::site::Site;
 use super::vault::{Finder, Reason, Secret, Vault};
 use crate::id::{Id, Key};
 use crate::origin::hosts_beside;
@@ -58,10 +58,8 @@ pub(super) struct Ledger {
     pub secrets_found: usize,
     /// The files that hold a secret, or have held one.
     pub homes: HashSet<Rc<str>>,
-    /// How often a value was met for the first time, or in another file.
-    pub news: usize,
     /// Values met now may be restored later, so their surroundings matter.
-    pub keeps_context: bool,
+    keeps_context: bool,
 }
 
 /// The last of the longest lines names a key: first lines are the same in many keys.
@@ -70,6 +68,10 @@ pub(super) fn naming_span(found: &scanner::Finding) -> Range<usize> {
 }
 
 impl Ledger {
+    pub fn new(key: Key, allowed: HashSet<Id>, keeps_context: bool) -> Self {
+        Self { key, vault: Vault::new(), allowed, secrets_found: 0, homes: HashSet::default(), keeps_context }
+    }
+
     pub fn id(&self, value: &[u8], author: Author) -> Id {
         if author == Author::Project { self.key.project_id(value) } else { self.key.id(value) }
     }
@@ -115,7 +117,6 @@ impl Ledger {
             let new_home = new_home.filter(|_| secret.homes.len() < MAX_PLACES);
             secret.homes.extend(new_home.cloned());
             self.homes.extend(new_home.cloned());
-            self.news += usize::from(is_first || new_home.is_some());
             let is_on_disk = finder == Finder::Host && site.origin.is_some_and(|origin| origin.file.is_some());
             if self.keeps_context && (secret.slots.is_empty() || new_home.is_some() || is_on_disk) {
                 note_surroundings(secret, text, span, site, is_first_home);

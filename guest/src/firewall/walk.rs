@@ -6,9 +6,10 @@ use context_gateway_json_edit::{self as json_edit, Action, Edit, Step};
 use context_gateway_scanner as scanner;
 
 use super::ledger::Findings;
+use super::site::{Site, Treatment};
 use super::stale::{self, Passage};
 use super::vault::Finder;
-use super::{Firewall, Site, digest, place};
+use super::{Firewall, digest, place};
 use crate::api::{self, Place, Seal};
 use crate::json::{self, InputError, Node};
 use crate::origin::Origin;
@@ -60,8 +61,8 @@ pub(super) struct Position<'a> {
 }
 
 impl<'a> Position<'a> {
-    pub fn new(place: Place, origin: Option<&'a Origin>, reaches_provider: bool) -> Self {
-        Self { place, site: Site { origin, reaches_provider, ..Site::default() }, is_stored_text: false }
+    pub fn new(place: Place, origin: Option<&'a Origin>, reaches_provider: bool, treatment: Treatment) -> Self {
+        Self { place, site: Site { origin, reaches_provider, treatment, ..Site::default() }, is_stored_text: false }
     }
 }
 
@@ -190,6 +191,7 @@ impl<'a> Walk<'a> {
                 is_output: place == Place::Output || (site.origin.is_some() && OUTPUT_KEYS.contains(&key)),
                 by_model: place == Place::Arguments || (site.by_model && place != Place::Output),
                 reaches_provider: site.reaches_provider && !is_log_only,
+                treatment: site.treatment,
             };
             let is_stored_text = position.is_stored_text && place != Place::Arguments;
             let within = walk.node(value, Position { place, site, is_stored_text });
@@ -225,7 +227,6 @@ impl<'a> Walk<'a> {
             // Decoded first, so that a value gets the same placeholder as elsewhere and the JSON stays whole.
             let inner = Position { place: Place::Free, site: Site { name: "", ..position.site }, ..position };
             if let Ok(edits) = json::read(text, |arguments| self.node(arguments, inner)) {
-                self.firewall.twice_escaped_texts += u64::from(text.contains('\\'));
                 let edits: Vec<Edit> = edits.into_iter().map(from_root).collect();
                 return (!edits.is_empty())
                     .then(|| json_edit::apply(text, &edits).expect("the paths came from this text"));
@@ -235,11 +236,11 @@ impl<'a> Walk<'a> {
         let mentions = self.firewall.note_placeholders(text, site);
         let hidden = self.hide(text, site);
         if text.len() >= MIN_SCANNED_BYTES {
-            let keeps_text = self.firewall.workplace.is_known() && !site.by_model && !site.is_illustration();
+            let keeps_text = !site.by_model && !site.is_illustration();
             let text_digest =
                 if keeps_text || self.passages.is_some() { scanner::digest(text.as_bytes(), 0) } else { 0 };
             if keeps_text {
-                self.firewall.shown.add(text.as_bytes(), text_digest);
+                self.firewall.knowledge.shown.add(text.as_bytes(), text_digest);
             }
             self.note_passage(text_digest, hidden.as_deref(), mentions, position);
         }
@@ -264,7 +265,7 @@ impl<'a> Walk<'a> {
             mentions,
         };
         for &(id, is_bare) in &self.findings.latest {
-            let is_given = self.firewall.ledger.vault.get(id).is_some_and(|secret| secret.was_found_by(Finder::Host));
+            let is_given = self.firewall.vault().get(id).is_some_and(|secret| secret.was_found_by(Finder::Host));
             if is_bare && !is_given {
                 text.bare.push(id);
             } else {
@@ -277,21 +278,16 @@ impl<'a> Walk<'a> {
 
     /// A project's rules must not rename the fields of a request.
     fn key(&mut self, key: &str, site: Site) -> Option<String> {
-        let is_request = self.purpose == Purpose::Request;
-        if is_request {
-            self.firewall.scanner.set_project_rules_active(false);
-        }
-        let hidden = self.hide(key, Site { name: "", is_output: false, ..site });
-        if is_request {
-            self.firewall.scanner.set_project_rules_active(true);
-        }
-        hidden
+        let treatment = Treatment {
+            uses_project_rules: site.treatment.uses_project_rules && self.purpose != Purpose::Request,
+            ..site.treatment
+        };
+        self.hide(key, Site { name: "", is_output: false, treatment, ..site })
     }
 
     /// Pi may store as the signature a whole reasoning item, or a list of them, with its text in the clear.
     fn repeats_secret_in_signature(&mut self, reasoning: Node, position: Position) -> bool {
         let (signature, position) = (reasoning.text("thinkingSignature"), Position { place: Place::Free, ..position });
-        self.firewall.twice_escaped_texts += u64::from(signature.contains('\\'));
         let has_secret = |stored: Node| {
             let mut texts = stored
                 .elements()

@@ -51,7 +51,8 @@ struct Binding {
 pub struct Observer {
     mode: Mode,
     budgets: Budgets,
-    in_flight: LruCache<u64, Binding>,
+    /// A call that began on an earlier instance has no binding.
+    in_flight: LruCache<u64, Option<Binding>>,
     reads: LruCache<u64, ()>,
     totals: Snapshot,
 }
@@ -108,7 +109,13 @@ impl Observer {
             self.totals.retrieval_calls += u64::from(is_retrieval);
             self.totals.repeat_candidate_count += u64::from(binding.is_repeat);
         }
-        put_bounded(&mut self.in_flight, MAX_CALLS_IN_FLIGHT, digest(call.id.as_bytes(), 0), binding);
+        put_bounded(&mut self.in_flight, MAX_CALLS_IN_FLIGHT, digest(call.id.as_bytes(), 0), Some(binding));
+    }
+
+    /// Puts in flight a call that began on an earlier instance. Its result is not measured, since measuring it may be
+    /// what that instance failed on.
+    pub fn inherit_call(&mut self, call_id: &str) {
+        put_bounded(&mut self.in_flight, MAX_CALLS_IN_FLIGHT, digest(call_id.as_bytes(), 0), None);
     }
 
     /// Takes a call out of flight.
@@ -150,7 +157,7 @@ impl Observer {
     }
 
     fn release(&mut self, call_id: &str) -> Option<Binding> {
-        self.in_flight.pop(&digest(call_id.as_bytes(), 0))
+        self.in_flight.pop(&digest(call_id.as_bytes(), 0))?
     }
 }
 

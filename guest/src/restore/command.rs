@@ -122,8 +122,7 @@ impl Command<'_> {
             };
             !is_unencrypted && hosts.iter().any(covers)
         };
-        self.firewall.workplace.is_known()
-            && match role {
+        match role {
                 client::Use::Credential => is_loopback(host) || is_own_host || is_vendors(),
                 // A vendor's API may publish a body, as in a gist or a comment.
                 client::Use::Login => is_loopback(host) || is_own_host,
@@ -150,7 +149,7 @@ impl Command<'_> {
             }
         }
         let workplace = &self.firewall.workplace;
-        if folder != workplace.project && workplace.is_known() {
+        if folder != workplace.project {
             name.push(format!("(in {})", workplace.shown(folder)));
         }
         let name = name.join(" ");

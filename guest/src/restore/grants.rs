@@ -77,53 +77,67 @@ struct File {
     grants: Vec<Box<serde_json::value::RawValue>>,
 }
 
-/// The grants of this session, and the lasting ones of every project.
+/// What has yet to reach the file, which other sessions write too.
 #[derive(Default)]
-pub struct Grants {
-    for_session: Vec<Permit>,
-    lasting: Vec<Permit>,
-    /// What has yet to reach the file, which other sessions write too.
+pub(crate) struct Changes {
     added: Vec<Permit>,
     revoked: Vec<Permit>,
+}
+
+/// The grants of this session, and the lasting ones of every project.
+#[derive(Default)]
+pub(crate) struct Grants {
+    for_session: Vec<Permit>,
+    lasting: Vec<Permit>,
+    unsaved: Changes,
     /// The file is there and cannot be read, so it is left alone.
     pub(crate) is_broken: bool,
 }
 
 impl Grants {
-    /// Takes the file as it is on disk, and returns the text to save there if that must change.
-    pub fn sync(&mut self, on_disk: &[u8]) -> Option<String> {
+    /// Takes the file as it is on disk, and if that must change, returns the text to save there and what it changes.
+    pub fn sync(&mut self, on_disk: &[u8]) -> Option<(String, Changes)> {
         let text = config::decode(on_disk);
         let empty = || File { version: FORMAT_VERSION, grants: Vec::new() };
         let file = if text.trim().is_empty() { Some(empty()) } else { serde_json::from_str(&text).ok() };
         self.is_broken = file.is_none();
         let File { version, grants } = file.unwrap_or_else(empty);
         let read = |entry: &str| serde_json::from_str::<Permit>(entry).ok();
-        let is_settled_here = |permit: &Permit| self.revoked.contains(permit) || self.added.contains(permit);
+        let is_settled_here = |permit: &Permit| self.unsaved.revoked.contains(permit) || self.unsaved.added.contains(permit);
         let kept = grants
             .iter()
             .map(|entry| entry.get().to_owned())
             .filter(|entry| !read(entry).is_some_and(|permit| is_settled_here(&permit)));
         let entries: Vec<String> =
-            kept.chain(self.added.iter().filter_map(|permit| serde_json::to_string(permit).ok())).collect();
+            kept.chain(self.unsaved.added.iter().filter_map(|permit| serde_json::to_string(permit).ok())).collect();
         self.lasting = entries.iter().filter_map(|entry| read(entry)).collect();
-        if self.is_broken || (self.added.is_empty() && self.revoked.is_empty()) {
+        if self.is_broken || !self.has_unsaved() {
             return None;
         }
-        self.added.clear();
-        self.revoked.clear();
         let lines: String = entries.iter().map(|entry| format!("\n    {entry}")).collect::<Vec<_>>().join(",");
-        Some(format!("{{\n  \"version\": {version},\n  \"grants\": [{lines}\n  ]\n}}\n"))
+        let text = format!("{{\n  \"version\": {version},\n  \"grants\": [{lines}\n  ]\n}}\n");
+        Some((text, std::mem::take(&mut self.unsaved)))
     }
 
-    pub(super) fn covers(&self, permit: &Permit) -> bool {
+    pub fn has_unsaved(&self) -> bool {
+        !self.unsaved.added.is_empty() || !self.unsaved.revoked.is_empty()
+    }
+
+    /// Takes back changes that could not be saved, so that they hold for this session at least.
+    pub fn keep_unsaved(&mut self, changes: Changes) {
+        self.unsaved.added.extend(changes.added);
+        self.unsaved.revoked.extend(changes.revoked);
+    }
+
+    pub fn covers(&self, permit: &Permit) -> bool {
         self.for_session.contains(permit) || self.lasting.contains(permit)
     }
 
-    pub(super) fn add(&mut self, permit: Permit, is_lasting: bool) {
+    pub fn add(&mut self, permit: Permit, is_lasting: bool) {
         if is_lasting && !self.lasting.contains(&permit) {
             self.for_session.retain(|other| *other != permit);
-            self.revoked.retain(|other| *other != permit);
-            self.added.push(permit.clone());
+            self.unsaved.revoked.retain(|other| *other != permit);
+            self.unsaved.added.push(permit.clone());
             self.lasting.push(permit);
         } else if !self.covers(&permit) {
             self.for_session.push(permit);
@@ -142,9 +156,9 @@ impl Grants {
 
     pub(crate) fn revoke(&mut self, permit: &Permit) {
         if self.lasting.contains(permit) {
-            self.revoked.push(permit.clone());
+            self.unsaved.revoked.push(permit.clone());
         }
-        for list in [&mut self.for_session, &mut self.lasting, &mut self.added] {
+        for list in [&mut self.for_session, &mut self.lasting, &mut self.unsaved.added] {
             list.retain(|other| other != permit);
         }
     }

@@ -4,8 +4,10 @@
 //! placeholder then gets a `Use`: its value as that place needs it, and the destination to ask about if the secret
 //! does not belong there. Whatever cannot be done safely is refused before anyone is asked.
 
+mod choice;
 mod command;
 mod file;
+mod files;
 mod grants;
 mod mangled;
 mod patch;
@@ -14,258 +16,96 @@ mod shell_write;
 mod uses;
 mod wording;
 
-use foldhash::HashMap;
-use lru::LruCache;
+use context_gateway_json_edit::Edit;
 
-pub use self::grants::Grants;
+pub use self::choice::{Choice, LabelledChoice, Question};
+pub(crate) use self::files::{Files, Location, TargetFile, Tracking};
+pub(crate) use self::grants::Grants;
 use self::grants::Permit;
 use self::plan::Plan;
 use self::uses::Use;
 use self::wording::Refusal;
-use crate::config::RestorePolicy;
 use crate::firewall::Firewall;
-use crate::json::{self, Node};
-use crate::tool::{Decision, ToolCall};
+use crate::json;
+use crate::tool::ToolCall;
 
-/// A host that never ends its calls must not make memory grow.
-const MAX_OPEN_REVIEWS: usize = 64;
-
-/// The file that an edit or write is aimed at.
-#[derive(Clone, Debug)]
-#[allow(missing_docs)]
-pub enum TargetFile {
-    Contents(Vec<u8>),
-    Unreadable,
-}
-
-/// What git makes of a path.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[allow(missing_docs)]
-pub enum Tracking {
-    Ignored,
-    NoRepository,
-    NotIgnored,
-}
-
-/// Where a write would land.
-#[derive(Clone, Debug)]
-#[allow(missing_docs)]
-pub struct Location {
-    pub path: String,
-    pub tracking: Tracking,
-}
-
-/// What came of a question.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[allow(missing_docs)]
-pub enum Answer {
-    Confirmed,
-    Declined,
-    Unanswered,
-}
-
-/// The answer that the user picked.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[allow(missing_docs)]
-pub enum Choice {
-    No,
-    Once,
-    Session,
-    Always,
-    KeepPlaceholder,
-}
-
-/// An answer, and the words to offer it in.
-#[derive(Debug)]
-#[allow(missing_docs)]
-pub struct LabelledChoice {
-    pub choice: Choice,
-    pub label: &'static str,
-}
-
-/// What the host has found out so far.
-#[derive(Clone, Debug, Default)]
-#[allow(missing_docs)]
-pub struct Evidence {
-    pub file: Option<TargetFile>,
-    pub answer: Option<Answer>,
-}
-
-/// What the host has told of the files of one call, by their paths as the call spells them.
-#[derive(Default)]
-struct Files {
-    contents: HashMap<String, TargetFile>,
-    locations: HashMap<String, Location>,
-    /// The path of the last `ReadFile`.
-    awaited: Option<String>,
-}
-
-/// A review that is waiting for the host, or whose answer may still come.
-#[derive(Default)]
-struct Review {
-    files: Files,
-    /// What the question offered. Empty until there is one.
-    choices: Vec<Choice>,
-    permits: Vec<Permit>,
-    chosen: Option<Choice>,
-}
-
-/// The reviews in progress, and what the user has granted.
-pub struct Restorer {
-    /// What needs no question any more.
-    pub grants: Grants,
-    policy: RestorePolicy,
-    reviews: LruCache<String, Review>,
-    /// Refusals that nobody was there to prevent.
-    unheard: Vec<String>,
-}
-
-impl Restorer {
-    /// Starts with nothing granted.
-    pub fn new(policy: RestorePolicy) -> Self {
-        Self { grants: Grants::default(), policy, reviews: LruCache::unbounded(), unheard: Vec::new() }
+/// The files that a review of `call` needs, as the call spells them. `None` if it is to run as it is.
+/// Each error in this module is the text for the model.
+pub(crate) fn files_to_read(call: &ToolCall) -> Result<Option<Vec<String>>, String> {
+    if !mangled::may_need_review(&call.input) {
+        return Ok(None);
     }
-
-    /// Reviews one call in the light of `evidence`.
-    pub fn review(&mut self, firewall: &mut Firewall, call: &ToolCall, evidence: Evidence) -> Decision {
-        if !mangled::may_need_review(&call.input) {
-            return Decision::Run(Vec::new());
-        }
-        let is_new = evidence.file.is_none() && evidence.answer.is_none();
-        let mut review = self.reviews.pop(&call.id).filter(|_| !is_new).unwrap_or_default();
-        let decision = json::read(&call.input, |input| self.decide(firewall, call, input, evidence, &mut review))
-            .unwrap_or(Err(Refusal::UnreadableInput))
-            .unwrap_or_else(|refusal| Decision::Refuse(refusal.reason()));
-        if matches!(decision, Decision::Run(_) | Decision::Refuse(_)) {
-            review.files = Files::default();
-        }
-        self.reviews.put(call.id.clone(), review);
-        if self.reviews.len() > MAX_OPEN_REVIEWS {
-            self.reviews.pop_lru();
-        }
-        decision
-    }
-
-    /// Notes where the file that was last asked for lies.
-    pub fn locate_file(&mut self, call_id: &str, location: Location) {
-        if let Some(Review { files, .. }) = self.reviews.get_mut(call_id) {
-            files.locations.extend(files.awaited.clone().map(|path| (path, location)));
-        }
-    }
-
-    /// The answers to the open question of a call.
-    pub fn choices(&self, call_id: &str) -> Vec<LabelledChoice> {
-        let choices = self.reviews.peek(call_id).into_iter().flat_map(|review| &review.choices);
-        choices.map(|&choice| LabelledChoice { choice, label: wording::label(choice) }).collect()
-    }
-
-    /// Takes the user's answer. One that was not offered counts as no.
-    pub fn choose(&mut self, call_id: &str, choice: Choice) {
-        if let Some(review) = self.reviews.get_mut(call_id) {
-            review.choose(choice, &mut self.grants);
-        }
-    }
-
-    /// Forgets a call's review.
-    pub fn end_call(&mut self, call_id: &str) {
-        self.reviews.pop(call_id);
-    }
-
-    pub(crate) fn take_unheard(&mut self) -> Vec<String> {
-        std::mem::take(&mut self.unheard)
-    }
-
-    fn decide(
-        &mut self,
-        firewall: &mut Firewall,
-        call: &ToolCall,
-        input: Node,
-        evidence: Evidence,
-        review: &mut Review,
-    ) -> Result<Decision, Refusal> {
-        let Some(plan) = Plan::of(&call.tool_name, input) else { return Ok(Decision::Run(Vec::new())) };
-        if let Some(path) = review.files.next_unread(&plan, evidence.file, firewall.workplace.is_known()) {
-            return Ok(Decision::ReadFile(path));
-        }
-        let mut uses = Vec::new();
-        for change in &plan.changes {
-            uses.extend(file::uses(firewall, change, &review.files)?);
-        }
-        uses.extend(command::uses(firewall, &plan)?);
-
-        let (open, mut settled): (Vec<Use>, Vec<Use>) =
-            uses.into_iter().partition(|it| self.needs_answer(firewall, it));
-        match evidence.answer {
-            _ if open.is_empty() => {}
-            // One answer could not both put a value in and keep a placeholder.
-            _ if open.iter().any(Use::is_unknown) && !open.iter().all(Use::is_unknown) => {
-                return Err(Refusal::declined(&open));
-            }
-            Some(Answer::Declined) => return Err(Refusal::declined(&open)),
-            Some(Answer::Unanswered) => {
-                self.unheard.push(wording::unheard(firewall, &open));
-                return Err(Refusal::unanswered(&open));
-            }
-            // Unless this instance asked about an unknown value, the yes was to the real one, before a trap.
-            Some(Answer::Confirmed) if !review.choices.is_empty() || !open.iter().any(Use::is_unknown) => {
-                match review.settle(firewall, &mut self.grants) {
-                    Choice::No => return Err(Refusal::declined(&open)),
-                    Choice::KeepPlaceholder => {}
-                    Choice::Once | Choice::Session | Choice::Always => settled.extend(open),
-                }
-            }
-            _ => {
-                review.ask(firewall, &open);
-                return Ok(Decision::Confirm(wording::question(firewall, &open)));
-            }
-        }
-        Ok(Decision::Run(uses::carry_out(firewall, &plan, settled)))
-    }
-
-    fn needs_answer(&self, firewall: &Firewall, it: &Use) -> bool {
-        let is_granted = |permit| self.policy == RestorePolicy::Always || self.grants.covers(&permit);
-        it.is_unknown() || Permit::of(firewall, it).is_some_and(|permit| !is_granted(permit))
-    }
+    with_plan(call, |plan| {
+        let mut seen = foldhash::HashSet::default();
+        let paths = plan.changes.iter().flat_map(|change| [Some(&change.path), change.moves_to.as_ref()]).flatten();
+        Ok(paths.filter(|path| seen.insert(*path)).cloned().collect())
+    })
 }
 
-impl Files {
-    /// Files `answer` under the path that was asked for, and names the next. A host that has not said where it works
-    /// is asked for one file only.
-    fn next_unread(&mut self, plan: &Plan, answer: Option<TargetFile>, may_ask_again: bool) -> Option<String> {
-        let mut paths = plan.changes.iter().flat_map(|change| [Some(&change.path), change.moves_to.as_ref()]).flatten();
-        let answered =
-            self.awaited.take().or_else(|| paths.clone().next().filter(|_| self.contents.is_empty()).cloned());
-        self.contents.extend(answered.zip(answer));
-        let may_ask = may_ask_again || self.contents.is_empty();
-        self.awaited = paths.find(|path| !self.contents.contains_key(*path)).filter(|_| may_ask).cloned();
-        self.awaited.clone()
-    }
+/// The uses of secrets in one call.
+pub(crate) struct Review {
+    /// Those that wait for a grant or an answer.
+    open: Vec<Use>,
+    settled: Vec<Use>,
 }
 
 impl Review {
-    fn ask(&mut self, firewall: &Firewall, open: &[Use]) {
-        let grants =
-            [Choice::Once, Choice::Session, Choice::Always].into_iter().filter(|_| !open.iter().any(Use::is_unknown));
-        let keeping = Some(Choice::KeepPlaceholder).filter(|_| !open.iter().any(|it| it.displaces_secret));
-        self.choices = [Choice::No].into_iter().chain(grants).chain(keeping).collect();
-        self.permits = open.iter().filter_map(|it| Permit::of(firewall, it)).collect();
-        self.chosen = None;
+    /// Works out each use, or why the call cannot be carried out safely.
+    pub fn of(firewall: &mut Firewall, call: &ToolCall, files: &Files) -> Result<Self, String> {
+        let open = with_plan(call, |plan| {
+            let mut uses = Vec::new();
+            for change in &plan.changes {
+                uses.extend(file::uses(firewall, change, files)?);
+            }
+            uses.extend(command::uses(firewall, plan)?);
+            Ok(uses)
+        })?;
+        Ok(Self { open: open.unwrap_or_default(), settled: Vec::new() })
     }
 
-    fn choose(&mut self, choice: Choice, grants: &mut Grants) {
-        let choice = if self.choices.contains(&choice) { choice } else { Choice::No };
-        self.chosen = Some(choice);
-        if matches!(choice, Choice::Session | Choice::Always) {
-            self.permits.iter().for_each(|permit| grants.add(permit.clone(), choice == Choice::Always));
-        }
+    /// What the open uses need to be granted.
+    pub fn permits(&self, firewall: &Firewall) -> impl Iterator<Item = Permit> {
+        self.open.iter().filter_map(|it| Permit::of(firewall, it))
     }
 
-    /// What a yes means.
-    fn settle(&mut self, firewall: &Firewall, grants: &mut Grants) -> Choice {
-        if self.chosen.is_none() && !self.choices.is_empty() {
-            let lasting = if wording::yes_lasts(firewall) { Choice::Session } else { Choice::Once };
-            self.choose(if self.choices.contains(&lasting) { lasting } else { Choice::KeepPlaceholder }, grants);
-        }
-        self.chosen.unwrap_or(Choice::Once)
+    /// Settles each use that needs no permit, or whose permit `is_granted`.
+    pub fn settle(&mut self, firewall: &Firewall, is_granted: impl Fn(&Permit) -> bool) {
+        let is_settled = |it: &mut Use| !it.is_unknown() && Permit::of(firewall, it).is_none_or(|it| is_granted(&it));
+        self.settled.extend(self.open.extract_if(.., is_settled));
     }
+
+    /// The question about the open uses, if there are any.
+    pub fn question(&self, firewall: &Firewall) -> Result<Option<Question>, String> {
+        let has_unknown = self.open.iter().any(Use::is_unknown);
+        // One answer could not both put a value in and keep a placeholder.
+        if has_unknown && !self.open.iter().all(Use::is_unknown) {
+            return Err(Refusal::declined(&self.open).reason());
+        }
+        let uses_value = [Choice::Once, Choice::Session, Choice::Always].into_iter().filter(|_| !has_unknown);
+        let keeping = Some(Choice::KeepPlaceholder).filter(|_| !self.open.iter().any(|it| it.displaces_secret));
+        let choices = [Choice::No].into_iter().chain(uses_value).chain(keeping);
+        Ok((!self.open.is_empty()).then(|| wording::question(firewall, &self.open, choices)))
+    }
+
+    /// What the model and the user are told when nobody answered.
+    pub fn unanswered(&self, firewall: &Firewall) -> (String, String) {
+        (Refusal::unanswered(&self.open).reason(), wording::unheard(firewall, &self.open))
+    }
+
+    /// The edits that put the values in, given the user's choice for the open uses.
+    pub fn conclude(mut self, firewall: &mut Firewall, call: &ToolCall, choice: Choice) -> Result<Vec<Edit>, String> {
+        match choice {
+            Choice::No => return Err(Refusal::declined(&self.open).reason()),
+            Choice::KeepPlaceholder => {}
+            Choice::Once | Choice::Session | Choice::Always => self.settled.append(&mut self.open),
+        }
+        Ok(with_plan(call, |plan| Ok(uses::carry_out(firewall, plan, self.settled)))?.unwrap_or_default())
+    }
+}
+
+/// A plan borrows from the parsed input, so it cannot be kept while the host reads files or asks. It is made again.
+fn with_plan<T>(call: &ToolCall, work: impl FnOnce(&Plan) -> Result<T, Refusal>) -> Result<Option<T>, String> {
+    json::read(&call.input, |input| Plan::of(&call.tool_name, input).as_ref().map(work).transpose())
+        .unwrap_or(Err(Refusal::UnreadableInput))
+        .map_err(|refusal| refusal.reason())
 }

@@ -1,10 +1,9 @@
 //! What the user is asked and what the model is told.
 
-use super::Choice;
+use super::choice::{Choice, LabelledChoice, Question};
 use super::grants::Destination;
 use super::uses::Use;
 use crate::firewall::{Firewall, inert};
-use crate::tool::Question;
 
 const ANSWER_TIMEOUT_MS: u32 = 120_000;
 /// How much of a line is shown on either side of the placeholder.
@@ -102,7 +101,7 @@ impl Refusal {
     }
 }
 
-pub(super) fn label(choice: Choice) -> &'static str {
+fn label(choice: Choice) -> &'static str {
     match choice {
         Choice::No => "No",
         Choice::Once => "Once",
@@ -112,12 +111,7 @@ pub(super) fn label(choice: Choice) -> &'static str {
     }
 }
 
-/// Whether the host can ask only yes or no, and has said so.
-pub(super) fn yes_lasts(firewall: &Firewall) -> bool {
-    firewall.workplace.is_known() && !firewall.workplace.offers_choices
-}
-
-pub(super) fn question(firewall: &Firewall, open: &[Use]) -> Question {
+pub(super) fn question(firewall: &Firewall, open: &[Use], choices: impl Iterator<Item = Choice>) -> Question {
     let has_unknown = open.iter().any(Use::is_unknown);
     let entries = distinct(open.iter().map(|it| (entry(firewall, it), it)));
     let mut paragraphs: Vec<String> = entries
@@ -133,11 +127,9 @@ pub(super) fn question(firewall: &Firewall, open: &[Use]) -> Question {
             places.into_iter().map(|(place, ())| place).collect::<Vec<_>>().join(", ")
         ));
     }
-    if yes_lasts(firewall) && !has_unknown {
-        paragraphs.push("Yes allows it for this session.".to_owned());
-    }
     let title = if has_unknown { "Use a placeholder as plain text?" } else { "Use a hidden secret?" };
-    Question { title: title.to_owned(), message: paragraphs.join("\n\n"), timeout_ms: ANSWER_TIMEOUT_MS }
+    let choices = choices.map(|choice| LabelledChoice { choice, label: label(choice) }).collect();
+    Question { title: title.to_owned(), message: paragraphs.join("\n\n"), choices, timeout_ms: ANSWER_TIMEOUT_MS }
 }
 
 /// What the user is told when there was nobody to ask.

@@ -45,11 +45,11 @@ fn a_source_shows_no_secret_and_cannot_steer_the_terminal() {
 }
 
 #[test]
-fn allow_takes_a_name_and_returns_the_config_to_save() {
+fn allow_takes_a_name_and_saves_the_config() {
     let (mut host, placeholder) = with_a_password();
-    assert_eq!(host.session.complete_command("allow db_")[0].value, format!("allow {placeholder}"));
-    let saved = host.command("allow DB_URL").user_config.unwrap();
-    assert!(saved.contains(placeholder.rsplit(':').next().unwrap().trim_end_matches('>')));
+    assert_eq!(host.gateway.session().complete_command("allow db_")[0].value, format!("allow {placeholder}"));
+    assert!(!host.command("allow DB_URL").is_error);
+    assert!(host.config.contains(placeholder.rsplit(':').next().unwrap().trim_end_matches('>')));
     assert_eq!(host.read(".env"), host.file(".env"));
 }
 
@@ -58,8 +58,8 @@ fn an_unknown_key_is_skipped_and_told_once() {
     let mut host = Host::with(&[]);
     host.config = "{\"normalize\": true,\n\"firewall\": {\n\"later\": 1}}".into();
     host.restart();
-    assert!(host.session.status().normalize);
-    let told: Vec<String> =
-        [(); 2].iter().flat_map(|()| host.session.take_notices()).map(|notice| notice.text).collect();
-    assert_eq!(told, ["Context Gateway: config.jsonc:3: unknown key firewall.later"]);
+    assert!(host.gateway.session().status().normalize);
+    host.command("status");
+    let told: Vec<String> = host.take_notices().into_iter().map(|notice| notice.text).collect();
+    assert_eq!(told, ["Context Gateway: /home/ann/.config/context-gateway/config.jsonc:3: unknown key firewall.later"]);
 }

@@ -1,9 +1,10 @@
 //! Where a secret goes unasked, and what each answer to the question does.
 
-use context_gateway_guest::restore::{Choice, Tracking};
+use context_gateway_guest::restore::Choice;
 use serde_json::json;
 
 use crate::host::{Host, placeholders};
+use crate::machine::Tracking;
 use crate::secrets::{github_token, password};
 
 /// A session that has read `.env`, and the placeholders of its token and its password.
@@ -204,15 +205,15 @@ fn a_broken_grants_file_is_reported_and_left_alone() {
     host.bash(&format!("ship {token}")).unwrap();
     host.bash(&format!("ship {token}")).unwrap();
     assert_eq!((host.grants.as_str(), host.questions.len()), ("{", 1));
-    assert!(host.session.take_notices().iter().any(|notice| notice.is_warning && notice.text.contains("grants.json")));
+    assert!(host.take_notices().iter().any(|notice| notice.is_warning && notice.text.contains("grants.json")));
 }
 
 #[test]
 fn with_nobody_to_ask_the_user_is_told_unless_the_config_says_always() {
     let (mut host, token, _) = after_reading();
-    host.session.take_notices();
+    host.take_notices();
     assert!(host.bash(&format!("ship {token}")).is_err());
-    let told = host.session.take_notices().remove(0);
+    let told = host.take_notices().remove(0);
     assert!(told.is_warning && told.text.contains("GITHUB_TOKEN") && told.text.contains("firewall.restore"));
 
     host.config = r#"{"firewall": {"restore": "always"}}"#.into();

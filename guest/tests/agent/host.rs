@@ -1,31 +1,38 @@
-use std::collections::BTreeMap;
+//! An agent that reports its events to the plugin.
 
-use context_gateway_guest::config::{Layer, Source};
-use context_gateway_guest::dialogue::{HostFacts, Reply};
-use context_gateway_guest::firewall::{Destination, Entry};
-use context_gateway_guest::restore::{Answer, Choice, Evidence, Location, TargetFile, Tracking};
-use context_gateway_guest::tool::{Decision, Outcome, Part, ToolCall, ToolResult};
-use context_gateway_guest::workplace::Workplace;
-use context_gateway_guest::{Session, Settings};
+use std::ops::{Deref, DerefMut};
+
+use context_gateway_guest::dialogue::{Notice, Reply};
+use context_gateway_guest::firewall::Destination;
+use context_gateway_guest::flow::{Conclusion, Decision, Gateway, Past, Surroundings, Task};
+use context_gateway_guest::tool::{Caller, Outcome, Part, ToolCall, ToolResult};
 use context_gateway_json_edit::{Edit, apply};
 use serde_json::{Value, json};
 
-pub const PROJECT: &str = "/home/ann/shop";
+pub use crate::machine::PROJECT;
+use crate::machine::{HOME, Machine};
 
 pub struct Host {
-    pub session: Session,
-    /// By path from the project, or absolute.
-    pub disk: BTreeMap<String, Vec<u8>>,
-    pub links: BTreeMap<String, String>,
-    pub tracking: Tracking,
-    pub config: String,
-    pub grants: String,
-    /// Nobody is there if there is none.
-    pub choice: Option<Choice>,
-    pub questions: Vec<(String, Vec<&'static str>)>,
+    pub gateway: Gateway,
+    machine: Machine,
     /// Messages as Pi stores them.
     pub log: Vec<Value>,
+    notices: Vec<Notice>,
     calls: u32,
+}
+
+impl Deref for Host {
+    type Target = Machine;
+
+    fn deref(&self) -> &Machine {
+        &self.machine
+    }
+}
+
+impl DerefMut for Host {
+    fn deref_mut(&mut self) -> &mut Machine {
+        &mut self.machine
+    }
 }
 
 pub fn edited(value: &Value, edits: &[Edit]) -> Value {
@@ -36,56 +43,66 @@ pub fn placeholders(text: &str) -> Vec<String> {
     context_gateway_scanner::placeholder::find(text.as_bytes()).map(|found| text[found.span].to_owned()).collect()
 }
 
-fn user_config(text: &str) -> Layer {
-    Layer { source: Source::User, name: "config.jsonc".into(), contents: text.into() }
+pub fn model_call(id: &str, tool: &str, input: &Value) -> ToolCall {
+    ToolCall { id: id.into(), tool_name: tool.into(), input: input.to_string(), caller: Caller::Model, directory: None }
 }
 
-fn open(config: &str) -> Session {
-    Session::open(&Settings { key: vec![b'0'; 64], config: vec![user_config(config)], environment: vec![] }).unwrap()
+fn open(log: &[Value], is_live: bool) -> (Gateway, Task) {
+    let [agent, directory, home] = ["pi", PROJECT, HOME].map(String::from);
+    let past = Past { entries: log.iter().map(Value::to_string).collect(), ..Past::default() };
+    Gateway::open(Surroundings { agent, directory, home, is_live, ..Surroundings::default() }, past)
+}
+
+fn edits(conclusion: Conclusion) -> Vec<Edit> {
+    let Decision::Proceed(edits) = conclusion.decision else { panic!("{conclusion:?}") };
+    edits
 }
 
 impl Host {
     pub fn with(files: &[(&str, &str)]) -> Self {
-        let mut host = Self {
-            session: open(""),
-            disk: files.iter().map(|(path, text)| (path.to_string(), text.as_bytes().to_vec())).collect(),
-            links: BTreeMap::new(),
-            tracking: Tracking::Ignored,
-            config: String::new(),
-            grants: String::new(),
-            choice: None,
-            questions: Vec::new(),
-            log: Vec::new(),
-            calls: 0,
-        };
-        host.restart();
+        Self::open(files, true)
+    }
+
+    /// A tool that reads stored sessions.
+    pub fn of_stored_sessions() -> Self {
+        Self::open(&[], false)
+    }
+
+    fn open(files: &[(&str, &str)], is_live: bool) -> Self {
+        let disk = files.iter().map(|(path, text)| (path.to_string(), text.as_bytes().to_vec())).collect();
+        let (gateway, task) = open(&[], is_live);
+        let machine = Machine { disk, ..Machine::default() };
+        let mut host = Self { gateway, machine, log: Vec::new(), notices: Vec::new(), calls: 0 };
+        host.finish(task);
         host
     }
 
     pub fn restart(&mut self) {
-        self.session = open(&self.config);
-        let [directory, project, home, agent] = [PROJECT, PROJECT, "/home/ann", "pi"].map(String::from);
-        self.session.enter(Workplace { agent, directory, project, home, is_live: true, offers_choices: true });
-        self.session.firewall.recall(&json!(self.log).to_string());
-        for message in &self.log {
-            self.session.firewall.redact_record(&message.to_string(), Destination::Provider).unwrap();
-        }
-        self.supply_files();
+        let task;
+        (self.gateway, task) = open(&self.log, true);
+        self.finish(task);
     }
 
-    fn supply_files(&mut self) {
-        while let wanted @ [_, ..] = self.session.firewall.wanted_files().as_slice() {
-            for file in wanted {
-                let path =
-                    file.path.strip_prefix(PROJECT).map_or(file.path.as_str(), |path| path.trim_start_matches('/'));
-                let folder = if path.is_empty() { String::new() } else { format!("{path}/") };
-                let inside =
-                    self.disk.keys().filter_map(|name| name.strip_prefix(&folder)?.split_inclusive('/').next());
-                let names: Vec<String> = inside.filter(|name| *name != "/").map(String::from).collect();
-                let entry = self.disk.get(path).map_or(Entry::Folder(names), |bytes| Entry::File(bytes.clone()));
-                self.session.firewall.learn_file(&file.path, &entry);
+    /// Reports an event, and meets its needs.
+    pub fn report(&mut self, event: impl FnOnce(&mut Gateway) -> Task) -> Conclusion {
+        let task = event(&mut self.gateway);
+        self.finish(task)
+    }
+
+    pub fn finish(&mut self, mut task: Task) -> Conclusion {
+        loop {
+            match task {
+                Task::Waiting(waiting) => task = self.gateway.resume(waiting.ticket, self.machine.answer(waiting.need)),
+                Task::Done(mut conclusion) => {
+                    self.notices.append(&mut conclusion.notices);
+                    return conclusion;
+                }
             }
         }
+    }
+
+    pub fn take_notices(&mut self) -> Vec<Notice> {
+        std::mem::take(&mut self.notices)
     }
 
     pub fn put(&mut self, path: &str, text: &str) {
@@ -96,37 +113,14 @@ impl Host {
         String::from_utf8_lossy(self.disk.get(path).map_or(&[], Vec::as_slice)).into_owned()
     }
 
-    fn sync_grants(&mut self) {
-        if let Some(text) = self.session.restorer.grants.sync(self.grants.as_bytes()) {
-            self.grants = text;
-        }
-    }
-
     /// The input that the tool would get, or why it gets none.
     pub fn call(&mut self, tool: &str, input: Value) -> Result<Value, String> {
         self.calls += 1;
-        let call = ToolCall { id: format!("c{}", self.calls), tool_name: tool.into(), input: input.to_string() };
+        let call = model_call(&format!("c{}", self.calls), tool, &input);
         self.log.push(json!({ "role": "assistant", "content": [{ "type": "toolCall", "id": call.id, "name": tool, "arguments": input }] }));
-        self.session.begin_call(&call);
-        let mut evidence = Evidence::default();
-        loop {
-            self.sync_grants();
-            match self.session.review_call(&call, evidence.clone()) {
-                Decision::Run(edits) => return Ok(edited(&input, &edits)),
-                Decision::Refuse(reason) => return Err(reason),
-                Decision::ReadFile(path) => {
-                    let path = self.links.get(&path).cloned().unwrap_or(path);
-                    evidence.file = Some(TargetFile::Contents(self.disk.get(&path).cloned().unwrap_or_default()));
-                    let path = self.session.firewall.workplace.absolute(&path);
-                    self.session.restorer.locate_file(&call.id, Location { path, tracking: self.tracking });
-                }
-                Decision::Confirm(question) => {
-                    let labels = self.session.restorer.choices(&call.id).iter().map(|choice| choice.label).collect();
-                    self.questions.push((question.message, labels));
-                    self.choice.inspect(|choice| self.session.restorer.choose(&call.id, *choice));
-                    evidence.answer = Some(self.choice.map_or(Answer::Unanswered, |_| Answer::Confirmed));
-                }
-            }
+        match self.report(|gateway| gateway.review_call(call)) {
+            Conclusion { decision: Decision::Refuse(reason), .. } => Err(reason),
+            conclusion => Ok(edited(&input, &edits(conclusion))),
         }
     }
 
@@ -141,9 +135,7 @@ impl Host {
             structured_content: None,
             outcome: Outcome::Succeeded,
         };
-        self.supply_files();
-        let edits = self.session.firewall.redact_result(&result).unwrap().edits;
-        self.session.end_call(&call_id);
+        let edits = edits(self.report(|gateway| gateway.redact_result(result, false)));
         self.log.push(edited(
             &json!({ "role": "toolResult", "toolCallId": call_id, "content": [{ "type": "text", "text": text }] }),
             &edits,
@@ -187,19 +179,22 @@ impl Host {
     }
 
     pub fn request(&mut self, payload: &Value) -> Value {
-        edited(payload, &self.session.firewall.redact_request(&payload.to_string()).unwrap().edits)
+        edited(payload, &edits(self.report(|gateway| gateway.redact_request(payload.to_string(), None))))
+    }
+
+    pub fn record(&mut self, record: &Value, destination: Destination) -> Value {
+        edited(record, &edits(self.report(|gateway| gateway.redact_record(record.to_string(), destination))))
+    }
+
+    /// What is stored for a message or an entry.
+    pub fn store(&mut self, record: &Value) -> Value {
+        self.record(record, Destination::SessionLog)
     }
 
     pub fn command(&mut self, arguments: &str) -> Reply {
-        let facts = HostFacts {
-            agent_version: "1".into(),
-            user_config: user_config(&self.config),
-            key_path: None,
-            problems: vec![],
-        };
-        self.sync_grants();
-        let reply = self.session.run_command(arguments, &facts);
-        self.sync_grants();
-        reply
+        match self.report(|gateway| gateway.run_command(arguments.to_owned(), Vec::new())).decision {
+            Decision::Reply(reply) => reply,
+            other => panic!("{other:?}"),
+        }
     }
 }

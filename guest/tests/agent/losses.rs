@@ -137,13 +137,3 @@ fn a_patch_is_reviewed_file_by_file() {
     assert!(host.call("apply_patch", json!({ "command": moved })).is_err());
     assert!(host.questions[0].0.contains("NOTES.md") && host.questions[1].0.contains("public/app.json"));
 }
-
-#[test]
-fn a_yes_from_before_a_trap_does_not_put_a_placeholder_in_as_text() {
-    use context_gateway_guest::restore::{Answer, Evidence};
-    use context_gateway_guest::tool::{Decision, ToolCall};
-    let input = json!({ "command": "deploy <SECRET:password:0123456789ab>" }).to_string();
-    let call = ToolCall { id: "c".into(), tool_name: "bash".into(), input };
-    let decision = Host::with(&[]).session.review_call(&call, Evidence { file: None, answer: Some(Answer::Confirmed) });
-    assert!(matches!(decision, Decision::Confirm(question) if question.message.contains("plain text")));
-}

@@ -4,9 +4,11 @@ mod commands;
 mod destinations;
 mod host;
 mod losses;
+mod machine;
 mod moves;
 mod origins;
 mod requests;
 #[path = "../../../tests/support/secrets.rs"]
 mod secrets;
 mod stored;
+mod tasks;

@@ -202,10 +202,6 @@ fn a_weak_value_stays_hidden_in_a_file_that_it_was_put_into() {
 
 #[test]
 fn a_summary_in_the_log_is_scanned() {
-    let entry = json!({ "type": "compaction", "summary": github_token("summary") }).to_string();
-    let redaction = Host::with(&[])
-        .session
-        .firewall
-        .redact_record(&entry, context_gateway_guest::firewall::Destination::SessionLog);
-    assert_eq!(redaction.unwrap().edits.len(), 1);
+    let entry = json!({ "type": "compaction", "summary": github_token("summary") });
+    assert_eq!(placeholders(&Host::with(&[]).store(&entry).to_string()).len(), 1);
 }

@@ -1,7 +1,6 @@
 //! What is exempt in a request, and what becomes of signed reasoning.
 
 use context_gateway_guest::firewall::Destination;
-use context_gateway_guest::workplace::Workplace;
 use serde_json::{Value, json};
 
 use crate::host::{Host, edited};
@@ -60,7 +59,7 @@ fn googles_text_loses_its_signature_when_it_changes() {
 
     let part = |signature: &str| json!({ "type": "text", "text": token("stored"), "textSignature": signature });
     let reply = json!({ "role": "assistant", "content": [part("c2ln"), part("{\"v\":1,\"id\":\"msg_1\"}")] });
-    let stored = edited(&reply, &Host::with(&[]).session.firewall.redact_message(&reply.to_string()).unwrap().edits);
+    let stored = Host::with(&[]).store(&reply);
     assert_eq!([0, 1].map(|at| stored["content"][at].get("textSignature").is_some()), [false, true]);
 }
 
@@ -69,9 +68,8 @@ fn a_stored_signature_that_lists_reasoning_in_the_clear_is_scanned() {
     for signed in [json!(null), json!("c2ln")] {
         let details = json!([{ "type": "reasoning.text", "text": token("listed"), "signature": signed }]).to_string();
         let reply = json!({ "role": "assistant", "content": [{ "type": "thinking", "thinking": "", "thinkingSignature": details }] });
-        let mut host = Host::with(&[]);
-        host.session.enter(Workplace::default());
-        let redaction = host.session.firewall.redact_record(&reply.to_string(), Destination::SessionLog).unwrap();
+        let host = Host::of_stored_sessions();
+        let redaction = host.gateway.session().firewall.redact_record(&reply.to_string(), Destination::SessionLog).unwrap();
         assert_eq!(redaction.findings.len(), 1);
         assert_eq!(edited(&reply, &redaction.edits)["content"], json!([{ "type": "thinking", "thinking": "" }]));
     }
@@ -81,9 +79,8 @@ fn a_stored_signature_that_lists_reasoning_in_the_clear_is_scanned() {
 fn stored_reasoning_that_claude_would_refuse_unsigned_becomes_text() {
     let block = |text: &str| json!({ "type": "thinking", "thinking": text, "signature": "c2ln" });
     let reply = json!({ "role": "assistant", "content": [block(&token("thought")), block("harmless")] });
-    let mut host = Host::with(&[]);
-    host.session.enter(Workplace::default());
-    let redaction = host.session.firewall.redact_record(&reply.to_string(), Destination::SessionLog).unwrap();
+    let host = Host::of_stored_sessions();
+    let redaction = host.gateway.session().firewall.redact_record(&reply.to_string(), Destination::SessionLog).unwrap();
     let text = json!({ "type": "text", "text": redaction.findings[0].placeholder });
     assert_eq!(edited(&reply, &redaction.edits)["content"], json!([text, block("harmless")]));
 }
@@ -103,8 +100,7 @@ impl Conversation {
     /// Stores a prompt, and returns the signatures that the request for it holds.
     fn say(&mut self, text: &str) -> String {
         let prompt = json!({ "role": "user", "content": text });
-        self.messages
-            .push(edited(&prompt, &self.host.session.firewall.redact_message(&prompt.to_string()).unwrap().edits));
+        self.messages.push(self.host.store(&prompt));
         self.host.log = self.messages.clone();
         let sent = self.host.request(&json!({ "model": self.model, "messages": self.messages }));
         let signature = (self.messages.len() / 2).to_string();

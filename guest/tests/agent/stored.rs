@@ -3,11 +3,9 @@
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
 use context_gateway_guest::firewall::Destination;
-use context_gateway_guest::workplace::Workplace;
-use context_gateway_guest::{Session, Settings};
 use serde_json::{Value, json};
 
-use crate::host::{PROJECT, edited, placeholders};
+use crate::host::{Host, placeholders};
 use crate::secrets::password;
 
 fn call(id: &str, command: &str) -> Value {
@@ -21,11 +19,8 @@ fn result(id: &str, text: &str) -> Value {
 }
 
 fn read_twice(log: &[Value]) -> Vec<Value> {
-    let mut session = Session::open(&Settings { key: vec![b'0'; 64], config: vec![], environment: vec![] }).unwrap();
-    session.enter(Workplace { directory: PROJECT.into(), project: PROJECT.into(), ..Workplace::default() });
-    let mut check = |record: &Value| {
-        edited(record, &session.firewall.redact_record(&record.to_string(), Destination::Audit).unwrap().edits)
-    };
+    let mut host = Host::of_stored_sessions();
+    let mut check = |record: &Value| host.record(record, Destination::Audit);
     log.iter().for_each(|record| drop(check(record)));
     log.iter().map(check).collect()
 }

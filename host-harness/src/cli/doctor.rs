@@ -1,12 +1,11 @@
 //! Says which agents are protected here, and checks the config, the key and the component.
 
-use std::env;
+use std::{env, fs};
 use std::io::Write;
 use std::os::unix::fs::PermissionsExt;
 
 use anyhow::Result;
-use context_gateway::KeySource;
-use context_gateway::types::{ConfigSource, Description, Status};
+use context_gateway::types::{ConfigSource, Description, Status, Workplace};
 
 use crate::Exit;
 use crate::agents::{HOSTS, Host};
@@ -24,7 +23,7 @@ enum Standing {
 }
 
 fn inspect(setup: &Setup) -> Result<Gateway> {
-    Gateway::inspect(setup, Use::Command, |plugin| context_gateway::project_config(plugin, &env::current_dir()?))
+    Gateway::inspect(setup, Use::Command, Workplace::here("", &env::current_dir()?)?)
 }
 
 pub fn print_agents(setup: &Setup) -> Result<()> {
@@ -76,15 +75,15 @@ pub fn run(setup: &Setup) -> Result<Exit> {
     let gateway = inspect(setup)?;
     let Description { version, limits, vendor_formats, raw_in_live_log, .. } = gateway.plugin.description();
     let source = setup.plugin.as_ref().map_or_else(|| "embedded".to_owned(), |path| path.display().to_string());
-    let config =
-        |source| gateway.settings.config.iter().find(|layer| layer.source == source).map(|layer| layer.name.clone());
-    let no_config = || format!("defaults ({} does not exist)", gateway.home.config_path().display());
+    let Status { config_files, user_config_path, .. } = &gateway.status;
+    let config = |source| config_files.iter().find(|file| file.source == source).map(|file| file.path.clone());
+    let no_config = || format!("defaults ({user_config_path} does not exist)");
 
     let mut out = anstream::stdout().lock();
     write_agents(&mut out, &gateway.status)?;
     writeln!(out)?;
     for (label, text) in [
-        ("Key", key(&gateway)),
+        ("Key", key(&gateway.status)),
         ("Config", config(ConfigSource::User).unwrap_or_else(no_config)),
         ("Project", config(ConfigSource::Project).unwrap_or_else(|| "no .context-gateway.jsonc".to_owned())),
         ("Settings", switches(&gateway.status)),
@@ -118,12 +117,11 @@ pub fn run(setup: &Setup) -> Result<Exit> {
     Ok(exit)
 }
 
-fn key(gateway: &Gateway) -> String {
-    let path = gateway.home.key_path();
-    match (&gateway.key_source, path.metadata().map(|metadata| metadata.permissions().mode() & 0o777)) {
-        (KeySource::Temporary(cause), _) => format!("temporary, so placeholders differ on each run: {cause}"),
-        (_, Ok(mode)) if mode & 0o077 != 0 => format!("{} has mode {mode:o}; run `chmod 600` on it", path.display()),
-        _ => format!("{}, readable by you alone", path.display()),
+fn key(Status { key_path: path, key_problem, .. }: &Status) -> String {
+    match (key_problem, fs::metadata(path).map(|metadata| metadata.permissions().mode() & 0o777)) {
+        (Some(problem), _) => format!("temporary, so placeholders differ on each run: {path} {problem}"),
+        (_, Ok(mode)) if mode & 0o077 != 0 => format!("{path} has mode {mode:o}; run `chmod 600` on it"),
+        _ => format!("{path}, readable by you alone"),
     }
 }
 

@@ -1,16 +1,23 @@
 //! The plugin and the user's settings, ready for a command.
 
 use std::borrow::Cow;
-use std::fs;
-use std::sync::Mutex;
+use std::fs::{self, File};
+use std::io::Read;
+use std::path::{self, Path, PathBuf};
+use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use anyhow::{Context, Result, bail};
-use context_gateway::types::{ConfigLayer, ConfigProblem, Settings, Status};
-use context_gateway::{Home, KeySource, Plugin, RuntimeOptions, Session};
+use context_gateway::types::{Answer, ConfigProblem, Mode, Need, Past, Status, Workplace};
+use context_gateway::{Machine, Plugin, RuntimeOptions, Session, machine};
+use etcetera::BaseStrategy;
+use etcetera::base_strategy::Xdg;
 
 use crate::arguments::Setup;
 use crate::terminal;
+
+/// Names the config for one run.
+pub const CONFIG_VARIABLE: &str = "CONTEXT_GATEWAY_CONFIG";
 
 /// Who waits for the plugin.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -22,10 +29,9 @@ pub enum Use {
 
 pub struct Gateway {
     pub plugin: Plugin,
-    pub home: Home,
-    pub key_source: KeySource,
     pub status: Status,
-    pub settings: Settings,
+    workplace: Workplace,
+    machine: Machine,
     /// The session that gave the status, until it is first wanted.
     unused: Mutex<Option<Session>>,
     /// Sessions that are over, whose instances can serve again.
@@ -33,39 +39,39 @@ pub struct Gateway {
 }
 
 impl Gateway {
-    /// Stops at any problem in the config. A project's config is not read: its rules apply to provider requests only.
+    /// For a command that reads files or stored sessions. Stops at any problem in the config.
     pub fn open(setup: &Setup) -> Result<Self> {
-        let gateway = Self::inspect(setup, Use::Command, |_| Ok(None))?;
-        if let Some(problem) = gateway.status.config_problems.first() {
+        // Such a command works in a folder that has been deleted too.
+        let directory = std::env::current_dir().unwrap_or_else(|_| "/".into());
+        let gateway = Self::inspect(setup, Use::Command, Workplace { is_live: false, ..Workplace::here("", &directory)? })?;
+        let Status { config_problems, key_path, key_problem, .. } = &gateway.status;
+        if let Some(problem) = config_problems.first() {
             bail!("{}", describe(problem));
         }
-        if let KeySource::Temporary(cause) = &gateway.key_source {
-            terminal::warning(format_args!("{cause}; using a temporary key, so placeholders will differ next time"));
+        if let Some(problem) = key_problem {
+            terminal::warning(format_args!("{key_path} {problem}; using a temporary key, so placeholders will differ next time"));
         }
         Ok(gateway)
     }
 
-    /// Opens whatever the config holds, with `extra` as a further layer.
-    pub fn inspect(
-        setup: &Setup,
-        purpose: Use,
-        extra: impl FnOnce(&Plugin) -> Result<Option<ConfigLayer>>,
-    ) -> Result<Self> {
-        let home = Home::locate()?;
-        let plugin = load_plugin(setup, purpose, &home)?;
-        let config = home.user_config(&plugin, setup.config.as_deref())?.into_iter().chain(extra(&plugin)?).collect();
-        let (settings, key_source) = home.settings(&plugin, config)?;
-        let mut session = Session::open(&plugin, settings.clone())?;
+    /// Opens whatever the config holds.
+    pub fn inspect(setup: &Setup, purpose: Use, mut workplace: Workplace) -> Result<Self> {
+        let plugin = load_plugin(setup, purpose)?;
+        let mut machine: Machine = Arc::new(machine::answer);
+        if let Some(config) = &setup.config {
+            let path = path::absolute(config)?.display().to_string();
+            machine = with_config(&plugin, &path).with_context(|| format!("cannot read {}", config.display()))?;
+            workplace.environment.retain(|(name, _)| name != CONFIG_VARIABLE);
+            workplace.environment.push((CONFIG_VARIABLE.to_owned(), path));
+        }
+        let mut session = open_session(&machine, &plugin, &workplace)?;
         let status = session.status()?;
-        Ok(Self {
-            plugin,
-            home,
-            key_source,
-            status,
-            settings,
-            unused: Mutex::new(Some(session)),
-            spent: Mutex::default(),
-        })
+        Ok(Self { plugin, status, workplace, machine, unused: Mutex::new(Some(session)), spent: Mutex::default() })
+    }
+
+    /// One of the files that lie beside the user's key.
+    pub fn user_file(&self, name: &str) -> PathBuf {
+        Path::new(&self.status.key_path).with_file_name(name)
     }
 
     /// A session that knows nothing but the settings.
@@ -74,7 +80,7 @@ impl Gateway {
             return Ok(unused);
         }
         let spent = self.spent.lock().expect("nothing panics under this lock").pop();
-        spent.map_or_else(|| Session::open(&self.plugin, self.settings.clone()), Session::renew)
+        spent.map_or_else(|| open_session(&self.machine, &self.plugin, &self.workplace), |spent| Ok(spent.renew()?))
     }
 
     /// Does `work` in such a session, and keeps its instance for the next.
@@ -92,12 +98,33 @@ impl Gateway {
     }
 }
 
-pub fn describe(problem: &ConfigProblem) -> String {
-    format!("{}:{}: {}", problem.file, problem.line, problem.cause)
+pub fn describe(ConfigProblem { file, line, cause, .. }: &ConfigProblem) -> String {
+    if *line == 0 { format!("{file}: {cause}") } else { format!("{file}:{line}: {cause}") }
 }
 
-fn load_plugin(setup: &Setup, purpose: Use, home: &Home) -> Result<Plugin> {
-    let mut options = RuntimeOptions { cache_folder: Some(home.cache_folder.clone()), ..RuntimeOptions::default() };
+fn open_session(machine: &Machine, plugin: &Plugin, workplace: &Workplace) -> Result<Session> {
+    // Whoever asks for a report wants counts, even with `"mode": "off"`.
+    let past = Past { mode: (!workplace.is_live).then_some(Mode::Observe), ..Past::default() };
+    Ok(Session::open_on(Arc::clone(machine), plugin, workplace.clone(), past)?)
+}
+
+/// This machine, on which the config that the user named may be a pipe, as in `--config <(…)`. That is read once, here.
+fn with_config(plugin: &Plugin, path: &str) -> Result<Machine> {
+    let file = File::open(path)?;
+    if file.metadata()?.is_file() {
+        return Ok(Arc::new(machine::answer));
+    }
+    let (path, mut contents) = (path.to_owned(), Vec::new());
+    file.take(u64::from(plugin.description().limits.config_bytes) + 1).read_to_end(&mut contents)?;
+    Ok(Arc::new(move |need| match need {
+        Need::Read(reading) if reading.path == path => Answer::Bytes(contents.clone()),
+        _ => machine::answer(need),
+    }))
+}
+
+fn load_plugin(setup: &Setup, purpose: Use) -> Result<Plugin> {
+    let cache = Xdg::new().context("cannot find the home folder: set HOME")?.cache_dir().join("context-gateway");
+    let mut options = RuntimeOptions { cache_folder: Some(cache), ..RuntimeOptions::default() };
     if purpose == Use::Command && setup.plugin.is_none() {
         options.time_per_call = Duration::MAX;
     }

@@ -83,7 +83,7 @@ pub struct ScrubbedIds {
 
 impl ScrubbedIds {
     pub fn read(gateway: &Gateway) -> Self {
-        let path = gateway.home.config_folder.join("scrubbed");
+        let path = gateway.user_file("scrubbed");
         Self { ids: fs::read_to_string(&path).unwrap_or_default().lines().map(str::to_owned).collect(), path }
     }
 

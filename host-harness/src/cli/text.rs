@@ -11,9 +11,10 @@ use encoding_rs::{Encoding, UTF_16BE};
 /// Small enough to stay in the processor's cache on its way through the plugin.
 const CHUNK_BYTES: usize = 1 << 17;
 
-/// Writes `input` to `out` with its secrets hidden, and tells `found` of them.
+/// Writes `input`, which comes from the file `source`, to `out` with its secrets hidden, and tells `found` of them.
 pub fn redact(
     session: &mut Session,
+    source: Option<&str>,
     destination: Destination,
     input: impl Read,
     out: &mut dyn Write,
@@ -25,7 +26,7 @@ pub fn redact(
         found(settled.findings);
         write_as(encoding, &settled.text, out)
     };
-    let (mut stream, mut encoding) = (session.stream(destination)?, input.marked());
+    let (mut stream, mut encoding) = (session.stream(source, destination)?, input.marked());
     let mut chunk = vec![0; CHUNK_BYTES];
     loop {
         let length = match input.read(&mut chunk) {
@@ -35,7 +36,7 @@ pub fn redact(
         };
         if input.encoding() != encoding {
             emit(encoding, stream.finish())?;
-            (stream, encoding) = (session.stream(destination)?, input.encoding());
+            (stream, encoding) = (session.stream(source, destination)?, input.encoding());
         }
         emit(encoding, stream.push(&chunk[..length]))?;
     }

@@ -9,7 +9,7 @@ use std::sync::Arc;
 use context_gateway_json_edit::{self as json_edit, ApplyError, Edit, Step};
 
 use self::split::{Member, Value, join, split};
-use crate::recovery::{Subject, check_or_withhold};
+use crate::recovery::{Subject, withhold};
 use crate::types::InputError;
 use crate::{Checked, Fault, Session};
 
@@ -31,7 +31,7 @@ struct Request {
     arrays: HashMap<String, Vec<Arc<Element>>>,
 }
 
-/// Passes the requests of one [`Session`] through the firewall. It does not sanitize them.
+/// Passes the requests of one [`Session`] through the plugin. Each names its own model.
 #[derive(Default)]
 pub struct RequestCache {
     revision: u64,
@@ -98,11 +98,12 @@ fn elements<'a, 'b>(members: &'b mut Members<'a>) -> impl Iterator<Item = &'b mu
 /// Asks about a payload without the known elements. Afterwards all are known, and the answer is for the whole.
 fn check_unknown(session: &mut Session, members: &mut Members) -> Result<Checked, Fault> {
     let unknown = |members: &Members| join(members, |json, known| known.is_none().then_some(json));
-    let (edits, findings, withheld) = match session.request_edits(unknown(members)) {
+    let (edits, findings, withheld) = match session.request_edits(unknown(members), None) {
         Ok((edits, findings)) => (edits, findings, 0),
-        Err(_) => {
+        Err(fault) => {
             let asked = unknown(members);
-            let checked = check_or_withhold(session, &asked, Subject::Other, Session::redact_request)?;
+            let retry = |session: &mut Session, json: &str| session.redact_request(json, None);
+            let checked = withhold(session, &asked, Subject::Other, retry)?.ok_or(fault)?;
             (replacements(&asked, &checked.json).ok_or(ApplyError)?, checked.findings, checked.withheld)
         }
     };

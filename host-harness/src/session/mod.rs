@@ -1,12 +1,13 @@
 //! One agent session, on whichever instance is alive.
 
-mod calls;
-mod dialogue;
-mod firewall;
+mod events;
 mod restart;
+mod secrets;
 mod stream;
+mod tasks;
 
-use anyhow::Result;
+use std::sync::Arc;
+
 use wasmtime::component::ResourceAny;
 use wasmtime::{Store, StoreLimits};
 
@@ -15,76 +16,59 @@ pub use self::stream::TextStream;
 use crate::bindings::Exports;
 use crate::bindings::gateway::GuestSession;
 use crate::runtime::Instance;
-use crate::types::{Entry, LifecycleEvent, Mode, ModeError, Settings, Snapshot, Status, Workplace};
-use crate::{Fault, Plugin, files};
+use crate::types::{Answer, Need, Notice, Past, Snapshot, Status, Workplace};
+use crate::{Fault, Plugin, machine};
 
 pub(crate) type Context<'a> = &'a mut Store<StoreLimits>;
 
-/// One agent session. A call that traps returns a [`Fault`], and the next call gets a fresh instance, which has been
-/// told the workplace, the mode, the calls in flight and the placeholders met so far, and has read its files again.
-/// [`HookChain`](crate::HookChain) adds order and retries.
+/// Meets the plugin's needs for files, git, randomness and the clock, as [`machine::answer`] does.
+pub type Machine = Arc<dyn Fn(&Need) -> Answer + Send + Sync>;
+
+/// One agent session. It does the I/O that the plugin's tasks need. A call that traps returns a [`Fault`], and the
+/// next call gets a fresh instance, which has been told the session's past. [`HookChain`](crate::HookChain) adds the
+/// agent's own handlers, and withholds what cannot be checked.
 pub struct Session {
     plugin: Plugin,
+    machine: Machine,
     briefing: Briefing,
     live: Option<(Instance, ResourceAny)>,
     lost_instances: u64,
+    /// The instance's revision, if no call has been made since a conclusion gave it.
+    concluded_revision: Option<u64>,
     /// Each instance counts its revisions from the start, so the session counts changes of the pair.
     revision: (u64, (u64, u64)),
+    notices: Vec<Notice>,
+    footer: String,
 }
 
 impl Session {
-    /// Opens a session. Fails with an [`OpenError`](crate::types::OpenError) if the key is no key.
-    pub fn open(plugin: &Plugin, settings: Settings) -> Result<Self> {
-        let briefing = Briefing::new(settings);
-        let live = Some(briefing.start(plugin.instantiate()?)?);
-        Ok(Self { plugin: plugin.clone(), briefing, live, lost_instances: 0, revision: (0, (0, 0)) })
+    /// Opens a session on this machine. [`Workplace::here`] gives the usual workplace, and a new session has the
+    /// default [`Past`].
+    pub fn open(plugin: &Plugin, workplace: Workplace, past: Past) -> Result<Self, Fault> {
+        Self::open_on(Arc::new(machine::answer), plugin, workplace, past)
     }
 
-    /// Ends this session, and opens one that knows nothing but its settings. That is many times faster than
-    /// [`Self::open`], since the instance is kept.
-    pub fn renew(self) -> Result<Self> {
-        let Self { plugin, briefing, live, .. } = self;
+    /// Opens a session whose files lie elsewhere, such as in a sandbox.
+    pub fn open_on(machine: Machine, plugin: &Plugin, workplace: Workplace, past: Past) -> Result<Self, Fault> {
+        Self::start(plugin.clone(), machine, Briefing::new(workplace, past), None)
+    }
+
+    /// Ends this session, and opens one as this was opened. That is many times faster than [`Self::open`], since the
+    /// instance is kept.
+    pub fn renew(self) -> Result<Self, Fault> {
+        let Self { plugin, machine, briefing, live, .. } = self;
         let emptied = live.and_then(|(mut instance, session)| {
             instance.call(0, |_, store| session.resource_drop(store)).ok().map(|()| instance)
         });
-        let briefing = briefing.renewed();
-        let live = Some(briefing.start(emptied.map_or_else(|| plugin.instantiate(), Ok)?)?);
-        Ok(Self { plugin, briefing, live, lost_instances: 0, revision: (0, (0, 0)) })
+        Self::start(plugin, machine, briefing.renewed(), emptied)
     }
 
-    /// Says where the agent works. If the workplace is live, the files that the plugin wants are read from the disk,
-    /// now and from now on.
-    pub fn enter(&mut self, workplace: Workplace) -> Result<(), Fault> {
-        self.call(0, |api, store, session| api.call_enter(store, session, &workplace))?;
-        self.briefing.workplace = Some(workplace);
-        self.learn_wanted_files()
+    /// The component that it runs.
+    pub fn plugin(&self) -> &Plugin {
+        &self.plugin
     }
 
-    /// Reads the files that the plugin wants to learn from, until it wants no more.
-    pub fn learn_wanted_files(&mut self) -> Result<(), Fault> {
-        while self.briefing.workplace.as_ref().is_some_and(|workplace| workplace.is_live) {
-            let wanted = self.call(0, |api, store, session| api.call_wanted_files(store, session))?;
-            if wanted.is_empty() {
-                break;
-            }
-            for file in wanted {
-                let is_fatal = self.briefing.fatal_files.contains(&file.path);
-                let entry = if is_fatal { Entry::Absent } else { files::entry(&file) };
-                let learned = self.call(file.max_bytes as usize, |api, store, session| {
-                    api.call_learn_file(store, session, &file.path, &entry)
-                });
-                if let Err(fault) = learned {
-                    if !self.briefing.fatal_files.insert(file.path) {
-                        return Err(fault);
-                    }
-                    break;
-                }
-            }
-        }
-        Ok(())
-    }
-
-    /// The settings in force, and what was wrong with the config.
+    /// How the session stands, and what was wrong with the config.
     pub fn status(&mut self) -> Result<Status, Fault> {
         self.call(0, |api, store, session| api.call_status(store, session))
     }
@@ -94,21 +78,19 @@ impl Session {
         self.call(0, |api, store, session| api.call_telemetry(store, session))
     }
 
-    /// Switches telemetry, unless a call is in flight.
-    pub fn set_mode(&mut self, mode: Mode) -> Result<Result<(), ModeError>, Fault> {
-        let answer = self.call(0, |api, store, session| api.call_set_mode(store, session, mode))?;
-        Ok(answer.inspect(|()| self.briefing.mode = Some(mode)))
+    /// What the user has yet to be told.
+    pub fn take_notices(&mut self) -> Vec<Notice> {
+        std::mem::take(&mut self.notices)
     }
 
-    /// Forgets calls in flight and counters.
-    pub fn lifecycle(&mut self, event: LifecycleEvent) -> Result<(), Fault> {
-        self.briefing.calls.clear();
-        self.call(0, |api, store, session| api.call_lifecycle(store, session, event))
+    /// A few words on how a live session stands, for a status line.
+    pub fn footer(&self) -> &str {
+        &self.footer
     }
 
     /// Changes whenever text that was checked before could now come out differently, and never to an earlier value.
     pub fn revision(&mut self) -> Result<u64, Fault> {
-        let of_instance = self.call(0, |api, store, session| api.call_revision(store, session))?;
+        let of_instance = self.concluded_revision.map_or_else(|| self.status().map(|status| status.revision), Ok)?;
         let ((count, before), now) = (self.revision, (self.lost_instances, of_instance));
         self.revision = (count + u64::from(now != before), now);
         Ok(self.revision.0)
@@ -135,19 +117,31 @@ impl Session {
         call: impl FnOnce(&Exports, Context, ResourceAny) -> wasmtime::Result<T>,
     ) -> Result<T, Fault> {
         if self.live.is_none() {
-            self.restart()?;
+            self.restart(None)?;
         }
-        let (mut instance, session) = self.live.take().ok_or(Fault::Trapped)?;
-        let answer = instance.call(input_bytes, |exports, store| call(exports, store, session));
-        match answer {
-            Ok(_) => self.live = Some((instance, session)),
-            Err(_) => self.lost_instances += 1,
-        }
-        answer
+        self.concluded_revision = None;
+        let (instance, session) = self.live.as_mut().ok_or(Fault::Trapped)?;
+        instance.call(input_bytes, |exports, store| call(exports, store, *session)).inspect_err(|_| self.lose_instance())
     }
 
-    fn restart(&mut self) -> Result<(), Fault> {
-        self.live = Some(self.briefing.start(self.plugin.instantiate()?).map_err(|_| Fault::Trapped)?);
-        self.learn_wanted_files()
+    fn lose_instance(&mut self) {
+        self.live = None;
+        self.lost_instances += 1;
+    }
+
+    fn start(plugin: Plugin, machine: Machine, briefing: Briefing, instance: Option<Instance>) -> Result<Self, Fault> {
+        let mut session = Self {
+            plugin,
+            machine,
+            briefing,
+            live: None,
+            lost_instances: 0,
+            concluded_revision: None,
+            revision: (0, (0, 0)),
+            notices: Vec::new(),
+            footer: String::new(),
+        };
+        session.restart(instance)?;
+        Ok(session)
     }
 }

@@ -1,48 +1,44 @@
-//! What the host keeps so that a fresh instance can take over. None of it is a secret that the plugin found.
+//! Opens the session on a fresh instance. What the host keeps for that holds no secret that the plugin found.
 
 use std::collections::{BTreeSet, VecDeque};
 
-use anyhow::Result;
-use wasmtime::component::ResourceAny;
-
+use super::Session;
+use crate::Fault;
 use crate::runtime::Instance;
-use crate::types::{ConfigLayer, Mode, Settings, ToolCall, Workplace};
+use crate::types::{Finding, Mode, Need, Past, Task, ToolCall, Waiting, Workplace};
 
 /// Far more than run at once. A host that never ends its calls loses the oldest.
 const MAX_CALLS: usize = 256;
 
+/// What a fresh instance is told.
 pub(super) struct Briefing {
-    settings: Settings,
-    pub workplace: Option<Workplace>,
+    /// As the session was opened.
+    workplace: Workplace,
+    past: Past,
+    /// What has happened since.
+    pub directory: Option<String>,
     pub mode: Option<Mode>,
-    pub source: Option<String>,
-    pub placeholders: BTreeSet<String>,
+    placeholders: BTreeSet<String>,
     pub calls: VecDeque<ToolCall>,
     /// Learning from these killed an instance, and would kill the next.
     pub fatal_files: BTreeSet<String>,
 }
 
+/// What the task of `open` failed on.
+enum Culprit {
+    File(String),
+    /// The history, or nothing that can be left out.
+    Other(Fault),
+}
+
 impl Briefing {
-    pub fn new(settings: Settings) -> Self {
-        Self {
-            settings,
-            workplace: None,
-            mode: None,
-            source: None,
-            placeholders: BTreeSet::new(),
-            calls: VecDeque::new(),
-            fatal_files: BTreeSet::new(),
-        }
+    pub fn new(workplace: Workplace, past: Past) -> Self {
+        let (placeholders, fatal_files) = Default::default();
+        Self { workplace, directory: None, mode: past.mode, calls: past.calls.clone().into(), past, placeholders, fatal_files }
     }
 
-    /// The settings alone.
     pub fn renewed(self) -> Self {
-        Self::new(self.settings)
-    }
-
-    pub fn replace_config(&mut self, layer: ConfigLayer) {
-        self.settings.config.retain(|other| other.source != layer.source);
-        self.settings.config.push(layer);
+        Self::new(self.workplace, self.past)
     }
 
     pub fn begin_call(&mut self, call: &ToolCall) {
@@ -56,28 +52,75 @@ impl Briefing {
     pub fn end_call(&mut self, call_id: &str) {
         self.calls.retain(|call| call.id != call_id);
     }
+}
 
-    /// Opens a session on `instance`, and tells it all this.
-    pub fn start(&self, mut instance: Instance) -> Result<(Instance, ResourceAny)> {
-        let placeholders: String = self.placeholders.iter().map(String::as_str).collect();
-        let bytes = placeholders.len() + self.calls.iter().map(|call| call.input.len()).sum::<usize>();
-        let session = instance.call(bytes, |exports, store| {
-            let api = exports.context_gateway_plugin_gateway().session();
-            let opened = api.call_open(&mut *store, &self.settings)?;
-            let Ok(session) = opened else { return Ok(opened) };
-            if let Some(workplace) = &self.workplace {
-                api.call_enter(&mut *store, session, workplace)?;
+impl Session {
+    pub(super) fn keep_findings(&mut self, findings: &[Finding]) {
+        self.keep_placeholders(findings.iter().map(|finding| finding.placeholder.as_str()));
+    }
+
+    pub(super) fn keep_placeholders<'a>(&mut self, placeholders: impl Iterator<Item = &'a str>) {
+        let room = self.plugin.description().limits.remembered_placeholders as usize;
+        let kept = &mut self.briefing.placeholders;
+        kept.extend(placeholders.take(room - kept.len()).map(str::to_owned));
+    }
+
+    /// Opens on `instance` or a new one, without the files and entries that the plugin fails on.
+    pub(super) fn restart(&mut self, mut instance: Option<Instance>) -> Result<(), Fault> {
+        let mut entries = self.briefing.past.entries.clone();
+        let mut suspects = Vec::new();
+        loop {
+            match self.try_to_open(instance.take(), &entries) {
+                Ok(()) => {}
+                Err(Culprit::File(path)) => {
+                    self.briefing.fatal_files.insert(path).then_some(()).ok_or(Fault::Trapped)?;
+                    continue;
+                }
+                Err(Culprit::Other(fault)) if entries.is_empty() => return Err(fault),
+                Err(Culprit::Other(_)) => {
+                    suspects = std::mem::take(&mut entries);
+                    continue;
+                }
             }
-            api.call_recall(&mut *store, session, &placeholders)?;
-            if let Some(mode) = self.mode {
-                api.call_set_mode(&mut *store, session, mode)??;
-            }
-            for call in &self.calls {
-                api.call_begin_call(&mut *store, session, call)?;
-            }
-            api.call_name_source(store, session, self.source.as_deref())?;
-            Ok(opened)
-        })??;
-        Ok((instance, session))
+            let is_fatal = |entry: &String| {
+                self.run(entry.len(), |api, store, session| api.call_recall(store, session, std::slice::from_ref(entry))).is_err()
+            };
+            let Some(fatal) = suspects.iter().position(is_fatal) else { return Ok(()) };
+            suspects.remove(fatal);
+            self.briefing.past.entries.clone_from(&suspects);
+        }
+    }
+
+    fn try_to_open(&mut self, instance: Option<Instance>, entries: &[String]) -> Result<(), Culprit> {
+        let Briefing { workplace, directory, mode, placeholders, calls, .. } = &self.briefing;
+        let directory = directory.as_ref().unwrap_or(&workplace.directory).clone();
+        let workplace = Workplace { directory, ..workplace.clone() };
+        let past = Past {
+            entries: entries.iter().cloned().chain([placeholders.iter().map(String::as_str).collect()]).collect(),
+            calls: calls.iter().cloned().collect(),
+            mode: *mode,
+            has_failed: self.lost_instances > 0,
+        };
+        let bytes = past.entries.iter().chain(past.calls.iter().map(|call| &call.input)).map(String::len).sum();
+
+        let mut instance = instance.map_or_else(|| self.plugin.instantiate(), Ok).map_err(Culprit::Other)?;
+        let opened = instance.call(bytes, |exports, store| {
+            exports.context_gateway_plugin_gateway().session().call_open(store, &workplace, &past)
+        });
+        let (session, mut task) = opened.map_err(Culprit::Other)?;
+        self.live = Some((instance, session));
+        loop {
+            let Waiting { ticket, need } = match task {
+                Task::Waiting(waiting) => waiting,
+                Task::Done(mut conclusion) => {
+                    self.take_note(&mut conclusion);
+                    return Ok(());
+                }
+            };
+            task = self.step(bytes, ticket, &self.ask_machine(&need)).map_err(|fault| match need {
+                Need::Read(reading) if reading.is_optional => Culprit::File(reading.path),
+                _ => Culprit::Other(fault),
+            })?;
+        }
     }
 }

@@ -8,9 +8,9 @@ use crate::bindings::Exports;
 use crate::types::{Destination, RedactedText};
 
 impl Session {
-    /// Starts on text that arrives in pieces.
-    pub fn stream(&mut self, destination: Destination) -> Result<TextStream<'_>, Fault> {
-        let stream = self.call(0, |api, store, session| api.call_open_stream(store, session, destination))?;
+    /// Starts on text that arrives in pieces. `source` is the path of the file that it comes from.
+    pub fn stream(&mut self, source: Option<&str>, destination: Destination) -> Result<TextStream<'_>, Fault> {
+        let stream = self.call(0, |api, store, session| api.call_open_stream(store, session, source, destination))?;
         Ok(TextStream { session: self, stream, unsettled_bytes: 0 })
     }
 }

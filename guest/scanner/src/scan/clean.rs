@@ -16,9 +16,9 @@ const MAX_TEXTS: usize = 100_000;
 pub(super) struct Digest(u64);
 
 impl Digest {
-    pub fn of(text: &[u8], origin: &Origin, is_project_active: bool) -> Self {
-        let Origin { name, path, heading, is_illustration, given: _ } = *origin;
-        let switches = u64::from(is_illustration) << 1 | u64::from(is_project_active);
+    pub fn of(text: &[u8], origin: &Origin) -> Self {
+        let Origin { name, path, heading, is_illustration, uses_project_rules, given: _ } = *origin;
+        let switches = u64::from(is_illustration) << 1 | u64::from(uses_project_rules);
         let chained = |seed: u64, part: &[u8]| if part.is_empty() { seed.rotate_left(2) } else { digest(part, seed) };
         Self([name, path.as_bytes(), heading, text].into_iter().fold(switches, chained))
     }
@@ -35,13 +35,13 @@ struct Clean {
 pub(super) struct CleanTexts(HashMap<Digest, Clean, FixedState>);
 
 impl CleanTexts {
-    /// If `text` was clean and holds no value that has been learned since, whether a part of it is encoded.
-    pub fn get(&mut self, digest: Digest, text: &[u8], known: &Known) -> Option<bool> {
-        let clean = self.0.get_mut(&digest)?;
+    /// Whether `text` was clean, and holds no value that has been learned since.
+    pub fn holds(&mut self, digest: Digest, text: &[u8], known: &Known) -> bool {
+        let Some(clean) = self.0.get_mut(&digest) else { return false };
         if clean.known_values as usize != known.len() && !clean.is_encoded && !known.may_occur_in(text) {
             clean.known_values = known.len() as u32;
         }
-        (clean.known_values as usize == known.len()).then_some(clean.is_encoded)
+        clean.known_values as usize == known.len()
     }
 
     pub fn add(&mut self, digest: Digest, known: &Known, is_encoded: bool) {

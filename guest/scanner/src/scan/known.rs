@@ -77,8 +77,6 @@ pub(super) struct Known {
     bytes: usize,
     /// A strong value was turned away for want of room.
     pub is_full: bool,
-    /// Some value holds a control character.
-    pub has_controls: bool,
 }
 
 impl Known {
@@ -158,7 +156,6 @@ impl Known {
             return None;
         }
         self.bytes += bytes.len();
-        self.has_controls |= bytes.iter().any(u8::is_ascii_control);
         self.contents.insert(digest(&bytes, 0));
         self.values.push(value);
         self.update_filter(filings);

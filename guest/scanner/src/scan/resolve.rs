@@ -9,7 +9,7 @@ use foldhash::fast::FixedState;
 use super::found::{Found, merged, whole_characters};
 use super::known::{self, Known, Priority};
 use super::rules::Rules;
-use crate::finding::{Author, Grade, Kept};
+use crate::finding::{Origin, Author, Grade, Kept};
 use crate::knowledge::files::Dialect;
 use crate::syntax::{Cell, Mark, Secret, Setting, Source, Walk, What};
 use crate::text::escape::Escaping;
@@ -24,7 +24,6 @@ const MAX_DEPTH: usize = 4;
 pub(super) struct Instructions {
     pub user_rules: Rules,
     pub project_rules: Rules,
-    pub is_project_active: bool,
     pub examples: HashSet<Box<[u8]>, FixedState>,
 }
 
@@ -35,10 +34,18 @@ pub(super) struct Pass<'a> {
     pub known: &'a mut Known,
     pub also_known: Option<&'a Known>,
     pub is_illustration: bool,
+    pub uses_project_rules: bool,
     /// The candidates that were kept, if they are wanted.
     pub kept: Option<Vec<Kept>>,
     /// Known values were also sought in decoded text, so a search of the text alone would not do.
     pub has_decoded: bool,
+}
+
+impl<'a> Pass<'a> {
+    pub fn new(instructions: &'a Instructions, known: &'a mut Known, origin: &Origin) -> Self {
+        let Origin { is_illustration, uses_project_rules, .. } = *origin;
+        Self { instructions, known, also_known: None, is_illustration, uses_project_rules, kept: None, has_decoded: false }
+    }
 }
 
 /// How deep in encodings a text lies.
@@ -140,7 +147,7 @@ impl Pass<'_> {
             found.span.start >= range.start && found.span.end <= range.end && !placeholder::touches(text, &found.span)
         });
         let mut found = merged(text, found);
-        if depth.count == 0 && self.instructions.is_project_active {
+        if depth.count == 0 && self.uses_project_rules {
             self.add_project_matches(text, range.start, &mut found);
         }
         found

@@ -20,7 +20,6 @@ pub struct Scanner {
     known: Known,
     instructions: Instructions,
     clean: CleanTexts,
-    encoded_texts: u64,
 }
 
 impl Scanner {
@@ -36,15 +35,13 @@ impl Scanner {
         // One text is often stored under several keys, of which few say anything.
         let name = if Name::classify(origin.name, b"").is_some() { origin.name } else { b"" };
         let origin = &Origin { name, ..*origin };
-        let digest = origin.given.is_empty().then(|| Digest::of(text, origin, self.instructions.is_project_active));
-        if let Some(is_encoded) = digest.and_then(|digest| self.clean.get(digest, text, &self.known)) {
-            self.encoded_texts += u64::from(is_encoded);
+        let digest = origin.given.is_empty().then(|| Digest::of(text, origin));
+        if digest.is_some_and(|digest| self.clean.holds(digest, text, &self.known)) {
             return Vec::new();
         }
-        let mut pass = self.pass(origin.is_illustration);
+        let mut pass = self.pass(origin);
         let findings = findings(&mut pass, text, origin, false);
         let is_encoded = pass.has_decoded;
-        self.encoded_texts += u64::from(is_encoded);
         if let Some(digest) = digest.filter(|_| findings.is_empty()) {
             self.clean.add(digest, &self.known, is_encoded);
         }
@@ -75,7 +72,8 @@ impl Scanner {
 
     /// Learns the secrets in an environment variable, and returns where they lie in `value`.
     pub fn learn_variable(&mut self, name: &[u8], value: &[u8]) -> Vec<Finding> {
-        let findings = findings(&mut self.pass(false), value, &Origin { name, ..Origin::default() }, true);
+        let origin = Origin { name, ..Origin::default() };
+        let findings = findings(&mut self.pass(&origin), value, &origin, true);
         for finding in
             findings.iter().filter(|finding| finding.author != Author::Project && finding.grade == Grade::Credential)
         {
@@ -101,11 +99,6 @@ impl Scanner {
         }
     }
 
-    /// Whether `value` is searched for everywhere.
-    pub fn knows(&self, value: &[u8]) -> bool {
-        self.known.contains(value)
-    }
-
     /// Whether some strong value was not learned for want of room.
     pub fn is_full(&self) -> bool {
         self.known.is_full
@@ -114,17 +107,6 @@ impl Scanner {
     /// A number that grows whenever a value becomes known. Text that was clean before may not be clean after.
     pub fn known_revision(&self) -> u64 {
         self.known.len() as u64
-    }
-
-    /// How many of the texts given to [`scan`](Self::scan) had a part in base64, in hex or with colour codes.
-    pub fn encoded_texts(&self) -> u64 {
-        self.encoded_texts
-    }
-
-    /// False only if no string of `json` holds a known value or a piece of one, outside such a part.
-    pub fn may_know_any_in(&self, json: &[u8]) -> bool {
-        // The decoder leaves `\b` and `\f` as they are, which in other text are seldom escapes.
-        self.known.has_controls || self.known.may_occur_in(&Escaping::Backslash.decode(json))
     }
 
     /// Adds a rule that is matched against each line. If `pattern` has a capture group, the first is the secret.
@@ -136,25 +118,12 @@ impl Scanner {
         if author == Author::Project { project_rules } else { user_rules }.add(kind, pattern)
     }
 
-    /// Turns [`Author::Project`] rules on or off. They start off.
-    pub fn set_project_rules_active(&mut self, active: bool) {
-        self.instructions.is_project_active = active;
-    }
-
-    pub(super) fn pass(&mut self, is_illustration: bool) -> Pass<'_> {
-        let Self { known, instructions, .. } = self;
-        Pass { instructions, known, also_known: None, is_illustration, kept: None, has_decoded: false }
+    pub(super) fn pass(&mut self, origin: &Origin) -> Pass<'_> {
+        Pass::new(&self.instructions, &mut self.known, origin)
     }
 
     fn scratch_pass<'a>(&'a self, scratch: &'a mut Known, origin: &Origin) -> Pass<'a> {
-        Pass {
-            instructions: &self.instructions,
-            known: scratch,
-            also_known: Some(&self.known),
-            is_illustration: origin.is_illustration,
-            kept: None,
-            has_decoded: false,
-        }
+        Pass { also_known: Some(&self.known), ..Pass::new(&self.instructions, scratch, origin) }
     }
 }
 

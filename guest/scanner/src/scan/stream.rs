@@ -3,7 +3,7 @@
 use super::found::into_findings;
 use super::resolve::{Depth, walk};
 use super::scanner::Scanner;
-use crate::finding::Finding;
+use crate::finding::{Finding, Origin};
 use crate::knowledge::files::Dialect;
 use crate::syntax::{LOOK_BEHIND_BYTES, Walk};
 use crate::text::escape::Escaping;
@@ -33,20 +33,22 @@ pub struct Stream {
     released: usize,
     incomplete_line: Vec<u8>,
     walk: Walk,
-    is_illustration: bool,
+    origin: Origin<'static>,
 }
 
 impl Default for Stream {
     fn default() -> Self {
-        Self::new("", false)
+        Self::new(&Origin::default())
     }
 }
 
 impl Stream {
-    /// A stream with this [`path`](crate::Origin::path) and [`is_illustration`](crate::Origin::is_illustration).
-    pub fn new(path: &str, is_illustration: bool) -> Self {
+    /// A stream of text from `origin`, whose name, heading and given stretches do not count here.
+    pub fn new(origin: &Origin) -> Self {
+        let Origin { path, is_illustration, uses_project_rules, .. } = *origin;
         let walk = walk(Dialect::of(path), Depth::default(), false);
-        Self { plain: Vec::new(), raw: None, released: 0, incomplete_line: Vec::new(), walk, is_illustration }
+        let origin = Origin { is_illustration, uses_project_rules, ..Origin::default() };
+        Self { plain: Vec::new(), raw: None, released: 0, incomplete_line: Vec::new(), walk, origin }
     }
 
     /// Takes the next chunk. `settled` gets consecutive pieces of the input, each with findings relative to that piece.
@@ -96,7 +98,7 @@ impl Stream {
     fn advance(&mut self, scanner: &mut Scanner, is_last: bool, settled: &mut dyn FnMut(&[u8], &[Finding])) {
         let (decided, marks) = self.walk.feed(&self.plain, is_last);
         let mut found =
-            scanner.pass(self.is_illustration).resolve(&self.plain, decided.clone(), marks, Depth::default());
+            scanner.pass(&self.origin).resolve(&self.plain, decided.clone(), marks, Depth::default());
         for found in &mut found {
             found.span = found.span.start - decided.start..found.span.end - decided.start;
         }

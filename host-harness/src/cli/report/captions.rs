@@ -26,7 +26,7 @@ pub fn draft(text: &str) -> String {
 /// Hides in every caption what `session` knows to be secret.
 pub fn redact(session: &mut Session, report: &mut Report) {
     for caption in report.captions() {
-        let redacted = session.redact_text(caption.as_bytes(), Destination::Audit);
+        let redacted = session.redact_text(caption.as_bytes(), None, Destination::Audit);
         *caption = redacted.map_or(WITHHELD.into(), |redacted| String::from_utf8_lossy(&redacted.text).into_owned());
     }
 }
@@ -45,7 +45,7 @@ pub fn finish(gateway: &Gateway, report: &mut Report) -> Result<()> {
             }
         }
         redact(&mut session, report);
-        if session.is_full()? {
+        if session.status()?.is_full {
             report.captions().for_each(|caption| *caption = WITHHELD.into());
         }
     }

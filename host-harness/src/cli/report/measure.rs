@@ -2,11 +2,12 @@
 
 use std::collections::HashMap;
 use std::iter;
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use anyhow::{Context, Result};
 use context_gateway::session_log::{Call, Entry, EntryKind, Line, Output, Reader, SessionFile, Unreadable};
-use context_gateway::types::{Mode, Observation, ToolCall, ToolClass, Verdict};
+use context_gateway::types::{Observation, ToolCall, ToolClass, Verdict};
 use context_gateway::{Session, replay};
 
 use super::captions;
@@ -23,12 +24,11 @@ const BATCH_BYTES: usize = 128 << 10;
 
 /// `history` holds the placeholders of all sessions.
 pub fn measure(session: &mut Session, file: &SessionFile, history: &str) -> Result<Report> {
-    // Whoever asks for a report wants counts, even with `"mode": "off"`.
-    session.set_mode(Mode::Observe)??;
     session.recall(history)?;
     replay::enter(session, file)?;
 
-    let project = file.directory().and_then(|directory| replay::project(directory).file_name());
+    let project = PathBuf::from(session.status()?.project);
+    let project = project.file_name().filter(|_| file.directory().is_some());
     let mut meter = Meter {
         sightings: Sightings::new(session, file)?,
         session,
@@ -145,7 +145,7 @@ impl Meter<'_> {
         bytes.calls += 1;
         bytes.argument_bytes += argument_bytes;
 
-        let call = ToolCall { id, tool_name, input };
+        let call = ToolCall::new(id, tool_name, input);
         self.session.begin_call(&call)?;
         self.in_flight.insert(call.id, (call.tool_name, subject));
         Ok(())
@@ -198,7 +198,7 @@ impl Meter<'_> {
 
     fn class(&mut self, tool_name: &str) -> Result<(ToolClass, &mut ToolBytes)> {
         if !self.classes.contains_key(tool_name) {
-            let class = self.session.classify(tool_name)?;
+            let class = ToolClass::Other;
             self.classes.insert(tool_name.to_owned(), (class, name(class)));
         }
         let (class, name) = &self.classes[tool_name];

@@ -1,15 +1,11 @@
 //! The one session that an agent's requests and tool calls share.
 
 use std::mem;
-use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::Result;
-use context_gateway::types::{Answer, ConfigLayer, ConfigSource, HostFacts, Location, Question, TargetFile, ToolCall};
-use context_gateway::{
-    CallContext, Fault, Home, KeySource, Permission, Plugin, Progress, RequestCache, Review, Session, files,
-    project_config,
-};
+use context_gateway::types::{ToolCall, Workplace};
+use context_gateway::{Fault, Permission, Plugin, Progress, RequestCache, Review, Session};
 use tokio::sync::Mutex;
 
 use crate::arguments::Setup;
@@ -29,8 +25,8 @@ pub enum Audience {
 
 pub struct Guard {
     pub session: Session,
-    gateway: Gateway,
-    config_path: PathBuf,
+    /// What the model is to be told about placeholders, unless the firewall is off.
+    pub placeholder_note: Option<String>,
     cache: RequestCache,
     audience: Audience,
     notices: Vec<String>,
@@ -54,25 +50,14 @@ impl SharedGuard {
 }
 
 impl Guard {
-    /// Opens a session for `agent`, and learns from the files around `directory`. A broken config does not stop it.
-    pub fn open(setup: &Setup, agent: &str, directory: &Path, audience: Audience) -> Result<Self> {
-        let mut problems = Vec::new();
-        let gateway = Gateway::inspect(setup, Use::Agent, |plugin| {
-            Ok(project_config(plugin, directory).map_err(|error| problems.push(format!("{error:#}"))).unwrap_or(None))
-        })?;
+    /// Opens a session. A broken config does not stop it.
+    pub fn open(setup: &Setup, workplace: Workplace, audience: Audience) -> Result<Self> {
+        let gateway = Gateway::inspect(setup, Use::Agent, workplace)?;
+        let (session, placeholder_note) = (gateway.session()?, gateway.status.placeholder_note);
+        let mut guard = Self { session, placeholder_note, cache: RequestCache::default(), audience, notices: Vec::new() };
         if !gateway.status.firewall {
-            problems.push("firewall.enabled is false in the config, so nothing is hidden".to_owned());
+            guard.tell("firewall.enabled is false in the config, so nothing is hidden".to_owned());
         }
-        if let KeySource::Temporary(cause) = &gateway.key_source {
-            problems.push(format!("{cause}; using a temporary key, so placeholders will differ next time"));
-        }
-        let mut session = gateway.session()?;
-        session.enter(files::workplace(agent, directory)?)?;
-
-        let config_path = setup.config.clone().unwrap_or_else(|| gateway.home.config_path());
-        let mut guard =
-            Self { session, gateway, config_path, cache: RequestCache::default(), audience, notices: Vec::new() };
-        problems.into_iter().for_each(|problem| guard.tell(problem));
         guard.collect_notices();
         Ok(guard)
     }
@@ -82,12 +67,7 @@ impl Guard {
     }
 
     pub fn plugin(&self) -> &Plugin {
-        &self.gateway.plugin
-    }
-
-    /// What the model is to be told about placeholders, unless the firewall is off.
-    pub fn placeholder_note(&self) -> Option<String> {
-        self.gateway.status.firewall.then(|| self.plugin().description().placeholder_note.clone())
+        self.session.plugin()
     }
 
     /// The payload as it may be sent.
@@ -100,21 +80,10 @@ impl Guard {
         Ok(checked.json)
     }
 
-    /// Takes a review as far as it goes without the user. `resolve` reads a path as the tool would.
-    pub fn advance(&mut self, review: &mut Review, resolve: &dyn Fn(&str) -> PathBuf) -> Progress {
-        let mut disk = Disk { plugin: &self.gateway.plugin, home: &self.gateway.home, resolve, trouble: None };
-        let progress = review.advance(&mut self.session, &mut disk);
-        if let Some(trouble) = disk.trouble {
-            self.tell(format!("{trouble:#}"));
-        }
-        progress
-    }
-
     /// Whether a call needs nothing put back, and no refusal.
     pub fn runs_as_it_is(&mut self, tool_name: &str, input: String) -> bool {
-        let call = ToolCall { id: format!("trial of {tool_name}"), tool_name: tool_name.to_owned(), input };
-        let mut review = Review::begin(&mut self.session, &call);
-        let progress = self.advance(&mut review, &|path| path.into());
+        let call = ToolCall::new(format!("trial of {tool_name}"), tool_name, input);
+        let progress = Review::new(call.clone()).advance(&mut self.session, &|_| None);
         let _ = self.session.end_call(&call.id);
         matches!(progress, Progress::Decided(Permission::Run(input)) if input == call.input)
     }
@@ -127,22 +96,8 @@ impl Guard {
     }
 
     /// Carries out `/context-gateway ARGUMENTS`, and gives the reply. The agent may store that, so it holds no secret.
-    pub fn run_command(&mut self, arguments: &str, agent_version: String) -> Result<String> {
-        let Gateway { plugin, home, key_source, .. } = &self.gateway;
-        let chosen = Some(self.config_path.as_path()).filter(|path| path.exists());
-        let user_config = home.user_config(plugin, chosen)?.unwrap_or_else(|| ConfigLayer {
-            source: ConfigSource::User,
-            name: self.config_path.display().to_string(),
-            contents: Vec::new(),
-        });
-        let key_path = (*key_source == KeySource::Stored).then(|| home.key_path().display().to_string());
-        home.sync_grants(&mut self.session)?;
-        let facts = HostFacts { agent_version, user_config, key_path, problems: Vec::new() };
-        let reply = self.session.run_command(arguments, facts)?;
-        home.sync_grants(&mut self.session)?;
-        if let Some(text) = &reply.user_config {
-            home.save(&self.config_path, text)?;
-        }
+    pub fn run_command(&mut self, arguments: &str) -> Result<String> {
+        let reply = self.session.run_command(arguments)?;
         Ok(if reply.is_secret { "A secret cannot be shown here, where it may be stored.".into() } else { reply.text })
     }
 
@@ -152,7 +107,7 @@ impl Guard {
     }
 
     fn collect_notices(&mut self) {
-        for notice in self.session.take_notices().unwrap_or_default() {
+        for notice in self.session.take_notices() {
             self.tell(notice.text);
         }
     }
@@ -165,31 +120,5 @@ impl Guard {
             Audience::Interface if self.notices.len() < MAX_NOTICES => self.notices.push(text),
             Audience::Interface => {}
         }
-    }
-}
-
-struct Disk<'a> {
-    plugin: &'a Plugin,
-    home: &'a Home,
-    resolve: &'a dyn Fn(&str) -> PathBuf,
-    trouble: Option<anyhow::Error>,
-}
-
-impl CallContext for Disk<'_> {
-    fn read_file(&mut self, path: &str) -> TargetFile {
-        files::target(self.plugin, &(self.resolve)(path))
-    }
-
-    fn locate_file(&mut self, path: &str) -> Option<Location> {
-        files::locate(&(self.resolve)(path))
-    }
-
-    fn sync_grants(&mut self, session: &mut Session) {
-        self.trouble = self.home.sync_grants(session).err();
-    }
-
-    /// Questions go through the agent, while the session is free.
-    fn confirm(&mut self, _question: &Question) -> Answer {
-        Answer::Unanswered
     }
 }

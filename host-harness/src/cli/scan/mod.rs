@@ -105,7 +105,7 @@ fn scan_all(gateway: &Gateway, sources: &[impl Source], outcome: &mut Outcome) -
 
 /// Each sighting, with its line in the whole file.
 fn scan(session: &mut Session, source: &impl Source, explains: bool) -> Result<Vec<(u64, Sighting)>> {
-    session.name_source(Some(&source.path().to_string_lossy()))?;
+    let path = source.path().to_string_lossy();
     let mut input = BufReader::new(as_utf8(source.open()?)?);
     let (mut sightings, mut lines_before) = (Vec::new(), 0);
     let mut block = Vec::with_capacity(1 << 16);
@@ -115,7 +115,7 @@ fn scan(session: &mut Session, source: &impl Source, explains: bool) -> Result<V
         if !is_last {
             input.by_ref().take(BLOCK_BYTES).read_until(b'\n', &mut block)?;
         }
-        let found = session.find_secrets(&block, explains)?;
+        let found = session.find_secrets(&block, Some(&path), explains)?;
         sightings.extend(found.into_iter().map(|sighting| (lines_before + u64::from(sighting.line), sighting)));
         if is_last {
             return Ok(sightings);

@@ -1,12 +1,12 @@
 //! Codex's hooks. They are MCP tool calls, because only those can put a question to the user.
 
-use std::env;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
-use context_gateway::types::ToolCall;
+use context_gateway::types::{Answer, ToolCall};
 use context_gateway::{Permission, Progress, Review};
 use serde_json::{Map, Value, json};
+use tokio::sync::Mutex;
 
 use super::probe::Facts;
 use super::{Override, question};
@@ -79,15 +79,16 @@ pub fn server(url: &str, token_variable: &str) -> Override {
 
 pub struct Hooks {
     pub guard: SharedGuard,
-    pub version: String,
     pub is_in_terminal: bool,
+    /// Held while a question is open, and until its answer has taken effect.
+    pub asking: Mutex<()>,
 }
 
 impl Tools for Hooks {
     async fn call(&self, event: &str, input: Value, caller: &Caller) -> Result<String> {
         let mut output = match event {
             CALL => self.review(&input, caller).await?,
-            SESSION | SUBAGENT => match self.guard.with(|guard| guard.placeholder_note()).await? {
+            SESSION | SUBAGENT => match self.guard.with(|guard| guard.placeholder_note.clone()).await? {
                 Some(note) => json!({ "hookSpecificOutput": { "hookEventName": event, "additionalContext": note } }),
                 None => json!({}),
             },
@@ -113,11 +114,9 @@ impl Hooks {
         if is_shell {
             arguments[FOLDER] = json!(directory);
         }
-        let call = ToolCall { id, tool_name, input: arguments.to_string() };
-        let resolve = move |path: &str| match path.strip_prefix("~/").zip(env::home_dir()).filter(|_| is_shell) {
-            Some((below, home)) => home.join(below),
-            None => Path::new(&directory).join(path),
-        };
+        let call = ToolCall { directory: Some(directory.clone()), ..ToolCall::new(id, tool_name, arguments.to_string()) };
+        // Only a shell knows `~`.
+        let resolve = move |path: &str| (!is_shell).then(|| Path::new(&directory).join(path));
         let permission = self.permission(call.clone(), resolve, caller).await?;
         // Its result comes in a request, and is judged there.
         self.guard.with(move |guard| guard.session.end_call(&call.id).ok()).await?;
@@ -138,19 +137,26 @@ impl Hooks {
     async fn permission(
         &self,
         call: ToolCall,
-        resolve: impl Fn(&str) -> PathBuf + Clone + Send + 'static,
+        resolve: impl Fn(&str) -> Option<PathBuf> + Clone + Send + 'static,
         caller: &Caller,
     ) -> Result<Permission> {
-        let mut review = self.guard.with(move |guard| Review::begin(&mut guard.session, &call)).await?;
+        let (mut review, mut turn) = (Review::new(call), None);
         loop {
             let resolve = resolve.clone();
+            let advance = move |guard: &mut Guard| (review.advance(&mut guard.session, &resolve), review);
             let progress;
-            (progress, review) = self.guard.with(move |guard| (guard.advance(&mut review, &resolve), review)).await?;
-            let (question, choices) = match progress {
+            (progress, review) = self.guard.with(advance).await?;
+            let question = match progress {
                 Progress::Decided(permission) => return Ok(permission),
-                Progress::Ask(question, choices) => (question, choices),
+                Progress::Ask(question) => question,
             };
-            review.respond(question::ask(caller, &question, &choices, self.is_in_terminal).await);
+            turn = turn.or_else(|| self.asking.try_lock().ok());
+            if turn.is_some() {
+                review.respond(question::ask(caller, &question, self.is_in_terminal).await);
+            } else {
+                turn = Some(self.asking.lock().await);
+                review.respond(Answer::Later);
+            }
         }
     }
 
@@ -160,9 +166,8 @@ impl Hooks {
         let Some(arguments) = words.strip_prefix(&[COMMAND]).map(|arguments| arguments.join(" ")) else {
             return Ok(json!({}));
         };
-        let version = self.version.clone();
         let run =
-            move |guard: &mut Guard| guard.knows_command(&arguments).then(|| guard.run_command(&arguments, version));
+            move |guard: &mut Guard| guard.knows_command(&arguments).then(|| guard.run_command(&arguments));
         Ok(match self.guard.with(run).await? {
             Some(reply) => {
                 let text = reply.unwrap_or_else(|error| format!("{error:#}"));

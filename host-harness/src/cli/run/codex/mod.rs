@@ -14,6 +14,7 @@ use std::process::Command;
 use std::thread;
 
 use anyhow::{Context, Result};
+use context_gateway::types::Workplace;
 use serde_json::{Value, json};
 
 use self::arguments::{Invocation, Mode};
@@ -53,7 +54,7 @@ pub fn run(setup: &Setup, program: &Path, arguments: &[OsString]) -> Result<Infa
     let mut questioned = codex(&overrides)?;
     let (facts, guard) = thread::scope(|scope| {
         let facts = scope.spawn(|| probe::ask(&mut questioned, &directory));
-        let guard = Guard::open(setup, "codex", &directory, audience);
+        let guard = Workplace::here("codex", &directory).map_err(Into::into).and_then(|workplace| Guard::open(setup, workplace, audience));
         (facts.join().expect("the probe does not panic"), guard)
     });
     let (facts, guard) = (facts?, guard?);
@@ -65,7 +66,7 @@ pub fn run(setup: &Setup, program: &Path, arguments: &[OsString]) -> Result<Infa
     let max_body_bytes = guard.plugin().description().limits.document_bytes as usize;
     let guard = guard.share();
     let base_urls = runtime.block_on(proxy::start(guard.clone(), providers.upstreams(), max_body_bytes))?;
-    let hooks = Hooks { guard, version: facts.version, is_in_terminal };
+    let hooks = Hooks { guard, is_in_terminal, asking: Default::default() };
     let hook_url = runtime.block_on(mcp::start(hooks, &token, max_body_bytes))?;
     overrides.extend(providers.redirect(base_urls));
     overrides.push(hooks::server(&hook_url, TOKEN_VARIABLE));

@@ -2,8 +2,7 @@
 
 use std::time::Duration;
 
-use context_gateway::Response;
-use context_gateway::types::{Answer, LabelledChoice, Question};
+use context_gateway::types::{Answer, Question};
 use serde_json::{Value, json};
 
 use crate::run::mcp::Caller;
@@ -14,23 +13,23 @@ const ANSWER: &str = "answer";
 
 /// In the terminal a form takes the keyboard at once, and a digit picks an answer. So there it starts with a text field,
 /// which catches what the user was typing. If that caught anything, the answer does not count and they are asked again.
-pub async fn ask(caller: &Caller, question: &Question, choices: &[LabelledChoice], is_in_terminal: bool) -> Response {
+pub async fn ask(caller: &Caller, question: &Question, is_in_terminal: bool) -> Answer {
     let patience = Duration::from_millis(question.timeout_ms.into());
     let mut catch_title = is_in_terminal.then_some("Press Enter to answer");
-    while let Some(filled) = caller.elicit(form(question, choices, catch_title), patience).await {
+    while let Some(filled) = caller.elicit(form(question, catch_title), patience).await {
         if filled[CATCH].as_str().is_some_and(|typed| !typed.is_empty()) {
             catch_title = Some("That seemed meant for the prompt, so it did not count. Press Enter to answer");
-        } else if let Some(offer) = choices.iter().find(|offer| filled[ANSWER] == offer.label) {
-            return Response::Chose(offer.choice);
+        } else if let Some(offer) = question.choices.iter().find(|offer| filled[ANSWER] == offer.label) {
+            return Answer::Choice(offer.choice);
         } else {
             break;
         }
     }
-    Response::Answered(Answer::Unanswered)
+    Answer::Nothing
 }
 
-fn form(question: &Question, choices: &[LabelledChoice], catch_title: Option<&str>) -> Value {
-    let labels: Vec<_> = choices.iter().map(|offer| &offer.label).collect();
+fn form(question: &Question, catch_title: Option<&str>) -> Value {
+    let labels: Vec<_> = question.choices.iter().map(|offer| &offer.label).collect();
     let mut fields = json!({ ANSWER: { "type": "string", "title": question.title, "enum": labels } });
     if let Some(title) = catch_title {
         fields[CATCH] = json!({ "type": "string", "title": title });

@@ -3,43 +3,31 @@
 use std::collections::VecDeque;
 use std::rc::Rc;
 
+use context_gateway_scanner::digest;
 use foldhash::HashMap;
 
 use crate::agent::Agent;
 use crate::origin::Origin;
 use crate::spelling::Format;
-use crate::words::is_in;
 use crate::workplace::{Workplace, is_dotenv};
 
 /// How far below the project `.env` files are looked for, and in how many folders, so that a start stays quick.
 const MAX_DEPTH: u8 = 3;
 const MAX_FOLDERS: usize = 128;
-const SKIPPED_FOLDERS: &str = "node_modules vendor target dist build out venv site-packages __pycache__ coverage docs \
-    public assets static test tests";
+const SKIPPED_FOLDERS: &[&str] = &[
+    "node_modules", "vendor", "target", "dist", "build", "out", "venv", "site-packages", "__pycache__", "coverage", "docs",
+    "public", "assets", "static", "test", "tests",
+];
 /// How many files are read again after each call, to notice a secret that was added or rotated.
 const MAX_WATCHED: usize = 16;
-const MAX_FILE_BYTES: u32 = 1 << 20;
+pub(crate) const MAX_FILE_BYTES: usize = 1 << 20;
 const MAX_PATHS: usize = 4096;
 
-/// A file or folder for the host to read.
-#[derive(Debug, PartialEq, Eq)]
-#[allow(missing_docs)]
-pub struct WantedFile {
-    pub path: String,
-    pub max_bytes: u32,
-}
-
-/// What lies at a path.
-#[derive(Clone, Debug)]
-#[allow(missing_docs)]
-pub enum Entry {
-    Absent,
-    File(Vec<u8>),
-    Folder(Vec<String>),
-}
-
+/// By default it wants nothing, as for a stored session.
 #[derive(Default)]
-pub(super) struct Sources {
+pub(crate) struct Sources {
+    is_active: bool,
+    /// A path stays here until it has been read, so that a check which runs meanwhile reads it too.
     queue: VecDeque<String>,
     /// Every path asked for, with a digest of what it held.
     asked: HashMap<String, Option<u64>>,
@@ -51,7 +39,15 @@ pub(super) struct Sources {
 }
 
 impl Sources {
-    pub fn start(&mut self, workplace: &Workplace, environment: &[(String, String)]) {
+    /// Wants the agent's credential files, and the project's `.env` files.
+    pub fn new(workplace: &Workplace, environment: &[(String, String)]) -> Self {
+        let mut sources = Self { is_active: true, ..Self::default() };
+        sources.want_credentials(workplace, environment);
+        sources.want_project(workplace);
+        sources
+    }
+
+    fn want_credentials(&mut self, workplace: &Workplace, environment: &[(String, String)]) {
         if let Some(Agent { folder, credential_files, .. }) = Agent::named(&workplace.agent) {
             let (variable, below) = folder.variable;
             let set = environment.iter().find(|(name, value)| name == variable && !value.is_empty());
@@ -59,6 +55,12 @@ impl Sources {
             credential_files.iter().for_each(|file| self.want(&workplace.absolute(&format!("{folder}/{file}"))));
             // The first holds the tokens that the agent refreshes as it runs.
             self.watched.extend(self.queue.front().cloned());
+        }
+    }
+
+    pub fn want_project(&mut self, workplace: &Workplace) {
+        if !self.is_active || self.watched.contains(&workplace.directory) {
+            return;
         }
         self.want_folder(&workplace.project, MAX_DEPTH);
         let mut folder = workplace.directory.as_str();
@@ -71,6 +73,9 @@ impl Sources {
 
     /// Asks for the files of a call that are worth more whole than its result may show.
     pub fn want_for(&mut self, origin: &Origin) {
+        if !self.is_active {
+            return;
+        }
         let is_wanted = |file: &&Rc<str>| origin.is_store || is_dotenv(file) || Format::of_file(file) == Format::Table;
         for file in origin.files.iter().filter(is_wanted).chain(&origin.secret_files) {
             self.want_again(file);
@@ -86,7 +91,7 @@ impl Sources {
 
     fn want_again(&mut self, path: &str) {
         let has_room = self.asked.len() < MAX_PATHS || self.asked.contains_key(path);
-        if has_room && !self.queue.iter().any(|queued| queued == path) {
+        if self.is_active && has_room && !self.queue.iter().any(|queued| queued == path) {
             self.asked.entry(path.to_owned()).or_default();
             self.queue.push_back(path.to_owned());
         }
@@ -99,11 +104,18 @@ impl Sources {
         }
     }
 
-    pub fn take_wanted(&mut self) -> Vec<WantedFile> {
+    /// The path to read next.
+    pub fn next_wanted(&mut self) -> Option<String> {
         if std::mem::take(&mut self.may_be_stale) {
             self.watched.clone().iter().for_each(|path| self.want_again(path));
         }
-        self.queue.drain(..).map(|path| WantedFile { path, max_bytes: MAX_FILE_BYTES }).collect()
+        self.queue.front().cloned()
+    }
+
+    pub fn mark_as_read(&mut self, path: &str) {
+        if let Some(position) = self.queue.iter().position(|queued| queued == path) {
+            self.queue.remove(position);
+        }
     }
 
     pub fn look_into(&mut self, folder: &str, names: &[String]) {
@@ -111,7 +123,7 @@ impl Sources {
         for name in names {
             let path = || format!("{}/{}", folder.trim_end_matches('/'), name.trim_end_matches('/'));
             match name.strip_suffix('/') {
-                Some(name) if depth == 0 || name.starts_with('.') || is_in(SKIPPED_FOLDERS, name) => {}
+                Some(name) if depth == 0 || name.starts_with('.') || SKIPPED_FOLDERS.contains(&name) => {}
                 Some(_) => self.want_folder(&path(), depth - 1),
                 None if is_dotenv(name) || name.ends_with(".env") || name == ".dev.vars" => {
                     if self.watched.len() < MAX_WATCHED && !self.asked.contains_key(&path()) {
@@ -125,8 +137,9 @@ impl Sources {
     }
 
     /// The whole lines of a file that was asked for, unless it has been learned from as it is.
-    pub fn unlearned<'a>(&mut self, path: &str, bytes: &'a [u8], digest: u64) -> Option<&'a [u8]> {
-        let is_cut = bytes.len() >= MAX_FILE_BYTES as usize;
+    pub fn unlearned<'a>(&mut self, path: &str, bytes: &'a [u8]) -> Option<&'a [u8]> {
+        let digest = digest(bytes, 0);
+        let is_cut = bytes.len() >= MAX_FILE_BYTES;
         let end = if is_cut { memchr::memrchr(b'\n', bytes)? + 1 } else { bytes.len() };
         (self.asked.get_mut(path)?.replace(digest) != Some(digest)).then_some(&bytes[..end])
     }

@@ -1,0 +1,39 @@
+//! All that a session has learned about secrets.
+
+use std::rc::Rc;
+
+use context_gateway_scanner::Scanner;
+use foldhash::{HashMap, HashSet};
+
+use super::ledger::Ledger;
+use super::shown::Shown;
+use crate::id::Id;
+
+pub(super) struct Knowledge {
+    /// Holds the configured rules, and the values that are searched for everywhere.
+    pub scanner: Scanner,
+    pub ledger: Ledger,
+    pub shown: Shown,
+    /// The header of each table that has been read, by its file.
+    pub headings: HashMap<Rc<str>, Rc<[u8]>>,
+    /// Weak values that were put into a new file, where no name may give them away.
+    pub placed: HashSet<Id>,
+    /// Counts what changes how text comes out, other than a new known value: a value allowed, recalled or regraded.
+    pub changes: u64,
+}
+
+impl Knowledge {
+    pub fn new(scanner: Scanner, ledger: Ledger) -> Self {
+        Self { scanner, ledger, shown: Shown::new(), headings: HashMap::default(), placed: HashSet::default(), changes: 0 }
+    }
+
+    /// Changes whenever text that was checked before could now come out differently.
+    pub fn revision(&self) -> u64 {
+        self.changes + self.scanner.known_revision()
+    }
+
+    /// Notes a placeholder from the history.
+    pub fn recall(&mut self, id: Id, kind: &str) {
+        self.changes += u64::from(self.ledger.vault.recall(id, kind));
+    }
+}

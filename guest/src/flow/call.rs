@@ -1,0 +1,119 @@
+//! A tool call before it runs: Native Compact, the files that it would change, grants, a question, and the decision.
+
+use context_gateway_json_edit::{self as json_edit, Edit};
+
+use super::context::Context;
+use super::task::{Answer, Decision, Need};
+use super::{grants, learn};
+use crate::config::RestorePolicy;
+use crate::json::MAX_DOCUMENT_BYTES;
+use crate::restore::{self, Choice, Files, Location, Review, TargetFile, Tracking};
+use crate::session::Session;
+use crate::tool::{Caller, ToolCall};
+use crate::workplace::joined;
+
+/// The text that tells the model why its call did not run.
+type Refusal = String;
+
+pub(super) async fn review(context: &Context, call: ToolCall) -> Decision {
+    let is_reviewed = context.session().firewall.workplace.is_live && call.caller == Caller::Model;
+    context.session().begin_call(&call);
+    learn::from_files(context).await;
+    let decided = if is_reviewed { decide(context, &call).await } else { Ok(Vec::new()) };
+
+    let mut session = context.session();
+    match decided {
+        Ok(edits) => {
+            session.keep_call(call);
+            Decision::Proceed(edits)
+        }
+        Err(refusal) => {
+            session.end_call(&call.id);
+            Decision::Refuse(refusal)
+        }
+    }
+}
+
+async fn decide(context: &Context, call: &ToolCall) -> Result<Vec<Edit>, Refusal> {
+    let mut edits = context.session().compact_call(call)?;
+    if edits.is_empty() {
+        return put_values_back(context, call).await;
+    }
+    let input = json_edit::apply(&call.input, &edits).expect("Native Compact only sets members of an object");
+    edits.extend(put_values_back(context, &ToolCall { input, ..call.clone() }).await?);
+    Ok(edits)
+}
+
+async fn put_values_back(context: &Context, call: &ToolCall) -> Result<Vec<Edit>, Refusal> {
+    let Some(paths) = restore::files_to_read(call)? else { return Ok(Vec::new()) };
+    let mut files = Files::default();
+    for path in paths {
+        let (contents, location) = read_target(context, call, &path).await;
+        files.locations.extend(location.map(|location| (path.clone(), location)));
+        files.contents.insert(path, contents);
+    }
+    let mut review = Review::of(&mut context.session().firewall, call, &files)?;
+
+    let choice = loop {
+        apply_grants(context, &mut review).await;
+        let Some(question) = review.question(&context.session().firewall)? else { break Choice::Once };
+        let offered: Vec<Choice> = question.choices.iter().map(|offer| offer.choice).collect();
+        match context.host.request(Need::Ask(question)).await {
+            Answer::Later => {}
+            Answer::Choice(choice) => break if offered.contains(&choice) { choice } else { Choice::No },
+            _ => {
+                let mut session = context.session();
+                let (refusal, notice) = review.unanswered(&session.firewall);
+                session.warn(notice);
+                return Err(refusal);
+            }
+        }
+    };
+    if matches!(choice, Choice::Session | Choice::Always) {
+        let Session { grants, firewall, .. } = &mut *context.session();
+        review.permits(firewall).for_each(|permit| grants.add(permit, choice == Choice::Always));
+    }
+    if choice == Choice::Always {
+        grants::sync(context).await;
+    }
+    review.conclude(&mut context.session().firewall, call, choice)
+}
+
+/// Settles the uses that the config or a grant covers. Another session may just have added one.
+async fn apply_grants(context: &Context, review: &mut Review) {
+    let grants_all = context.session().settings.config.firewall.restore == RestorePolicy::Always;
+    if !grants_all && review.permits(&context.session().firewall).next().is_some() {
+        grants::sync(context).await;
+    }
+    let session = context.session();
+    review.settle(&session.firewall, |permit| grants_all || session.grants.covers(permit));
+}
+
+/// What the file that a call names `path` holds, and where a write to it would land.
+async fn read_target(context: &Context, call: &ToolCall, path: &str) -> (TargetFile, Option<Location>) {
+    let host = &context.host;
+    let absolute = match host.request(Need::Resolve(path.to_owned())).await {
+        Answer::Path(absolute) => absolute,
+        Answer::Nothing => {
+            let workplace = &context.session().firewall.workplace;
+            let folder = call.directory.as_deref().unwrap_or(&workplace.directory);
+            // A `..` stays for the host to resolve, since it may follow a link.
+            if path.starts_with(['/', '~', '$']) { workplace.absolute_from(folder, path) } else { joined(folder, path) }
+        }
+        _ => return (TargetFile::Unreadable, None),
+    };
+    let contents = match host.read_file(&absolute, MAX_DOCUMENT_BYTES + 1).await {
+        Ok(None) => TargetFile::Contents(Vec::new()),
+        Ok(Some(bytes)) if bytes.len() <= MAX_DOCUMENT_BYTES => TargetFile::Contents(bytes),
+        _ => TargetFile::Unreadable,
+    };
+    let Some(path) = host.locate(&absolute).await else { return (contents, None) };
+    let tracking = match host.repository(&path).await {
+        None => Tracking::NoRepository,
+        Some(repository) => match host.git(repository, &["check-ignore", "--quiet", "--", &path]).await {
+            Ok(exit) if exit.status == 0 => Tracking::Ignored,
+            _ => Tracking::NotIgnored,
+        },
+    };
+    (contents, Some(Location { path, tracking }))
+}

@@ -1,0 +1,48 @@
+//! A record or a request on its way through the firewall.
+
+use super::context::Context;
+use super::learn;
+use super::task::Conclusion;
+use crate::firewall::{Destination, Firewall, Redaction};
+use crate::json::InputError;
+use crate::sanitize::{Model, sanitize};
+
+pub(super) async fn record(context: &Context, record: &str, destination: Destination) -> Conclusion {
+    let checked = check(context, |firewall| firewall.redact_record(record, destination)).await;
+    // A record that is bound elsewhere is old history, and its secrets are no news.
+    if let (Ok(redaction), Destination::SessionLog) = (&checked, destination) {
+        context.session().announce(&redaction.findings);
+    }
+    checked.into()
+}
+
+pub(super) async fn request(context: &Context, payload: &str, selected: Option<&Model>) -> Conclusion {
+    let mut checked = check(context, |firewall| firewall.redact_request(payload)).await;
+    if let Ok(redaction) = &mut checked {
+        context.session().announce(&redaction.findings);
+        // The sanitizer only ever removes, so its edits for the payload as it came fit after the firewall's.
+        redaction.edits.extend(sanitize(payload, selected).unwrap_or_default());
+    }
+    checked.into()
+}
+
+/// Runs `redact` with the firewall up to date, and again if the value named files that taught it more.
+pub(super) async fn check(
+    context: &Context,
+    redact: impl Fn(&mut Firewall) -> Result<Redaction, InputError>,
+) -> Result<Redaction, InputError> {
+    learn::from_files(context).await;
+    let first = redact(&mut context.session().firewall)?;
+    let revision = context.session().firewall.revision();
+    learn::from_files(context).await;
+
+    let firewall = &mut context.session().firewall;
+    if firewall.revision() == revision {
+        return Ok(first);
+    }
+    let mut second = redact(firewall)?;
+    for finding in &mut second.findings {
+        finding.is_new |= first.findings.iter().any(|met| met.is_new && met.placeholder == finding.placeholder);
+    }
+    Ok(second)
+}

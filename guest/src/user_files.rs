@@ -1,0 +1,33 @@
+//! Where the user's own files lie. Every host shares them.
+
+use crate::workplace::{Workplace, joined};
+
+const CONFIG_VARIABLE: &str = "CONTEXT_GATEWAY_CONFIG";
+
+/// Absolute paths, whose files need not exist.
+pub(crate) struct UserFiles {
+    pub config: String,
+    /// The user named the config for this run, so it is a mistake if there is none.
+    pub is_config_chosen: bool,
+    pub key: String,
+    pub grants: String,
+}
+
+impl UserFiles {
+    pub fn of(workplace: &Workplace, environment: &[(String, String)]) -> Self {
+        let variable = |wanted: &str| {
+            environment.iter().find(|(name, value)| name == wanted && !value.is_empty()).map(|(_, value)| value)
+        };
+        // The XDG specification says to ignore a relative path.
+        let base = variable("XDG_CONFIG_HOME").filter(|base| base.starts_with('/'));
+        let base = base.cloned().unwrap_or_else(|| joined(&workplace.home, ".config"));
+        let file = |name: &str| joined(&joined(&base, "context-gateway"), name);
+        let chosen = variable(CONFIG_VARIABLE).map(|path| workplace.absolute(path));
+        Self {
+            is_config_chosen: chosen.is_some(),
+            config: chosen.unwrap_or_else(|| file("config.jsonc")),
+            key: file("key"),
+            grants: file("grants.json"),
+        }
+    }
+}
