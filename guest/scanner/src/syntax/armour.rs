@@ -15,6 +15,7 @@ const MOST_HEADER_LINES: usize = 6;
 const MOST_OTHER_LINES: usize = 2;
 /// Base64 of this length is key material wherever it stands in the armour.
 const LONG: usize = 20;
+const BASE64_GROUP: usize = 4;
 
 /// If the word at `word` is in the marker of a private key, hides the key. Returns whether it is in any marker.
 pub(super) fn read<'a>(reader: &mut Reader<'a>, line: Line<'a>, word: usize) -> bool {
@@ -28,10 +29,13 @@ pub(super) fn read<'a>(reader: &mut Reader<'a>, line: Line<'a>, word: usize) -> 
     let is_private = words(&text[label.clone()])
         .map(lexicon::entry)
         .any(|entry| entry.is(Role::Private) || entry.name().is_some_and(|row| row.kind == "secret"));
+    let dashes = text.backward(label.start, |byte| byte == b'-').max(line.start);
     match words(&text[label.clone()]).next().unwrap_or_default() {
         _ if !is_private || reader.is_done(Topic::Keys, label.start) => {}
-        b"BEGIN" => after_beginning(reader, line, text.forward(label.end, |byte| byte == b'-')),
-        b"END" => before_end(reader, line, text.backward(label.start, |byte| byte == b'-')),
+        b"BEGIN" => {
+            after_beginning(reader, line, &text[line.start..dashes], text.forward(label.end, |byte| byte == b'-'))
+        }
+        b"END" => before_end(reader, line, dashes),
         _ => return false,
     }
     true
@@ -55,7 +59,16 @@ fn is_material(text: &[u8], run: &Range<usize>, is_first: bool) -> bool {
         && (!is_masked(&text[run.clone()]) || text[run.clone()].holds("AAAA"))
 }
 
-fn after_beginning<'a>(reader: &mut Reader<'a>, first: Line<'a>, mut from: usize) {
+/// Whether `text` is nothing but the gutter that stood in front of the `BEGIN` marker, whatever wrote that.
+fn repeats_gutter(text: &[u8], first_gutter: &[u8]) -> bool {
+    // A line's number may have grown, but by less than a group of base64.
+    text.len().abs_diff(first_gutter.len()) < BASE64_GROUP
+        && text.len() <= gutter::LONGEST
+        && gutter::are_alike(text, first_gutter)
+}
+
+/// `first_gutter` is what stands in front of the `BEGIN` marker, and `from` is where the marker ends.
+fn after_beginning<'a>(reader: &mut Reader<'a>, first: Line<'a>, first_gutter: &[u8], mut from: usize) {
     let (mut line, mut body, mut other_lines) = (first, Vec::<Range<usize>>::new(), 0);
     let mut has_body = false;
     let is_diff = first.before(from, 80).holds("+--");
@@ -71,7 +84,12 @@ fn after_beginning<'a>(reader: &mut Reader<'a>, first: Line<'a>, mut from: usize
         let (end, count) = (marker.unwrap_or(text.len()), body.len());
         let is_hidden_already = text[from..end].holds(placeholder::OPENING);
         let (last, mut previous_end) = (block::last_run(Line { text: &text[..end], ..line }), from);
-        for mut run in runs(text, from..end).filter(|run| !placeholder::touches(text, run)) {
+        // A line's number is base64 too, and must not pass for the key's last few characters.
+        let is_all_gutter = line.start > first.start && repeats_gutter(&text[from..end], first_gutter);
+        let content = line.content();
+        let is_gutter =
+            |run: &Range<usize>| is_all_gutter || run.end <= content && !block::is_keylike(&text[run.clone()]);
+        for mut run in runs(text, from..end).filter(|run| !is_gutter(run) && !placeholder::touches(text, run)) {
             run.start += usize::from(
                 is_diff && text[run.start] == b'+' && text.before(run.start) != b' ' && line.start > first.start,
             );
@@ -128,7 +146,7 @@ fn is_before_end(reader: &mut Reader, line: Line, start: usize) -> bool {
 
 fn before_end(reader: &mut Reader, line: Line, dashes: usize) {
     let text = line.text;
-    let floor = line.start.max(reader.progress[Topic::Keys as usize]).min(dashes);
+    let floor = line.content().max(reader.progress[Topic::Keys as usize]).min(dashes);
     let (mut body, mut end) = (Vec::new(), dashes);
     loop {
         end = text.backward(end, |byte| byte == b' ').max(floor);

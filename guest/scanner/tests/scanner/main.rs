@@ -3,6 +3,7 @@
 mod crossed;
 mod field_reports;
 mod known_values;
+mod key_gutters;
 mod layouts;
 mod reasons;
 mod rules;
