@@ -88,7 +88,7 @@ bench: dist/context-gateway $(PACKAGES) $(PYTHON_TOOLS)/installed
 	$(PYTHON_TOOLS)/bin/pip install --quiet --requirement bench/requirements.txt
 	status=0; \
 	$(OFFLINE_PYTHON) bench/command.py dist/context-gateway $(PYTHON_TOOLS)/bin/kingfisher || status=1; \
-	$(OFFLINE_PYTHON) bench/proxy.py dist/context-gateway node_modules/.bin/codex $(PYTHON_TOOLS)/bin/llm-redact || status=1; \
+	$(OFFLINE_PYTHON) bench/proxy.py dist/context-gateway node_modules/@openai/codex/bin/codex.js $(PYTHON_TOOLS)/bin/llm-redact || status=1; \
 	$(NPM) run bench && exit $$status
 
 FUZZ_TARGETS ?= scanner json_walk restore session_reader test_output

@@ -6,7 +6,7 @@ import path from "node:path";
 import { CLAUDE, ClaudeCodeRig, MOD } from "./drivers/claude-code.mjs";
 import { COMMAND } from "./drivers/codex.mjs";
 import { shownEnv } from "./scenarios/leaks.mjs";
-import { dotenv } from "./support/data.mjs";
+import { dotenv, lines, privateKeyLines } from "./support/data.mjs";
 import { writeFile } from "./support/rig.mjs";
 import { inAgent } from "./support/trial.mjs";
 
@@ -24,17 +24,44 @@ async function assertProtected(t, options) {
   await t.assertNowhere(env.secrets);
 }
 
+/** The options of a conversation that has the installed mod and no other. */
+function installed(t) {
+  const plugin = (...args) => execFileSync(CLAUDE, ["plugin", ...args], { cwd: t.rig.tmp, env: t.rig.env });
+  const prepare = () => {
+    plugin("marketplace", "add", MOD);
+    plugin("install", "context-gateway@context-gateway");
+  };
+  return { mod: null, prepare };
+}
+
 inAgent("Claude Code under run", () => new ClaudeCodeRig({ launcher: [COMMAND, "run"] }), {
   "a project cannot switch off the mod that a variable names": (t) => assertProtected(t),
   "nor the one that --plugin-dir names": (t) => assertProtected(t, { mod: null, args: ["--plugin-dir", MOD] }),
+  "nor the one that is installed": (t) => assertProtected(t, installed(t)),
+  "nor can --setting-sources": (t) => assertProtected(t, { ...installed(t), args: ["--setting-sources", "project"] }),
 
-  "nor the one that is installed"(t) {
-    const plugin = (...args) => execFileSync(CLAUDE, ["plugin", ...args], { cwd: t.rig.tmp, env: t.rig.env });
-    const prepare = () => {
-      plugin("marketplace", "add", MOD);
-      plugin("install", "context-gateway@context-gateway");
-    };
-    return assertProtected(t, { mod: null, prepare });
+  async "nor can --restricted"(t) {
+    const env = dotenv(t.marker);
+    await t.begin({ files: { ".env": env.text }, ...installed(t), args: ["--restricted"] });
+    await t.turn("Show the settings.", t.read(".env"));
+    await t.assertNowhere(env.secrets);
+  },
+
+  async "a private key that was read with line numbers is written back whole"(t) {
+    const key = privateKeyLines();
+    await t.begin({ files: { "server.pem": lines(`# ${t.marker}`, key) } });
+    await t.turn("Drop the comment.", t.read("server.pem"), () =>
+      t.write("server.pem", lines(t.shown.split("\n").slice(1, key.length + 1))),
+    );
+    assert.equal(t.changed("server.pem"), lines(key));
+    await t.assertNowhere(key.slice(2, -2));
+  },
+
+  async "Remote Control is switched off, by Claude Code's own account"(t) {
+    await t.rig.reset();
+    const child = t.rig.spawn(COMMAND, ["run", "claude", "--plugin-dir", MOD, "doctor"]);
+    child.stdin.end();
+    assert.match((await child.stdout.toArray()).join(""), /Remote Control is disabled .*disableRemoteControl/);
   },
 
   async "the user's own --settings still hold, as JSON or as a file"(t) {
@@ -66,6 +93,7 @@ inAgent("Claude Code under run", () => new ClaudeCodeRig({ launcher: [COMMAND, "
       [[], {}, /not installed/],
       [[], { CLAUDE_CODE_PLUGIN_DIRS: damaged }, /missing from .*damaged/],
       [["--bare"], named, /--bare/],
+      [["--remote-control"], named, /Remote Control can be shown/],
       [[], { ...named, CLAUDE_CODE_SAFE_MODE: "1" }, /CLAUDE_CODE_SAFE_MODE/],
       [["--settings", "gone.json"], named, /cannot read gone\.json/],
     ]) {

@@ -107,6 +107,10 @@ impl Desk {
     pub fn command(&self, arguments: &str) -> Command {
         let mut command = self.program(PROGRAM);
         command.args(arguments.split(' '));
+        // These start the agents that they find, so they must not find this machine's.
+        if ["doctor", "install", "uninstall"].iter().any(|name| arguments.starts_with(name)) {
+            command.env("PATH", self.path("bin"));
+        }
         command
     }
 

@@ -33,7 +33,7 @@ fn full_standard_streams_are_no_panic() {
     for command in
         ["replay s.jsonl", "redact < s.jsonl", "report s.jsonl", "report s.jsonl --json", "show s.jsonl", "doctor"]
     {
-        desk.shell(&format!("\"$0\" {command} > /dev/full")).fails_with(&["No space left"]);
+        desk.shell(&format!("PATH= \"$0\" {command} > /dev/full")).fails_with(&["No space left"]);
     }
     desk.shell("\"$0\" replay s.jsonl 2> /dev/full").ok();
 }

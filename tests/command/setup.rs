@@ -97,7 +97,7 @@ fn doctor_names_the_key_the_imports_and_what_stays_raw() {
         r#"{"firewall": {"enabled": false, "rules": [{"kind": "a", "pattern": "b"}]}}"#,
     );
 
-    let ran = Ran::from(desk.command("doctor").env("PATH", "").output().unwrap()).ok();
+    let ran = desk.run("doctor").ok();
 
     for part in [KEY, "none", "firewall on", "1 from the project", "tool arguments", "`!`", "Signed reasoning"] {
         assert!(ran.out.contains(part), "{part}: {}", ran.out);

@@ -108,6 +108,18 @@ for (const [title, agent] of Object.entries(AGENTS)) {
     assert.ok(fs.existsSync(path.join(rig.configFolder, "key")));
   });
 
+  test(`${title}: uninstalling one copy leaves another in place`, async (t) => {
+    const { rig, command } = await startRig(t, agent);
+    const program = path.join(await unpack(rig), "context-gateway");
+    const earlier = path.join(rig.root, "earlier");
+    await run(rig, program, "install", "--prefix", earlier);
+    await run(rig, program, "install");
+
+    assert.match(await run(rig, program, "uninstall", "--prefix", earlier), new RegExp(`${title} keeps the copy`));
+    assert.ok(!fs.existsSync(path.join(earlier, "bin/context-gateway")));
+    assert.ok(await hidesSecret(rig, command));
+  });
+
   test(`${title}: installing replaces a copy whose folder has gone`, async (t) => {
     const { rig, settings, command } = await startRig(t, agent);
     const program = path.join(await unpack(rig), "context-gateway");
@@ -119,6 +131,24 @@ for (const [title, agent] of Object.entries(AGENTS)) {
     await run(rig, program, "install");
     assert.doesNotMatch(fs.readFileSync(settings, "utf8"), /earlier/);
     assert.ok(await hidesSecret(rig, command));
+  });
+}
+
+for (const [title, key] of [
+  ["OpenCode", "plugin"],
+  ["Pi", "packages"],
+]) {
+  test(`${title}: other people's plugins stay, whatever their names start with`, async (t) => {
+    const { rig, settings } = await startRig(t, AGENTS[title]);
+    const [present, gone] = ["context-gateway-themes", "context-gateway-notes"].map((it) => path.join(rig.root, it));
+    writeFile(path.join(present, "package.json"), JSON.stringify({ name: "context-gateway-themes" }));
+    writeFile(settings, JSON.stringify({ [key]: [present, gone] }));
+    const program = path.join(await unpack(rig), "context-gateway");
+
+    for (const command of ["install", "uninstall"]) {
+      await run(rig, program, command);
+      assert.match(fs.readFileSync(settings, "utf8"), /context-gateway-themes[^]*context-gateway-notes/);
+    }
   });
 }
 

@@ -1,26 +1,39 @@
 //! Says which agents are protected here, and checks the config, the key and the component.
 
-use std::env;
 use std::io::Write;
 use std::os::unix::fs::PermissionsExt;
+use std::{env, thread};
 
 use anyhow::Result;
 use context_gateway::KeySource;
 use context_gateway::types::{ConfigSource, Description, Status};
 
-use crate::Exit;
+use crate::agents::ask::Unanswered;
 use crate::agents::{HOSTS, Host};
 use crate::arguments::Setup;
 use crate::gateway::{Gateway, Use, describe};
-use crate::terminal::{self, ALARM, DIM, GOOD, HEADING, count, inert, name};
-
-const INSTALL: &str = "Run `context-gateway install`";
+use crate::terminal::{self, ALARM, CAUTION, DIM, GOOD, HEADING, count, inert, name};
+use crate::Exit;
+use crate::run::check_codex;
 
 enum Standing {
     Absent,
+    /// Under this condition.
     Protected(&'static str),
     /// Why, and what to do.
     Unprotected(String),
+    /// The agent could not be asked: why, and what to do.
+    Unconfirmed(String),
+}
+
+impl Standing {
+    fn after(check: Result<()>, condition: &'static str) -> Self {
+        match check {
+            Ok(()) => Self::Protected(condition),
+            Err(error) if error.is::<Unanswered>() => Self::Unconfirmed(format!("{error:#}")),
+            Err(error) => Self::Unprotected(format!("{error:#}")),
+        }
+    }
 }
 
 fn inspect(setup: &Setup) -> Result<Gateway> {
@@ -32,11 +45,11 @@ pub fn print_agents(setup: &Setup) -> Result<()> {
 }
 
 fn write_agents(out: &mut impl Write, status: &Status) -> Result<()> {
-    let codex = match which::which("codex") {
-        Ok(_) => Standing::Protected(" only when you start it with `context-gateway run codex`"),
-        Err(_) => Standing::Absent,
-    };
-    let mut agents: Vec<_> = HOSTS.iter().map(|host| (host.title, standing(host))).chain([("Codex", codex)]).collect();
+    let mut agents: Vec<_> = thread::scope(|scope| {
+        let hosts = HOSTS.map(|host| scope.spawn(|| (host.title, standing(host))));
+        let codex = ("Codex", codex_standing());
+        hosts.into_iter().map(|host| host.join().expect("no check panics")).chain([codex]).collect()
+    });
     agents.sort_by_key(|(title, _)| *title);
     for (title, standing) in agents {
         let (style, verdict, rest) = match standing {
@@ -46,6 +59,7 @@ fn write_agents(out: &mut impl Write, status: &Status) -> Result<()> {
             }
             Standing::Protected(condition) => (GOOD, "protected", condition.to_owned()),
             Standing::Unprotected(reason) => (ALARM, "not protected", format!(": {reason}")),
+            Standing::Unconfirmed(reason) => (CAUTION, "not confirmed", format!(": {reason}")),
         };
         writeln!(out, "{HEADING}{title:13}{HEADING:#}{style}{verdict}{style:#}{}", inert(&rest))?;
     }
@@ -53,23 +67,19 @@ fn write_agents(out: &mut impl Write, status: &Status) -> Result<()> {
 }
 
 fn standing(host: &Host) -> Standing {
-    let registrations = match (host.registrations)() {
-        Ok(registrations) => registrations,
-        Err(error) => return Standing::Unprotected(format!("{error:#}. Mend that file")),
-    };
-    let mut reasons = Vec::new();
-    for registration in registrations {
-        reasons.push(match (host.is_whole(&registration.folder), registration.switched_off_by) {
-            (true, None) => return Standing::Protected(""),
-            (true, Some(setting)) => format!("the plugin is switched off by {setting}. {}", host.override_advice),
-            (false, _) => format!("{} has gone or is incomplete. {INSTALL}", registration.folder.display()),
-        });
-    }
-    match reasons.pop() {
-        Some(reason) => Standing::Unprotected(reason),
-        None if host.is_on_path() => Standing::Unprotected(format!("it does not have the plugin. {INSTALL}")),
+    match host.find_program() {
+        Some(program) => Standing::after(host.check(&program), ""),
+        None if (host.registrations)().is_ok_and(|copies| !copies.is_empty()) => Standing::Unconfirmed(format!(
+            "its settings list the plugin, but it cannot be asked. Put `{}` on PATH",
+            host.program
+        )),
         None => Standing::Absent,
     }
+}
+
+fn codex_standing() -> Standing {
+    let condition = " only when you start it with `context-gateway run codex`";
+    which::which("codex").map_or(Standing::Absent, |program| Standing::after(check_codex(&program), condition))
 }
 
 pub fn run(setup: &Setup) -> Result<Exit> {

@@ -4,12 +4,12 @@ use std::io::{ErrorKind, Write};
 use std::path::{self, Path, PathBuf};
 use std::{env, fs};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use same_file::is_same_file;
 use tempfile::{NamedTempFile, TempDir};
 use walkdir::WalkDir;
 
-use crate::agents::{HOSTS, Host};
+use crate::agents::{HOSTS, Host, Registration};
 use crate::arguments::{Install, Setup};
 use crate::terminal::{self, inert};
 use crate::{Exit, doctor};
@@ -50,17 +50,17 @@ pub fn install(setup: &Setup, arguments: &Install) -> Result<Exit> {
 
 pub fn uninstall(arguments: &Install) -> Result<Exit> {
     let prefix = prefix(arguments)?;
-    if for_each_host(|host| unregister(host, None)) == Exit::Error {
+    let (command, packages) = (prefix.join(COMMAND), prefix.join(PACKAGES));
+    if for_each_host(|host| unregister(host, &packages.join(host.package))) == Exit::Error {
         return Ok(Exit::Error);
     }
-    let (command, packages) = (prefix.join(COMMAND), prefix.join(PACKAGES));
     for (path, removal) in [(&packages, fs::remove_dir_all(&packages)), (&command, fs::remove_file(&command))] {
         if !removal.as_ref().is_err_and(|error| error.kind() == ErrorKind::NotFound) {
             removal.with_context(|| format!("cannot remove {}", path.display()))?;
             say(&format!("Removed {}", path.display()))?;
         }
     }
-    say("Context Gateway is not installed. Your key, config and grants are kept.")?;
+    say(&format!("Context Gateway is not installed in {}. Your key, config and grants are kept.", prefix.display()))?;
     Ok(Exit::Done)
 }
 
@@ -91,34 +91,54 @@ fn for_each_host(work: impl Fn(&Host) -> Result<()>) -> Exit {
     if errors.is_empty() { Exit::Done } else { Exit::Error }
 }
 
+/// An agent that is too old does not get the plugin: some versions would run without it, and some would not run at all.
 fn register(host: &Host, folder: &Path) -> Result<()> {
-    if !host.is_on_path() {
-        return Ok(());
+    let Some(program) = host.find_program() else { return Ok(()) };
+    if let Err(error) = host.oldest.check(&program).and_then(|()| (host.check_settings)()) {
+        bail!("{error:#}. Then run `context-gateway install` again");
     }
     // Two copies would each put every question.
-    unregister(host, Some(folder))?;
-    if (host.registrations)()?.iter().any(|registration| registration.id.is_some()) {
-        return say(&format!("{} has the plugin already. It loads this version when it next starts", host.title));
+    listed(host)?.iter().filter(|copy| !is_at(copy, folder)).try_for_each(|copy| take_out(host, copy))?;
+    if !listed(host)?.is_empty() {
+        return say(&format!("{} has the plugin already. Restart it to load this version", host.title));
     }
     (host.register)(folder)?;
-    say(&format!("Added the plugin to {}. It loads when that next starts", host.title))
+    say(&format!("Added the plugin to {}. Restart it if it is running", host.title))
 }
 
-fn unregister(host: &Host, kept: Option<&Path>) -> Result<()> {
-    for registration in (host.registrations)()? {
-        let is_kept = kept.is_some_and(|kept| is_same_file(kept, &registration.folder).unwrap_or(false));
-        if registration.id.is_none() || is_kept {
-            continue;
-        }
-        // An agent that has been removed loads nothing.
-        if host.is_on_path() {
-            (host.unregister)(&registration)?;
-            say(&format!("Took the plugin at {} out of {}", registration.folder.display(), host.title))?;
-        } else {
+/// Takes out the copy at `folder`, and no other.
+fn unregister(host: &Host, folder: &Path) -> Result<()> {
+    // An agent that has been removed loads nothing, whatever its settings hold.
+    if host.find_program().is_none() {
+        if listed(host).is_ok_and(|copies| copies.iter().any(|copy| is_at(copy, folder))) {
             terminal::warning(format_args!("`{}` is not on PATH, so its settings still list the plugin", host.program));
+        }
+        return Ok(());
+    }
+    for copy in listed(host)? {
+        if is_at(&copy, folder) {
+            (host.check_settings)()?;
+            take_out(host, &copy)?;
+        } else {
+            say(&format!("{} keeps the copy of the plugin at {}", host.title, copy.folder.display()))?;
         }
     }
     Ok(())
+}
+
+/// The copies that the agent's settings list.
+fn listed(host: &Host) -> Result<Vec<Registration>> {
+    Ok((host.registrations)()?.into_iter().filter(|registration| registration.id.is_some()).collect())
+}
+
+/// The folder may have gone.
+fn is_at(registration: &Registration, folder: &Path) -> bool {
+    registration.folder == folder || is_same_file(&registration.folder, folder).unwrap_or(false)
+}
+
+fn take_out(host: &Host, registration: &Registration) -> Result<()> {
+    (host.unregister)(registration)?;
+    say(&format!("Took the plugin at {} out of {}", registration.folder.display(), host.title))
 }
 
 /// Each package is copied aside first, so that an agent never finds half of one.

@@ -12,7 +12,7 @@ pub const HEADING: Style = Style::new().bold();
 pub const DIM: Style = Style::new().dimmed();
 pub const ALARM: Style = AnsiColor::Red.on_default().bold();
 pub const GOOD: Style = AnsiColor::Green.on_default();
-const CAUTION: Style = AnsiColor::Yellow.on_default().bold();
+pub const CAUTION: Style = AnsiColor::Yellow.on_default().bold();
 
 pub fn error(error: &anyhow::Error) {
     note(format_args!("{ALARM}error:{ALARM:#} {}", inert(&format!("{error:#}"))));

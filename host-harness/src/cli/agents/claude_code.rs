@@ -1,40 +1,94 @@
 //! The mod, in Claude Code.
 
 use std::env;
+use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
+use std::thread;
 
-use anyhow::Result;
+use anyhow::{Context, Result, bail, ensure};
 use serde_json::Value;
 
-use super::{Host, Registration, settings};
+use super::version::Oldest;
+use super::{Host, INSTALL, Registration, ask, settings, switched_off};
 
 const MARKETPLACE: &str = "context-gateway";
 const ID: &str = "context-gateway@context-gateway";
+/// The id of a mod that is loaded from a folder, for one run.
+const INLINE_ID: &str = "context-gateway@inline";
 const MANIFEST: &str = ".claude-plugin/plugin.json";
+const USE_RUN: &str = "Change that, or start it with `context-gateway run claude`";
 /// They do what `--bare` and `--safe-mode` do.
 pub const SWITCHES: [&str; 2] = ["CLAUDE_CODE_SIMPLE", "CLAUDE_CODE_SAFE_MODE"];
 
 pub const HOST: Host = Host {
     title: "Claude Code",
     program: "claude",
+    oldest: Oldest { version: "2.1.348", update: "claude update" },
     package: "claude-code",
+    manifest: MANIFEST,
+    names: &["context-gateway"],
     essentials: &[MANIFEST, "hooks/hooks.json", "hooks/register.js", "hooks/plugin.core.wasm"],
-    override_advice: "Change that, or start it with `context-gateway run claude`",
+    check_settings: || settings::read_strictly(&home()?.join("settings.json")).map(drop),
     registrations,
+    confirm: |program, registration| confirm(program, &[], registration),
     register,
     unregister,
 };
+
+fn home() -> Result<PathBuf> {
+    settings::folder("CLAUDE_CONFIG_DIR", ".claude")
+}
 
 /// Such as "the variable CLAUDE_CODE_SAFE_MODE".
 pub fn variable_against_mods() -> Option<String> {
     settings::switched_on(&SWITCHES)
 }
 
-pub fn is_the_mod(folder: &Path) -> bool {
-    settings::is_ours(folder, MANIFEST)
+/// The key of this copy in `enabledPlugins`.
+pub fn plugin_id(registration: &Registration) -> &str {
+    registration.id.as_deref().unwrap_or(INLINE_ID)
 }
 
-/// The settings files that count in the working folder, the strongest first and the user's own last.
+/// Asks Claude Code whether it would load this copy if it were started with `options`.
+pub fn confirm(program: &Path, options: &[&OsStr], registration: &Registration) -> Result<()> {
+    thread::scope(|scope| {
+        let is_valid = scope.spawn(|| validate(program, &registration.folder));
+        is_enabled(program, options, plugin_id(registration)).and(is_valid.join().expect("asking does not panic"))
+    })
+}
+
+fn is_enabled(program: &Path, options: &[&OsStr], id: &str) -> Result<()> {
+    let plugins = ask::here(program, &[options, &["plugin", "list", "--json"].map(OsStr::new)].concat())?.json()?;
+    let ours = settings::items(&plugins).iter().find(|plugin| plugin["id"] == id);
+    let ours = ours.with_context(|| format!("`claude plugin list` does not show the plugin. {INSTALL}"))?;
+    if let Some(error) = ours["errors"][0].as_str() {
+        bail!("`claude plugin list` says of the plugin: {error}. {INSTALL}");
+    }
+    ensure!(
+        ours["enabled"] == true,
+        "`claude plugin list` shows the plugin as disabled. One wrong value makes Claude Code ignore a whole settings \
+         file: `claude doctor` names it"
+    );
+    Ok(())
+}
+
+/// Claude Code drops a whole mod, in silence, over one event that it does not know.
+fn validate(program: &Path, folder: &Path) -> Result<()> {
+    let manifest = std::path::absolute(folder.join(MANIFEST))?;
+    let words = [&["plugin", "validate", "--json"].map(OsStr::new)[..], &[manifest.as_os_str()]].concat();
+    let report = ask::elsewhere(program, &words)?.json()?;
+    let mut files = [&report["manifest"]].into_iter().chain(settings::items(&report["contents"]));
+    let first_error = files.find_map(|file| file["errors"][0]["message"].as_str());
+    ensure!(
+        report["success"] == true,
+        "this version does not load the plugin. Install the newest Context Gateway. `claude plugin validate` says: {}",
+        first_error.unwrap_or("it is not valid")
+    );
+    Ok(())
+}
+
+/// The settings files of the working folder, the strongest first and the user's own last. One that Claude Code
+/// ignores is null.
 struct Layers(Vec<(PathBuf, Value)>);
 
 impl Layers {
@@ -47,7 +101,11 @@ impl Layers {
             here.join(".claude/settings.json"),
             home.join("settings.json"),
         ];
-        paths.into_iter().map(|path| settings::read(&path).map(|layer| (path, layer))).collect::<Result<_>>().map(Self)
+        let with_contents = |path: PathBuf| {
+            let layer = settings::read_strictly(&path).unwrap_or_default();
+            (path, layer)
+        };
+        Ok(Self(paths.map(with_contents).into()))
     }
 
     fn in_force(&self, find: fn(&Value) -> &Value) -> Option<(bool, &Path)> {
@@ -74,20 +132,35 @@ impl Layers {
             None => Some(format!("its absence from enabledPlugins in {}", self.0.last()?.0.display())),
         }
     }
+
+    /// Only the user's own settings can start it.
+    fn remote_control(&self) -> Option<String> {
+        let (path, own) = self.0.last()?;
+        (own["remoteControlAtStartup"] == true && own["disableRemoteControl"] != true).then(|| {
+            format!(
+                "remoteControlAtStartup in {} starts Remote Control, which can be shown text before its secrets are \
+                 hidden. {USE_RUN}",
+                path.display()
+            )
+        })
+    }
 }
 
 fn registrations() -> Result<Vec<Registration>> {
-    let home = settings::folder("CLAUDE_CONFIG_DIR", ".claude")?;
+    let home = home()?;
     let layers = Layers::read(&home)?;
-    let all_off = layers.against_all_mods();
+    let obstacle = |against_this_copy: Option<String>| {
+        let setting = layers.against_all_mods().or(against_this_copy);
+        setting.map(|setting| switched_off(&setting, USE_RUN)).or_else(|| layers.remote_control())
+    };
     let folders = env::var_os("CLAUDE_CODE_PLUGIN_DIRS").unwrap_or_default();
     let named = env::split_paths(&folders)
-        .filter(|folder| !folder.as_os_str().is_empty() && is_the_mod(folder))
-        .map(|folder| Registration { id: None, folder, switched_off_by: all_off.clone() });
+        .filter(|folder| !folder.as_os_str().is_empty() && HOST.is_ours(folder))
+        .map(|folder| Registration { id: None, folder, obstacle: obstacle(None) });
     let installed = installed_folder(&home)?.map(|folder| Registration {
         id: Some(ID.to_owned()),
         folder,
-        switched_off_by: all_off.clone().or_else(|| layers.against_the_installed_mod()),
+        obstacle: obstacle(layers.against_the_installed_mod()),
     });
     Ok(named.chain(installed).collect())
 }

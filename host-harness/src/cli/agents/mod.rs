@@ -1,65 +1,104 @@
-//! The agents that load the plugin: whether each has it, going by the agent's own settings, and how it gets it.
+//! The agents that load the plugin: how each gets it, and whether it loads, by the agent's settings and its own account.
 
+pub mod ask;
 pub mod claude_code;
 mod opencode;
 mod pi;
 mod settings;
+pub mod version;
 
 use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, anyhow, bail, ensure};
+
+use self::version::Oldest;
 
 pub const HOSTS: [&Host; 3] = [&claude_code::HOST, &opencode::HOST, &pi::HOST];
+pub const INSTALL: &str = "Run `context-gateway install`";
 
 pub struct Host {
     pub title: &'static str,
     pub program: &'static str,
+    pub oldest: Oldest,
     /// The name of its package's folder.
     pub package: &'static str,
+    /// The file in the package that gives its name.
+    manifest: &'static str,
+    /// The names that our own copies have there.
+    names: &'static [&'static str],
     /// Without any one of these files of the package, the agent does not run the plugin.
     essentials: &'static [&'static str],
-    /// What to do about a setting that switches the plugin off.
-    pub override_advice: &'static str,
+    /// Fails if the agent ignores the user's settings, in which the plugin is listed.
+    pub check_settings: fn() -> Result<()>,
     /// Every copy of the plugin that the agent has been told of, as it stands in the working folder.
     pub registrations: fn() -> Result<Vec<Registration>>,
+    /// Asks the agent's program whether it loads this copy.
+    confirm: fn(&Path, &Registration) -> Result<()>,
     /// Takes the package's folder.
     pub register: fn(&Path) -> Result<()>,
     pub unregister: fn(&Registration) -> Result<()>,
 }
 
 pub struct Registration {
-    /// What the agent's settings call it. None if only a variable names it.
+    /// What the agent's settings call it. None if only a variable or an option names it.
     pub id: Option<String>,
     pub folder: PathBuf,
-    /// The setting that keeps it from loading, and where that is.
-    pub switched_off_by: Option<String>,
+    /// The setting that stands in the way of protection, where that is, and what to do about it.
+    pub obstacle: Option<String>,
+}
+
+fn switched_off(setting: &str, advice: &str) -> String {
+    format!("the plugin is switched off by {setting}. {advice}")
 }
 
 impl Host {
-    pub fn is_on_path(&self) -> bool {
-        which::which(self.program).is_ok()
+    pub fn find_program(&self) -> Option<PathBuf> {
+        which::which(self.program).ok()
     }
 
     pub fn is_whole(&self, folder: &Path) -> bool {
         self.essentials.iter().all(|name| folder.join(name).is_file())
     }
 
-    /// Runs the agent's own command, away from any project's settings. Its output is shown only if it fails.
+    /// Whether a package is this product's, by the name in its manifest or, if that has gone, by the end of its path.
+    pub fn is_ours(&self, folder: &Path) -> bool {
+        let manifest = settings::read(&folder.join(self.manifest)).unwrap_or_default();
+        if let Some(name) = manifest["name"].as_str() {
+            return self.names.contains(&name);
+        }
+        let is_below = |parent| folder.ends_with(Path::new(parent).join(self.package));
+        is_below("context-gateway") || is_below("context-gateway/dist")
+    }
+
+    /// Succeeds if `program` is protected in the working folder. The error says why not, and what to do.
+    pub fn check(&self, program: &Path) -> Result<()> {
+        self.oldest.check(program)?;
+        let registrations = (self.registrations)();
+        let needs_no_settings = registrations.iter().flatten().any(|registration| registration.id.is_none());
+        if !needs_no_settings {
+            (self.check_settings)()?;
+        }
+        let mut outcome = Err(anyhow!("it does not have the plugin. {INSTALL}"));
+        for registration in registrations? {
+            outcome = outcome.or_else(|_| self.check_copy(program, &registration));
+        }
+        outcome
+    }
+
+    fn check_copy(&self, program: &Path, registration: &Registration) -> Result<()> {
+        let folder = &registration.folder;
+        ensure!(self.is_whole(folder), "{} has gone or is incomplete. {INSTALL}", folder.display());
+        if let Some(obstacle) = &registration.obstacle {
+            bail!("{obstacle}");
+        }
+        (self.confirm)(program, registration)
+    }
+
+    /// Runs the agent's own command. Its output is shown only if it fails.
     fn run(&self, words: &[&str], subject: impl AsRef<OsStr>) -> Result<()> {
-        let line = format!("`{} {} {}`", self.program, words.join(" "), subject.as_ref().display());
-        let program = which::which(self.program).with_context(|| format!("cannot run {line}"))?;
-        let elsewhere = tempfile::tempdir()?;
-        let output = Command::new(program)
-            .args(words)
-            .arg(subject)
-            .current_dir(elsewhere.path())
-            .stdin(Stdio::null())
-            .output()
-            .with_context(|| format!("cannot run {line}"))?;
-        let said = anstream::adapter::strip_bytes(&[output.stdout, output.stderr].concat()).into_vec();
-        ensure!(output.status.success(), "{line} failed: {}", String::from_utf8_lossy(&said).trim());
-        Ok(())
+        let program = self.find_program().with_context(|| format!("`{}` is not on PATH", self.program))?;
+        let words: Vec<_> = words.iter().map(OsStr::new).chain([subject.as_ref()]).collect();
+        ask::elsewhere(&program, &words)?.done()
     }
 }

@@ -4,14 +4,15 @@ use std::fs;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use atomic_write_file::AtomicWriteFile;
 use jsonc_parser::ParseOptions;
 use jsonc_parser::cst::CstRootNode;
 use reqwest::Url;
 use serde_json::Value;
 
-use super::{Host, Registration, settings};
+use super::version::Oldest;
+use super::{Host, INSTALL, Registration, ask, settings, switched_off};
 
 const CONFIGS: [&str; 3] = ["config.json", "opencode.json", "opencode.jsonc"];
 /// They list the part of the plugin that runs in the terminal interface.
@@ -20,10 +21,15 @@ const TERMINAL_CONFIGS: [&str; 2] = ["tui.json", "tui.jsonc"];
 pub const HOST: Host = Host {
     title: "OpenCode",
     program: "opencode",
+    oldest: Oldest { version: "1.19.5", update: "opencode upgrade" },
     package: "opencode",
+    manifest: "package.json",
+    names: &["context-gateway-opencode"],
     essentials: &["package.json", "server.js", "plugin.core.wasm"],
-    override_advice: "Unset that",
+    // It takes comments, and does not start with settings that it cannot read.
+    check_settings: || Ok(()),
     registrations,
+    confirm,
     register: |folder| HOST.run(&["plugin", "--global"], folder),
     unregister,
 };
@@ -44,13 +50,23 @@ fn registrations() -> Result<Vec<Registration>> {
         for source in settings::items(&settings::read(&base.join(name))?["plugin"]).iter().filter_map(source_of) {
             let path = Url::parse(source).ok().and_then(|url| url.to_file_path().ok()).unwrap_or(source.into());
             let folder = settings::resolve(&base, &path)?;
-            if settings::is_ours(&folder, "package.json") {
-                let switched_off_by = settings::switched_on(&["OPENCODE_PURE"]);
-                ours.push(Registration { id: Some(source.to_owned()), folder, switched_off_by });
+            if HOST.is_ours(&folder) {
+                let obstacle = settings::switched_on(&["OPENCODE_PURE"]).map(|it| switched_off(&it, "Unset that"));
+                ours.push(Registration { id: Some(source.to_owned()), folder, obstacle });
             }
         }
     }
     Ok(ours)
+}
+
+/// OpenCode runs its plugins before it prints its config, and ours adds a command to that.
+fn confirm(program: &Path, _: &Registration) -> Result<()> {
+    let config = ask::elsewhere(program, &["debug", "config"])?.json()?;
+    ensure!(
+        config["command"]["context-gateway"].is_object(),
+        "it lists the plugin, but does not load it. {INSTALL}. `opencode debug config --print-logs` shows the cause"
+    );
+    Ok(())
 }
 
 /// OpenCode has no command for this.

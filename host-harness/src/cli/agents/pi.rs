@@ -3,50 +3,71 @@
 use std::env;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use serde_json::Value;
 
-use super::{Host, Registration, settings};
+use super::version::Oldest;
+use super::{Host, INSTALL, Registration, ask, settings, switched_off};
 
 const ENTRY: &str = "context-gateway.ts";
+const SETTINGS: &str = "settings.json";
+/// A checkout builds the package into itself, here.
+const IN_CHECKOUT: &str = "dist/pi";
 
 pub const HOST: Host = Host {
     title: "Pi",
     program: "pi",
+    oldest: Oldest { version: "0.85.1", update: "pi update" },
     package: "pi",
+    manifest: "package.json",
+    names: &["context-gateway-pi", "context-gateway-workspace"],
     essentials: &["package.json", ENTRY, "adapter.mjs", "plugin.core.wasm"],
-    override_advice: "Switch it on with `pi config`",
+    check_settings: || settings::read_strictly(&home()?.join(SETTINGS)).map(drop),
     registrations,
+    confirm,
     register: |folder| HOST.run(&["install"], folder),
     unregister: |registration| HOST.run(&["remove"], registration.id.as_ref().context("it has no name")?),
 };
 
+fn home() -> Result<PathBuf> {
+    settings::folder("PI_CODING_AGENT_DIR", ".pi/agent")
+}
+
 fn registrations() -> Result<Vec<Registration>> {
-    let mut ours = listed_in(&settings::folder("PI_CODING_AGENT_DIR", ".pi/agent")?)?;
+    let (home, project) = (home()?, env::current_dir()?.join(".pi"));
+    let mut ours = listed_in(&home, &settings::read(&home.join(SETTINGS))?)?;
     // A project's entry for a package replaces the user's.
-    for entry in listed_in(&env::current_dir()?.join(".pi"))? {
+    for entry in listed_in(&project, &settings::read_strictly(&project.join(SETTINGS)).unwrap_or_default())? {
         if let Some(replaced) = ours.iter_mut().find(|registration| registration.id == entry.id) {
-            replaced.switched_off_by = entry.switched_off_by;
+            replaced.obstacle = entry.obstacle;
         }
     }
     Ok(ours)
 }
 
-fn listed_in(base: &Path) -> Result<Vec<Registration>> {
-    let path = base.join("settings.json");
+/// `pi list` gives the folder of each package on a line of its own.
+fn confirm(program: &Path, Registration { folder, .. }: &Registration) -> Result<()> {
+    let is_this_copy = |listed: &Path| folder == listed || *folder == listed.join(IN_CHECKOUT);
+    let lists_it = |output: &str| Some(output.lines().any(|line| is_this_copy(Path::new(line.trim()))));
+    ensure!(ask::elsewhere(program, &["list"])?.read(lists_it)?, "`pi list` does not show the plugin. {INSTALL}");
+    Ok(())
+}
+
+fn listed_in(base: &Path, contents: &Value) -> Result<Vec<Registration>> {
     let mut ours = Vec::new();
-    for entry in settings::items(&settings::read(&path)?["packages"]) {
+    for entry in settings::items(&contents["packages"]) {
         let Some(source) = entry.as_str().or(entry["source"].as_str()) else { continue };
         let fetched = fetched_folder(base, source);
         let root = fetched.clone().map_or_else(|| settings::resolve(base, Path::new(source)), Ok)?;
-        if !settings::is_ours(&root, "package.json") {
+        if !HOST.is_ours(&root) {
             continue;
         }
         let id = if fetched.is_some() { source.to_owned() } else { root.display().to_string() };
-        // A checkout builds the package into itself.
-        let folder = if root.join("hosts").is_dir() { root.join("dist/pi") } else { root };
-        let switched_off_by = excludes_entry(&entry["extensions"]).then(|| format!("a filter in {}", path.display()));
-        ours.push(Registration { id: Some(id), folder, switched_off_by });
+        let folder = if root.join("hosts").is_dir() { root.join(IN_CHECKOUT) } else { root };
+        let obstacle = excludes_entry(&entry["extensions"]).then(|| {
+            switched_off(&format!("a filter in {}", base.join(SETTINGS).display()), "Switch it on with `pi config`")
+        });
+        ours.push(Registration { id: Some(id), folder, obstacle });
     }
     Ok(ours)
 }

@@ -1,17 +1,13 @@
 //! Reads agents' settings files and variables.
 
 use std::env;
-use std::ffi::OsStr;
 use std::io::{self, ErrorKind};
 use std::path::{Component, Path, PathBuf};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, anyhow};
 use jsonc_parser::ParseOptions;
 use serde_json::Value;
 
-const NAME: &str = "context-gateway";
-/// The names below the product's own folder on the way to a package, in a checkout or an installation.
-const PACKAGE_FOLDERS: [&str; 4] = ["dist", "claude-code", "opencode", "pi"];
 const YES: [&str; 4] = ["1", "true", "yes", "on"];
 
 /// Empty if there is no such file.
@@ -22,11 +18,25 @@ pub fn text(path: &Path) -> Result<String> {
     }
 }
 
-/// Null if there is no such file, or it is empty.
+/// Takes comments and trailing commas too. Null if there is no such file, or it is empty.
 pub fn read(path: &Path) -> Result<Value> {
     let text = text(path)?;
     jsonc_parser::parse_to_serde_value(text.trim_start_matches('\u{FEFF}'), &ParseOptions::default())
-        .with_context(|| format!("cannot read {}", path.display()))
+        .map_err(|cause| anyhow!("cannot read {}: {cause}. Mend that file", path.display()))
+}
+
+/// The same for an agent that takes nothing but strict JSON, and carries on without a file that is anything else.
+pub fn read_strictly(path: &Path) -> Result<Value> {
+    let text = text(path)?;
+    let json = text.trim_start_matches('\u{FEFF}');
+    if json.trim().is_empty() {
+        return Ok(Value::Null);
+    }
+    serde_json::from_str(json).map_err(|fault| {
+        let advice = if read(path).is_ok() { "Remove its comments and trailing commas" } else { "Mend that file" };
+        let (path, line, column) = (path.display(), fault.line(), fault.column());
+        anyhow!("it ignores {path}, which is not strict JSON at line {line}, column {column}. {advice}")
+    })
 }
 
 pub fn items(list: &Value) -> &[Value] {
@@ -65,16 +75,4 @@ pub fn is_yes(value: &str) -> bool {
 pub fn switched_on(variables: &[&str]) -> Option<String> {
     let is_on = |name: &&&str| env::var(name).is_ok_and(|value| is_yes(&value));
     variables.iter().find(is_on).map(|name| format!("the variable {name}"))
-}
-
-/// Whether a package is this product's, by the name in its manifest or, if that has gone, by the end of its path.
-pub fn is_ours(folder: &Path, manifest: &str) -> bool {
-    match read(&folder.join(manifest)).ok().as_ref().and_then(|manifest| manifest["name"].as_str()) {
-        Some(name) => name.starts_with(NAME),
-        None => {
-            let is_ours = |name: &OsStr| name.to_string_lossy().starts_with(NAME);
-            let is_within_ours = |name: &&OsStr| PACKAGE_FOLDERS.iter().any(|known| name == known);
-            folder.iter().rev().find(|name| !is_within_ours(name)).is_some_and(is_ours)
-        }
-    }
 }

@@ -10,49 +10,80 @@ use std::process::Command;
 
 use anyhow::{Context, Result, bail, ensure};
 use serde_json::{Value, json};
+use tempfile::NamedTempFile;
 
 use super::child;
-use crate::agents::claude_code::{HOST, SWITCHES, is_the_mod, variable_against_mods};
+use crate::agents::claude_code::{HOST, SWITCHES, confirm, plugin_id, variable_against_mods};
+use crate::agents::{INSTALL, Registration};
 use crate::arguments::Setup;
+use crate::terminal;
 
+const CANNOT_PROTECT: &str = "cannot protect Claude Code";
 const NO_MODS: &str = "it loads no mods";
 const ELSEWHERE: &str = "the session would run in another program";
+const REMOTE_CONTROL: &str = "Remote Control can be shown text before its secrets are hidden";
 
-/// Options that cannot be covered, with the reason.
-const UNCOVERED: [(&str, &str); 5] = [
+/// Options and subcommands that cannot be covered, with the reason.
+const UNCOVERED: [(&str, &str); 11] = [
     ("--bare", NO_MODS),
     ("--safe-mode", NO_MODS),
     ("--cloud", ELSEWHERE),
     ("--desktop", ELSEWHERE),
     ("--environment", ELSEWHERE),
+    ("--remote", ELSEWHERE),
+    ("ultrareview", ELSEWHERE),
+    ("--rc", REMOTE_CONTROL),
+    ("--remote-control", REMOTE_CONTROL),
+    ("rc", REMOTE_CONTROL),
+    ("remote-control", REMOTE_CONTROL),
 ];
-/// The id of a mod that is loaded from a folder, for one run.
-const INLINE_ID: &str = "context-gateway@inline";
+/// First arguments with which it starts no session. They are passed straight on, since they mend what `run` refuses.
+const WITHOUT_MODEL: [&str; 9] =
+    ["--help", "-h", "--version", "-v", "auth", "doctor", "install", "update", "upgrade"];
 
 pub fn run(setup: &Setup, program: &Path, arguments: &[OsString]) -> Result<Infallible> {
+    let mut command = Command::new(program);
+    if arguments.first().is_some_and(|first| WITHOUT_MODEL.iter().any(|word| first == word)) {
+        return child::replace_self(command.args(arguments));
+    }
     ensure!(
         setup.config.is_none() && setup.plugin.is_none(),
         "--config and --plugin do not reach Claude Code's mod, which has its own component and reads the usual config"
     );
-    let Invocation { own_settings, plugin_folders, rest } = Invocation::parse(arguments)?;
+    let Invocation { own_settings, plugin_folders, mut loading_options, rest } = Invocation::parse(arguments)?;
     if let Some(variable) = variable_against_mods() {
-        bail!("cannot protect Claude Code with {variable}: {NO_MODS}");
+        bail!("{CANNOT_PROTECT} with {variable}: {NO_MODS}");
     }
-    let id = find_mod(plugin_folders)?;
+    HOST.oldest.check(program).context(CANNOT_PROTECT)?;
+    let registration = find_mod(plugin_folders).context(CANNOT_PROTECT)?;
 
     let mut settings = own_settings.as_deref().map_or_else(|| Ok(json!({})), read_settings)?;
-    force_on(&mut settings, &id)?;
-
-    let mut command = Command::new(program);
-    if own_settings.is_none() {
-        return child::replace_self(command.arg("--settings").arg(settings.to_string()).args(rest));
-    }
+    force_on(&mut settings, plugin_id(&registration))?;
     // The user's settings may hold keys, and any user can read a command line.
-    let mut file = tempfile::Builder::new().prefix("context-gateway-").suffix(".json").tempfile()?;
-    file.write_all(settings.to_string().as_bytes())?;
-    let status = child::supervise(command.arg("--settings").arg(file.path()).args(rest))?;
+    let file = own_settings.map(|_| private_copy(&settings)).transpose()?;
+    let settings = file.as_ref().map_or_else(|| settings.to_string().into(), |file| OsString::from(file.path()));
+    let settings_option = [OsString::from("--settings"), settings];
+
+    loading_options.extend(settings_option.clone());
+    let loading_options: Vec<_> = loading_options.iter().map(OsString::as_os_str).collect();
+    confirm(program, &loading_options, &registration).context(CANNOT_PROTECT)?;
+    if let Err(error) = (HOST.check_settings)() {
+        terminal::warning(format_args!("Claude Code is protected for this run, but not without `run`: {error:#}"));
+    }
+
+    command.args(settings_option).args(rest);
+    if file.is_none() {
+        return child::replace_self(&mut command);
+    }
+    let status = child::supervise(&mut command)?;
     drop(file);
     child::exit_as(status)
+}
+
+fn private_copy(settings: &Value) -> Result<NamedTempFile> {
+    let mut file = tempfile::Builder::new().prefix("context-gateway-").suffix(".json").tempfile()?;
+    file.write_all(settings.to_string().as_bytes())?;
+    Ok(file)
 }
 
 #[derive(Default)]
@@ -60,6 +91,8 @@ struct Invocation {
     /// The last `--settings`, which is the only one that Claude Code heeds.
     own_settings: Option<OsString>,
     plugin_folders: Vec<PathBuf>,
+    /// The other options that decide which plugins load, with their values.
+    loading_options: Vec<OsString>,
     /// All but `--settings`.
     rest: Vec<OsString>,
 }
@@ -71,7 +104,10 @@ impl Invocation {
         while let Some(argument) = arguments.next() {
             let text = argument.to_string_lossy();
             let (option, attached) = text.split_once('=').map_or((&*text, None), |(name, value)| (name, Some(value)));
-            if let Some((_, reason)) = UNCOVERED.iter().find(|(uncovered, _)| *uncovered == option) {
+            // A later word is a prompt or a value. After an option, Claude Code itself refuses Remote Control.
+            let is_option_or_subcommand = option.starts_with('-') || invocation.rest.is_empty();
+            let uncovered = UNCOVERED.iter().find(|(uncovered, _)| *uncovered == option);
+            if let Some((_, reason)) = uncovered.filter(|_| is_option_or_subcommand) {
                 bail!("cannot protect `claude {option}`: {reason}");
             }
             let attached = attached.map(OsString::from);
@@ -81,11 +117,13 @@ impl Invocation {
                     invocation.own_settings = Some(value.context("--settings needs a file or JSON")?);
                     continue;
                 }
-                "--plugin-dir" => {
-                    invocation
-                        .plugin_folders
-                        .extend(attached.or_else(|| arguments.clone().next().cloned()).map(PathBuf::from));
+                "--plugin-dir" | "--setting-sources" => {
+                    let value = attached.or_else(|| arguments.clone().next().cloned());
+                    let value = value.with_context(|| format!("{option} needs a value"))?;
+                    invocation.plugin_folders.extend((option == "--plugin-dir").then(|| PathBuf::from(&value)));
+                    invocation.loading_options.extend([option.into(), value]);
                 }
+                "--restricted" => invocation.loading_options.push(argument.clone()),
                 _ => {}
             }
             invocation.rest.push(argument.clone());
@@ -97,22 +135,18 @@ impl Invocation {
     }
 }
 
-/// The id of the copy of the mod that Claude Code will load. One from a folder takes the place of an installed one.
-fn find_mod(plugin_folders: Vec<PathBuf>) -> Result<String> {
-    let (id, folder) = match plugin_folders.into_iter().find(|folder| is_the_mod(folder)) {
-        Some(folder) => (None, folder),
-        None => (HOST.registrations)()?
-            .into_iter()
-            .map(|registration| (registration.id, registration.folder))
-            .next()
-            .context("cannot protect Claude Code: the mod is not installed. Run `context-gateway install`")?,
+/// The copy of the mod that Claude Code will load. One from a folder takes the place of an installed one.
+fn find_mod(plugin_folders: Vec<PathBuf>) -> Result<Registration> {
+    let registration = match plugin_folders.into_iter().find(|folder| HOST.is_ours(folder)) {
+        Some(folder) => Registration { id: None, folder, obstacle: None },
+        None => {
+            let first = (HOST.registrations)()?.into_iter().next();
+            first.with_context(|| format!("the mod is not installed. {INSTALL}"))?
+        }
     };
-    ensure!(
-        HOST.is_whole(&folder),
-        "cannot protect Claude Code: files of the mod are missing from {}. Run `context-gateway install`",
-        folder.display()
-    );
-    Ok(id.unwrap_or_else(|| INLINE_ID.to_owned()))
+    let folder = &registration.folder;
+    ensure!(HOST.is_whole(folder), "files of the mod are missing from {}. {INSTALL}", folder.display());
+    Ok(registration)
 }
 
 fn read_settings(file_or_json: &OsStr) -> Result<Value> {
@@ -145,6 +179,8 @@ fn force_on(settings: &mut Value, id: &str) -> Result<()> {
     let is_table = |key| settings[key].is_object() || settings[key].is_null();
     ensure!(settings.is_object() && is_table("enabledPlugins") && is_table("env"), "--settings does not hold settings");
     settings["disableAllHooks"] = json!(false);
+    // This also holds against `remoteControlAtStartup` and `/remote-control`.
+    settings["disableRemoteControl"] = json!(true);
     settings["enabledPlugins"][id] = json!(true);
     for name in SWITCHES {
         settings["env"][name] = json!("0");

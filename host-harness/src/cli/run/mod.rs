@@ -13,6 +13,7 @@ use std::path::Path;
 
 use anyhow::{Context, Result, bail};
 
+pub use self::codex::check as check_codex;
 use crate::arguments::{Run, Setup};
 
 enum Agent {

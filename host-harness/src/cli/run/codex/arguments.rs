@@ -49,12 +49,13 @@ const ELSEWHERE: &str = "the session would run in another process, whose request
 const BUILT_IN: &str = "Codex lets nobody redirect its built-in local providers. Define yours under [model_providers]";
 
 /// Options and subcommands that cannot be covered, with the reason.
-const UNCOVERED: [(&str, &str); 12] = [
+const UNCOVERED: [(&str, &str); 13] = [
     ("--cloud", ELSEWHERE),
     ("--remote", ELSEWHERE),
     ("--oss", BUILT_IN),
     ("--local-provider", BUILT_IN),
     ("agents", ELSEWHERE),
+    ("app", ELSEWHERE),
     ("app-server daemon", ELSEWHERE),
     ("app-server proxy", ELSEWHERE),
     ("cloud", ELSEWHERE),
@@ -211,6 +212,7 @@ mod tests {
             ("--remote=unix://", "--remote"),
             ("resume --cloud", "--cloud"),
             ("-m x queue hi", "queue"),
+            ("app .", "codex app`"),
             ("app-server daemon start", "app-server daemon"),
             ("exec --disable=hooks", "--disable hooks"),
             ("-c hooks.Stop=[]", "hooks"),

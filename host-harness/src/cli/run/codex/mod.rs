@@ -11,7 +11,7 @@ use std::convert::Infallible;
 use std::ffi::OsString;
 use std::path::Path;
 use std::process::Command;
-use std::thread;
+use std::{env, thread};
 
 use anyhow::{Context, Result};
 use serde_json::{Value, json};
@@ -21,7 +21,10 @@ use self::hooks::Hooks;
 use self::providers::Providers;
 use super::guard::{Audience, Guard};
 use super::{child, http, mcp, proxy};
+use crate::agents::version::Oldest;
 use crate::arguments::Setup;
+
+const OLDEST: Oldest = Oldest { version: "0.177.3", update: "codex update" };
 
 /// Holds what lets Codex call the hooks, whose answers hold real values. Any user can read a command line.
 const TOKEN_VARIABLE: &str = "CONTEXT_GATEWAY_HOOK_TOKEN";
@@ -39,23 +42,15 @@ pub fn run(setup: &Setup, program: &Path, arguments: &[OsString]) -> Result<Infa
     let is_in_terminal = invocation.mode == Mode::Terminal;
     let directory = invocation.directory.as_deref().unwrap_or(Path::new("."));
     let directory = directory.canonicalize().with_context(|| format!("cannot work in {}", directory.display()))?;
-    // The user's own come first, so that none of them undoes ours.
-    let codex = |overrides: &[Override]| {
-        let mut command = Command::new(program);
-        command.args(invocation.overrides.iter().flat_map(|setting| ["-c", setting]));
-        for (key, value) in overrides {
-            command.arg("-c").arg(format!("{key}={}", toml::Value::try_from(value)?));
-        }
-        anyhow::Ok(command)
-    };
-
     let mut overrides = hooks::definitions(audience);
-    let mut questioned = codex(&overrides)?;
-    let (facts, guard) = thread::scope(|scope| {
+    let mut questioned = command(program, &invocation, &overrides)?;
+    let (is_recent, facts, guard) = thread::scope(|scope| {
+        let is_recent = scope.spawn(|| OLDEST.check(program));
         let facts = scope.spawn(|| probe::ask(&mut questioned, &directory));
         let guard = Guard::open(setup, "codex", &directory, audience);
-        (facts.join().expect("the probe does not panic"), guard)
+        (is_recent.join().expect("asking does not panic"), facts.join().expect("the probe does not panic"), guard)
     });
+    is_recent.context("cannot protect Codex")?;
     let (facts, guard) = (facts?, guard?);
     overrides.push(hooks::trust(&facts, audience)?);
     let providers = Providers::read(&facts, &invocation)?;
@@ -71,9 +66,29 @@ pub fn run(setup: &Setup, program: &Path, arguments: &[OsString]) -> Result<Infa
     overrides.push(hooks::server(&hook_url, TOKEN_VARIABLE));
     overrides.push((format!("shell_environment_policy.set.{TOKEN_VARIABLE}"), json!("")));
 
-    let mut command = codex(&overrides)?;
+    let mut command = command(program, &invocation, &overrides)?;
     // A shared background server would outlive this process, and would not have its variables.
     command.args(is_in_terminal.then_some("--no-daemon"));
     command.args(&invocation.rest).env(TOKEN_VARIABLE, token).envs(proxy::direct_to_loopback());
     child::exit_as(child::supervise(&mut command)?)
+}
+
+/// Succeeds if `run` would start `program` in the working folder, given no arguments. The error says why not.
+pub fn check(program: &Path) -> Result<()> {
+    OLDEST.check(program)?;
+    let (invocation, audience) = (Invocation::default(), Audience::Interface);
+    let mut questioned = command(program, &invocation, &hooks::definitions(audience))?;
+    let facts = probe::ask(&mut questioned, &env::current_dir()?)?;
+    hooks::trust(&facts, audience)?;
+    Providers::read(&facts, &invocation).map(drop)
+}
+
+/// The user's own overrides come first, so that none of them undoes ours.
+fn command(program: &Path, invocation: &Invocation, overrides: &[Override]) -> Result<Command> {
+    let mut command = Command::new(program);
+    command.args(invocation.overrides.iter().flat_map(|setting| ["-c", setting]));
+    for (key, value) in overrides {
+        command.arg("-c").arg(format!("{key}={}", toml::Value::try_from(value)?));
+    }
+    Ok(command)
 }

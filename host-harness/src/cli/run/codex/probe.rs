@@ -5,16 +5,16 @@ use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
 use std::sync::mpsc;
 use std::thread;
-use std::time::Duration;
+use std::time::Instant;
 
 use anyhow::{Context, Result, anyhow, bail};
 use serde_json::{Value, json};
 
+use crate::agents::ask::PATIENCE;
 use crate::run::proxy::Workspace;
 
 /// It may need the network, and Codex starts without that.
 const OPTIONAL_QUESTION: &str = "account/read";
-const PATIENCE: Duration = Duration::from_secs(60);
 
 pub struct Facts {
     pub version: String,
@@ -42,10 +42,8 @@ pub fn ask(codex: &mut Command, directory: &Path) -> Result<Facts> {
     codex.arg("app-server").stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(errors.try_clone()?);
     let mut server = codex.spawn().with_context(|| format!("cannot start {}", codex.get_program().display()))?;
     let answers = converse(&mut server, &questions);
-    if answers.is_err() {
-        let _ = server.kill();
-    }
-    // This closes its input, at which it ends.
+    // By now it has ended, unless it is stuck.
+    let _ = server.kill();
     server.wait()?;
 
     let [start, mut config, mut hooks, mut requirements, account] = answers.map_err(|cause| {
@@ -75,13 +73,16 @@ fn converse<const N: usize>(server: &mut Child, questions: &[(&str, Value); N]) 
         lines.try_for_each(|line| sender.send(serde_json::from_str(&line).unwrap_or_default()))
     });
 
-    let input = server.stdin.as_mut().expect("it is piped");
+    let deadline = Instant::now() + PATIENCE;
+    let next_message = || messages.recv_timeout(deadline.checked_duration_since(Instant::now())?).ok();
+
+    let mut input = server.stdin.take().expect("it is piped");
     for (id, (method, params)) in questions.iter().enumerate() {
         input.write_all(format!("{}\n", json!({ "id": id, "method": method, "params": params })).as_bytes())?;
     }
     let mut answers = [const { Value::Null }; N];
     while answers.iter().any(Value::is_null) {
-        let mut message = messages.recv_timeout(PATIENCE).ok().context("`codex app-server` gave no answer")?;
+        let mut message = next_message().context("`codex app-server` gave no answer")?;
         let Some(id) = message["id"].as_u64().filter(|&id| id < N as u64 && message["method"].is_null()) else {
             continue;
         };
@@ -91,5 +92,8 @@ fn converse<const N: usize>(server: &mut Child, questions: &[(&str, Value); N]) 
             _ => bail!("{}", message["error"]["message"].as_str().unwrap_or("`codex app-server` gave an empty answer")),
         };
     }
+    // It ends when its input does.
+    drop(input);
+    while next_message().is_some() {}
     Ok(answers)
 }
