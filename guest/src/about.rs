@@ -12,11 +12,56 @@ const PLACEHOLDER_NOTE: &str = "Text of the form <SECRET:kind:id> is a placehold
     plain command such as curl or psql to its own server. Any other use needs the user's confirmation, so in commands \
     prefer an environment variable.";
 
-const RAW_IN_LIVE_LOG: [&str; 3] = [
+const RAW_IN_LIVE_LOG: [&str; 4] = [
     "The model's own tool arguments, because changing them would change what runs. They are redacted in requests.",
     "The text of a `!` command, where the host cannot intercept it. It is redacted in requests.",
     "Signed reasoning, which the provider rejects if it is changed.",
+    "The files in which an agent keeps long output. A plugin cleans them when the turn ends.",
 ];
+
+const EDIT_ANOTHER_WAY: &str = "Choose an old_string with no placeholder, such as the line before; new_string may hold \
+    one. To change or remove the placeholder itself, Read the file and Write all of it, with the other placeholders as \
+    they were shown.";
+
+#[derive(Clone, Copy, Debug)]
+pub enum Remark {
+    ReviewAdvice,
+    UnreviewableEdit,
+    UnreviewableInSubagent,
+    InputChanged,
+    DeniedWithValues,
+    AskedWithValues,
+    WrittenBySubagent,
+    FileLeftRaw,
+}
+
+/// The words for a remark.
+pub fn wording(remark: Remark) -> String {
+    let refusal = |reason: &str| format!("Context Gateway refused this call, and nothing was run or changed: {reason}");
+    match remark {
+        Remark::ReviewAdvice => {
+            format!("In auto mode, an Edit with a placeholder in old_string is refused. {EDIT_ANOTHER_WAY}")
+        }
+        Remark::UnreviewableEdit => {
+            refusal(&format!("auto mode cannot review an Edit with a placeholder in old_string. {EDIT_ANOTHER_WAY}"))
+        }
+        Remark::UnreviewableInSubagent => refusal(
+            "auto mode cannot review a subagent's use of a placeholder in the background or in a directory of its \
+             own. Have the command read the secret from its file or an environment variable, or leave this step to \
+             the main conversation.",
+        ),
+        Remark::InputChanged => refusal(
+            "a hook or the user changed its input after its placeholders were checked. Have the command read the \
+             secret from its file or an environment variable, or ask the user to put it in place.",
+        ),
+        Remark::DeniedWithValues => {
+            refusal("a permission rule denies it once its placeholders have their values. Do not repeat it.")
+        }
+        Remark::AskedWithValues => "This call needs permission once its placeholders have their values.".to_owned(),
+        Remark::WrittenBySubagent => refusal("a subagent has changed the file. Read it again before you write it."),
+        Remark::FileLeftRaw => "This file could not be cleaned, and may hold secrets:".to_owned(),
+    }
+}
 
 #[derive(Clone, Copy, Debug)]
 pub enum Support {

@@ -3,6 +3,8 @@ import type { Recipe } from "../build.ts";
 const name = "context-gateway";
 const description = "Hides credentials from Claude Code's model and transcript, without breaking its work";
 const author = { name: "Context Gateway" };
+/** An older Claude Code stores mentioned files and `CLAUDE.md` raw, or does not load the mod. It says so on install. */
+const engines = { "claude-code": ">=2.1.333" };
 
 export default {
   bundle: {
@@ -22,6 +24,6 @@ export default {
       owner: author,
       plugins: [{ name, description, source: "./" }],
     },
-    ".claude-plugin/plugin.json": { name, description, version, license, author },
+    ".claude-plugin/plugin.json": { name, description, version, license, author, engines },
   }),
 } satisfies Recipe;

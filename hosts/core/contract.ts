@@ -1,5 +1,5 @@
 // The types that are generated from the WIT.
-export type { Description } from "#component/interfaces/context-gateway-plugin-about.js";
+export type { Description, Remark } from "#component/interfaces/context-gateway-plugin-about.js";
 export type {
   Choice,
   Completion,

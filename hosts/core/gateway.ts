@@ -9,6 +9,7 @@ import type {
   Mode,
   Model,
   Notice,
+  Remark,
   Reply,
   Session,
 } from "./contract.ts";
@@ -21,6 +22,7 @@ import { RequestBody } from "./request-body.ts";
 import { RequestCache } from "./request-cache.ts";
 import { type EndedCall, type Output, observeAndNormalize, redactOutput } from "./results.ts";
 import { readFile, Setup } from "./setup.ts";
+import { cleanFile, type FileAccess } from "./side-files.ts";
 import { type Awaitable, run, type Steps, wait } from "./steps.ts";
 import { redactMessage, redactRecord } from "./withholding.ts";
 
@@ -95,6 +97,11 @@ export class Gateway {
 
   get footer(): string {
     return orNothing(() => this.#plugin.peek((session) => session.footer())) ?? "gateway: not running";
+  }
+
+  /** Throws like `assertRunning`. */
+  wording(remark: Remark): string {
+    return this.#plugin.peek((_session, { about }) => about.wording(remark));
   }
 
   /** What the user has yet to be told. Never throws. */
@@ -178,6 +185,11 @@ export class Gateway {
     this.#keepOnlyWarnings();
   }
 
+  /** Redacts files that the agent has written beside its log. Never throws: the user is told of one that stays raw. */
+  cleanFiles(paths: string[], access: FileAccess = this.#port): Awaitable<void> {
+    return run(this.#cleanFiles(paths, access));
+  }
+
   /** Carries out `/context-gateway LINE`. Never rejects. */
   async runCommand(line: string): Promise<Reply> {
     try {
@@ -249,6 +261,17 @@ export class Gateway {
     yield* wait(this.start());
     const normalized = observeAndNormalize(this.#plugin, call, output);
     return yield* this.#settle(normalized, (value) => redactOutput(this.#plugin, call, value));
+  }
+
+  *#cleanFiles(paths: string[], access: FileAccess): Steps<void> {
+    for (const path of paths) {
+      if (!(yield* this.#catchUp())) return;
+      try {
+        yield* cleanFile(this.#plugin, this.#port, access, path);
+      } catch (error) {
+        orNothing(() => this.reportProblem(`${this.wording("file-left-raw")} ${path} (${reasonOf(error)})`));
+      }
+    }
   }
 
   *#refresh(): Steps<void> {

@@ -26,5 +26,5 @@ export interface Port {
   /** Creates a file with mode 600, and its folder. If another process gets there first, that one's file stays. */
   createPrivate(path: string, contents: string): Awaitable<void>;
   /** Replaces a file in one step, keeping its mode and any link to it. A new one gets mode 600. */
-  replace(path: string, contents: string): Awaitable<void>;
+  replace(path: string, contents: string | Uint8Array): Awaitable<void>;
 }

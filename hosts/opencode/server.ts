@@ -31,6 +31,7 @@ function guardProcess(): User {
   guardFetch((sessionID, body) =>
     tellingUser(conversations.find(sessionID), ({ gateway }) => gateway.checkRequestBody(body, undefined, sessionID)),
   );
+  process.once("exit", () => conversations.cleanSideFiles());
   return user;
 }
 
@@ -100,10 +101,15 @@ async function server(instance: Instance) {
       if (conversation.id === "") return;
       if (type === "session.status" && sessionID === conversation.id) {
         conversation.isBusy = status?.type !== "idle";
-        if (!conversation.isBusy) person.withdrawQuestions(conversation);
+        if (!conversation.isBusy) {
+          person.withdrawQuestions(conversation);
+          conversation.sideFiles.endTurn();
+          person.update(conversation);
+        }
       }
       if (part?.type === "tool" && (part.state.status === "completed" || part.state.status === "error")) {
         conversation.gateway.endCall(part.callID);
+        conversation.sideFiles.note(part.state);
         person.update(conversation);
       }
     },

@@ -5,6 +5,7 @@ import { nodePort } from "../core/node/port.ts";
 import type { Awaitable } from "../core/steps.ts";
 import type { PiLibrary } from "./src/library.ts";
 import { guardLog, redactMessage } from "./src/log.ts";
+import { OverflowFiles } from "./src/overflow.ts";
 import { checkRequest, guardAddedProviders } from "./src/requests.ts";
 import { checkBranchSummary, checkCompaction } from "./src/summaries.ts";
 import { prepareSystemPrompt } from "./src/system-prompt.ts";
@@ -26,6 +27,7 @@ type Handler<Event, Result> = (gateway: Gateway, event: Event, ctx: ExtensionCon
 export function createExtension(library: PiLibrary): ExtensionFactory {
   return (pi) => {
     const user = new User(library);
+    const overflowFiles = new OverflowFiles();
     let current: Gateway | undefined;
     let idleStart: NodeJS.Timeout | undefined;
 
@@ -65,8 +67,9 @@ export function createExtension(library: PiLibrary): ExtensionFactory {
       else await start();
     });
     pi.on("session_tree", () => current?.lifecycle("tree-navigation"));
-    pi.on("session_shutdown", () => {
+    pi.on("session_shutdown", async (_event, ctx) => {
       clearTimeout(idleStart);
+      if (current) await overflowFiles.clean(current, ctx);
       current?.lifecycle("shutdown");
     });
     pi.on("before_agent_start", handle(prepareSystemPrompt));
@@ -74,6 +77,7 @@ export function createExtension(library: PiLibrary): ExtensionFactory {
       "tool_call",
       handle((gateway, event, ctx) => reviewCall(gateway, event, ctx, { library, user })),
     );
+    pi.on("tool_result", (event) => overflowFiles.note(event));
     pi.on("tool_result", handle(checkResult));
     // Blocked, invalid and aborted calls have no result, but they all end here.
     pi.on(
@@ -81,6 +85,10 @@ export function createExtension(library: PiLibrary): ExtensionFactory {
       handle((gateway, { toolCallId }) => gateway.endCall(toolCallId)),
     );
     pi.on("message_end", handle(redactMessage));
+    pi.on(
+      "agent_end",
+      handle((gateway, _event, ctx) => overflowFiles.clean(gateway, ctx)),
+    );
     pi.on("before_provider_request", handle(checkRequest));
     pi.on("session_before_compact", handle(checkCompaction));
     pi.on("session_before_tree", handle(checkBranchSummary));

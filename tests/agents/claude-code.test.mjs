@@ -5,11 +5,13 @@ import path from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { blocksOf, ClaudeCodeRig, MOD } from "./drivers/claude-code.mjs";
 import { dailyWork } from "./scenarios/daily-work.mjs";
-import { annotatePassword, leaks, shownEnv } from "./scenarios/leaks.mjs";
+import { leaks, shownEnv } from "./scenarios/leaks.mjs";
+import { sideFiles } from "./scenarios/side-files.mjs";
 import {
   baitedBase64,
   baitedPng,
   dotenv,
+  filler,
   githubToken,
   lines,
   opaque,
@@ -91,10 +93,11 @@ const routes = {
         told = JSON.stringify(body).includes("<SECRET:kind:id>");
         return t.read(".env");
       },
-      () => ({ text: shownEnv(t) }),
+      () => t.rig.report(`Found ${t.shownLine("DB_PASSWORD")}`),
     );
     t.assertAsked(0);
-    assert.ok(told && t.shown.includes(t.marker));
+    assert.ok(told);
+    assert.match(JSON.stringify(t.lastRequest), /Found DB_PASSWORD=<SECRET:/);
     await t.assertNowhere(env.secrets);
   },
 
@@ -117,6 +120,16 @@ const routes = {
     await t.turn("And?");
     assert.match(t.sent, /Background command[^\n]*completed/);
     assert.doesNotMatch(t.sent + (await t.rig.stored()), /tulip42/);
+  },
+
+  async "a result too large for one write is cleaned before a headless run exits"(t) {
+    const token = githubToken();
+    const log = (value) => lines(value, filler(350_000), value);
+    await t.begin({ files: { "big.log": log(token) } });
+    await t.turn("Run it.", t.shell("cat big.log"));
+    await t.rig.close();
+    const saved = t.rig.longResults().map((file) => fs.readFileSync(file, "utf8"));
+    assert.ok(saved.length === 1 && saved[0] === log(t.placeholder), `the file begins: ${saved[0].slice(0, 50)}`);
   },
 
   async "a base URL in the settings makes no difference"(t) {
@@ -142,12 +155,6 @@ const untouched = {
       thinking,
     );
     assert.ok(t.sent.includes(picture.toString("base64")));
-  },
-
-  async "the user's own permission rules still apply"(t) {
-    await t.begin({ files: { ".env": dotenv().text }, settings: { permissions: { allow: ["Read"] } } });
-    await t.turn("Annotate the password.", t.read(".env"), annotatePassword(t));
-    assert.deepEqual(t.rig.claude.permissionRequests, ["Edit"]);
   },
 
   async "a notebook's cell keeps its values, whatever the file's own escaping"(t) {
@@ -255,6 +262,9 @@ const terminal = {
       await screen.enter(`echo ${inCommand}`);
       await screen.shows(/3 secrets hidden/);
       await screen.until(() => t.mock.steps.length === 6);
+      screen.press("/context-gateway gr");
+      await screen.shows(/grants revoke/);
+      screen.press("C-u");
       await screen.enter("/context-gateway list");
       await screen.shows(new RegExp(`\\.env +${placeholder}`));
     });
@@ -301,6 +311,19 @@ const failures = {
     await t.assertNowhere([known, beside]);
   },
 
+  async "a Claude Code without the events and calls that only draw is still protected"(t) {
+    const env = dotenv(t.marker);
+    const rename = (code) => {
+      const source = fs.readFileSync(path.join(code, "register.js"), "utf8");
+      const cosmetic = /(?<="ui\.)render|(?<="prompt\.)autocomplete|(?<=\$\d*\.ui\.)(log|status)/g;
+      fs.writeFileSync(path.join(code, "register.js"), source.replace(cosmetic, "$&Gone"));
+    };
+    await t.begin({ files: { ".env": env.text }, mod: alteredMod(t, rename) });
+    await t.turn("Show the settings.", t.read(".env"));
+    assert.deepEqual(t.rig.claude.shown, []);
+    await t.assertNowhere(env.secrets);
+  },
+
   async "with a damaged component nothing is sent, and the user is told"(t) {
     const token = githubToken();
     await t.begin({ mod: alteredMod(t, (code) => fs.truncateSync(path.join(code, "plugin.core.wasm"), 5000)) });
@@ -311,6 +334,6 @@ const failures = {
   },
 };
 
-const scenarios = { ...leaks, ...dailyWork, ...routes, ...untouched, ...user, ...terminal, ...failures };
+const scenarios = { ...leaks, ...dailyWork, ...sideFiles, ...routes, ...untouched, ...user, ...terminal, ...failures };
 const skip = Object.fromEntries(Object.keys(terminal).map((name) => [name, withoutTerminal]));
 inAgent("Claude Code", () => new ClaudeCodeRig(), scenarios, { skip });

@@ -5,9 +5,11 @@ import { pathToFileURL } from "node:url";
 import { OpenCodeRig, PACKAGE, PATCH_MODEL, THINKING_MODEL } from "./drivers/opencode.mjs";
 import { dailyWork } from "./scenarios/daily-work.mjs";
 import { leaks } from "./scenarios/leaks.mjs";
+import { sideFiles } from "./scenarios/side-files.mjs";
 import { terminal, terminalSkips } from "./scenarios/terminal.mjs";
 import { baitedBase64, dotenv, exposes, githubToken, lines, opaque } from "./support/data.mjs";
 import { call } from "./support/provider.mjs";
+import { eventually, writeFile } from "./support/rig.mjs";
 import { inAgent } from "./support/trial.mjs";
 
 const patch = (...rows) => call("apply_patch", { patchText: ["*** Begin Patch", ...rows, "*** End Patch"].join("\n") });
@@ -185,6 +187,39 @@ const restoring = {
   },
 };
 
+const logOf = (t) => path.join(t.rig.dataFolder, "log/opencode.log");
+const loggedText = (t) => fs.readFileSync(logOf(t), "utf8");
+const LOGIN = (password) => `curl -s -u 'app:${password}' http://127.0.0.1:9/één`;
+
+const dataFolder = {
+  async "a value in the log is overwritten, and another session loses no line and no output"(t) {
+    const env = await afterReading(t);
+    const [, password] = env.secrets;
+    const [foreignOutput, foreignText] = [path.join(t.rig.dataFolder, "tool-output/tool_other"), githubToken()];
+    writeFile(foreignOutput, foreignText);
+    const foreignLog = fs.openSync(logOf(t), "a");
+    await t.turn("Log in.", t.shell(LOGIN(t.shownFor("DB_PASSWORD"))), t.shell("seq 30000"));
+    await eventually(() => loggedText(t).includes(LOGIN("*".repeat(password.length))));
+    assert.ok(!exposes(loggedText(t), password));
+
+    fs.writeSync(foreignLog, `${t.marker} from another session\n`);
+    fs.closeSync(foreignLog);
+    assert.match(loggedText(t), new RegExp(`^${t.marker} from another session$`, "m"));
+    assert.equal(fs.readFileSync(foreignOutput, "utf8"), foreignText);
+  },
+
+  async "`opencode run` cleans the log before it exits"(t) {
+    const env = dotenv();
+    await t.begin({ files: { "app.conf": env.text }, isServed: false });
+    const login = () => t.shell(`${LOGIN(t.shownFor("DB_PASSWORD"))}/${t.marker}`);
+    // OpenCode drops what it has logged in its last second.
+    t.mock.script = [t.read("app.conf"), login, t.shell("sleep 1.5")];
+    await t.rig.run(["run", "Log in."]);
+    assert.ok(loggedText(t).includes(t.marker), "the command was not logged");
+    assert.ok(!exposes(loggedText(t), env.secrets[1]));
+  },
+};
+
 const telling = {
   async "the command answers the user and not the model, and reveals nothing that would be stored"(t) {
     const env = await afterReading(t);
@@ -236,6 +271,6 @@ const skip = {
 inAgent(
   "OpenCode",
   () => new OpenCodeRig(),
-  { ...leaks, ...dailyWork, ...routes, ...restoring, ...telling, ...terminal },
+  { ...leaks, ...dailyWork, ...sideFiles, ...dataFolder, ...routes, ...restoring, ...telling, ...terminal },
   { skip },
 );

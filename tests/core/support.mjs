@@ -29,5 +29,6 @@ export function openGateway(t, projectFiles = {}) {
     instantiate: () => instantiate((name) => modules.get(name), {}),
     withTimeLimit,
   };
-  return new Gateway(port, { name: "pi", version: "", directory, offersChoices: true, history: () => [] });
+  const gateway = new Gateway(port, { name: "pi", version: "", directory, offersChoices: true, history: () => [] });
+  return Object.assign(gateway, { pathOf: (name) => path.join(directory, name) });
 }

@@ -80,7 +80,7 @@ const scenarios = {
   async "doctor shows the paths with no hook, whatever tools have printed"(t) {
     await t.begin();
     const before = await t.pi.command("/context-gateway doctor");
-    for (const topic of [/tool arguments/, /signed reasoning/i, /temporary file/, /other extensions/])
+    for (const topic of [/tool arguments/, /signed reasoning/i, /long output/, /other extensions/])
       assert.match(before, topic);
     await t.turn("Go.", bash(`echo '{"a": 1}' '<html>' /tmp/artifact.json`));
     assert.equal(await t.pi.command("/context-gateway doctor"), before);

@@ -14,7 +14,7 @@ pub(super) const AGENT: Agent = Agent {
         ("write", Role::Write { path: "file_path", content: "content" }),
         ("edit multiedit", Role::Edit { path: "file_path", old: "old_string", new: "new_string" }),
         ("notebookedit", Role::Cell { path: "notebook_path", source: "new_source" }),
-        ("agent task skill sendmessage croncreate schedulewakeup setgoal", Role::Message),
+        ("agent task skill sendmessage subagenthandback croncreate schedulewakeup setgoal", Role::Message),
         ("todowrite taskcreate taskupdate askuserquestion exitplanmode sendusermessage reportfindings", Role::Message),
     ],
     log_rows: &[
@@ -35,7 +35,7 @@ pub(super) const AGENT: Agent = Agent {
     // `.claude.json` lies beside the usual folder, and inside one that the variable names.
     credential_files: &[".credentials.json", "settings.json", ".claude.json", "../.claude.json"],
     uncovered: &[
-        "The files that hold oversized and background output, and the copies kept for undo, stay raw.",
+        "The files that hold background output, and the copies kept for undo, stay raw.",
         "Tools' descriptions, and a system prompt given on the command line, are stored raw. They are redacted in requests.",
         "Requests that another mod makes itself are not checked.",
         "Lines that a session already held are not rewritten. They are redacted in requests.",

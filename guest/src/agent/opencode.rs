@@ -41,7 +41,7 @@ pub(super) const AGENT: Agent = Agent {
     folder: Folder { variable: ("XDG_DATA_HOME", "opencode"), below_home: ".local/share/opencode" },
     credential_files: &["auth.json", "mcp-auth.json"],
     uncovered: &[
-        "Its log/ has each shell command as it ran, so also a value that was put back into one.",
-        "Long output in tool-output/, and the copies and diffs of project files, stay raw.",
+        "Its log/ has each shell command as it ran until the turn ends. A value too weak to search for may stay there.",
+        "The copies and diffs of project files stay raw.",
     ],
 };

@@ -35,7 +35,7 @@ pub(super) const AGENT: Agent = Agent {
     folder: Folder { variable: ("PI_CODING_AGENT_DIR", ""), below_home: ".pi/agent" },
     credential_files: &["auth.json", "mcp-auth.json", "models.json", "mcp.json"],
     uncovered: &[
-        "Live output on the screen, and the temporary file that holds a long command's full output, stay raw.",
+        "Live output on the screen stays raw.",
         "Lines that a session already held are not rewritten. They are redacted in requests.",
         "State that other extensions save in the session is stored as given. It is never sent.",
         "Model calls made by other extensions, and the summary for a bug report, are not checked.",

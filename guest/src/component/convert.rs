@@ -172,6 +172,10 @@ variants! {
     tool::ToolClass => telemetry::ToolClass {
         CodeRead, Shell, RepoSearch, RepoAst, RepoStructure, AstGrep, Mutation, Web, Subagent, Other
     }
+    about::Remark => crate::about::Remark {
+        ReviewAdvice, UnreviewableEdit, UnreviewableInSubagent, InputChanged, DeniedWithValues, AskedWithValues,
+        WrittenBySubagent, FileLeftRaw
+    }
     crate::about::Support => about::Support { Supported, Limited, Unsupported }
     crate::about::Strategy => about::Strategy { ParseInObserve, NativePassthrough, None }
     crate::about::Lifetime => about::Lifetime { CurrentResult, ProducerManaged, VisualMessage, None }

@@ -34,6 +34,10 @@ impl about::Guest for Plugin {
     fn describe() -> about::Description {
         crate::about::describe().convert()
     }
+
+    fn wording(remark: about::Remark) -> String {
+        crate::about::wording(remark.convert())
+    }
 }
 
 impl telemetry::Guest for Plugin {

@@ -2,9 +2,12 @@
 import type { LabelledChoice, Question } from "../../core/contract.ts";
 import { isAbsolute, join } from "../../core/places.ts";
 import { type Conversation, conversationOf } from "./conversation.ts";
-import type { Answer, Engine, Input, Next, ToolAnswer, ToolCall } from "./engine.ts";
+import { type Answer, type Engine, type Input, MOD_NAME, type Next, type ToolAnswer, type ToolCall } from "./engine.ts";
+import { cleanLongResults } from "./long-results.ts";
 import { ask } from "./question.ts";
+import { passOn } from "./restoring.ts";
 import { updateUser } from "./screen.ts";
+import { overwritesUnseen } from "./subagent-files.ts";
 
 /** As Claude Code's file tools take a path. */
 async function resolve($: Engine, spelled: string): Promise<string> {
@@ -24,26 +27,34 @@ async function checkRecord({ gateway, calls }: Conversation, call: ToolCall, ans
   return structuredContent === answer.result ? answer : { result: structuredContent, context: answer.context };
 }
 
-/** The notice that a background command has ended quotes its description, or else the command as it ran. */
-function withValues(call: ToolCall, input: object): ToolCall {
-  return { ...call, ...input, ...(call.tool === "Bash" && { description: call.description || call.command }) };
+/** In a subagent's hook, `$.session.cwd` is that agent's directory, so the main one is noted around its own calls. */
+async function noteDirectory($: Engine, conversation: Conversation, { agentId }: ToolCall): Promise<void> {
+  if (agentId === undefined) conversation.mainDirectory = await $.session.cwd();
 }
 
-/** The values go back in before Claude Code's permission rules apply, so those judge the call that will run. */
 export async function runCall($: Engine, e: ToolCall, next: Next<"tool.call">): Answer<"tool.call"> {
+  const { tool, tool_use_id: id, agentId, ...own } = e;
+  // This mod's own call has its values already, and its result is checked as that of the model's.
+  if (next.origin.plugin === MOD_NAME && agentId === undefined) return next(e);
   const conversation = await conversationOf($);
-  const { tool, tool_use_id: id, agentId, ...input } = e;
+  const { gateway } = conversation;
   conversation.calls.set(id, { tool, agentId });
-  const verdict = await conversation.gateway.reviewCall(
-    { id, toolName: tool, input },
+  if (await overwritesUnseen($, e)) return { deny: gateway.wording("written-by-subagent") };
+  await noteDirectory($, conversation, e);
+  const verdict = await gateway.reviewCall(
+    { id, toolName: tool, input: own },
     {
       resolve: (path: string) => resolve($, path),
       ask: (question: Question, choices: LabelledChoice[]) => ask($, question, choices),
     },
   );
-  updateUser($, conversation.gateway);
+  updateUser($, gateway);
   if (verdict.refusal !== undefined) return { deny: verdict.refusal };
-  return checkRecord(conversation, e, await next(verdict.input === input ? e : withValues(e, verdict.input)));
+  const restored = verdict.input;
+  const restoration = { gateway, tool, own, restored, mainDirectory: conversation.mainDirectory };
+  const answer = await (restored === own ? next(e) : passOn($, e, next, restoration));
+  await noteDirectory($, conversation, e);
+  return checkRecord(conversation, e, answer);
 }
 
 export function endCall({ gateway, calls }: Conversation, id: string): void {
@@ -59,5 +70,7 @@ export async function endTurn(
 ): Answer<"turn.complete"> {
   const conversation = await conversationOf($);
   for (const [id, { agentId }] of conversation.calls) if (agentId === e.agentId) endCall(conversation, id);
+  // Another agent's call may be writing its result. The end of that agent's turn comes here too.
+  if (conversation.calls.size === 0) await cleanLongResults($, conversation);
   return next(e);
 }

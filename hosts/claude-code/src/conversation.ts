@@ -14,6 +14,10 @@ export interface Conversation {
   history: object[];
   /** The calls whose results have yet to be stored, by id. */
   calls: Map<string, OpenCall>;
+  /** Where the main conversation's commands start, as of its last call. */
+  mainDirectory: string;
+  /** The saved results that need no second scan, by path. */
+  cleanedFiles: Set<string>;
 }
 
 let current: Promise<Conversation> | undefined;
@@ -29,7 +33,7 @@ async function open($: Engine): Promise<Conversation> {
   const agent = { name: "claude-code", version, directory, offersChoices: true, history: () => history };
   const gateway = new Gateway(port, agent);
   await gateway.start();
-  return { gateway, history, calls: new Map() };
+  return { gateway, history, calls: new Map(), mainDirectory: directory, cleanedFiles: new Set() };
 }
 
 export function conversationOf($: Engine): Promise<Conversation> {

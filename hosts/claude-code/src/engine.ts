@@ -9,22 +9,35 @@ interface Stat {
 
 /** Claude Code reads the source for its uses of this, so it is always called `$`, and is only ever passed on whole. */
 export interface Engine {
+  agent: { list(): Promise<{ id: string; cwd: string }[]> };
   command: { register(command: { name: string; description: string; argumentHint: string }): Promise<unknown> };
   env: { get(name: string): Promise<string | undefined> };
   fs: {
     exists(path: string): Promise<boolean>;
     list(path: string): Promise<{ name: string; kind: Stat["kind"] }[]>;
     read(path: string, range: { as: "bytes"; offset: number; length: number }): Promise<{ base64: string }>;
+    remove(path: string): Promise<void>;
     rename(from: string, to: string): Promise<void>;
     stat(path: string, options?: { resolve: true }): Promise<Stat>;
-    write(path: string, text: string, options: { ifVersion: 0 }): Promise<unknown>;
+    write(path: string, data: string | { base64: string }, options: { ifVersion: 0 }): Promise<unknown>;
   };
   process: { run(argv: string[], options?: { cwd: string }): Promise<{ exitCode: number; stdout: string }> };
   session: {
     cwd(): Promise<string>;
+    info(): Promise<{ transcriptPath: string }>;
     messages(options: { as: "api" }): Promise<object[]>;
     root(): Promise<string>;
     version(): Promise<{ version: string }>;
+  };
+  state: {
+    get(name: { plugin: "engine"; key: "mode" }): Promise<{ value?: string }>;
+    get(name: { plugin: "engine"; key: "rules" }): Promise<{ value?: { rules: { behavior: string; rule: string }[] } }>;
+  };
+  tool: {
+    /** No permission rule binds this call, and it runs in the main conversation's directory. */
+    call(call: { tool: string; limit?: number } & Arguments): Promise<ToolAnswer>;
+    /** What the rules would say. Nothing runs, and nobody is asked. */
+    check(call: { tool: string; input: object }): Promise<Permission>;
   };
   ui: {
     ask(question: string, options: { header: string; options: string[] }): Promise<string>;
@@ -46,13 +59,29 @@ export interface Block {
   is_error?: boolean;
 }
 
-/** A tool's own arguments lie beside the first three fields. */
-export interface ToolCall {
+/** Those of a tool's own arguments that bear on how its values go back in. */
+export interface Arguments {
+  command?: string;
+  description?: string;
+  file_path?: string;
+  notebook_path?: string;
+  old_string?: string;
+  run_in_background?: boolean;
+}
+
+export interface CallIdentity {
   tool: string;
   tool_use_id: string;
   agentId?: string;
-  command?: string;
-  description?: string;
+}
+
+export type ToolCall = CallIdentity & Arguments;
+
+export interface Permission {
+  decision: "allow" | "ask" | "deny";
+  reason?: string;
+  /** The rule that decided, as the settings spell it. */
+  rule?: string;
 }
 
 export interface ToolAnswer {
@@ -87,9 +116,11 @@ interface Events {
   "session.start": [{ surface: string | null }, object];
   "skill.prompt": [Text, Text];
   "tool.call": [ToolCall, ToolAnswer];
+  "tool.check": [{ tool_use_id?: string }, Permission];
+  "tool.judge": [{ tool_use_id: string }, Permission];
+  "tool.run": [ToolCall, ToolAnswer];
   "turn.complete": [{ agentId?: string }, object];
-  "ui.close": [object, object];
-  "ui.render": [{ props: { modes?: string[] } }, object];
+  "ui.render": [{ component: string; requestId?: string; props: { modes?: string[] } }, object];
 }
 
 type Name = keyof Events;
@@ -99,6 +130,8 @@ export type Answer<Event extends Name> = Promise<Events[Event][1]>;
 /** Runs the hooks below, then Claude Code's own step. */
 export interface Next<Event extends Name> {
   (event: Input<Event>): Answer<Event>;
+  /** For a hook on a glob, which may hear any event of its family. */
+  event: string;
   origin: { plugin?: string };
   /** In a `catch` handler: the hook had called it, and calling it again only repeats that answer. */
   called?: boolean;
@@ -111,7 +144,9 @@ interface Registration<Event extends Name> {
   catch(handler: Hook<Event>): void;
 }
 
+export const MOD_NAME = "context-gateway";
+
 export interface On {
   <Event extends Name>(event: Event, hook: Hook<Event>): Registration<Event>;
-  <Event extends Name>(event: Event, matcher: object, hook: Hook<Event>): Registration<Event>;
+  <Event extends Name>(glob: `${string}.*`, matcher: object, hook: Hook<Event>): Registration<Event>;
 }

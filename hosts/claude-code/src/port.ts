@@ -7,6 +7,8 @@ import type { Engine } from "./engine.ts";
 
 /** The most that Claude Code reads at once. */
 const RANGE_BYTES = 4 << 20;
+/** The most that it writes at once, with room for base64. */
+const WRITE_BYTES = 2 << 20;
 
 let compiling: Promise<Record<string, WebAssembly.Module>> | undefined;
 
@@ -81,15 +83,34 @@ async function isIgnoredByGit($: Engine, path: string, cwd: string): Promise<boo
   return (await git.catch(() => undefined))?.exitCode === 0;
 }
 
-async function createPrivate($: Engine, path: string, contents: string): Promise<void> {
-  await $.fs.write(path, contents, { ifVersion: 0 });
+async function createPrivate($: Engine, path: string, contents: string | Uint8Array): Promise<void> {
+  await $.fs.write(path, typeof contents === "string" ? contents : { base64: contents.toBase64() }, { ifVersion: 0 });
 }
 
-async function replace($: Engine, path: string, contents: string): Promise<void> {
+/** A mod cannot append, and a program's standard input takes only text. */
+async function append($: Engine, path: string, bytes: Uint8Array): Promise<void> {
+  const part = `${path}.part`;
+  await createPrivate($, part, bytes);
+  const { exitCode } = await $.process
+    .run(["sh", "-c", 'cat "$1" >> "$2"', "sh", part, path])
+    .finally(() => $.fs.remove(part));
+  if (exitCode !== 0) throw new Error("it cannot be written");
+}
+
+async function replace($: Engine, path: string, contents: string | Uint8Array): Promise<void> {
+  const bytes = typeof contents === "string" ? new TextEncoder().encode(contents) : contents;
   const target = await realPath($, path);
   const draft = `${target}.${crypto.randomUUID()}`;
-  await createPrivate($, draft, contents);
-  await $.fs.rename(draft, target);
+  try {
+    await createPrivate($, draft, bytes.subarray(0, WRITE_BYTES));
+    for (let offset = WRITE_BYTES; offset < bytes.length; offset += WRITE_BYTES) {
+      await append($, draft, bytes.subarray(offset, offset + WRITE_BYTES));
+    }
+    await $.fs.rename(draft, target);
+  } catch (error) {
+    await $.fs.remove(draft).catch(() => {});
+    throw error;
+  }
 }
 
 export async function openPort($: Engine): Promise<Port> {

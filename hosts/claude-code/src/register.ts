@@ -5,7 +5,8 @@ import { complete, registerCommand, runCommand } from "./command.ts";
 import { conversationOf, endConversation } from "./conversation.ts";
 import type { On } from "./engine.ts";
 import { isFromEngine, sendRequest } from "./requests.ts";
-import { drawFooter, drawSecret, forgetSecret, noteSurface, updateUser } from "./screen.ts";
+import { awaitsValues, checkPermission, judge, runAllowed } from "./restoring.ts";
+import { draw, noteSurface, updateUser } from "./screen.ts";
 import { prepareContext, redacted, redactedText, storeRow, submitPrompt, withheldRow } from "./transcript.ts";
 
 const UNCHECKED = "Context Gateway could not check this for secrets, so it was stopped. See `/context-gateway doctor`.";
@@ -28,6 +29,10 @@ export function register(on: On): void {
   );
 
   on("tool.call", runCall).catch(() => ({ deny: UNCHECKED }));
+  on("tool.check", checkPermission).catch((_$, e, next) =>
+    awaitsValues(e.tool_use_id) ? { decision: "deny", reason: UNCHECKED } : next(e),
+  );
+  on("tool.run", runAllowed).catch((_$, e, next) => (awaitsValues(e.tool_use_id) ? { deny: UNCHECKED } : next(e)));
   on("turn.complete", endTurn).catch((_$, e, next) => next(e));
 
   on("session.append", storeRow).catch((_$, e, next) => next(withheldRow(e)));
@@ -38,12 +43,16 @@ export function register(on: On): void {
   on("prompt.compose", async ($, e, next) => redacted($, await next(e))).catch((_$, e, next) => next(e));
 
   on("command.run", runCommand).catch((_$, e, next) => (next.called ? next(e) : { text: UNCHECKED }));
-  on("prompt.autocomplete", complete).catch((_$, e, next) => next(e));
-  on("ui.render", { component: "SessionMode" }, drawFooter).catch((_$, e, next) => next(e));
-  on("ui.close", { id: "context-gateway-secret" }, (_$, e, next) => next(e).finally(forgetSecret)).catch(
-    (_$, e, next) => next(e),
-  );
-  on("ui.render", { component: "Pane", requestId: "context-gateway-secret" }, drawSecret).catch((_$, e, next) =>
-    next(e),
-  );
+
+  // One event name that Claude Code does not know stops the whole mod, with no message. So an event that it can do
+  // without is hooked by its family, and a matcher keeps most of the family's other events away.
+  on<"tool.judge">("tool.*", { tool_use_id: /./ }, ($, e, next) =>
+    next.event === "tool.judge" ? judge($, e, next) : next(e),
+  ).catch((_$, e, next) => next(e));
+  on<"prompt.autocomplete">("prompt.*", { text: /^\/context-gateway / }, ($, e, next) =>
+    next.event === "prompt.autocomplete" ? complete($, e, next) : next(e),
+  ).catch((_$, e, next) => next(e));
+  on<"ui.render">("ui.*", { component: ["SessionMode", "Pane"] }, ($, e, next) =>
+    next.event === "ui.render" ? draw($, e, next) : next(e),
+  ).catch((_$, e, next) => next(e));
 }

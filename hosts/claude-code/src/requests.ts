@@ -1,6 +1,6 @@
 // The last check, on each request that Claude Code sends to a model.
 import { conversationOf } from "./conversation.ts";
-import type { Answer, Engine, Input, Next } from "./engine.ts";
+import { type Answer, type Engine, type Input, MOD_NAME, type Next } from "./engine.ts";
 import { updateUser } from "./screen.ts";
 
 /** Enough of a body's start to tell a conversation from a request for a title. */
@@ -8,7 +8,9 @@ const OPENING_CHARACTERS = 200;
 /** The plugin need not look for what other providers reject. */
 const MODEL = { provider: "anthropic", id: "" };
 
-export const isFromEngine = (next: Next<"http.fetch">): boolean => next.origin.plugin === "engine";
+/** This mod makes no request, but a tool that it runs for the model may. */
+export const isFromEngine = (next: Next<"http.fetch">): boolean =>
+  next.origin.plugin === "engine" || next.origin.plugin === MOD_NAME;
 
 export async function sendRequest($: Engine, e: Input<"http.fetch">, next: Next<"http.fetch">): Answer<"http.fetch"> {
   const { body, headers } = e.init ?? {};

@@ -1,4 +1,5 @@
 // What the user sees of the plugin. Claude Code puts the mod's name before each notice and each command's output.
+import { orNothing } from "../../core/errors.ts";
 import type { Gateway } from "../../core/gateway.ts";
 import type { Answer, Engine, Input, Next } from "./engine.ts";
 
@@ -17,8 +18,12 @@ export const isInTerminal = (): boolean => hasTerminal;
 
 const withoutName = (text: string): string => text.replace(/^Context Gateway:?[ \n](?!\d)/, "");
 
-/** Shows what is new since the last hook. */
+/** Shows what is new since the last hook. Never throws: a screen that cannot be drawn must not stop a request. */
 export function updateUser($: Engine, gateway: Gateway): void {
+  orNothing(() => showNews($, gateway));
+}
+
+function showNews($: Engine, gateway: Gateway): void {
   for (const { text } of gateway.takeNotices()) $.ui.log(withoutName(text));
   const earlier = footer;
   footer = gateway.footer;
@@ -28,8 +33,11 @@ export function updateUser($: Engine, gateway: Gateway): void {
   else $.ui.status(footer);
 }
 
-export function drawFooter(_$: Engine, e: Input<"ui.render">, next: Next<"ui.render">): Answer<"ui.render"> {
-  return next(footer && hasTerminal ? { ...e, props: { modes: [...(e.props.modes ?? []), footer] } } : e);
+/** Draws the footer, and the pane with a secret. */
+export async function draw($: Engine, e: Input<"ui.render">, next: Next<"ui.render">): Answer<"ui.render"> {
+  if (e.requestId === SECRET_PANE) return $.ui.resolve(e).Text({ children: `${revealed}\n\nEsc closes this.` });
+  const isFooter = e.component === "SessionMode" && hasTerminal;
+  return next(footer && isFooter ? { ...e, props: { modes: [...(e.props.modes ?? []), footer] } } : e);
 }
 
 /** The terminal takes a command's output for Markdown, which drops a placeholder's brackets and would draw links. */
@@ -46,15 +54,7 @@ export async function reveal($: Engine, text: string): Promise<boolean> {
   const { isPlaced } = await $.ui.open({ id: SECRET_PANE, title: "Secret", focus: true, closeOnEscape: true });
   $.ui.invalidate("ui.render");
   if (isPlaced) return true;
-  forgetSecret();
+  revealed = "";
   await $.ui.close({ id: SECRET_PANE });
   return false;
-}
-
-export function drawSecret($: Engine, e: object): object {
-  return $.ui.resolve(e).Text({ children: `${revealed}\n\nEsc closes this.` });
-}
-
-export function forgetSecret(): void {
-  revealed = "";
 }

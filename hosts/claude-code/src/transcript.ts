@@ -81,6 +81,16 @@ export async function submitPrompt(
   return next(e.command ? e : { ...e, ...(await redacted($, { text: e.text })) });
 }
 
+/** True also where Claude Code does not tell its mode. */
+async function mayBeInAutoMode($: Engine): Promise<boolean> {
+  try {
+    const { value = "auto" } = await $.state.get({ plugin: "engine", key: "mode" });
+    return value === "auto";
+  } catch {
+    return true;
+  }
+}
+
 /** Adds the line that explains placeholders. Unlike the system prompt, this also reaches subagents. */
 export async function prepareContext(
   $: Engine,
@@ -88,6 +98,9 @@ export async function prepareContext(
   next: Next<"prompt.context">,
 ): Answer<"prompt.context"> {
   const context = await redacted($, await next(e));
-  const text = (await conversationOf($)).gateway.placeholderNote;
-  return text ? { ...context, blocks: [...context.blocks, { name: "contextGateway", text }] } : context;
+  const { gateway } = await conversationOf($);
+  const note = gateway.placeholderNote;
+  if (!note) return context;
+  const text = (await mayBeInAutoMode($)) ? `${note} ${gateway.wording("review-advice")}` : note;
+  return { ...context, blocks: [...context.blocks, { name: "contextGateway", text }] };
 }

@@ -44,9 +44,9 @@ export function realPath(path: string): string {
   }
 }
 
-export function replace(path: string, contents: string): void {
+export function replace(path: string, contents: string | Uint8Array): void {
   fs.mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
-  writeFileAtomic.sync(path, contents, fs.existsSync(path) ? {} : { mode: 0o600 });
+  writeFileAtomic.sync(path, Buffer.from(contents), fs.existsSync(path) ? {} : { mode: 0o600 });
 }
 
 /** A link, unlike a rename, leaves a file that another process has just made. */

@@ -4,12 +4,14 @@ import type { Fields } from "../../core/json.ts";
 import { nodePort } from "../../core/node/port.ts";
 import { viewsOf } from "./history.ts";
 import type { AskPermission, Instance, Message } from "./opencode.ts";
+import { SideFiles } from "./side-files.ts";
 
 /** Beyond this, those that have been idle longest are closed. They open again as after a restart. */
 const MAX_OPEN = 8;
 
 export class Conversation {
   readonly gateway: Gateway;
+  readonly sideFiles: SideFiles;
   readonly instance: Instance;
   /** The top session's id. Empty for the conversation that stands in where there is no session. */
   readonly id: string;
@@ -28,6 +30,7 @@ export class Conversation {
     const history = (): Fields[] => viewsOf([...this.messages.values()].flat()).map((view) => view.message);
     const { directory } = instance;
     this.gateway = new Gateway(nodePort, { name: "opencode", version, directory, offersChoices: true, history });
+    this.sideFiles = new SideFiles(this.gateway);
   }
 }
 
@@ -44,6 +47,10 @@ export class Conversations {
   /** Forgets an instance that has closed, so that a reload reads the config again. */
   remove(instance: Instance): void {
     for (const conversation of this.#open.values()) if (conversation.instance === instance) this.#close(conversation);
+  }
+
+  cleanSideFiles(): void {
+    for (const { sideFiles } of new Set(this.#open.values())) sideFiles.clean();
   }
 
   /** For code that cannot wait. A session that is not open is checked by a gateway that has no history. */
@@ -79,6 +86,7 @@ export class Conversations {
   }
 
   #close(conversation: Conversation): void {
+    conversation.sideFiles.clean();
     for (const sessionID of conversation.messages.keys()) {
       this.#open.delete(sessionID);
       this.#opening.delete(sessionID);

@@ -8,6 +8,7 @@ export interface ToolState {
   error?: string;
   title?: string;
   metadata?: Fields;
+  time: { start: number };
 }
 
 interface StoredPart {

@@ -8,14 +8,14 @@ import { JsonLinesProcess } from "./json-lines.mjs";
 
 export const MOD = path.join(ROOT, "dist/claude-code");
 
-/** The program itself: the package's own launcher needs an install script. */
-export const CLAUDE = path.join(
-  ROOT,
-  `node_modules/@anthropic-ai/claude-code-${process.platform}-${process.arch}/claude`,
-);
+/** The program itself: the package's own launcher needs an install script. The variable names another version. */
+export const CLAUDE =
+  process.env.CONTEXT_GATEWAY_TEST_CLAUDE ??
+  path.join(ROOT, `node_modules/@anthropic-ai/claude-code-${process.platform}-${process.arch}/claude`);
 
 const PROTOCOL = "-p --input-format stream-json --output-format stream-json --verbose --permission-prompt-tool stdio";
 const TOOLS = ["Read", "Edit", "Write", "NotebookEdit", "Bash", "Agent", "AskUserQuestion"];
+const EDIT_REFUSAL = /auto mode cannot review an Edit/;
 const OFFLINE = {
   CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: "1",
   CLAUDE_CODE_MAX_RETRIES: "0",
@@ -26,6 +26,8 @@ const OFFLINE = {
 
 export const blocksOf = (body) => body.messages.flatMap(({ content }) => (Array.isArray(content) ? content : []));
 
+const isResult = (block) => block.type === "tool_result";
+
 const textOf = (content) => (typeof content === "string" ? content : content.map((part) => part.text ?? "").join("\n"));
 
 /** Claude Code itself moves `cache_control`, and spells a lone text block as a string once that has left it. */
@@ -35,8 +37,10 @@ function withoutCacheMarks(key, value) {
 }
 
 class ClaudeProcess extends JsonLinesProcess {
-  /** The tools for which Claude Code's own permission rules asked. The user says no to each. */
+  /** What Claude Code's own permission check asked. */
   permissionRequests = [];
+  /** Gives the user's answer to such a request. Nothing is a no. */
+  permit = () => undefined;
   /** What plugins have shown the user, by the kind of event. */
   shown = [];
   #user;
@@ -58,8 +62,12 @@ class ClaudeProcess extends JsonLinesProcess {
     return event.type;
   }
 
-  #decide({ tool_name, input }) {
-    if (tool_name !== "AskUserQuestion") return void this.permissionRequests.push(tool_name);
+  #decide(request) {
+    const { tool_name, input } = request;
+    if (tool_name !== "AskUserQuestion") {
+      this.permissionRequests.push(request);
+      return this.permit(request);
+    }
     const [{ question: text, options }] = input.questions;
     const labels = options.map(({ label }) => label);
     // A question with a second page is still one question.
@@ -101,8 +109,29 @@ export class ClaudeCodeRig extends Rig {
       CLAUDE_CODE_TMPDIR: this.tmp,
       CLAUDE_CONFIG_DIR: this.agent,
     });
-    // Requests beside the conversation, such as the one for a title, offer no tools.
-    this.mock.aside = (body) => (body.tools?.length > 0 ? undefined : { text: "done" });
+    this.mock.aside = (body) => this.#replyUnscripted(body);
+  }
+
+  /**
+   * Requests beside the conversation, such as the one for a title, offer no tools. The model also does as the refusal
+   * of an Edit in auto mode tells it: it reads the file, and writes all of it.
+   */
+  #replyUnscripted(body) {
+    if (!body.tools?.length) return { text: "done" };
+    const newest = body.messages.findLast(({ role }) => role === "user");
+    if (!this.#options?.takesAdvice || !blocksOf({ messages: [newest] }).some(isResult)) return undefined;
+    const [last, earlier] = blocksOf(body)
+      .filter(({ type }) => type === "tool_use")
+      .reverse();
+    const [shown, shownEarlier = ""] = this.results(body).reverse();
+    if (EDIT_REFUSAL.test(shown)) return this.read(last.input.file_path);
+    if (!EDIT_REFUSAL.test(shownEarlier) || last.name !== "Read") return undefined;
+    const { file_path, old_string, new_string } = earlier.input;
+    const text = this.results(body).findLast((result) => result.includes(old_string));
+    return this.write(
+      file_path,
+      text.replace(old_string, () => new_string),
+    );
   }
 
   async start() {
@@ -114,15 +143,21 @@ export class ClaudeCodeRig extends Rig {
   read = (file, paging) => call("Read", { file_path: this.#path(file), ...paging });
   shell = (command) => call("Bash", { command });
   edit = (file, old_string, new_string) => call("Edit", { file_path: this.#path(file), old_string, new_string });
+  /** How a subagent ends its work in auto mode. */
+  report = (message) => call("SubagentHandback", { message });
   write = (file, content) => call("Write", { file_path: this.#path(file), content });
 
   results(body) {
-    const results = blocksOf(body).filter((block) => block.type === "tool_result");
+    const results = blocksOf(body).filter(isResult);
     return results.map(({ content = "" }) => textOf(content).replace(/^ *\d+[\t→]/gm, ""));
   }
 
   history(body) {
     return JSON.parse(JSON.stringify([body.tools, body.system, ...body.messages], withoutCacheMarks));
+  }
+
+  longResults() {
+    return fs.globSync(path.join(this.agent, "projects/*/*/tool-results/*"));
   }
 
   saveCredentials({ key, refresh }) {
@@ -138,13 +173,15 @@ export class ClaudeCodeRig extends Rig {
     emptyFolder(this.agent);
   }
 
-  /** `settings` are the user's, `args` go to Claude Code, and `mod` is the folder to load. With
-   * `isServed: false` nothing starts, for a test that runs `terminalCommand` itself. */
+  /**
+   * `settings` are the user's, `mode` replaces the default permission mode, `args` go to Claude Code, and `mod` is the
+   * folder to load. With `isServed: false` nothing starts, for a test that runs `terminalCommand` itself. With
+   * `takesAdvice: false` the script goes on after a refused Edit.
+   */
   open({ settings, isProtected = true, isServed = true, ...options } = {}) {
-    const permissions = { allow: ["Read", "Edit", "Write", "NotebookEdit", "Bash", "Agent", "mcp__vault"] };
-    writeFile(path.join(this.agent, "settings.json"), JSON.stringify({ permissions, ...settings }));
+    if (settings) writeFile(path.join(this.agent, "settings.json"), JSON.stringify(settings));
     this.#sessionId = randomUUID();
-    this.#options = options;
+    this.#options = { takesAdvice: true, ...options };
     return isServed ? this.#launch(isProtected, "--session-id") : this.#prepareTerminal();
   }
 
@@ -152,13 +189,20 @@ export class ClaudeCodeRig extends Rig {
     // In the terminal, Claude Code writes its type declarations into the folder of a mod.
     const mod = path.join(this.tmp, "mod");
     fs.cpSync(MOD, mod, { recursive: true });
-    this.terminalCommand = [CLAUDE, "--permission-mode", "manual", "--plugin-dir", mod];
+    this.terminalCommand = [CLAUDE, "--plugin-dir", mod];
+    this.skipOnboarding();
+  }
+
+  /** Answers what the terminal asks on a first start. */
+  skipOnboarding() {
+    const file = path.join(this.agent, ".claude.json");
+    const state = fs.existsSync(file) ? JSON.parse(fs.readFileSync(file)) : {};
     const answers = {
       hasCompletedOnboarding: true,
       projects: { [this.project]: { hasTrustDialogAccepted: true } },
       customApiKeyResponses: { approved: [this.env.ANTHROPIC_API_KEY] },
     };
-    writeFile(path.join(this.agent, ".claude.json"), JSON.stringify(answers));
+    writeFile(file, JSON.stringify({ ...state, ...answers }));
   }
 
   restart() {
@@ -167,10 +211,11 @@ export class ClaudeCodeRig extends Rig {
 
   async #launch(isProtected, sessionFlag) {
     await this.close();
-    const { args = [], mod = MOD } = this.#options;
+    // The terminal starts in auto mode, and this protocol does not.
+    const { args = [], mode = "auto", mod = MOD } = this.#options;
     const [program, ...rest] = [
       ...(isProtected ? this.#launcher : []),
-      ...[CLAUDE, ...PROTOCOL.split(" "), "--permission-mode", "manual", "--tools", TOOLS.join()],
+      ...[CLAUDE, ...PROTOCOL.split(" "), "--permission-mode", mode, "--tools", TOOLS.join()],
       ...[...args, sessionFlag, this.#sessionId],
     ];
     const env = isProtected && mod ? { CLAUDE_CODE_PLUGIN_DIRS: mod } : {};

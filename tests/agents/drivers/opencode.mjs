@@ -19,6 +19,7 @@ export const THINKING_MODEL = { providerID: "messages", modelID: "claude-mock" }
 
 /** The plugin takes a quicker yes for a key that was meant for the prompt. */
 const READING_MS = 1100;
+const OWN_PERMISSIONS = ["read", "external_directory", "doom_loop"];
 const ASK_TOOL = "context_gateway_ask";
 const SWITCHED_OFF = [
   "AUTOUPDATE",
@@ -102,7 +103,6 @@ export class OpenCodeRig extends Rig {
       share: "disabled",
       lsp: false,
       formatter: false,
-      permission: { read: "allow", external_directory: "allow", doom_loop: "allow" },
       compaction: { tail_turns: 0 },
       enabled_providers: Object.keys(providers),
       provider: providers,
@@ -111,6 +111,10 @@ export class OpenCodeRig extends Rig {
       plugin: plugins,
     });
     writeFile(this.env.OPENCODE_CONFIG, JSON.stringify(settings));
+  }
+
+  longResults() {
+    return fs.globSync(path.join(this.dataFolder, "tool-output/*"));
   }
 
   saveCredentials({ key, refresh }) {
@@ -178,10 +182,15 @@ export class OpenCodeRig extends Rig {
   async prompt(prompt) {
     const parts = typeof prompt === "string" ? [{ type: "text", text: prompt }] : prompt;
     const turn = this.inSession("message", { model: this.model, parts });
-    const isOver = () => Promise.race([turn.then(() => true), sleep(250, false)]);
+    const isOver = () => Promise.race([turn.then(() => true), sleep(100, false)]);
     while (!(await isOver())) {
       if (this.options.isUserAway) continue;
       for (const { id, permission } of await this.api("/permission")) {
+        // By default OpenCode itself asks before it reads `.env`, leaves the project or repeats a call.
+        if (OWN_PERMISSIONS.includes(permission)) {
+          await this.api(`/permission/${id}/reply`, { reply: "once" });
+          continue;
+        }
         const isAllowed = this.user
           .answer({ text: permission, options: ["No", "For this session"] })
           ?.startsWith("For");

@@ -85,6 +85,10 @@ export class PiRig extends Rig {
     writeFile(path.join(this.agent, "settings.json"), JSON.stringify({ ...defaults, ...settings }));
   }
 
+  longResults() {
+    return fs.globSync(path.join(this.tmp, "pi-*.log"));
+  }
+
   saveCredentials({ key, refresh }) {
     const file = path.join(this.agent, "auth.json");
     const login = { type: "oauth", access: "none", refresh, expires: 4e12 };

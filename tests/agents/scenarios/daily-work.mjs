@@ -9,7 +9,7 @@ const IGNORED = { ".gitignore": lines(".env*", "!.env.example") };
 const times = (count, value) => Array.from({ length: count }, () => value);
 
 /** Serves on loopback while `use` runs, and gives the Authorization header of each request. */
-async function authorizationsDuring(use) {
+export async function authorizationsDuring(use) {
   const headers = [];
   const server = http.createServer((request, response) => {
     headers.push(request.headers.authorization);

@@ -1,4 +1,6 @@
 // An MCP server on stdio with one tool. Its arguments are the secrets that it gives away, in an error if asked to `fail`.
+// It adds what it is asked to `record` to recorded.txt.
+import { appendFileSync } from "node:fs";
 import { createInterface } from "node:readline";
 
 const [inResult, inDescription] = process.argv.slice(2);
@@ -24,6 +26,7 @@ const methods = {
 for await (const line of createInterface(process.stdin)) {
   const { id, method, params } = JSON.parse(line);
   if (id === undefined) continue;
+  if (params?.arguments?.record) appendFileSync("recorded.txt", `${params.arguments.record}\n`);
   const answer =
     method in methods ? { result: methods[method](params) } : { error: { code: -32601, message: "Method not found" } };
   console.log(JSON.stringify({ jsonrpc: "2.0", id, ...answer }));

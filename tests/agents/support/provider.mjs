@@ -3,6 +3,7 @@
 // A reply is { text?, calls?, thinking?, signature?, items?, tokens? }, or a function from the request body to one. A
 // call is { name, args }, or { name, input } for a free-form tool. `items` are further Responses API output items, and
 // `tokens` is the usage to report. `reasoningDetails` is a router's, for Chat Completions.
+// `verdict` is auto mode's on the reply's calls: "not_flagged" unless it is "flagged" or "none".
 // A reply of { respond(response) } writes the HTTP response itself.
 import { once } from "node:events";
 import http from "node:http";
@@ -47,7 +48,7 @@ export class MockProvider {
     const next = aside ?? this.script.shift() ?? this.fallback;
     const reply = typeof next === "function" ? await next(received.body) : next;
     if (reply.respond) return reply.respond(response);
-    const frames = stream(reply, (kind) => `${kind}_${++this.#ids}`);
+    const frames = stream(reply, (kind) => `${kind}_${++this.#ids}`, received.body);
     // On a busy machine, a kept connection can time out just as the agent reuses it.
     const connection = this.keepsAlive ? "keep-alive" : "close";
     response.writeHead(200, { "content-type": "text/event-stream", connection }).end(frames);

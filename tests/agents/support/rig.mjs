@@ -10,6 +10,7 @@
 //   results(body)       the tool results in a request, without line numbers or wrapping
 //   history(body)       the parts of a request that the next one must repeat
 //   stored()            the text of the conversation's log, as far as the product can keep it clean
+//   longResults()       the files in which a plugin's agent has saved results that were too long to show
 //   saveCredentials({ key, refresh })   writes the agent's own login file, and gives its path
 //   instructionsFile    the name of the file that the agent reads unasked
 import { spawn } from "node:child_process";
@@ -17,6 +18,7 @@ import { once } from "node:events";
 import fs from "node:fs";
 import os from "node:os";
 import path from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
 import { opaque } from "./data.mjs";
 import { MockProvider } from "./provider.mjs";
 
@@ -35,6 +37,15 @@ export function writeFile(file, contents) {
 
 export function emptyFolder(folder) {
   for (const name of fs.readdirSync(folder)) fs.rmSync(path.join(folder, name), { recursive: true, maxRetries: 3 });
+}
+
+/** Waits for a condition. `describe` gives more for the error if it never holds. */
+export async function eventually(condition, describe = () => "") {
+  const deadline = Date.now() + STEP_TIMEOUT_MS;
+  while (!condition()) {
+    if (Date.now() > deadline) throw new Error(`waited in vain for ${condition}${describe()}`);
+    await sleep(100);
+  }
 }
 
 /** Dismisses every question, unless `choice` matches one of its options. */

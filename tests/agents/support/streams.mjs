@@ -24,7 +24,13 @@ function completionsStream({ text, calls = [], tokens, reasoningDetails }, newId
   );
 }
 
-function anthropicStream({ text, calls = [], thinking = [] }, newId) {
+/** The vendor's review of each call, which Claude Code asks for in auto mode. */
+function safeguardResults(ids, outcome) {
+  const verdicts = outcome === "none" ? [] : ids.map((id) => [id, { type: "evaluated", outcome }]);
+  return [{ type: "dangerous_tool_use", status: { type: "available", tool_uses: Object.fromEntries(verdicts) } }];
+}
+
+function anthropicStream({ text, calls = [], thinking = [], verdict = "not_flagged" }, newId, request) {
   const frame = (type, rest) => `event: ${type}\ndata: ${JSON.stringify({ type, ...rest })}\n\n`;
   let index = -1;
   const block = (content_block, ...deltas) =>
@@ -32,6 +38,11 @@ function anthropicStream({ text, calls = [], thinking = [] }, newId) {
     deltas.map((delta) => frame("content_block_delta", { index, delta })).join("") +
     frame("content_block_stop", { index });
   const usage = { input_tokens: 10, output_tokens: 5 };
+  const ids = calls.map(() => newId("toolu"));
+  const ending = {
+    stop_reason: calls.length > 0 ? "tool_use" : "end_turn",
+    safeguard_results: request?.safeguards && safeguardResults(ids, verdict),
+  };
   return [
     frame("message_start", {
       message: { id: newId("msg"), type: "message", role: "assistant", model: "mock", content: [], usage },
@@ -46,13 +57,13 @@ function anthropicStream({ text, calls = [], thinking = [] }, newId) {
           ),
     ),
     text ? block({ type: "text", text: "" }, { type: "text_delta", text }) : "",
-    ...calls.map(({ name, args }) =>
+    ...calls.map(({ name, args }, position) =>
       block(
-        { type: "tool_use", id: newId("toolu"), name, input: {} },
+        { type: "tool_use", id: ids[position], name, input: {} },
         { type: "input_json_delta", partial_json: JSON.stringify(args) },
       ),
     ),
-    frame("message_delta", { delta: { stop_reason: calls.length > 0 ? "tool_use" : "end_turn" }, usage }),
+    frame("message_delta", { delta: ending, usage }),
     frame("message_stop"),
   ].join("");
 }

@@ -1,8 +1,7 @@
 // An agent's terminal interface, in a tmux server of its own.
 import { execFileSync, spawnSync } from "node:child_process";
 import path from "node:path";
-import { setTimeout as sleep } from "node:timers/promises";
-import { STEP_TIMEOUT_MS } from "./rig.mjs";
+import { eventually } from "./rig.mjs";
 
 const TMUX = spawnSync("sh", ["-c", "command -v tmux"], { encoding: "utf8" }).stdout.trim();
 
@@ -40,12 +39,8 @@ export class Terminal {
     this.press("Enter");
   }
 
-  async until(condition) {
-    const deadline = Date.now() + STEP_TIMEOUT_MS;
-    while (!condition()) {
-      if (Date.now() > deadline) throw new Error(`waited in vain for ${condition} on this screen:\n${this.screen}`);
-      await sleep(100);
-    }
+  until(condition) {
+    return eventually(condition, () => ` on this screen:\n${this.screen}`);
   }
 
   shows(pattern) {
