@@ -3,7 +3,7 @@
 
 use context_gateway_scanner as scanner;
 
-use crate::{config, firewall, json, recovery};
+use crate::{config, firewall, json, recovery, remarks};
 
 /// Part of every system prompt, so a change to it costs every user their prompt cache once.
 pub(crate) const PLACEHOLDER_NOTE: &str = "Text of the form <SECRET:kind:id> is a placeholder for a real credential that is hidden \
@@ -15,12 +15,11 @@ pub(crate) const PLACEHOLDER_NOTE: &str = "Text of the form <SECRET:kind:id> is 
 const UNCHECKED_CALL: &str =
     "Context Gateway could not check this call for placeholders, so it did not run. Try it with different input.";
 
-pub(crate) const FILE_LEFT_RAW: &str = "This file could not be cleaned, and may hold secrets:";
-
-const RAW_IN_LIVE_LOG: [&str; 3] = [
+const RAW_IN_LIVE_LOG: [&str; 4] = [
     "The model's own tool arguments, because changing them would change what runs. They are redacted in requests.",
     "The text of a `!` command, where the host cannot intercept it. It is redacted in requests.",
     "Signed reasoning, which the provider rejects if it is changed.",
+    "The files in which an agent keeps long output. A plugin cleans them when the turn ends.",
 ];
 
 #[derive(Clone, Copy, Debug)]
@@ -112,7 +111,7 @@ pub fn describe() -> Description {
             unchecked_call: UNCHECKED_CALL,
             withheld_result: recovery::WITHHELD_RESULT,
             withheld_text: recovery::WITHHELD_TEXT,
-            remarks: Vec::new(),
+            remarks: remarks::all(),
         },
         raw_in_live_log: RAW_IN_LIVE_LOG.into(),
     }

@@ -21,6 +21,7 @@ pub mod observe;
 mod origin;
 mod outbox;
 pub mod recovery;
+mod remarks;
 pub mod restore;
 pub mod sanitize;
 mod session;

@@ -5,7 +5,7 @@ use super::context::Context;
 use super::host::Failure;
 use super::learn;
 use super::task::Conclusion;
-use crate::about::FILE_LEFT_RAW;
+use crate::remarks::FILE_LEFT_RAW;
 use crate::firewall::{Destination, Finding};
 use crate::json::MAX_DOCUMENT_BYTES;
 use crate::workplace::{ancestors, file_name, joined};
