@@ -12,7 +12,8 @@ use crate::json::Node;
 // A restore recognises these notes, and refuses to save one in place of the text that it stands for.
 pub(crate) const WITHHELD_RESULT: &str =
     "[Context Gateway withheld this output because it could not be checked for secrets. The tool did run.]";
-pub(crate) const WITHHELD_TEXT: &str = "[Context Gateway withheld this text because it could not be checked for secrets.]";
+pub(crate) const WITHHELD_TEXT: &str =
+    "[Context Gateway withheld this text because it could not be checked for secrets.]";
 /// What lies deeper is one piece, which bounds the work on endlessly nested input.
 const MAX_PIECE_DEPTH: usize = 12;
 /// Longer than any role, type or id, which must stay for a message to make sense.

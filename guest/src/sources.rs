@@ -15,8 +15,22 @@ use crate::workplace::{Workplace, is_dotenv};
 const MAX_DEPTH: u8 = 3;
 const MAX_FOLDERS: usize = 128;
 const SKIPPED_FOLDERS: &[&str] = &[
-    "node_modules", "vendor", "target", "dist", "build", "out", "venv", "site-packages", "__pycache__", "coverage", "docs",
-    "public", "assets", "static", "test", "tests",
+    "node_modules",
+    "vendor",
+    "target",
+    "dist",
+    "build",
+    "out",
+    "venv",
+    "site-packages",
+    "__pycache__",
+    "coverage",
+    "docs",
+    "public",
+    "assets",
+    "static",
+    "test",
+    "tests",
 ];
 /// How many files are read again after each call, to notice a secret that was added or rotated.
 const MAX_WATCHED: usize = 16;

@@ -8,7 +8,9 @@ use serde_json::json;
 
 use crate::bindings::apply;
 use crate::recovery::{Subject, check_or_withhold, withhold};
-use crate::types::{Answer, Destination, Finding, InputError, Model, Need, Observation, Outcome, Task, ToolCall, Waiting};
+use crate::types::{
+    Answer, Destination, Finding, InputError, Model, Need, Observation, Outcome, Task, ToolCall, Waiting,
+};
 use crate::{CallContext, Checked, Fault, Permission, Progress, Review, Session, ToolResult};
 
 type Enricher = Box<dyn FnMut(&ToolResult, &[String]) -> Result<Vec<Edit>>>;
@@ -66,7 +68,9 @@ impl HookChain {
         let mut review = Review::new(call.clone());
         loop {
             match review.advance(session, &|path| context.resolve(path)) {
-                Progress::Ask(question) => review.respond(context.ask(&question).map_or(Answer::Nothing, Answer::Choice)),
+                Progress::Ask(question) => {
+                    review.respond(context.ask(&question).map_or(Answer::Nothing, Answer::Choice))
+                }
                 Progress::Decided(permission) => return permission,
             }
         }
@@ -88,7 +92,8 @@ impl HookChain {
         };
         session.take_out_of_flight(result.call_id());
 
-        let left = checked.and_then(|checked| Some((result.edited(checked.json).ok()?, checked.findings, checked.withheld)));
+        let left =
+            checked.and_then(|checked| Some((result.edited(checked.json).ok()?, checked.findings, checked.withheld)));
         let (result, findings, withheld) = left.unwrap_or_else(|| (withheld_whole(session, result), Vec::new(), 1));
         CheckedResult { result, findings, withheld, ..run.checked }
     }

@@ -28,7 +28,9 @@ impl Workplace {
             agent: agent.to_owned(),
             agent_version: String::new(),
             directory: text(std::path::absolute(directory)?.into()),
-            home: text(etcetera::home_dir().map_err(|_| io::Error::other("cannot find the home folder: set HOME"))?.into()),
+            home: text(
+                etcetera::home_dir().map_err(|_| io::Error::other("cannot find the home folder: set HOME"))?.into(),
+            ),
             environment: env::vars_os().map(|(name, value)| (text(name), text(value))).collect(),
             is_live: true,
             spare_key: random(SPARE_KEY_BYTES)?,
@@ -45,14 +47,20 @@ pub fn answer(need: &Need) -> Answer {
         Need::Remove(path) => fs::remove_file(path).map(|()| Answer::Nothing).or_else(nothing_if_missing),
         Need::Git(run) => git(run).map(Answer::Exit),
         Need::Random(count) => random(*count).map(Answer::Bytes),
-        Need::Clock => SystemTime::UNIX_EPOCH.elapsed().map(|time| Answer::Time(time.as_secs())).map_err(io::Error::other),
+        Need::Clock => {
+            SystemTime::UNIX_EPOCH.elapsed().map(|time| Answer::Time(time.as_secs())).map_err(io::Error::other)
+        }
         _ => Err(ErrorKind::Unsupported.into()),
     };
     answer.unwrap_or_else(|error| Answer::Failed(error.to_string()))
 }
 
 fn nothing_if_missing(error: io::Error) -> io::Result<Answer> {
-    if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) { Ok(Answer::Nothing) } else { Err(error) }
+    if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) {
+        Ok(Answer::Nothing)
+    } else {
+        Err(error)
+    }
 }
 
 fn read(Reading { path, max_bytes, .. }: &Reading) -> io::Result<Answer> {
@@ -62,7 +70,9 @@ fn read(Reading { path, max_bytes, .. }: &Reading) -> io::Result<Answer> {
     };
     match fs::metadata(path) {
         Err(error) => nothing_if_missing(error),
-        Ok(found) if !found.is_dir() => read_up_to(open_regular(Path::new(path))?, (*max_bytes).into()).map(Answer::Bytes),
+        Ok(found) if !found.is_dir() => {
+            read_up_to(open_regular(Path::new(path))?, (*max_bytes).into()).map(Answer::Bytes)
+        }
         Ok(_) if *max_bytes == 0 => Ok(Answer::Names(Vec::new())),
         Ok(_) => Ok(Answer::Names(fs::read_dir(path)?.flatten().filter_map(name).collect())),
     }

@@ -12,7 +12,9 @@ use context_gateway_json_edit::{self as json_edit, Action, Edit, Fields};
 
 use crate::recovery::{Subject, check_or_withhold};
 use crate::session_log::{Agent, Call, Entry, Line, Output, OutputPart, Reader, SessionFile};
-use crate::types::{self, Destination, Finding, Image, InputError, LifecycleEvent, Observation, Outcome, Part, ToolCall};
+use crate::types::{
+    self, Destination, Finding, Image, InputError, LifecycleEvent, Observation, Outcome, Part, ToolCall,
+};
 use crate::{Fault, HookChain, Session, ToolResult};
 
 /// The session had no room to learn a secret, so that one may be left where it stands with no label.

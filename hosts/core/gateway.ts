@@ -1,41 +1,40 @@
-// One agent session as a host sees it. Each method is one of the sequences of calls that `wit/gateway.wit` lays down.
-import { type Call, Calls, type Inquiry, type Verdict } from "./calls.ts";
-import type {
-  Choice,
-  Completion,
-  Destination,
-  Instance,
-  LifecycleEvent,
-  Mode,
-  Model,
-  Notice,
-  Remark,
-  Reply,
-  Session,
-} from "./contract.ts";
+// One agent session as a host sees it: the events of `wit/gateway.wit`, on the agent's own values.
+import type { Completion, Destination, Model, Notice, Reply } from "./contract.ts";
 import { orNothing, reasonOf } from "./errors.ts";
 import type { Fields } from "./json.ts";
-import { Learning } from "./learning.ts";
-import { Plugin, Unavailable } from "./plugin.ts";
+import { meetNeed } from "./machine.ts";
+import { type Event, type Help, Plugin, Unavailable } from "./plugin.ts";
 import type { Port } from "./port.ts";
 import { RequestBody } from "./request-body.ts";
 import { RequestCache } from "./request-cache.ts";
-import { type EndedCall, type Output, observeAndNormalize, redactOutput } from "./results.ts";
-import { readFile, Setup } from "./setup.ts";
-import { cleanFile, type FileAccess } from "./side-files.ts";
-import { type Awaitable, run, type Steps, wait } from "./steps.ts";
-import { redactMessage, redactRecord } from "./withholding.ts";
+import { checkOutput, type Output, type ResultOf } from "./results.ts";
+import { type Call, type Inquiry, Reviews, type Verdict } from "./reviews.ts";
+import { type Awaitable, run, type Steps } from "./steps.ts";
+import { redactRecord } from "./withholding.ts";
 
 export interface Agent {
-  /** As `files.workplace` in the WIT names it. */
+  /** As `setup.workplace` in the WIT names it. */
   name: string;
   /** Empty if it is not known. */
   version: string;
   directory: string;
-  offersChoices: boolean;
   /** The session's stored entries, oldest first. Every new instance of the plugin learns from them. */
   history(): Iterable<object>;
 }
+
+/** The names in `about.wording.remarks`. */
+export type Remark =
+  | "review-advice"
+  | "unreviewable-edit"
+  | "unreviewable-in-subagent"
+  | "input-changed"
+  | "denied-with-values"
+  | "asked-with-values"
+  | "written-by-subagent"
+  | "file-left-raw";
+
+/** The port's own calls suit a file that the agent has closed. One that it still appends to needs others. */
+export type FileAccess = Pick<Port, "read" | "replace">;
 
 /** Conversations that run side by side, such as subagents', each have a cache. The least recent one goes first. */
 const MAX_CONVERSATIONS = 24;
@@ -43,78 +42,80 @@ const MAX_CONVERSATIONS = 24;
 /** Paths come from repositories, and must not steer a terminal. */
 const signed = (text: string): string => `Context Gateway: ${text.replace(/\p{Cc}/gu, "\uFFFD")}`;
 
+/** For what nothing depends on. */
+function* ignoringFailure(steps: Steps<unknown>): Steps<void> {
+  try {
+    yield* steps;
+  } catch {
+    // The next instance tells the user.
+  }
+}
+
 /** With a port that answers at once, so does every method whose result is `Awaitable`. */
 export class Gateway {
   readonly #port: Port;
-  readonly #agent: Agent;
   readonly #plugin: Plugin;
-  readonly #learning: Learning;
-  readonly #calls: Calls;
+  readonly #reviews: Reviews;
   readonly #conversations = new Map<string, { body: RequestBody; cache: RequestCache }>();
   /** What the host has found wrong. The user is told of each once, and `doctor` lists them. */
   readonly #problems = new Set<string>();
-  #notices: Notice[] = [];
-  #setup: Setup | undefined;
-  #starting: { done: Awaitable<void> } | undefined;
-  #startError: unknown = "it has not been started";
-  #mode: Mode | undefined;
-  #failuresAnnounced = 0;
+  /** What the model is to be told with a result, by the id of its call. */
+  readonly #notes = new Map<string, string>();
 
-  constructor(port: Port, agent: Agent) {
+  constructor(port: Port, { name, version, directory, history }: Agent) {
     this.#port = port;
-    this.#agent = agent;
-    this.#plugin = new Plugin(port, (instance) => this.#open(instance));
-    this.#learning = new Learning(this.#plugin, port, () => agent.history());
-    this.#calls = new Calls(this.#plugin, port, async () => run(this.#refresh()));
+    this.#plugin = new Plugin(port, { agent: name, agentVersion: version, directory }, history);
+    this.#reviews = new Reviews(this.#plugin);
   }
 
-  /** Opens the plugin, unless that has been done. Never throws. The methods that check something call it. */
+  /** Opens the plugin now, and not at the first event. Never throws. */
   start(): Awaitable<void> {
-    this.#starting ??= { done: run(this.#start()) };
-    return this.#starting.done;
+    return run(ignoringFailure(this.#plugin.open()));
   }
 
-  lifecycle(event: LifecycleEvent): void {
-    this.#calls.forget();
-    if (this.#setup) this.#plugin.attempt((session) => session.lifecycle(event));
+  lifecycle(tag: "session-start" | "tree-navigation" | "shutdown"): Awaitable<void> {
+    this.#plugin.calls.clear();
+    return this.#tell((session) => session.lifecycle({ tag }));
   }
 
-  /** Throws why nothing can be checked, if that is so. */
+  /** Throws why nothing can be checked, if the last start failed. */
   assertRunning(): void {
-    this.#plugin.peek(() => {});
+    if (this.#plugin.startError) throw this.#plugin.startError;
   }
 
   /** The line for the system prompt. Nothing while the firewall is off, or if the plugin does not start. */
   get placeholderNote(): string | undefined {
-    const isOn = orNothing(() => this.#plugin.peek((session) => session.status().firewall));
-    return isOn ? this.#plugin.description.placeholderNote : undefined;
+    return this.#plugin.placeholderNote;
   }
 
   /** Differs whenever text that was checked before could now come out differently. Throws like `assertRunning`. */
   get revision(): string {
+    this.assertRunning();
     return this.#plugin.revision;
   }
 
   get footer(): string {
-    return orNothing(() => this.#plugin.peek((session) => session.footer())) ?? "gateway: not running";
+    return this.#plugin.startError ? "gateway: not running" : this.#plugin.footer;
   }
 
-  /** Throws like `assertRunning`. */
+  /** Throws if the plugin does not start. */
   wording(remark: Remark): string {
-    return this.#plugin.peek((_session, { about }) => about.wording(remark));
+    return new Map(this.#plugin.description.wording.remarks).get(remark) ?? remark;
   }
 
   /** What the user has yet to be told. Never throws. */
   takeNotices(): Notice[] {
-    if (this.#plugin.failures > this.#failuresAnnounced) {
-      this.warn("The plugin failed and was restarted. What it could not check is withheld.");
+    const { startError, notices } = this.#plugin;
+    if (startError) {
+      this.reportProblem(
+        `Nothing will be sent to a model, because ${startError.message}. Reinstall or remove the package.`,
+      );
     }
-    this.#failuresAnnounced = this.#plugin.failures;
-    return [...this.#notices.splice(0), ...this.#takePluginNotices()];
+    return notices.splice(0);
   }
 
   warn(text: string): void {
-    this.#notices.push({ text: signed(text), isWarning: true });
+    this.#plugin.notices.push({ text: signed(text), isWarning: true });
   }
 
   reportProblem(text: string): void {
@@ -123,185 +124,115 @@ export class Gateway {
   }
 
   /** Puts a call in flight, until `endCall`, and decides what becomes of its placeholders. Never rejects. */
-  async reviewCall<Input>(call: Call<Input>, inquiry: Inquiry): Promise<Verdict<Input>> {
-    await this.start();
-    return this.#calls.review(call, inquiry);
+  reviewCall<Input>(call: Call<Input>, inquiry: Inquiry): Promise<Verdict<Input>> {
+    return this.#reviews.review(call, inquiry);
   }
 
-  /** Puts in flight a call that has no review, such as a command of the user's own. */
-  noteCall(call: Call<unknown>): void {
-    this.#calls.begin(call);
-  }
-
-  /** For a host that learns the user's answer only as the call runs. */
-  choose(callId: string, choice: Choice): Promise<void> {
-    return this.#calls.choose(callId, choice);
+  /** Puts in flight a command of the user's own, which has no review. */
+  noteCall(call: Call<unknown>): Awaitable<void> {
+    return run(ignoringFailure(this.#reviews.decide(call, "user")));
   }
 
   /** For every call, whether it ran, was blocked or was aborted. */
-  endCall(callId: string): void {
-    this.#calls.end(callId);
+  endCall(callId: string): Awaitable<void> {
+    this.#notes.delete(callId);
+    this.#plugin.calls.delete(callId);
+    return this.#tell((session) => session.endCall(callId));
   }
 
-  // These four never throw: what cannot be checked is withheld. They give the value itself if nothing changed.
-
-  checkResult<Value extends Output>(call: EndedCall, output: Value): Awaitable<Value> {
+  /** Never throws: what cannot be checked is withheld. Gives the output itself if nothing changed. */
+  checkResult<Value extends Output>(call: ResultOf, output: Value): Awaitable<Value> {
     return run(this.#checkResult(call, output));
   }
 
-  /** For output so far, which is not counted. */
-  redactProgress<Value extends Output>(call: Omit<EndedCall, "outcome">, output: Value): Awaitable<Value> {
-    return run(this.#settle(output, (value) => redactOutput(this.#plugin, { ...call, outcome: "succeeded" }, value)));
+  /** What the model is to be told with the result that has just been checked, if anything. */
+  takeNoteForModel(callId: string): string | undefined {
+    const note = this.#notes.get(callId);
+    this.#notes.delete(callId);
+    return note;
   }
 
-  /** For a finished message whose tool calls have yet to run. */
-  redactMessage<Value extends object>(message: Value): Awaitable<Value> {
-    return run(this.#settle(message, (value) => redactMessage(this.#plugin, value)));
-  }
-
-  /** For a session entry, or any other value with text in it, such as `{ text }`. */
+  /** Like `checkResult`, for a message, a session entry, or any other value with text in it, such as `{ text }`. */
   redactRecord<Value extends object>(record: Value, destination: Destination): Awaitable<Value> {
-    return run(this.#settle(record, (value) => redactRecord(this.#plugin, value, destination)));
+    return run(redactRecord(this.#plugin, record, destination));
   }
 
-  /** The payload, redacted and then sanitized. Throws if the plugin does not start, and then nothing may be sent. */
+  /** The payload as it may be sent. Throws if the plugin does not start, and then nothing may be sent. */
   checkRequest(payload: Fields, selected?: Model, conversation = ""): Awaitable<Fields> {
-    const { cache } = this.#conversation(conversation);
-    return run(this.#settle(payload, () => cache.check(payload, selected)));
+    return run(this.#checkRequest(payload, selected, conversation, false));
   }
 
   /** The same for a payload that the agent has serialised. Also rejects if that is no JSON object. */
   async checkRequestBody(text: string, selected?: Model, conversation = ""): Promise<string> {
-    const { body, cache } = this.#conversation(conversation);
-    const { payload, serialise } = body.parse(text);
-    return serialise(await run(this.#settle(payload, () => cache.check(payload, selected, true))));
+    const { payload, serialise } = this.#conversation(conversation).body.parse(text);
+    return serialise(await run(this.#checkRequest(payload, selected, conversation, true)));
   }
 
   /** Takes entries that have joined `history` without being checked, such as those of a session that is resumed. */
   async learnFrom(entries: object[]): Promise<void> {
     await this.start();
-    this.#notices.push(...this.#takePluginNotices());
-    orNothing(() => this.#learning.add(entries));
-    this.#keepOnlyWarnings();
+    const texts = orNothing(() => entries.map((entry) => this.#plugin.toJson(entry))) ?? [];
+    await this.#tell((session) => session.recall(texts), texts.join("").length);
   }
 
   /** Redacts files that the agent has written beside its log. Never throws: the user is told of one that stays raw. */
-  cleanFiles(paths: string[], access: FileAccess = this.#port): Awaitable<void> {
+  cleanFiles(paths: string[], access?: FileAccess): Awaitable<void> {
     return run(this.#cleanFiles(paths, access));
   }
 
   /** Carries out `/context-gateway LINE`. Never rejects. */
   async runCommand(line: string): Promise<Reply> {
+    const plugin = this.#plugin;
     try {
-      return await run(this.#runCommand(line));
+      const { decision } = await run(plugin.report((session) => session.runCommand(line, [...this.#problems])));
+      plugin.mode = plugin.peek((session) => session.status().mode);
+      return decision.val as Reply;
     } catch (error) {
       return { text: signed((error as Error).message), isError: true, isSecret: false };
     }
   }
 
   completeCommand(typed: string): Completion[] {
-    return orNothing(() => this.#plugin.peek((session) => session.completeCommand(typed))) ?? [];
+    return this.#plugin.peek((session) => session.completeCommand(typed)) ?? [];
   }
 
-  #open(instance: Instance): Session {
-    if (!this.#setup) throw this.#startError;
-    const session = this.#setup.open(instance);
-    this.#learning.recall(session);
-    if (this.#mode) session.setMode(this.#mode);
-    this.#calls.resume(session);
-    return session;
+  /** For an event that a session which has yet to open can do without. */
+  #tell(event: Event, characters = 0): Awaitable<void> {
+    return this.#plugin.isOpen ? run(ignoringFailure(this.#plugin.report(event, characters))) : undefined;
   }
 
-  *#start(): Steps<void> {
-    const { name: agent, directory, offersChoices } = this.#agent;
-    try {
-      const { configBytes } = this.#plugin.description.limits;
-      this.#setup = yield* Setup.read(this.#port, { agent, directory, offersChoices }, configBytes);
-      this.assertRunning();
-      for (const problem of this.#setup.problems) this.reportProblem(problem);
-      yield* this.#learning.catchUp();
-      this.#keepOnlyWarnings();
-    } catch (error) {
-      this.#startError = error;
-      const { message } = error instanceof Unavailable ? error : new Unavailable(error);
-      this.reportProblem(`Nothing will be sent to a model, because ${message}. Reinstall or remove the package.`);
-    }
+  *#checkResult<Value extends Output>(call: ResultOf, output: Value): Steps<Value> {
+    const { checked, forModel } = yield* checkOutput(this.#plugin, call, output);
+    if (forModel !== undefined) this.#notes.set(call.callId, forModel);
+    return checked;
   }
 
-  #takePluginNotices(): Notice[] {
-    return orNothing(() => this.#plugin.peek((session) => session.takeNotices())) ?? [];
+  *#checkRequest(payload: Fields, selected: Model | undefined, conversation: string, isParsed: boolean): Steps<Fields> {
+    yield* this.#plugin.open();
+    return yield* this.#conversation(conversation).cache.check(payload, selected, isParsed);
   }
 
-  /** The secrets in old history are no news. */
-  #keepOnlyWarnings(): void {
-    this.#notices.push(...this.#takePluginNotices().filter((notice) => notice.isWarning));
-  }
-
-  /** False if the plugin does not start. */
-  *#catchUp(): Steps<boolean> {
-    yield* wait(this.start());
-    try {
-      yield* this.#learning.catchUp();
-      return true;
-    } catch {
-      return false;
-    }
-  }
-
-  /** Checks a value, and again if the plugin then learned from files that the value named or that it had lost. */
-  *#settle<Value>(value: Value, check: (value: Value) => Value): Steps<Value> {
-    yield* this.#catchUp();
-    const checked = check(value);
-    const revision = orNothing(() => this.revision);
-    const isRunning = yield* this.#catchUp();
-    return isRunning && orNothing(() => this.revision) !== revision ? check(checked) : checked;
-  }
-
-  *#checkResult<Value extends Output>(call: EndedCall, output: Value): Steps<Value> {
-    yield* wait(this.start());
-    const normalized = observeAndNormalize(this.#plugin, call, output);
-    return yield* this.#settle(normalized, (value) => redactOutput(this.#plugin, call, value));
-  }
-
-  *#cleanFiles(paths: string[], access: FileAccess): Steps<void> {
+  *#cleanFiles(paths: string[], access: FileAccess | undefined): Steps<void> {
     for (const path of paths) {
-      if (!(yield* this.#catchUp())) return;
       try {
-        yield* cleanFile(this.#plugin, this.#port, access, path);
+        yield* this.#plugin.report((session) => session.redactFile(path), 0, access && this.#through(access, path));
       } catch (error) {
-        orNothing(() => this.reportProblem(`${this.wording("file-left-raw")} ${path} (${reasonOf(error)})`));
+        if (error instanceof Unavailable) return;
+        this.reportProblem(`${this.wording("file-left-raw")} ${path} (${reasonOf(error)})`);
       }
     }
   }
 
-  *#refresh(): Steps<void> {
-    yield* this.#catchUp();
-    this.assertRunning();
-    const { grantsPath } = this.#setup as Setup;
-    try {
-      const onDisk = yield* readFile(this.#port, grantsPath, this.#plugin.description.limits.documentBytes);
-      const text = this.#plugin.peek((session) => session.syncGrants(onDisk ?? new Uint8Array()));
-      if (text !== undefined) yield* wait(this.#port.replace(grantsPath, text));
-    } catch (error) {
-      this.reportProblem(`${grantsPath} cannot be used (${reasonOf(error)}), so no grant outlasts this session.`);
-    }
-  }
-
-  *#runCommand(line: string): Steps<Reply> {
-    yield* this.#refresh();
-    const setup = this.#setup as Setup;
-    const userConfig = yield* setup.readUserConfig();
-    const facts = {
-      agentVersion: this.#agent.version,
-      userConfig,
-      keyPath: setup.keyPath,
-      problems: [...this.#problems],
+  /** Meets the needs for one file by `access`. It is read once, also if the event has to be reported again. */
+  #through(access: FileAccess, path: string): Help {
+    let entry: ReturnType<Port["read"]> | undefined;
+    const read: Port["read"] = (...reading) => {
+      entry ??= access.read(...reading);
+      return entry;
     };
-    const reply = this.#plugin.call((session) => session.runCommand(line, facts));
-    this.#mode = this.#plugin.peek((session) => session.status().mode);
-    yield* this.#refresh();
-    if (reply.userConfig !== undefined) yield* setup.saveUserConfig(reply.userConfig);
-    return reply;
+    const port = { ...this.#port, read, replace: access.replace.bind(access) };
+    return (need) =>
+      (need.tag === "read" || need.tag === "save") && need.val.path === path ? run(meetNeed(port, need)) : undefined;
   }
 
   #conversation(key: string) {

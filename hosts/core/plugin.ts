@@ -1,15 +1,25 @@
-// Runs the component: one session on one instance, under a time limit, replaced when it traps.
-import type { Description, Finding, Instance, Redaction, Session } from "./contract.ts";
-import { orNothing } from "./errors.ts";
+// One session of the plugin, on whichever instance is alive.
+import type {
+  Answer,
+  Conclusion,
+  Description,
+  Instance,
+  Mode,
+  Need,
+  Notice,
+  Session,
+  Task,
+  ToolCall,
+} from "./contract.ts";
+import { Displaced, Running } from "./instance.ts";
 import { snapshot } from "./json.ts";
+import { type Opened, Opener, type Place } from "./opening.ts";
 import { type Patch, toPatches } from "./patches.ts";
 import { type Port, Starved } from "./port.ts";
+import { type Awaitable, run, type Steps, wait } from "./steps.ts";
 
-const TIME_LIMIT_MS = 2000;
-/** Large input gets more time, at a rate far below that of the slowest scan. */
-const CHARACTERS_PER_MS = 2000;
-/** Opening reads the whole history, and giving up on it stops every request. */
-const OPEN_TIME_LIMIT_MS = 30_000;
+/** How often an event is reported again whose instance was lost to another. */
+const MAX_DISPLACEMENTS = 8;
 
 /** No instance will start, so nothing can be checked. */
 export class Unavailable extends Error {
@@ -18,37 +28,74 @@ export class Unavailable extends Error {
   }
 }
 
-export type Work<Result> = (session: Session, instance: Instance) => Result;
+export type Event = (session: Session) => Task;
+
+/** Answers the needs that only the agent can. Nothing for any other. */
+export type Help = (need: Need) => Awaitable<Answer> | undefined;
+
+/** The result, or nothing if the plugin failed on the way. Throws `Unavailable`. */
+export function* attempt<Result>(steps: Steps<Result>): Steps<Result | undefined> {
+  try {
+    return yield* steps;
+  } catch (error) {
+    if (error instanceof Unavailable) throw error;
+    return undefined;
+  }
+}
+
+/** Throws if the event's value may not go on. */
+export function editsOf({ decision }: Conclusion): Patch[] {
+  if (decision.tag !== "proceed") throw new Error("the value was not checked");
+  return toPatches(decision.val);
+}
 
 export class Plugin {
-  /** How many instances have been lost. What one of them answered does not hold for the next. */
-  generation = 0;
-  /** How many of those were the plugin's fault, and not a busy machine's. */
-  failures = 0;
-  readonly #port: Port;
-  readonly #open: (instance: Instance) => Session;
+  /** Differs whenever text that was checked before could now come out differently. */
+  revision = "";
+  footer = "";
+  /** The line for the system prompt. Nothing while the firewall is off. */
+  placeholderNote: string | undefined;
+  /** What the user has yet to be told. */
+  readonly notices: Notice[] = [];
+  /** Why the last start failed, if it did. */
+  startError: Unavailable | undefined;
+
+  // What an instance that replaces another is told.
+  readonly calls = new Map<string, ToolCall>();
+  mode: Mode | undefined;
+  readonly #history: () => Iterable<object>;
   /** The placeholders found so far, oldest first. Some are in requests only, and so in no history. */
   readonly #found = new Set<string>();
-  #description: Description | undefined;
-  #instance: Instance | undefined;
-  #session: Session | undefined;
+  #hasFailed = false;
 
-  /** `open` brings a fresh instance to where the session stands. */
-  constructor(port: Port, open: (instance: Instance) => Session) {
+  readonly #port: Port;
+  readonly #opener: Opener;
+  #description: Description | undefined;
+  /** The instance that gave the description, until it gets a session. */
+  #spare: Running | undefined;
+  #opened: Opened | undefined;
+  #opening: Promise<unknown> | undefined;
+  #losses = 0;
+
+  constructor(port: Port, place: Place, history: () => Iterable<object>) {
     this.#port = port;
-    this.#open = open;
+    this.#opener = new Opener(port, place);
+    this.#history = history;
   }
 
   /** Needs no session. Throws `Unavailable`. */
   get description(): Description {
-    this.#description ??= this.#starting((instance) => instance.about.describe());
-    return this.#description;
+    try {
+      if (!this.#description) this.#spare = new Running(this.#port);
+      this.#description ??= (this.#spare as Running).peek(({ about }) => about.describe());
+      return this.#description;
+    } catch (error) {
+      throw new Unavailable(error);
+    }
   }
 
-  /** Differs whenever text that was checked before could now come out differently. */
-  get revision(): string {
-    const revision = this.peek((session) => session.revision());
-    return `${this.generation}.${revision}`;
+  get isOpen(): boolean {
+    return this.#opened !== undefined;
   }
 
   /** A copy of the value that JSON can carry. One that is too deep stays too deep, so the plugin refuses it. */
@@ -60,96 +107,109 @@ export class Plugin {
     return JSON.stringify(this.snapshot(value)) ?? "null";
   }
 
-  /**
-   * Runs calls into the plugin, whose input is `characters` long. Throws `Unavailable`, an error that the WIT
-   * declares, or the trap or time-out that cost the instance.
-   */
-  call<Result>(work: Work<Result>, characters = 0): Result {
-    const limit = TIME_LIMIT_MS + Math.ceil(characters / CHARACTERS_PER_MS);
-    for (;;) {
-      try {
-        return this.peek((session, instance) => this.#timed(() => work(session, instance), limit));
-      } catch (error) {
-        if (!(error instanceof Starved)) throw error;
-      }
+  /** Opens the session, unless it is open. Throws `Unavailable`. */
+  *open(): Steps<Opened> {
+    while (this.#opening) yield* wait(this.#opening);
+    if (this.#opened) return this.#opened;
+    const opened = run(this.#reopen());
+    if (opened instanceof Promise) {
+      const forget = (): void => {
+        this.#opening = undefined;
+      };
+      this.#opening = opened.then(forget, forget);
     }
+    return yield* wait(opened);
   }
 
-  /** Like `call`, for calls that scan nothing and so are not worth a timer. */
-  peek<Result>(work: Work<Result>): Result {
-    this.#session ??= this.#starting((instance) => this.#timed(() => this.#reopen(instance), OPEN_TIME_LIMIT_MS));
-    const instance = this.#instance as Instance;
+  /**
+   * Reports an event whose input is `characters` long, and does what its task needs. Throws `Unavailable`, or the trap
+   * or time-out that cost the instance.
+   */
+  report(event: Event, characters = 0, help?: Help): Steps<Conclusion> {
+    const opener = this.#opener;
+    function* meet(need: Need): Steps<Answer> {
+      const answer = help?.(need);
+      return yield* answer ? wait(answer) : opener.meet(need);
+    }
+    return this.#onLiveInstance(function* ({ running, session }, takeNote) {
+      const task = running.call(() => event(session), characters);
+      return takeNote(yield* running.finish(session, task, characters, meet));
+    });
+  }
+
+  /** Reports a `redact-*` event. Also throws if its value was not checked. */
+  *redact(event: Event, characters: number): Steps<Patch[]> {
+    return editsOf(yield* this.report(event, characters));
+  }
+
+  /** Makes a call that is no event. Throws like `report`. */
+  query<Result>(work: (instance: Instance) => Result, characters: number): Steps<Result> {
+    return this.#onLiveInstance(({ running }) => wait(running.call(work, characters)));
+  }
+
+  /** For a question that scans nothing, from code that cannot wait. Nothing if the session is not open. */
+  peek<Result>(work: (session: Session) => Result): Result | undefined {
+    const opened = this.#opened;
     try {
-      return work(this.#session, instance);
+      return opened?.running.peek(() => work(opened.session));
     } catch (error) {
-      if (instance._util.isComponentError(error)) throw error;
-      this.#instance = this.#session = undefined;
-      this.generation++;
-      if (!(error instanceof Starved)) this.failures++;
-      throw error;
+      this.#noteLoss(opened as Opened, error);
+      return undefined;
     }
   }
 
-  /** Like `call`, for stages that fail open: gives nothing in place of an error. */
-  attempt<Result>(work: Work<Result>, characters = 0): Result | undefined {
-    return orNothing(() => this.call(work, characters));
-  }
-
-  /** Makes one `redact-*` call and notes what it found. Throws if the input was not checked. */
-  redact(work: Work<Redaction>, characters: number): Patch[] {
-    const { edits, findings } = this.call(work, characters);
-    this.note(findings);
-    return toPatches(edits);
-  }
-
-  /**
-   * Runs `work` on each text under one timer, which costs more than a short scan. Gives the indexes of those on which
-   * the plugin failed, at the cost of one failure each. Throws `Unavailable`.
-   */
-  callOnEach(texts: string[], work: (session: Session, text: string) => void): number[] {
-    const failed: number[] = [];
-    for (let next = 0; next < texts.length; next++) {
-      const characters = texts.slice(next).reduce((sum, text) => sum + text.length, 0);
+  *#onLiveInstance<Result>(
+    work: (opened: Opened, takeNote: (conclusion: Conclusion) => Conclusion) => Steps<Result>,
+  ): Steps<Result> {
+    for (let displacements = 0; ; ) {
+      const opened = yield* this.open();
       try {
-        this.call((session) => {
-          for (; next < texts.length; next++) work(session, texts[next] as string);
-        }, characters);
+        return yield* work(opened, (conclusion) => this.#takeNote(conclusion));
       } catch (error) {
-        if (error instanceof Unavailable) throw error;
-        failed.push(next);
+        this.#noteLoss(opened, error);
+        const isInnocent =
+          error instanceof Starved || (error instanceof Displaced && displacements++ < MAX_DISPLACEMENTS);
+        if (!isInnocent) throw error;
       }
     }
-    return failed;
   }
 
-  /** Keeps the findings' placeholders for the next instance. */
-  note(findings: Finding[]): void {
-    for (const { placeholder } of findings) this.#found.add(placeholder);
+  #noteLoss(opened: Opened, cause: unknown): void {
+    if (opened !== this.#opened || !opened.running.isLost) return;
+    this.#opened = undefined;
+    this.#hasFailed = !(cause instanceof Starved);
+    this.revision = `${++this.#losses}`;
+  }
+
+  /** Keeps what every conclusion has for the user and for a restart. */
+  #takeNote(conclusion: Conclusion): Conclusion {
+    this.revision = `${this.#losses}.${conclusion.revision}`;
+    this.footer = conclusion.footer ?? this.footer;
+    this.notices.push(...conclusion.notices);
+    for (const { placeholder } of conclusion.findings) this.#found.add(placeholder);
     for (const oldest of this.#found) {
       if (this.#found.size <= this.description.limits.rememberedPlaceholders) break;
       this.#found.delete(oldest);
     }
+    return conclusion;
   }
 
-  #reopen(instance: Instance): Session {
-    const session = this.#open(instance);
-    session.recall([...this.#found].join(" "));
-    return session;
-  }
-
-  #timed<Result>(work: () => Result, milliseconds: number): Result {
-    return this.#port.withTimeLimit ? this.#port.withTimeLimit(work, milliseconds) : work();
-  }
-
-  #starting<Result>(work: (instance: Instance) => Result): Result {
-    for (;;) {
-      try {
-        this.#instance ??= this.#port.instantiate();
-        return work(this.#instance);
-      } catch (error) {
-        this.#instance = undefined;
-        if (!(error instanceof Starved)) throw new Unavailable(error);
-      }
+  *#reopen(): Steps<Opened> {
+    try {
+      const entries = Array.from(this.#history(), (entry) => this.toJson(entry));
+      if (this.#found.size > 0) entries.push([...this.#found].join(" "));
+      const spare = this.#spare;
+      this.#spare = undefined;
+      const past = { entries, calls: [...this.calls.values()], mode: this.mode, hasFailed: this.#hasFailed };
+      const opened = yield* this.#opener.open(past, spare);
+      this.placeholderNote = opened.running.peek(() => opened.session.status()).placeholderNote;
+      for (const conclusion of opened.conclusions.splice(0)) this.#takeNote(conclusion);
+      this.startError = undefined;
+      this.#opened = opened;
+      return opened;
+    } catch (error) {
+      this.startError = error instanceof Unavailable ? error : new Unavailable(error);
+      throw this.startError;
     }
   }
 }

@@ -1,9 +1,11 @@
 // All that the core needs from the platform. Paths are absolute.
-import type { Entry, Instance } from "./contract.ts";
+import type { Answer, Exit, GitRun, Instance } from "./contract.ts";
 import type { Awaitable } from "./steps.ts";
 
 /** Work was stopped by the clock before it had used its share of the processor. It says nothing about the input. */
 export class Starved extends Error {}
+
+export type Entry = Extract<Answer, { tag: "bytes" | "names" | "nothing" }>;
 
 export interface Port {
   /** A fresh instance of the component. See `component.ts`. */
@@ -16,15 +18,16 @@ export interface Port {
   environment(): Awaitable<Record<string, string | undefined>>;
   home(): Awaitable<string>;
   randomBytes(count: number): Awaitable<Uint8Array>;
-  /** The start of a file, or a folder's names. Throws for anything else that exists, and never opens a pipe. */
+  /** As `need.read` in the WIT. Throws for what is neither a file nor a folder. */
   read(path: string, maxBytes: number): Awaitable<Entry>;
-  exists(path: string): Awaitable<boolean>;
   /** With every link resolved, also where the path or a link's target does not exist. */
   realPath(path: string): Awaitable<string>;
-  /** Whether `git check-ignore --quiet -- PATH`, run in `folder`, exits with 0. */
-  isIgnoredByGit(path: string, folder: string): Awaitable<boolean>;
+  /** Throws if git is missing, or runs past a limit. */
+  git(run: GitRun): Awaitable<Exit>;
   /** Creates a file with mode 600, and its folder. If another process gets there first, that one's file stays. */
-  createPrivate(path: string, contents: string): Awaitable<void>;
+  createPrivate(path: string, contents: Uint8Array): Awaitable<void>;
   /** Replaces a file in one step, keeping its mode and any link to it. A new one gets mode 600. */
-  replace(path: string, contents: string | Uint8Array): Awaitable<void>;
+  replace(path: string, contents: Uint8Array): Awaitable<void>;
+  /** Deletes a file, if there is one. */
+  remove(path: string): Awaitable<void>;
 }

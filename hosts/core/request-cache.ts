@@ -1,10 +1,10 @@
 // Every request carries the whole history. This remembers the answer for each piece of the last one, so that only
 // what is new crosses into the plugin.
 import type { Model } from "./contract.ts";
-import { orNothing } from "./errors.ts";
 import { type Fields, isFields, matchesSnapshot } from "./json.ts";
-import { applyPatches, type Patch, type Path, toPatches } from "./patches.ts";
-import type { Plugin } from "./plugin.ts";
+import { applyPatches, type Patch, type Path } from "./patches.ts";
+import { attempt, type Plugin } from "./plugin.ts";
+import type { Steps } from "./steps.ts";
 import { salvage } from "./withholding.ts";
 
 /** Each further round needs a new secret or a new failure in text that has been checked already. */
@@ -26,9 +26,20 @@ interface Piece {
   snapshot: unknown;
   /** Withholds what the plugin cannot check. Kept across revisions, so that a failure is paid for once. */
   cuts: Patch[];
-  /** The plugin's answer for the rest, if it has given one under the current revision. */
-  patches: Patch[] | undefined;
+  /** The plugin's answer for the rest. */
+  patches: Patch[];
+  /** The revision and model for which that holds. Nothing until there is an answer. */
+  validFor: string | undefined;
 }
+
+/** What a piece is judged with. */
+interface Surroundings {
+  selected: Model | undefined;
+  /** The payload's short strings. They go along with any piece, since one of them names the model. */
+  settings: Fields;
+}
+
+type Verdict = Pick<Piece, "cuts" | "patches">;
 
 const REMOVAL: Patch[] = [{ path: [], action: "remove" }];
 
@@ -51,14 +62,13 @@ function sectionsOf(payload: Fields): Section[] {
   });
 }
 
-function changesOf({ cuts, patches }: Piece): Patch[] {
-  if (!patches) throw new Error("a piece of the request was not checked");
+function changesOf({ cuts, patches }: Verdict): Patch[] {
   return cuts.length === 0 ? patches : [...cuts, ...patches];
 }
 
 /** Anthropic's clients move their cache marks on with each request, which changes the message that had one. */
 function isCleanWithoutMarks({ snapshot, cuts, patches }: Piece, value: unknown): boolean {
-  if (cuts.length > 0 || patches?.length !== 0 || !isFields(snapshot)) return false;
+  if (cuts.length > 0 || patches.length > 0 || !isFields(snapshot)) return false;
   const unmarked = JSON.stringify(snapshot, (key, member) => (key === "cache_control" ? undefined : member));
   return matchesSnapshot(JSON.parse(unmarked), value);
 }
@@ -96,28 +106,23 @@ function follow(groups: Map<string, Piece[]>, path: Path): [Piece | undefined, P
 export class RequestCache {
   readonly #plugin: Plugin;
   #pieces = new Map<string, Piece[]>();
-  /** The revision and model for which the pieces' patches hold. */
-  #validFor = "";
-  #selected: Model | undefined;
-  /** The payload's short strings. They go along with any piece, since one of them names the model. */
-  #settings: Fields = {};
 
   constructor(plugin: Plugin) {
     this.#plugin = plugin;
   }
 
   /**
-   * The payload, redacted and then sanitized: itself if nothing changed. Throws if no instance will start. One that
-   * `isParsed` from JSON never changes, so its pieces serve as their own snapshots.
+   * The payload as it may be sent: itself if nothing changed. Throws if no instance will start. One that `isParsed`
+   * from JSON never changes, so its pieces serve as their own snapshots.
    */
-  check(payload: Fields, selected: Model | undefined, isParsed = false): Fields {
-    this.#selected = selected;
+  *check(payload: Fields, selected: Model | undefined, isParsed = false): Steps<Fields> {
     const sections = sectionsOf(payload);
-    this.#pieces = new Map(sections.map((section) => [section.id, this.#split(section, isParsed)]));
-    this.#settings = Object.fromEntries(Object.entries(payload).filter(([, value]) => isSetting(value)));
-    this.#settle([...this.#pieces.values()].flat());
+    const pieces = new Map(sections.map((section) => [section.id, this.#split(section, isParsed)]));
+    this.#pieces = pieces;
+    const settings = Object.fromEntries(Object.entries(payload).filter(([, value]) => isSetting(value)));
+    yield* this.#settle([...pieces.values()].flat(), { selected, settings });
     // Backwards, since an object's own patches may remove it, or a list in it.
-    const patches = sections.reverse().flatMap((section) => patchesFor(section, this.#pieces.get(section.id) ?? []));
+    const patches = sections.reverse().flatMap((section) => patchesFor(section, pieces.get(section.id) ?? []));
     return applyPatches(payload, patches);
   }
 
@@ -132,58 +137,59 @@ export class RequestCache {
       if (piece && !isRemoved(piece) && (piece.snapshot === value || matchesSnapshot(piece.snapshot, value)))
         return piece;
       const snapshot = isParsed ? value : this.#plugin.snapshot(value);
-      return { section, snapshot, cuts: [], patches: piece && isCleanWithoutMarks(piece, value) ? [] : undefined };
+      const validFor = piece && isCleanWithoutMarks(piece, value) ? piece.validFor : undefined;
+      return { section, snapshot, cuts: [], patches: [], validFor };
     });
   }
 
-  #state(): string {
-    return [this.#plugin.revision, this.#selected?.provider, this.#selected?.id, this.#settings.model].join("\n");
+  #state({ selected, settings }: Surroundings): string {
+    return [this.#plugin.revision, selected?.provider, selected?.id, settings.model].join("\n");
   }
 
   /** Gets an answer for every piece, and starts over when what the plugin learns on the way outdates the others. */
-  #settle(pieces: Piece[]): void {
+  *#settle(all: Piece[], surroundings: Surroundings): Steps<void> {
     for (let round = 0; round < MAX_ROUNDS; round++) {
-      const state = this.#state();
-      if (state !== this.#validFor) for (const piece of pieces) piece.patches = isRemoved(piece) ? [] : undefined;
-      this.#validFor = state;
-
-      const open = pieces.filter((piece) => !piece.patches);
+      const state = this.#state(surroundings);
+      const pieces = all.filter((piece) => !isRemoved(piece));
+      const open = pieces.filter((piece) => piece.validFor !== state);
       if (open.length === 0) return;
-      const answers = orNothing(() => this.#ask(open, this.#settings));
-      for (const [index, piece] of open.entries()) piece.patches = answers?.[index] ?? this.#askAlone(piece);
-      if (answers && open.length === pieces.length) this.#validFor = this.#state();
+
+      const verdicts = yield* attempt(this.#ask(open, surroundings));
+      // The answer for a whole payload is final, whatever the plugin learned from it.
+      const validFor = verdicts && open.length === pieces.length ? this.#state(surroundings) : state;
+      for (const [index, piece] of open.entries()) {
+        Object.assign(piece, verdicts?.[index] ?? (yield* this.#askAlone(piece, surroundings.selected)), { validFor });
+      }
     }
   }
 
-  #askAlone(piece: Piece): Patch[] {
-    // Without the settings, which may be what failed.
-    const check = (snapshot: unknown): Patch[] => this.#ask([{ ...piece, snapshot, cuts: [] }], {})[0] as Patch[];
-    const patches = orNothing(() => check(applyPatches(piece.snapshot, piece.cuts)));
-    if (patches) return patches;
-    const salvaged = salvage(this.#plugin, piece.snapshot, "other", check);
-    piece.cuts = salvaged?.cuts ?? REMOVAL;
-    return salvaged?.patches ?? [];
+  *#askAlone(piece: Piece, selected: Model | undefined): Steps<Verdict> {
+    const { cuts } = piece;
+    const check = (snapshot: unknown) => this.#askAbout({ ...piece, snapshot, cuts: [] }, selected);
+    const patches = yield* attempt(check(applyPatches(piece.snapshot, cuts)));
+    if (patches) return { cuts, patches };
+    return (yield* salvage(this.#plugin, piece.snapshot, "other", check)) ?? { cuts: REMOVAL, patches: [] };
   }
 
-  /** The patches for each piece. Throws if they were not checked. */
-  #ask(pieces: Piece[], settings: Fields): Patch[][] {
-    const groups = Map.groupBy(pieces, (piece) => piece.section.id);
-    const json = JSON.stringify(assemble(groups.values(), settings));
-    const redactions = this.#plugin.redact((session) => session.redactRequest(json), json.length);
-    const removals = this.#plugin.attempt(
-      (_session, { gateway }) => gateway.sanitizeRequest(json, this.#selected),
-      json.length,
-    );
+  /** Without the settings, which may be what failed. */
+  *#askAbout(piece: Piece, selected: Model | undefined): Steps<Patch[]> {
+    const [verdict] = yield* this.#ask([piece], { selected, settings: {} });
+    return (verdict as Verdict).patches;
+  }
 
-    const answers = new Map(pieces.map((piece) => [piece, [] as Patch[]]));
-    for (const patch of [...redactions, ...toPatches(removals ?? [])]) {
+  /** Throws if the pieces were not checked. */
+  *#ask(pieces: Piece[], { selected, settings }: Surroundings): Steps<Verdict[]> {
+    const groups = Map.groupBy(pieces, (piece) => piece.section.id);
+    const verdicts = new Map<Piece, Verdict>(pieces.map((piece) => [piece, { cuts: piece.cuts, patches: [] }]));
+    const json = JSON.stringify(assemble(groups.values(), settings));
+    for (const patch of yield* this.#plugin.redact((session) => session.redactRequest(json, selected), json.length)) {
       const [piece, path] = follow(groups, patch.path);
-      if (piece) answers.get(piece)?.push({ ...patch, path });
+      if (piece) verdicts.get(piece)?.patches.push({ ...patch, path });
       else if (!Object.hasOwn(settings, patch.path[0] ?? ""))
         throw new Error("an edit belongs to no piece of the request");
     }
     // An answer is only kept once it is known to fit.
-    for (const [piece, patches] of answers) applyPatches(piece.snapshot, changesOf({ ...piece, patches }));
-    return [...answers.values()];
+    for (const [piece, verdict] of verdicts) applyPatches(piece.snapshot, changesOf(verdict));
+    return [...verdicts.values()];
   }
 }

@@ -1,12 +1,11 @@
-// A tool's result: observed, normalized, then redacted.
+// A tool's result, in the plugin's form.
 import type { Outcome, Part, ToolResult } from "./contract.ts";
-import { orNothing } from "./errors.ts";
 import { type Fields, isFields } from "./json.ts";
-import { applyPatches, toPatches } from "./patches.ts";
-import type { Plugin } from "./plugin.ts";
+import { editsOf, type Plugin } from "./plugin.ts";
+import type { Steps } from "./steps.ts";
 import { redactOrWithhold } from "./withholding.ts";
 
-export interface EndedCall {
+export interface ResultOf {
   callId: string;
   toolName: string;
   outcome: Outcome;
@@ -28,7 +27,7 @@ function toPart(plugin: Plugin, part: unknown): Part {
   return { tag: "other", val: plugin.toJson(part) };
 }
 
-function toResult(plugin: Plugin, call: EndedCall, output: Partial<Output>): ToolResult {
+function toResult(plugin: Plugin, call: ResultOf, output: Partial<Output>): ToolResult {
   const { content, details, structuredContent } = output;
   return {
     ...call,
@@ -43,22 +42,18 @@ function charactersOf({ content, details = "", structuredContent = "" }: ToolRes
   return content.reduce((sum, part) => sum + (part.tag === "image" ? 0 : part.val.length), start);
 }
 
-/** Fails open. */
-export function observeAndNormalize<Value extends Output>(plugin: Plugin, call: EndedCall, output: Value): Value {
-  const normalized = orNothing(() => {
-    const result = toResult(plugin, call, { content: output.content, details: output.details });
-    const { edits } = plugin.call((session) => {
-      session.observeResult(result);
-      return session.normalizeResult(result);
-    }, charactersOf(result));
-    return applyPatches(output, toPatches(edits));
-  });
-  return normalized ?? output;
-}
-
-export function redactOutput<Value extends Output>(plugin: Plugin, call: EndedCall, output: Value): Value {
-  return redactOrWithhold(plugin, output, "tool-result", (fields) => {
+/** The output as it may be stored, and what the model is to be told with it. Never throws. */
+export function* checkOutput<Value extends Output>(
+  plugin: Plugin,
+  call: ResultOf,
+  output: Value,
+): Steps<{ checked: Value; forModel: string | undefined }> {
+  let forModel: string | undefined;
+  const checked = yield* redactOrWithhold(plugin, output, "tool-result", function* (fields) {
     const result = toResult(plugin, call, fields);
-    return plugin.redact((session) => session.redactResult(result), charactersOf(result));
+    const conclusion = yield* plugin.report((session) => session.redactResult(result, false), charactersOf(result));
+    forModel ??= conclusion.forModel;
+    return editsOf(conclusion);
   });
+  return { checked, forModel };
 }

@@ -121,12 +121,14 @@ async function server(instance: Instance) {
     "chat.message": hook(async (conversation, _input: InSession, { parts }: { parts: Part[] }) => {
       assertRunning(conversation);
       for (const view of parts.flatMap((part) => viewsOfPart("user", part))) {
-        view.writeBack(await conversation.gateway.redactMessage(view.message));
+        view.writeBack(await conversation.gateway.redactRecord(view.message, "session-log"));
       }
     }),
 
     "experimental.text.complete": hook(async ({ gateway }, _input: InSession, part: Part) => {
-      for (const view of viewsOfPart("assistant", part)) view.writeBack(await gateway.redactMessage(view.message));
+      for (const view of viewsOfPart("assistant", part)) {
+        view.writeBack(await gateway.redactRecord(view.message, "session-log"));
+      }
     }),
 
     "experimental.chat.system.transform": hook(
@@ -152,9 +154,9 @@ async function server(instance: Instance) {
     "tool.execute.before": hook(async (conversation, call: CallInfo, { args }: { args: Fields }) => {
       checkStorageGuard(conversation);
       let needsTool = false;
-      const refusal = await reviewCall(conversation, call, args, (question, choices) => {
+      const refusal = await reviewCall(conversation, call, args, (question) => {
         needsTool = person.needsTool(conversation);
-        return needsTool ? "no" : person.ask(conversation, question, choices);
+        return needsTool ? "no" : person.ask(conversation, question);
       });
       if (refusal !== undefined) throw new Error(needsTool ? ASK_FIRST : refusal);
     }),

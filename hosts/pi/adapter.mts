@@ -37,7 +37,6 @@ export function createExtension(library: PiLibrary): ExtensionFactory {
         name: "pi",
         version: library.VERSION,
         directory: cwd,
-        offersChoices: true,
         history,
       });
       return current;

@@ -8,7 +8,7 @@ import { openGateway } from "./support.mjs";
 const CALL = { callId: "c1", toolName: "bash", outcome: "succeeded" };
 const CHECKS = {
   result: (gateway, value) => gateway.checkResult(CALL, value),
-  message: (gateway, value) => gateway.redactMessage(value),
+  message: (gateway, value) => gateway.redactRecord(value, "session-log"),
   request: (gateway, value) => gateway.checkRequest(value),
 };
 

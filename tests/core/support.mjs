@@ -23,12 +23,12 @@ export function openGateway(t, projectFiles = {}) {
   const directory = fs.mkdtempSync(path.join(os.tmpdir(), "context-gateway-"));
   t.after(() => fs.rmSync(directory, { recursive: true }));
   for (const [name, contents] of Object.entries(projectFiles)) writeFile(path.join(directory, name), contents);
-  const io = { ...files, environment: () => ({}), home: () => directory, exists: fs.existsSync, randomBytes };
+  const io = { ...files, environment: () => ({}), home: () => directory, randomBytes };
   const port = {
     ...Object.fromEntries(Object.entries(io).map(([name, call]) => [name, async (...args) => call(...args)])),
     instantiate: () => instantiate((name) => modules.get(name), {}),
     withTimeLimit,
   };
-  const gateway = new Gateway(port, { name: "pi", version: "", directory, offersChoices: true, history: () => [] });
+  const gateway = new Gateway(port, { name: "pi", version: "", directory, history: () => [] });
   return Object.assign(gateway, { pathOf: (name) => path.join(directory, name) });
 }

@@ -2,9 +2,9 @@
 
 use super::secrets::short_source;
 use super::{Completion, Reply};
-use crate::session::Session;
 use crate::config::Mode;
 use crate::observe::CallsInFlight;
+use crate::session::Session;
 
 const USAGE: &str = "usage: /context-gateway [status | doctor | list | reveal NAME | allow NAME | grants [revoke NUMBER|all] | mode off|observe]";
 

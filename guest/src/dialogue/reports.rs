@@ -1,11 +1,11 @@
 //! The texts of `status` and `doctor`.
 
 use super::{count, table};
+use crate::about;
 use crate::agent::Agent;
 use crate::config::Mode;
 use crate::firewall::inert;
 use crate::observe::{Counters, Snapshot, Tallies};
-use crate::about;
 use crate::session::{Session, Setup};
 
 type Counter = fn(&Counters) -> u64;
@@ -72,10 +72,8 @@ impl Session {
         let Setup { agent_version, files, config_files, key_problem } = &self.setup;
         let about = about::describe();
         let agent = Agent::named(&self.firewall.workplace.agent);
-        let host =
-            agent.map(|agent| format!(" in {} {}", agent.title, inert(agent_version))).unwrap_or_default();
-        let problems: Vec<String> =
-            host_problems.iter().map(|problem| inert(problem)).chain(self.problems()).collect();
+        let host = agent.map(|agent| format!(" in {} {}", agent.title, inert(agent_version))).unwrap_or_default();
+        let problems: Vec<String> = host_problems.iter().map(|problem| inert(problem)).chain(self.problems()).collect();
         let config = match config_files.as_slice() {
             [] => format!("defaults (there is no {})", files.config),
             found => found.iter().map(|file| file.path.as_str()).collect::<Vec<_>>().join(", "),

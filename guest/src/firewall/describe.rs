@@ -100,7 +100,8 @@ impl Firewall {
         let printable = |name: Option<String>| name.map(|name| self.printable(&name));
         let hidden = self.knowledge.scanner.inspect(text, &origin).into_iter().filter_map(|found| {
             let value = found.whole.as_deref().unwrap_or(&text[naming_span(&found)]);
-            let id = Some(self.knowledge.ledger.id(value, found.author)).filter(|id| !self.knowledge.ledger.is_allowed(*id))?;
+            let id = Some(self.knowledge.ledger.id(value, found.author))
+                .filter(|id| !self.knowledge.ledger.is_allowed(*id))?;
             let description = Description {
                 name: printable(found.name.clone()),
                 source: source.map(|source| self.printable(&source.label)),
@@ -129,7 +130,10 @@ impl Firewall {
         let found = self.knowledge.scanner.inspect(text.as_bytes(), &scanner::Origin::default());
         let placeholders = found.iter().flat_map(|found| {
             found.spans.iter().map(|span| {
-                (span.clone(), self.knowledge.ledger.id(text[span.clone()].as_bytes(), found.author).placeholder(&found.kind))
+                (
+                    span.clone(),
+                    self.knowledge.ledger.id(text[span.clone()].as_bytes(), found.author).placeholder(&found.kind),
+                )
             })
         });
         inert(&spliced(text, placeholders))

@@ -56,7 +56,8 @@ impl Firewall {
                 let is_guarded =
                     found.grade == Grade::Credential && !parts.iter().any(|(id, _)| knowledge.ledger.is_allowed(*id));
                 if is_guarded && *view == text {
-                    let secrets = parts.iter().filter_map(|(id, _)| knowledge.ledger.vault.get(knowledge.ledger.vault.root(*id)));
+                    let secrets =
+                        parts.iter().filter_map(|(id, _)| knowledge.ledger.vault.get(knowledge.ledger.vault.root(*id)));
                     let was_shown = is_wide
                         || secrets.into_iter().any(|secret| secret.was_shown() || secret.was_found_by(Finder::Model));
                     holdings.credentials.push(Held { name: found.name, parts, was_shown });

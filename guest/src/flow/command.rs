@@ -34,6 +34,9 @@ async fn allow(context: &Context, wanted: &str) -> Result<Reply, String> {
     let saved = context.host.replace(&path, text.into()).await;
     saved.map_err(|reason| inert(&format!("that holds for this session only: {path} cannot be written ({reason})")))?;
     let named = context.session().firewall.describe(id).map_or_else(|| id.to_string(), |secret| secret.placeholder);
-    let text = format!("Context Gateway no longer hides {named}. The model sees the value the next time it is read. Saved in {}", inert(&path));
+    let text = format!(
+        "Context Gateway no longer hides {named}. The model sees the value the next time it is read. Saved in {}",
+        inert(&path)
+    );
     Ok(text.into())
 }

@@ -129,7 +129,8 @@ pub(super) async fn read_layer(host: &Host, source: Source, path: &str) -> Resul
 
 /// The user's key, which is made on first use. A file that holds no key is left alone.
 async fn read_key(host: &Host, path: &str) -> Result<Key, String> {
-    let text = read_or_make_key(host, path).await.map_err(|reason| format!("can be neither read nor made ({reason})"))?;
+    let text =
+        read_or_make_key(host, path).await.map_err(|reason| format!("can be neither read nor made ({reason})"))?;
     Key::parse(&config::decode(&text)).map_err(|_| "does not hold 32 or more hex digits".to_owned())
 }
 

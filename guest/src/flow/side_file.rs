@@ -5,9 +5,9 @@ use super::context::Context;
 use super::host::Failure;
 use super::learn;
 use super::task::Conclusion;
-use crate::remarks::FILE_LEFT_RAW;
 use crate::firewall::{Destination, Finding};
 use crate::json::MAX_DOCUMENT_BYTES;
+use crate::remarks::FILE_LEFT_RAW;
 use crate::workplace::{ancestors, file_name, joined};
 
 pub(super) async fn redact(context: &Context, path: &str) -> Conclusion {

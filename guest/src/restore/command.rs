@@ -123,12 +123,12 @@ impl Command<'_> {
             !is_unencrypted && hosts.iter().any(covers)
         };
         match role {
-                client::Use::Credential => is_loopback(host) || is_own_host || is_vendors(),
-                // A vendor's API may publish a body, as in a gist or a comment.
-                client::Use::Login => is_loopback(host) || is_own_host,
-                client::Use::Path => is_own_host || is_vendors(),
-                client::Use::Other => false,
-            }
+            client::Use::Credential => is_loopback(host) || is_own_host || is_vendors(),
+            // A vendor's API may publish a body, as in a gist or a comment.
+            client::Use::Login => is_loopback(host) || is_own_host,
+            client::Use::Path => is_own_host || is_vendors(),
+            client::Use::Other => false,
+        }
     }
 
     /// The program with its script or subcommand, where that says what the secret is used for.

@@ -5,12 +5,12 @@ use std::rc::Rc;
 
 use foldhash::HashSet;
 
+use super::files::{Files, Location, TargetFile, Tracking};
 use super::grants::Destination;
+use super::mangled;
 use super::plan::{Change, Draft, Hunk, Spot};
 use super::uses::{self, Use};
 use super::wording::Refusal;
-use super::files::{Files, Location, TargetFile, Tracking};
-use super::mangled;
 use crate::firewall::{Firewall, Held, Holdings};
 use crate::id::{Id, masked, placeholders};
 use crate::origin::is_illustration;

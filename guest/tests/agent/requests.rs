@@ -69,7 +69,8 @@ fn a_stored_signature_that_lists_reasoning_in_the_clear_is_scanned() {
         let details = json!([{ "type": "reasoning.text", "text": token("listed"), "signature": signed }]).to_string();
         let reply = json!({ "role": "assistant", "content": [{ "type": "thinking", "thinking": "", "thinkingSignature": details }] });
         let host = Host::of_stored_sessions();
-        let redaction = host.gateway.session().firewall.redact_record(&reply.to_string(), Destination::SessionLog).unwrap();
+        let redaction =
+            host.gateway.session().firewall.redact_record(&reply.to_string(), Destination::SessionLog).unwrap();
         assert_eq!(redaction.findings.len(), 1);
         assert_eq!(edited(&reply, &redaction.edits)["content"], json!([{ "type": "thinking", "thinking": "" }]));
     }

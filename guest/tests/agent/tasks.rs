@@ -36,7 +36,10 @@ fn with_a_token() -> (Host, String) {
 fn an_ordinary_call_and_a_message_need_nothing() {
     let (mut host, _) = with_a_token();
     let message = json!({ "role": "user", "content": "Hello" }).to_string();
-    assert!(matches!(host.gateway.redact_record(message, context_gateway_guest::firewall::Destination::SessionLog), Task::Done(_)));
+    assert!(matches!(
+        host.gateway.redact_record(message, context_gateway_guest::firewall::Destination::SessionLog),
+        Task::Done(_)
+    ));
     assert!(matches!(host.gateway.review_call(model_call("c", "bash", &json!({ "command": "ls" }))), Task::Done(_)));
 }
 
@@ -68,9 +71,11 @@ fn the_answer_to_one_question_settles_a_call_that_waited_for_it() {
 fn an_answer_of_the_wrong_kind_or_one_that_was_not_offered_refuses_the_call() {
     let (mut host, known) = with_a_token();
     let unknown = "<SECRET:password:0123456789ab>";
-    for (placeholder, answer) in
-        [(known.as_str(), Answer::Time(1)), (&known, Answer::Failed("no".into())), (unknown, Answer::Choice(Choice::Once))]
-    {
+    for (placeholder, answer) in [
+        (known.as_str(), Answer::Time(1)),
+        (&known, Answer::Failed("no".into())),
+        (unknown, Answer::Choice(Choice::Once)),
+    ] {
         let ticket = until_asked(&mut host, "c", placeholder);
         assert!(matches!(host.report(|gateway| gateway.resume(ticket, answer)).decision, Decision::Refuse(_)));
     }

@@ -7,13 +7,13 @@ use std::{env, fs, thread};
 use anyhow::Result;
 use context_gateway::types::{ConfigSource, Description, Status, Workplace};
 
+use crate::Exit;
 use crate::agents::ask::Unanswered;
 use crate::agents::{HOSTS, Host};
 use crate::arguments::Setup;
 use crate::gateway::{Gateway, Use, describe};
-use crate::terminal::{self, ALARM, CAUTION, DIM, GOOD, HEADING, count, inert, name};
-use crate::Exit;
 use crate::run::check_codex;
+use crate::terminal::{self, ALARM, CAUTION, DIM, GOOD, HEADING, count, inert, name};
 
 enum Standing {
     Absent,

@@ -43,13 +43,16 @@ impl Gateway {
     pub fn open(setup: &Setup) -> Result<Self> {
         // Such a command works in a folder that has been deleted too.
         let directory = std::env::current_dir().unwrap_or_else(|_| "/".into());
-        let gateway = Self::inspect(setup, Use::Command, Workplace { is_live: false, ..Workplace::here("", &directory)? })?;
+        let gateway =
+            Self::inspect(setup, Use::Command, Workplace { is_live: false, ..Workplace::here("", &directory)? })?;
         let Status { config_problems, key_path, key_problem, .. } = &gateway.status;
         if let Some(problem) = config_problems.first() {
             bail!("{}", describe(problem));
         }
         if let Some(problem) = key_problem {
-            terminal::warning(format_args!("{key_path} {problem}; using a temporary key, so placeholders will differ next time"));
+            terminal::warning(format_args!(
+                "{key_path} {problem}; using a temporary key, so placeholders will differ next time"
+            ));
         }
         Ok(gateway)
     }

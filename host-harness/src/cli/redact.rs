@@ -97,7 +97,14 @@ fn files_below(root: &Path, out_dir: &Path) -> Result<Vec<PathBuf>> {
 
 fn redact(gateway: &Gateway, source: Option<&Path>, input: impl Read, out: &mut dyn Write) -> Result<()> {
     gateway.with_session(|session| {
-        text::redact(session, source.map(Path::to_string_lossy).as_deref(), Destination::Display, input, out, &mut |_| {})?;
+        text::redact(
+            session,
+            source.map(Path::to_string_lossy).as_deref(),
+            Destination::Display,
+            input,
+            out,
+            &mut |_| {},
+        )?;
         replay::ensure_room(session)
     })
 }

@@ -3,8 +3,8 @@
 use super::Session;
 use crate::bindings::{apply, edits};
 use crate::types::{
-    self, Completion, Conclusion, Decision, Destination, Finding, InputError, LifecycleEvent, Model, Observation, Reply,
-    Task, ToolCall,
+    self, Completion, Conclusion, Decision, Destination, Finding, InputError, LifecycleEvent, Model, Observation,
+    Reply, Task, ToolCall,
 };
 use crate::{Edit, Fault, ToolResult};
 
@@ -98,12 +98,20 @@ impl Session {
         self.briefing.end_call(call_id);
     }
 
-    pub(crate) fn redact_request(&mut self, json: &str, model: Option<&Model>) -> Result<(String, Vec<Finding>), Fault> {
+    pub(crate) fn redact_request(
+        &mut self,
+        json: &str,
+        model: Option<&Model>,
+    ) -> Result<(String, Vec<Finding>), Fault> {
         let (edits, findings) = self.request_edits(json.to_owned(), model)?;
         Ok((context_gateway_json_edit::apply(json, &edits)?, findings))
     }
 
-    pub(crate) fn request_edits(&mut self, json: String, model: Option<&Model>) -> Result<(Vec<Edit>, Vec<Finding>), Fault> {
+    pub(crate) fn request_edits(
+        &mut self,
+        json: String,
+        model: Option<&Model>,
+    ) -> Result<(Vec<Edit>, Vec<Finding>), Fault> {
         self.check_size(json.len())?;
         let Conclusion { decision, findings, .. } =
             self.run(json.len(), |api, store, session| api.call_redact_request(store, session, &json, model))?;

@@ -121,7 +121,9 @@ impl Session {
         }
         self.concluded_revision = None;
         let (instance, session) = self.live.as_mut().ok_or(Fault::Trapped)?;
-        instance.call(input_bytes, |exports, store| call(exports, store, *session)).inspect_err(|_| self.lose_instance())
+        instance
+            .call(input_bytes, |exports, store| call(exports, store, *session))
+            .inspect_err(|_| self.lose_instance())
     }
 
     fn lose_instance(&mut self) {

@@ -34,7 +34,15 @@ enum Culprit {
 impl Briefing {
     pub fn new(workplace: Workplace, past: Past) -> Self {
         let (placeholders, fatal_files) = Default::default();
-        Self { workplace, directory: None, mode: past.mode, calls: past.calls.clone().into(), past, placeholders, fatal_files }
+        Self {
+            workplace,
+            directory: None,
+            mode: past.mode,
+            calls: past.calls.clone().into(),
+            past,
+            placeholders,
+            fatal_files,
+        }
     }
 
     pub fn renewed(self) -> Self {
@@ -83,7 +91,10 @@ impl Session {
                 }
             }
             let is_fatal = |entry: &String| {
-                self.run(entry.len(), |api, store, session| api.call_recall(store, session, std::slice::from_ref(entry))).is_err()
+                self.run(entry.len(), |api, store, session| {
+                    api.call_recall(store, session, std::slice::from_ref(entry))
+                })
+                .is_err()
             };
             let Some(fatal) = suspects.iter().position(is_fatal) else { return Ok(()) };
             suspects.remove(fatal);

@@ -14,8 +14,9 @@ impl Session {
         destination: Destination,
     ) -> Result<RedactedText, Fault> {
         self.check_size(text.len())?;
-        let redacted = self
-            .call(text.len(), |api, store, session| api.call_redact_text(store, session, text, source, destination))??;
+        let redacted = self.call(text.len(), |api, store, session| {
+            api.call_redact_text(store, session, text, source, destination)
+        })??;
         self.keep_findings(&redacted.findings);
         Ok(redacted)
     }
@@ -23,7 +24,8 @@ impl Session {
     /// The secrets in plain text, in order, and with `explains` also the candidates that were kept. Nothing is learned.
     pub fn find_secrets(&mut self, text: &[u8], source: Option<&str>, explains: bool) -> Result<Vec<Sighting>, Fault> {
         self.check_size(text.len())?;
-        Ok(self.call(text.len(), |api, store, session| api.call_find_secrets(store, session, text, source, explains))??)
+        Ok(self
+            .call(text.len(), |api, store, session| api.call_find_secrets(store, session, text, source, explains))??)
     }
 
     /// What is known of the secrets behind these placeholders. One that the session has not met is left out.

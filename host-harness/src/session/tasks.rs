@@ -46,7 +46,10 @@ impl Session {
         loop {
             match &mut task {
                 Task::Done(conclusion) => self.take_note(conclusion),
-                Task::Waiting(Waiting { need: Need::Resolve(_) | Need::Ask(_) | Need::Enrich(_) | Need::Handle(_), .. }) => {}
+                Task::Waiting(Waiting {
+                    need: Need::Resolve(_) | Need::Ask(_) | Need::Enrich(_) | Need::Handle(_),
+                    ..
+                }) => {}
                 Task::Waiting(Waiting { ticket, need }) => {
                     task = self.step(input_bytes, *ticket, &self.ask_machine(need))?;
                     continue;

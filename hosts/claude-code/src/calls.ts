@@ -1,9 +1,9 @@
 // A tool call: its placeholders before it runs, and its record afterwards.
-import type { LabelledChoice, Question } from "../../core/contract.ts";
-import { isAbsolute, join } from "../../core/places.ts";
+
 import { type Conversation, conversationOf } from "./conversation.ts";
 import { type Answer, type Engine, type Input, MOD_NAME, type Next, type ToolAnswer, type ToolCall } from "./engine.ts";
 import { cleanLongResults } from "./long-results.ts";
+import { isAbsolute, join } from "./paths.ts";
 import { ask } from "./question.ts";
 import { passOn } from "./restoring.ts";
 import { updateUser } from "./screen.ts";
@@ -42,11 +42,8 @@ export async function runCall($: Engine, e: ToolCall, next: Next<"tool.call">): 
   if (await overwritesUnseen($, e)) return { deny: gateway.wording("written-by-subagent") };
   await noteDirectory($, conversation, e);
   const verdict = await gateway.reviewCall(
-    { id, toolName: tool, input: own },
-    {
-      resolve: (path: string) => resolve($, path),
-      ask: (question: Question, choices: LabelledChoice[]) => ask($, question, choices),
-    },
+    { id, toolName: tool, input: own, directory: await $.session.cwd() },
+    { resolve: (path) => resolve($, path), ask: (question) => ask($, question) },
   );
   updateUser($, gateway);
   if (verdict.refusal !== undefined) return { deny: verdict.refusal };
@@ -57,9 +54,9 @@ export async function runCall($: Engine, e: ToolCall, next: Next<"tool.call">): 
   return checkRecord(conversation, e, answer);
 }
 
-export function endCall({ gateway, calls }: Conversation, id: string): void {
+export async function endCall({ gateway, calls }: Conversation, id: string): Promise<void> {
   calls.delete(id);
-  gateway.endCall(id);
+  await gateway.endCall(id);
 }
 
 /** The results of a script's calls, and of other plugins', are never stored. */
@@ -69,7 +66,7 @@ export async function endTurn(
   next: Next<"turn.complete">,
 ): Answer<"turn.complete"> {
   const conversation = await conversationOf($);
-  for (const [id, { agentId }] of conversation.calls) if (agentId === e.agentId) endCall(conversation, id);
+  for (const [id, { agentId }] of conversation.calls) if (agentId === e.agentId) await endCall(conversation, id);
   // Another agent's call may be writing its result. The end of that agent's turn comes here too.
   if (conversation.calls.size === 0) await cleanLongResults($, conversation);
   return next(e);

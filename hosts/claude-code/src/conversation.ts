@@ -30,7 +30,7 @@ async function open($: Engine): Promise<Conversation> {
     $.session.messages({ as: "api" }),
   ]);
   const history = [...messages];
-  const agent = { name: "claude-code", version, directory, offersChoices: true, history: () => history };
+  const agent = { name: "claude-code", version, directory, history: () => history };
   const gateway = new Gateway(port, agent);
   await gateway.start();
   return { gateway, history, calls: new Map(), mainDirectory: directory, cleanedFiles: new Set() };

@@ -19,9 +19,14 @@ export interface Engine {
     remove(path: string): Promise<void>;
     rename(from: string, to: string): Promise<void>;
     stat(path: string, options?: { resolve: true }): Promise<Stat>;
-    write(path: string, data: string | { base64: string }, options: { ifVersion: 0 }): Promise<unknown>;
+    write(path: string, data: { base64: string }, options: { ifVersion: 0 }): Promise<unknown>;
   };
-  process: { run(argv: string[], options?: { cwd: string }): Promise<{ exitCode: number; stdout: string }> };
+  process: {
+    run(
+      argv: string[],
+      options?: { cwd: string; env: Record<string, string>; stdin: string; timeoutMs: number },
+    ): Promise<{ exitCode: number; stdout: string; isStdoutTruncated: boolean }>;
+  };
   session: {
     cwd(): Promise<string>;
     info(): Promise<{ transcriptPath: string }>;

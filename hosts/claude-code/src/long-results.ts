@@ -1,7 +1,8 @@
 // The session's `tool-results/`, where Claude Code saves a result that is too long to show.
-import { join } from "../../core/places.ts";
+
 import type { Conversation } from "./conversation.ts";
 import type { Engine } from "./engine.ts";
+import { join } from "./paths.ts";
 import { updateUser } from "./screen.ts";
 
 /** Images and documents lie there too. */

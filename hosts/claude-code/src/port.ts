@@ -1,9 +1,9 @@
 // The core's port, on Claude Code's own calls: a mod has no Node.
 import { instantiate } from "../../core/component.ts";
-import type { Entry } from "../../core/contract.ts";
-import { join, upwardsFrom } from "../../core/places.ts";
-import type { Port } from "../../core/port.ts";
+import type { Exit, GitRun } from "../../core/contract.ts";
+import type { Entry, Port } from "../../core/port.ts";
 import type { Engine } from "./engine.ts";
+import { join, split } from "./paths.ts";
 
 /** The most that Claude Code reads at once. */
 const RANGE_BYTES = 4 << 20;
@@ -33,13 +33,11 @@ async function stat($: Engine, path: string) {
 
 async function read($: Engine, path: string, maxBytes: number): Promise<Entry> {
   const found = await stat($, path);
-  if (!found) return { tag: "absent" };
+  if (!found) return { tag: "nothing" };
   if (found.kind === "other") throw new Error("not a regular file");
   if (found.kind === "dir") {
-    return {
-      tag: "folder",
-      val: (await $.fs.list(path)).map(({ name, kind }) => (kind === "dir" ? `${name}/` : name)),
-    };
+    const members = maxBytes === 0 ? [] : await $.fs.list(path);
+    return { tag: "names", val: members.map(({ name, kind }) => (kind === "dir" ? `${name}/` : name)) };
   }
   const bytes = new Uint8Array(Math.min(found.size, maxBytes));
   let offset = 0;
@@ -52,16 +50,16 @@ async function read($: Engine, path: string, maxBytes: number): Promise<Entry> {
     if (!base64) break;
     offset += bytes.subarray(offset).setFromBase64(base64).written;
   }
-  return { tag: "file", val: bytes.subarray(0, offset) };
+  return { tag: "bytes", val: bytes.subarray(0, offset) };
 }
 
 async function realPath($: Engine, path: string): Promise<string> {
   const found = await stat($, path);
   if (found?.realPath) return found.realPath;
-  const [, folder] = upwardsFrom(path);
+  const [folder, name = ""] = split(path) ?? [];
   // Claude Code does not say where a broken link leads.
   if (found || !folder) throw new Error("it leads nowhere");
-  return join(await realPath($, folder), path.slice(folder.length).replace(/^[\\/]/, ""));
+  return join(await realPath($, folder), name);
 }
 
 /** `$.env` gives only variables that the source names. */
@@ -77,14 +75,33 @@ async function home($: Engine): Promise<string> {
   return folder;
 }
 
-async function isIgnoredByGit($: Engine, path: string, cwd: string): Promise<boolean> {
-  // A repository's own config could otherwise name a program for git to run.
-  const git = $.process.run(["git", "-c", "core.fsmonitor=false", "check-ignore", "--quiet", "--", path], { cwd });
-  return (await git.catch(() => undefined))?.exitCode === 0;
+async function git($: Engine, run: GitRun): Promise<Exit> {
+  const { exitCode, stdout, isStdoutTruncated } = await $.process.run(["git", ...run.arguments], {
+    cwd: run.folder,
+    env: Object.fromEntries(run.environment),
+    stdin: run.input,
+    timeoutMs: run.timeoutMs,
+  });
+  const output = new TextEncoder().encode(stdout);
+  if (isStdoutTruncated || output.length > run.maxBytes) throw new Error("it printed too much");
+  return { status: exitCode, output };
 }
 
-async function createPrivate($: Engine, path: string, contents: string | Uint8Array): Promise<void> {
-  await $.fs.write(path, typeof contents === "string" ? contents : { base64: contents.toBase64() }, { ifVersion: 0 });
+async function createPrivate($: Engine, path: string, contents: Uint8Array): Promise<void> {
+  await $.fs.write(path, { base64: contents.toBase64() }, { ifVersion: 0 });
+}
+
+/** Another process may get there first, which is no failure. */
+async function createUnlessPresent($: Engine, path: string, contents: Uint8Array): Promise<void> {
+  await createPrivate($, path, contents).catch(async (error) => {
+    if (!(await $.fs.exists(path))) throw error;
+  });
+}
+
+async function remove($: Engine, path: string): Promise<void> {
+  await $.fs.remove(path).catch(async (error) => {
+    if (await $.fs.exists(path)) throw error;
+  });
 }
 
 /** A mod cannot append, and a program's standard input takes only text. */
@@ -97,8 +114,7 @@ async function append($: Engine, path: string, bytes: Uint8Array): Promise<void>
   if (exitCode !== 0) throw new Error("it cannot be written");
 }
 
-async function replace($: Engine, path: string, contents: string | Uint8Array): Promise<void> {
-  const bytes = typeof contents === "string" ? new TextEncoder().encode(contents) : contents;
+async function replace($: Engine, path: string, bytes: Uint8Array): Promise<void> {
   const target = await realPath($, path);
   const draft = `${target}.${crypto.randomUUID()}`;
   try {
@@ -126,10 +142,10 @@ export async function openPort($: Engine): Promise<Port> {
     home: () => home($),
     randomBytes: (count) => crypto.getRandomValues(new Uint8Array(count)),
     read: (path, maxBytes) => read($, path, maxBytes),
-    exists: (path) => $.fs.exists(path).catch(() => false),
     realPath: (path) => realPath($, path),
-    isIgnoredByGit: (path, folder) => isIgnoredByGit($, path, folder),
-    createPrivate: (path, contents) => createPrivate($, path, contents),
+    git: (run) => git($, run),
+    createPrivate: (path, contents) => createUnlessPresent($, path, contents),
     replace: (path, contents) => replace($, path, contents),
+    remove: (path) => remove($, path),
   };
 }

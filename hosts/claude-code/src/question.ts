@@ -11,7 +11,11 @@ function noIfDismissed(error: Error): undefined {
 }
 
 /** Rejects if there is nobody to ask. */
-export async function ask($: Engine, question: Question, choices: LabelledChoice[]): Promise<Choice> {
+export async function ask(
+  $: Engine,
+  question: Question,
+  choices: LabelledChoice[] = question.choices,
+): Promise<Choice> {
   const fits = choices.length <= MAX_OPTIONS;
   const page = fits ? choices : choices.slice(0, MAX_OPTIONS - 1);
   const options = [...page.map(({ label }) => label), ...(fits ? [] : [MORE])];

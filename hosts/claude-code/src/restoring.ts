@@ -3,8 +3,8 @@
 // Auto mode refuses a call that a hook has rewritten, since the vendor's verdict was on the model's own. So the model's
 // call goes through the check as it is, and once it is allowed, the restored call runs in its place. That also keeps
 // values out of the permission dialog, and out of the rule that "don't ask again" saves.
-import type { Remark } from "../../core/contract.ts";
-import type { Gateway } from "../../core/gateway.ts";
+
+import type { Gateway, Remark } from "../../core/gateway.ts";
 import type { Answer, Arguments, Engine, Input, Next, Permission, ToolCall } from "./engine.ts";
 import { prepareSubagentWrite } from "./subagent-files.ts";
 

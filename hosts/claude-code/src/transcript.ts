@@ -27,14 +27,14 @@ async function checkResult(conversation: Conversation, block: Block): Promise<Bl
   const outcome = block.is_error ? "failed" : "succeeded";
   const checked =
     content === checkedText ? output : await conversation.gateway.checkResult({ callId, toolName, outcome }, output);
-  endCall(conversation, callId);
+  await endCall(conversation, callId);
   if (checked === output) return block;
   return { ...block, content: typeof content === "string" ? checked.content[0]?.text : checked.content };
 }
 
 async function checkContent(conversation: Conversation, { role, type, content }: Row["message"]): Promise<Block[]> {
   const checkMessage = async (content: Block[]) =>
-    (await conversation.gateway.redactMessage({ role: role ?? type, content })).content;
+    (await conversation.gateway.redactRecord({ role: role ?? type, content }, "session-log")).content;
   if (!content.some((block) => block.type === "tool_result")) return checkMessage(content);
   const checked: Block[] = [];
   for (const block of content) {
@@ -70,6 +70,7 @@ export async function submitPrompt(
   next: Next<"prompt.submit">,
 ): Answer<"prompt.submit"> {
   const { gateway } = await conversationOf($);
+  await gateway.start();
   try {
     gateway.assertRunning();
   } catch (error) {

@@ -3,8 +3,8 @@ import { randomUUID } from "node:crypto";
 import * as fs from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
 import writeFileAtomic from "write-file-atomic";
-import type { Entry } from "../contract.ts";
 import { orNothing, reasonOf } from "../errors.ts";
+import type { Entry } from "../port.ts";
 
 const isMissing = (error: unknown): boolean => ["ENOENT", "ENOTDIR"].includes(reasonOf(error));
 
@@ -22,13 +22,13 @@ function readStart(path: string, length: number): Buffer {
 export function read(path: string, maxBytes: number): Entry {
   try {
     const stats = fs.statSync(path, { throwIfNoEntry: false });
-    if (!stats) return { tag: "absent" };
-    if (stats.isFile()) return { tag: "file", val: readStart(path, Math.min(stats.size, maxBytes)) };
+    if (!stats) return { tag: "nothing" };
+    if (stats.isFile()) return { tag: "bytes", val: readStart(path, Math.min(stats.size, maxBytes)) };
     if (!stats.isDirectory()) throw new Error("not a regular file");
-    const members = fs.readdirSync(path, { withFileTypes: true });
-    return { tag: "folder", val: members.map((member) => (member.isDirectory() ? `${member.name}/` : member.name)) };
+    const members = maxBytes === 0 ? [] : fs.readdirSync(path, { withFileTypes: true });
+    return { tag: "names", val: members.map((member) => (member.isDirectory() ? `${member.name}/` : member.name)) };
   } catch (error) {
-    if (isMissing(error)) return { tag: "absent" };
+    if (isMissing(error)) return { tag: "nothing" };
     throw error;
   }
 }
@@ -44,13 +44,13 @@ export function realPath(path: string): string {
   }
 }
 
-export function replace(path: string, contents: string | Uint8Array): void {
+export function replace(path: string, contents: Uint8Array): void {
   fs.mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
   writeFileAtomic.sync(path, Buffer.from(contents), fs.existsSync(path) ? {} : { mode: 0o600 });
 }
 
 /** A link, unlike a rename, leaves a file that another process has just made. */
-export function createPrivate(path: string, contents: string): void {
+export function createPrivate(path: string, contents: Uint8Array): void {
   const draft = `${path}.${randomUUID()}.tmp`;
   try {
     replace(draft, contents);
@@ -60,4 +60,8 @@ export function createPrivate(path: string, contents: string): void {
   } finally {
     orNothing(() => fs.rmSync(draft));
   }
+}
+
+export function remove(path: string): void {
+  fs.rmSync(path, { force: true });
 }

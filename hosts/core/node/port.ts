@@ -1,14 +1,14 @@
-// The port for agents that run on Node or Bun. All of it but git answers at once.
-import { execFile } from "node:child_process";
+// The port for agents that run on Node or Bun. All of it answers at once, because they store text from code that
+// cannot wait.
+import { spawnSync } from "node:child_process";
 import { randomBytes } from "node:crypto";
-import { existsSync, readFileSync } from "node:fs";
+import { readFileSync } from "node:fs";
 import { homedir } from "node:os";
 import { instantiate } from "../component.ts";
+import type { Exit, GitRun } from "../contract.ts";
 import type { Port } from "../port.ts";
-import { createPrivate, read, realPath, replace } from "./files.ts";
+import { createPrivate, read, realPath, remove, replace } from "./files.ts";
 import { withTimeLimit } from "./time-limit.ts";
-
-const GIT_TIMEOUT_MS = 10_000;
 
 const coreModules = new Map<string, WebAssembly.Module>();
 
@@ -19,10 +19,17 @@ function coreModule(name: string): WebAssembly.Module {
   return module;
 }
 
-function isIgnoredByGit(path: string, cwd: string): Promise<boolean> {
-  // A repository's own config could otherwise name a program for git to run.
-  const args = ["-c", "core.fsmonitor=false", "check-ignore", "--quiet", "--", path];
-  return new Promise((resolve) => execFile("git", args, { cwd, timeout: GIT_TIMEOUT_MS }, (error) => resolve(!error)));
+function git(run: GitRun): Exit {
+  const { error, status, stdout } = spawnSync("git", run.arguments, {
+    cwd: run.folder,
+    env: { ...process.env, ...Object.fromEntries(run.environment) },
+    input: run.input,
+    stdio: ["pipe", "pipe", "ignore"],
+    timeout: run.timeoutMs,
+    maxBuffer: run.maxBytes,
+  });
+  if (error || status === null) throw error ?? new Error("it was stopped");
+  return { status, output: stdout };
 }
 
 export const nodePort: Port = {
@@ -33,9 +40,9 @@ export const nodePort: Port = {
   home: homedir,
   randomBytes,
   read,
-  exists: existsSync,
   realPath,
-  isIgnoredByGit,
+  git,
   createPrivate,
   replace,
+  remove,
 };

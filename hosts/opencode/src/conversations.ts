@@ -29,7 +29,7 @@ export class Conversation {
     this.id = id;
     const history = (): Fields[] => viewsOf([...this.messages.values()].flat()).map((view) => view.message);
     const { directory } = instance;
-    this.gateway = new Gateway(nodePort, { name: "opencode", version, directory, offersChoices: true, history });
+    this.gateway = new Gateway(nodePort, { name: "opencode", version, directory, history });
     this.sideFiles = new SideFiles(this.gateway);
   }
 }

@@ -3,9 +3,9 @@
 // Every running OpenCode appends to this one file and keeps it open, so replacing or shortening it would lose their
 // lines. Each secret is overwritten where it stands, with as many asterisks as it has bytes.
 import * as fs from "node:fs";
-import type { Entry } from "../../core/contract.ts";
 import { orNothing } from "../../core/errors.ts";
-import type { FileAccess } from "../../core/side-files.ts";
+import type { FileAccess } from "../../core/gateway.ts";
+import type { Entry } from "../../core/port.ts";
 
 const PLACEHOLDER = /<SECRET:[^<>\s]+>/;
 
@@ -54,7 +54,7 @@ export class NewLogLines implements FileAccess {
       withFile(path, fs.constants.O_RDONLY, (file) => fs.readSync(file, added, { position: this.#offset }));
     }
     this.#lines = added.subarray(0, added.lastIndexOf("\n") + 1);
-    return { tag: "file", val: this.#lines };
+    return { tag: "bytes", val: this.#lines };
   }
 
   replace(path: string, redacted: Uint8Array): void {

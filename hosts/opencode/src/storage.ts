@@ -30,11 +30,8 @@ function redactOutput({ gateway }: Conversation, { callID, tool, state }: ToolPa
   const texts = [state[name] ?? "", ...(typeof metadata?.output === "string" ? [metadata.output] : [])];
   const call = { callId: callID, toolName: tool };
   const output = { content: texts.map((text) => ({ type: "text", text })), details: { title, metadata } };
-  const { content, details } = atOnce(
-    status === "error"
-      ? gateway.checkResult({ ...call, outcome: "failed" }, output)
-      : gateway.redactProgress(call, output),
-  );
+  const outcome = status === "error" ? "failed" : "running";
+  const { content, details } = atOnce(gateway.checkResult({ ...call, outcome }, output));
   return {
     ...state,
     ...(state[name] !== undefined && { [name]: content[0]?.text ?? "" }),

@@ -1,9 +1,9 @@
 // Tool calls and their results.
 import { homedir } from "node:os";
 import { resolve } from "node:path";
-import type { Inquiry } from "../../core/calls.ts";
 import type { Fields } from "../../core/json.ts";
 import { overwrite } from "../../core/patches.ts";
+import type { Inquiry } from "../../core/reviews.ts";
 import type { Conversation } from "./conversations.ts";
 import type { CallInfo, ToolOutput } from "./opencode.ts";
 import { keepOwnArguments } from "./storage.ts";
@@ -34,8 +34,10 @@ export async function checkResult(conversation: Conversation, info: CallInfo, re
     details: { title, metadata },
     structuredContent,
   });
-  if (content) Object.assign(result, { content: checked.content, structuredContent: checked.structuredContent });
-  else result.output = (checked.content[0] as { text: string }).text;
+  const note = conversation.gateway.takeNoteForModel(info.callID);
+  const parts = note === undefined ? checked.content : [...checked.content, { type: "text", text: note }];
+  if (content) Object.assign(result, { content: parts, structuredContent: checked.structuredContent });
+  else result.output = parts.map((part) => (part as { text: string }).text).join("\n\n");
   Object.assign(result, { title: checked.details.title ?? "", metadata: checked.details.metadata ?? {} });
   conversation.openCalls.set(info.callID, "checked");
 }

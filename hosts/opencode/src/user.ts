@@ -93,18 +93,18 @@ export class User {
     return this.asksByPermission && !askPermission;
   }
 
-  async ask(conversation: Conversation, question: Question, choices: LabelledChoice[]): Promise<Choice | undefined> {
+  async ask(conversation: Conversation, question: Question): Promise<Choice | undefined> {
     const { askPermission } = conversation;
     if (!this.#hasTerminal && !askPermission) return undefined;
     const id = ++this.#questionCount;
     const { promise, resolve: settle } = Promise.withResolvers<Choice | undefined>();
+    const { title, message, choices, timeoutMs } = question;
     this.#questions.set(id, { conversation, settle, choices });
-    const { title, message, timeoutMs } = question;
     // A permission request cannot be withdrawn, so it waits as OpenCode's own do.
     const timer = this.#hasTerminal ? setTimeout(() => settle(undefined), timeoutMs) : undefined;
     if (this.#hasTerminal)
       this.#channel.send({ type: "ask", id, title, message, labels: choices.map(({ label }) => label) });
-    else this.#askPermission(conversation, question, choices).then(settle);
+    else this.#askPermission(conversation, question).then(settle);
     try {
       return await promise;
     } finally {
@@ -125,8 +125,7 @@ export class User {
 
   async #askPermission(
     { askPermission }: Conversation,
-    { title, message }: Question,
-    choices: LabelledChoice[],
+    { title, message, choices }: Question,
   ): Promise<Choice | undefined> {
     // A value that is not known cannot be granted, and then the only other answer is to keep its placeholder.
     const yes = choices.find(({ choice }) => choice === "session") ?? choices.at(-1);

@@ -11,7 +11,7 @@ export async function redactMessage(
   gateway: Gateway,
   event: MessageEndEvent,
 ): Promise<Pick<MessageEndEvent, "message"> | undefined> {
-  const message = await gateway.redactMessage(event.message);
+  const message = await gateway.redactRecord(event.message, "session-log");
   return message === event.message ? undefined : { message };
 }
 

@@ -46,7 +46,7 @@ export async function reviewCall(
     { id, toolName, input },
     {
       resolve: (path) => resolve(library, toolName, path, ctx.cwd),
-      ask: (question, choices) => user.ask(ctx, question, choices),
+      ask: (question) => user.ask(ctx, question),
     },
   );
   if (verdict.refusal !== undefined) return { block: true, reason: verdict.refusal };
@@ -63,6 +63,8 @@ export async function checkResult(
   const failure = orNothing(() => ctx.signal?.aborted) ? "cancelled" : "failed";
   const original = { content, details, structuredContent };
   const checked = await gateway.checkResult({ callId, toolName, outcome: isError ? failure : "succeeded" }, original);
+  const note = gateway.takeNoteForModel(callId);
+  if (note !== undefined) return { ...checked, content: [...checked.content, { type: "text", text: note }] };
   // All three go back together, because Pi drops `structuredContent` from a patch that has only `content`.
   return checked === original ? undefined : checked;
 }

@@ -2,7 +2,7 @@
 import { writeSync } from "node:fs";
 import { isatty } from "node:tty";
 import type { ExtensionContext } from "@earendil-works/pi-coding-agent";
-import type { Choice, LabelledChoice, Question, Reply } from "../../core/contract.ts";
+import type { Choice, Question, Reply } from "../../core/contract.ts";
 import { orNothing } from "../../core/errors.ts";
 import type { Gateway } from "../../core/gateway.ts";
 import { askInTerminal, showUntilKey } from "./dialogs.ts";
@@ -43,11 +43,11 @@ export class User {
     else show(ctx, "Context Gateway: a secret is shown only on a screen, and this output is not one.", true);
   }
 
-  async ask(ctx: ExtensionContext, question: Question, choices: LabelledChoice[]): Promise<Choice | undefined> {
+  async ask(ctx: ExtensionContext, question: Question): Promise<Choice | undefined> {
     if (!ctx.hasUI) return undefined;
     // Pi reports a time-out as a cancellation. This timer starts first, so it has fired by then.
     const signal = AbortSignal.any([AbortSignal.timeout(question.timeoutMs), ...(ctx.signal ? [ctx.signal] : [])]);
-    const labels = choices.map(({ label }) => label);
+    const labels = question.choices.map(({ label }) => label);
     const label =
       ctx.mode === "tui"
         ? await askInTerminal(this.#library, ctx, { ...question, labels }, signal)
@@ -56,6 +56,6 @@ export class User {
             timeout: question.timeoutMs,
           });
     if (signal.aborted) return undefined;
-    return choices.find((choice) => choice.label === label)?.choice ?? "no";
+    return question.choices.find((choice) => choice.label === label)?.choice ?? "no";
   }
 }

@@ -9,7 +9,7 @@ use foldhash::fast::FixedState;
 use super::found::{Found, merged, whole_characters};
 use super::known::{self, Known, Priority};
 use super::rules::Rules;
-use crate::finding::{Origin, Author, Grade, Kept};
+use crate::finding::{Author, Grade, Kept, Origin};
 use crate::knowledge::files::Dialect;
 use crate::syntax::{Cell, Mark, Secret, Setting, Source, Walk, What};
 use crate::text::escape::Escaping;
@@ -44,7 +44,15 @@ pub(super) struct Pass<'a> {
 impl<'a> Pass<'a> {
     pub fn new(instructions: &'a Instructions, known: &'a mut Known, origin: &Origin) -> Self {
         let Origin { is_illustration, uses_project_rules, .. } = *origin;
-        Self { instructions, known, also_known: None, is_illustration, uses_project_rules, kept: None, has_decoded: false }
+        Self {
+            instructions,
+            known,
+            also_known: None,
+            is_illustration,
+            uses_project_rules,
+            kept: None,
+            has_decoded: false,
+        }
     }
 }
 

@@ -97,8 +97,7 @@ impl Stream {
 
     fn advance(&mut self, scanner: &mut Scanner, is_last: bool, settled: &mut dyn FnMut(&[u8], &[Finding])) {
         let (decided, marks) = self.walk.feed(&self.plain, is_last);
-        let mut found =
-            scanner.pass(&self.origin).resolve(&self.plain, decided.clone(), marks, Depth::default());
+        let mut found = scanner.pass(&self.origin).resolve(&self.plain, decided.clone(), marks, Depth::default());
         for found in &mut found {
             found.span = found.span.start - decided.start..found.span.end - decided.start;
         }

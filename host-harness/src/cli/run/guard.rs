@@ -54,7 +54,8 @@ impl Guard {
     pub fn open(setup: &Setup, workplace: Workplace, audience: Audience) -> Result<Self> {
         let gateway = Gateway::inspect(setup, Use::Agent, workplace)?;
         let (session, placeholder_note) = (gateway.session()?, gateway.status.placeholder_note);
-        let mut guard = Self { session, placeholder_note, cache: RequestCache::default(), audience, notices: Vec::new() };
+        let mut guard =
+            Self { session, placeholder_note, cache: RequestCache::default(), audience, notices: Vec::new() };
         if !gateway.status.firewall {
             guard.tell("firewall.enabled is false in the config, so nothing is hidden".to_owned());
         }

@@ -82,7 +82,9 @@ impl Item {
                 out.write_all(&tally.entry(session, &json)?)?;
             }
             Self::Text(path) => {
-                text::redact(session, None, DESTINATION, open_regular(path)?, out, &mut |findings| tally.add(findings))?;
+                text::redact(session, None, DESTINATION, open_regular(path)?, out, &mut |findings| {
+                    tally.add(findings)
+                })?;
                 tally.is_changed = !tally.findings.is_empty();
             }
             Self::Database { path, tables } => database::read(session, path, *tables, &mut tally)?,

@@ -114,7 +114,8 @@ impl Hooks {
         if is_shell {
             arguments[FOLDER] = json!(directory);
         }
-        let call = ToolCall { directory: Some(directory.clone()), ..ToolCall::new(id, tool_name, arguments.to_string()) };
+        let call =
+            ToolCall { directory: Some(directory.clone()), ..ToolCall::new(id, tool_name, arguments.to_string()) };
         // Only a shell knows `~`.
         let resolve = move |path: &str| (!is_shell).then(|| Path::new(&directory).join(path));
         let permission = self.permission(call.clone(), resolve, caller).await?;
@@ -166,8 +167,7 @@ impl Hooks {
         let Some(arguments) = words.strip_prefix(&[COMMAND]).map(|arguments| arguments.join(" ")) else {
             return Ok(json!({}));
         };
-        let run =
-            move |guard: &mut Guard| guard.knows_command(&arguments).then(|| guard.run_command(&arguments));
+        let run = move |guard: &mut Guard| guard.knows_command(&arguments).then(|| guard.run_command(&arguments));
         Ok(match self.guard.with(run).await? {
             Some(reply) => {
                 let text = reply.unwrap_or_else(|error| format!("{error:#}"));
