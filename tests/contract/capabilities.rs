@@ -1,6 +1,7 @@
 use std::cell::RefCell;
 use std::rc::Rc;
 
+use context_gateway::types::{Strategy, Support, ToolClass};
 use context_gateway::{HookChain, Permission, Plugin, ToolResult};
 use serde_json::{Value, json};
 
@@ -32,30 +33,32 @@ fn a_component_that_imports_anything_or_is_no_plugin_is_refused() {
 }
 
 #[test]
-fn the_matrix_is_data_and_the_firewall_covers_even_unsupported_rows() {
-    let row = |row: &context_gateway::types::Capability| json!([row.surface, row.support, row.strategy, row.lifetime]);
-    assert_eq!(
-        PLUGIN.description().capabilities.iter().map(row).collect::<Value>(),
-        json!([
-            ["test/build", "Limited", "ParseInObserve", "CurrentResult"],
-            ["mutation/LSP", "Supported", "NativePassthrough", "CurrentResult"],
-            ["web/document", "Limited", "NativePassthrough", "CurrentResult"],
-            ["structured JSON", "Limited", "NativePassthrough", "CurrentResult"],
-            ["subagent result", "Limited", "NativePassthrough", "ProducerManaged"],
-            ["visual/image", "Supported", "NativePassthrough", "VisualMessage"],
-            ["direct browser", "Unsupported", "None", "None"],
-            ["direct MCP", "Unsupported", "None", "None"],
-        ])
-    );
+fn each_row_of_the_matrix_says_what_becomes_of_such_a_result_and_the_firewall_covers_them_all() {
+    let samples = [
+        ("test/build", "bash", "src/app.ts(3,7): error TS2304: Cannot find name 'port'."),
+        ("mutation/LSP", "edit", "Edited a.rs. 2 warnings"),
+        ("web/document", "web_fetch", "# Title"),
+        ("structured JSON", "bash", r#"{"rows": [1]}"#),
+        ("subagent result", "async_subagents_result", "See /var/log/app.log"),
+        ("visual/image", "read", "Read image file [image/png]"),
+        ("direct browser", "mcp__browser__snapshot", "<html><body>hi</body></html>"),
+        ("direct MCP", "mcp__vault__get", r#"{"rows": [1]}"#),
+    ];
+    let rows = &PLUGIN.description().capabilities;
+    assert_eq!(rows.len(), samples.len());
+    for row in rows {
+        let (_, tool, text) = samples.iter().find(|(surface, ..)| *surface == row.surface).unwrap();
+        let (mut host, message) = (Host::new(), result_message("c1", tool, text));
+        let command = if row.surface == "test/build" { "npx tsc" } else { "./export" };
 
-    let mut host = Host::new();
-    for text in [r#"{"rows": [1]}"#, "<html><body>hi</body></html>", "/var/log/app.log"] {
-        let message = result_message("c1", "mcp__browser__snapshot", text);
-        let checked = host.run(json!({}), &message);
-        assert_eq!(checked.result.json(), message.to_string());
-        assert_eq!(checked.observation.unwrap().class, context_gateway::types::ToolClass::Other);
+        let checked = host.run(json!({ "command": command }), &message);
+
+        let observation = checked.observation.unwrap();
+        assert_eq!(checked.result.json(), message.to_string(), "{row:?}");
+        assert_eq!(observation.test_run.is_some(), row.strategy == Strategy::ParseInObserve, "{row:?}");
+        assert_eq!(observation.class == ToolClass::Other, row.support == Support::Unsupported, "{row:?}");
+        assert_hidden(&host.stored(&result_message("c2", tool, &token("row"))).to_string(), &token("row"));
     }
-    assert_hidden(&host.stored(&result_message("c1", "mcp__vault__get", &token("mcp"))).to_string(), &token("mcp"));
 }
 
 /// The paths that an enricher is given, or `None` if it is not called.
@@ -67,7 +70,8 @@ fn enriched_paths(input: &Value, result: &ToolResult) -> (Option<Vec<String>>, T
         slot.replace(Some(paths.to_vec()));
         Ok(vec![])
     });
-    let checked = host.chain.tool_result(&mut host.session, &input.to_string(), result);
+    host.call(result.call_id(), result.tool_name(), input.clone());
+    let checked = host.chain.tool_result(&mut host.session, result);
     (given.take(), checked.result)
 }
 
@@ -131,9 +135,9 @@ fn web_content_and_images_stay_byte_for_byte() {
 
 #[test]
 fn a_path_in_a_result_is_neither_opened_nor_granted() {
-    let project = Project::with([("secrets/db_password", password("artifact"))]);
+    let project = Project::new().with_file("secrets/db_password", password("artifact"));
     let path = project.path("secrets/db_password").display().to_string();
-    let mut host = project.enter(Host::new());
+    let mut host = project.open();
 
     for tool in ["async_subagents_result", "bash", "edit"] {
         let details = json!({ "fullOutputPath": path, "artifacts": [path], "changedFiles": [path] });
@@ -154,8 +158,7 @@ fn long_numbers_and_key_order_survive_beside_a_redaction() {
     };
     let mut host = Host::new();
 
-    let checked =
-        host.chain.tool_result(&mut host.session, "{}", &ToolResult::from_json(json(&token("number"))).unwrap());
+    let checked = host.chain.tool_result(&mut host.session, &ToolResult::from_json(json(&token("number"))).unwrap());
 
     assert_eq!(checked.result.json(), json(&checked.findings[0].placeholder));
 }

@@ -1,16 +1,16 @@
 use context_gateway::Session;
-use context_gateway::types::{AllowError, ConfigLayer, ConfigSource, OpenError, Settings};
+use context_gateway::types::{ConfigSource, Past, Workplace};
 use serde_json::{Value, json};
 
-use crate::host::{Host, PLUGIN, key, layer, settings};
+use crate::host::{Host, PLUGIN, Project, key};
 use crate::support::*;
 
 fn rules(rules: Value) -> Value {
     json!({ "firewall": { "rules": rules } })
 }
 
-fn with_project(project: Value) -> Host {
-    Host::open(&PLUGIN, Settings { config: vec![layer(ConfigSource::Project, project)], ..settings("{}") })
+fn with_project(config: Value) -> Host {
+    Project::new().with_file(".context-gateway.jsonc", config.to_string()).open()
 }
 
 fn utf16(text: &str) -> Vec<u8> {
@@ -21,12 +21,12 @@ fn utf16(text: &str) -> Vec<u8> {
 fn a_config_is_read_as_editors_save_it() {
     let text = "// mine\n{\n  /* on */ \"normalize\": true,\n  \"budgets\": { \"maxSearchMatches\": 5, },\n}\n";
     for contents in [text.into(), format!("\u{feff}{}", text.replace('\n', "\r\n")).into_bytes(), utf16(text)] {
-        let config = vec![ConfigLayer { contents, ..layer(ConfigSource::User, "") }];
-        let status = Host::open(&PLUGIN, Settings { config, ..settings("") }).session.status().unwrap();
+        let status = Project::new().with_user_file("config.jsonc", contents).open().session.status().unwrap();
         assert_eq!((status.normalize, status.config_problems), (true, vec![]));
     }
     for empty in ["", " \n", "// nothing yet"] {
-        assert_eq!(Host::with_config(empty).session.status().unwrap(), Host::new().session.status().unwrap());
+        let status = Host::with_config(empty).session.status().unwrap();
+        assert_eq!((status.firewall, status.normalize, status.config_problems), (true, false, vec![]));
     }
 }
 
@@ -111,30 +111,62 @@ fn a_projects_matches_apply_to_requests_only_displace_nothing_and_never_become_k
     let text = sent["messages"][0]["content"].as_str().unwrap();
     assert_eq!(sent["messages"][0]["role"], "user");
     assert!(text.starts_with("<SECRET:all:") && text.ends_with(&Host::new().read(&token("kept"))), "{text}");
-    let mut restarted = Host::new();
-    restarted.session.recall(text).unwrap();
+    let mut restarted = Project::new().resume(text);
     assert_eq!([host.read(&value), restarted.read(&value)], [value.clone(), value]);
 }
 
 #[test]
-fn allow_refuses_a_value_and_a_broken_config() {
-    let mut host = Host::new();
-    let placeholder = host.read(&token("allow"));
-    let mut allow = |what: &str, config| host.session.allow(what, layer(ConfigSource::User, config)).unwrap();
+fn a_variable_names_another_config_which_must_then_exist() {
+    let project =
+        Project::new().with_config(json!({ "normalize": true })).with_file("ci.jsonc", r#"{"nativeCompact": true}"#);
+    let status = |name: &str| {
+        let environment = vec![("CONTEXT_GATEWAY_CONFIG".into(), project.path(name).display().to_string())];
+        let workplace = Workplace { environment, ..project.workplace() };
+        Session::open(&PLUGIN, workplace, Past::default()).unwrap().status().unwrap()
+    };
 
-    assert_eq!(allow(&token("allow"), "{}"), Err(AllowError::NotAPlaceholder));
-    assert!(matches!(allow(&placeholder, "{"), Err(AllowError::BrokenConfig(_))));
+    let chosen = status("ci.jsonc");
+
+    assert_eq!((chosen.normalize, chosen.native_compact), (false, true));
+    assert!(matches!(chosen.config_files.as_slice(), [file] if file.source == ConfigSource::User));
+    assert!(status("missing.jsonc").config_problems[0].cause.contains("no such file"));
+}
+
+#[test]
+fn allow_refuses_a_value_and_a_broken_config() {
+    let mut host = Host::with_config("{");
+    let placeholder = host.read(&token("allow"));
+
+    for (what, cause) in [(token("allow"), "placeholder"), (placeholder.clone(), "mend the config")] {
+        let reply = host.session.run_command(&format!("allow {what}")).unwrap();
+        assert!(reply.is_error && reply.text.contains(cause), "{}", reply.text);
+        assert_hidden(&reply.text, &token("allow"));
+    }
     assert_eq!(host.read(&token("allow")), placeholder);
 }
 
 #[test]
-fn a_key_is_read_as_editors_save_it_and_a_short_one_is_refused() {
+fn a_key_is_read_as_editors_save_it_and_a_file_that_holds_none_is_left_alone() {
     let expected = Host::new().read(&token("key"));
     for key in [format!("{}\r\n", key().to_uppercase()).into_bytes(), utf16(&key())] {
-        assert_eq!(Host::open(&PLUGIN, Settings { key, ..settings("") }).read(&token("key")), expected);
+        assert_eq!(Project::new().with_user_file("key", key).open().read(&token("key")), expected);
     }
     for key in [String::new(), "abc123".into(), "z".repeat(64)] {
-        let error = Session::open(&PLUGIN, Settings { key: key.into_bytes(), ..settings("") }).err().unwrap();
-        assert_eq!(error.downcast_ref(), Some(&OpenError::InvalidKey));
+        let mut host = Project::new().with_user_file("key", &key).open();
+        assert_hidden(&host.read(&token("key")), &token("key"));
+        assert!(host.session.take_notices()[0].text.contains("temporary key"));
+        assert_eq!(std::fs::read_to_string(host.project.user_file("key")).unwrap(), key);
     }
+}
+
+#[test]
+fn a_key_is_made_on_first_use_for_the_user_alone() {
+    use std::os::unix::fs::PermissionsExt;
+    let project = Project::new();
+    std::fs::remove_dir_all(project.user_file("")).unwrap();
+
+    let shown = [(); 2].map(|()| project.open().read(&token("first use")));
+
+    assert_eq!(shown[0], shown[1]);
+    assert_eq!(project.user_file("key").metadata().unwrap().permissions().mode() & 0o777, 0o600);
 }

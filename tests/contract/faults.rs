@@ -4,10 +4,10 @@ use std::sync::LazyLock;
 use std::time::Duration;
 
 use context_gateway::types::{Destination, Mode};
-use context_gateway::{Fault, Plugin, RuntimeOptions, ToolResult, WITHHELD_RESULT, WITHHELD_TEXT, replay};
+use context_gateway::{Fault, Plugin, RuntimeOptions, ToolResult, replay};
 use serde_json::{Value, json};
 
-use crate::host::{Host, options, parse, settings};
+use crate::host::{Host, Project, options, parse};
 use crate::support::*;
 
 const FAULTS: [&str; 3] = ["@@trap@@", "@@spin@@", "@@exhaust@@"];
@@ -19,7 +19,11 @@ pub static FAULTY: LazyLock<Plugin> = LazyLock::new(|| {
 });
 
 fn host() -> Host {
-    Host::open(&FAULTY, settings("{}"))
+    Project::new().open_with(&FAULTY)
+}
+
+fn withheld_result() -> &'static str {
+    &FAULTY.description().wording.withheld_result
 }
 
 /// The TypeScript supervisor runs the same table.
@@ -30,11 +34,11 @@ fn only_the_pieces_that_fail_again_are_withheld() {
     let table = include_str!("../fixtures/recovery.json")
         .replace("$TOKEN", &secret)
         .replace("$PLACEHOLDER", &Host::new().read(&secret))
-        .replace("$WITHHELD_RESULT", WITHHELD_RESULT)
-        .replace("$WITHHELD_TEXT", WITHHELD_TEXT);
+        .replace("$WITHHELD_RESULT", withheld_result())
+        .replace("$WITHHELD_TEXT", &FAULTY.description().wording.withheld_text);
 
     for case in parse(&table).as_array().unwrap() {
-        let Host { mut session, mut chain, .. } = host();
+        let Host { mut session, mut chain, project: _on_disk, .. } = host();
         let named = |value: &Value| match case["subject"].as_str() {
             Some("result") => with(with(value.clone(), "toolCallId", json!("c1")), "toolName", json!("bash")),
             _ => value.clone(),
@@ -43,7 +47,7 @@ fn only_the_pieces_that_fail_again_are_withheld() {
 
         let left = match case["subject"].as_str().unwrap() {
             "result" => {
-                chain.tool_result(&mut session, "{}", &ToolResult::from_json(given).unwrap()).result.json().to_owned()
+                chain.tool_result(&mut session, &ToolResult::from_json(given).unwrap()).result.json().to_owned()
             }
             "message" => chain.message(&mut session, &given).unwrap().json,
             _ => chain.request(&mut session, &given, None).unwrap().json,
@@ -55,7 +59,7 @@ fn only_the_pieces_that_fail_again_are_withheld() {
 
 #[test]
 fn a_time_out_is_told_from_a_trap() {
-    let fault = |text: &str| host().session.redact_text(text.as_bytes(), Destination::Display).unwrap_err();
+    let fault = |text: &str| host().session.redact_text(text.as_bytes(), None, Destination::Display).unwrap_err();
     assert!(matches!(FAULTS.map(fault), [Fault::Trapped, Fault::TimedOut, Fault::Trapped]));
 }
 
@@ -63,10 +67,10 @@ fn a_time_out_is_told_from_a_trap() {
 fn after_a_trap_the_session_goes_on_with_its_mode_and_its_secrets() {
     let secret = password("before the trap");
     let mut host = host();
-    host.session.set_mode(Mode::Off).unwrap().unwrap();
+    assert!(host.switch_to(Mode::Off));
     let shown = host.read(&format!("password={secret}"));
 
-    assert_eq!(host.read("@@trap@@"), WITHHELD_RESULT);
+    assert_eq!(host.read("@@trap@@"), withheld_result());
 
     assert_eq!([host.read(&secret)], *placeholders(&shown));
     assert_eq!(host.session.status().unwrap().mode, Mode::Off);
@@ -75,7 +79,7 @@ fn after_a_trap_the_session_goes_on_with_its_mode_and_its_secrets() {
 #[test]
 fn a_stream_that_trapped_lets_nothing_more_out() {
     let mut host = host();
-    let mut stream = host.session.stream(Destination::Display).unwrap();
+    let mut stream = host.session.stream(None, Destination::Display).unwrap();
     assert!(stream.push(b"@@trap@@\n").is_err());
     assert!(stream.push(b"more\n").is_err() && stream.finish().is_err());
 }
@@ -90,6 +94,6 @@ fn replay_withholds_and_names_the_line() {
     let file = FAULTY.session_file(input.path()).unwrap();
     let summary = replay::replay(&mut host.session, &mut host.chain, &file, &mut out).unwrap();
 
-    assert_eq!(String::from_utf8(out).unwrap(), lines(WITHHELD_RESULT));
+    assert_eq!(String::from_utf8(out).unwrap(), lines(withheld_result()));
     assert_eq!(summary.withheld_lines, [2].into());
 }

@@ -1,8 +1,8 @@
-use context_gateway::ToolResult;
-use context_gateway::types::{ConfigSource, Destination, Settings};
+use context_gateway::types::{Destination, Past, Workplace};
+use context_gateway::{Session, ToolResult};
 use serde_json::json;
 
-use crate::host::{Host, PLUGIN, key, layer, parse, settings};
+use crate::host::{Host, PLUGIN, Project, key, parse};
 use crate::support::*;
 
 #[test]
@@ -16,8 +16,7 @@ fn a_placeholder_is_the_same_after_a_restart_and_depends_on_the_key() {
     );
     assert_eq!(Host::new().read(&token("stable")), shown);
     assert_eq!(Host::new().read(&shown), shown);
-    let other_key = Settings { key: "0".repeat(64).into_bytes(), ..settings("{}") };
-    assert_ne!(Host::open(&PLUGIN, other_key).read(&token("stable")), shown);
+    assert_ne!(Project::new().with_user_file("key", "0".repeat(64)).open().read(&token("stable")), shown);
 }
 
 #[test]
@@ -25,8 +24,7 @@ fn a_value_keeps_its_first_kind_also_after_a_restart() {
     let secret = password("kind");
     let mut host = Host::new();
     let history = host.read(&format!("DB_PASSWORD={secret}"));
-    let mut restarted = Host::new();
-    restarted.session.recall(&history).unwrap();
+    let mut restarted = Project::new().resume(&history);
 
     for host in [&mut host, &mut restarted] {
         assert_eq!(placeholders(&host.read(&format!("Authorization: Bearer {secret}"))), placeholders(&history));
@@ -62,7 +60,9 @@ fn a_strong_value_is_hidden_wherever_it_stands_and_a_weak_one_only_as_a_password
 fn secret_variables_and_the_key_itself_are_known_from_the_start() {
     let (secret, harmless) = (password("variable"), password("build"));
     let environment = vec![("DEPLOY_API_TOKEN".into(), secret.clone()), ("BUILD_ID".into(), harmless.clone())];
-    let mut host = Host::open(&PLUGIN, Settings { environment, ..settings("{}") });
+    let project = Project::new();
+    let workplace = Workplace { environment, ..project.workplace() };
+    let mut host = project.host(Session::open(&PLUGIN, workplace, Past::default()).unwrap());
 
     let shown = host.read(&format!("{secret} {} {harmless}", key()));
 
@@ -118,7 +118,7 @@ fn a_lone_surrogate_does_not_stop_redaction_and_what_is_sent_on_is_well_formed()
         result_message("c1", "bash", &format!("ok @ {}", token("surrogate"))).to_string().replace('@', r"\ud83d");
     let mut host = Host::new();
 
-    let checked = host.chain.tool_result(&mut host.session, "{}", &ToolResult::from_json(json).unwrap());
+    let checked = host.chain.tool_result(&mut host.session, &ToolResult::from_json(json).unwrap());
 
     let expected = format!("ok \u{fffd} {}", checked.findings[0].placeholder);
     assert_eq!(parse(checked.result.json())["content"][0]["text"], expected);
@@ -130,7 +130,7 @@ fn a_stream_gives_the_same_output_however_it_is_split() {
     let text = format!("é\npassword={secret}\r\n{}{secret} {}", private_key("stream").1, token("stream"));
     let redact = |size: usize| {
         let mut host = Host::new();
-        let mut stream = host.session.stream(Destination::Display).unwrap();
+        let mut stream = host.session.stream(None, Destination::Display).unwrap();
         let mut out: Vec<u8> =
             text.as_bytes().chunks(size).flat_map(|chunk| stream.push(chunk).unwrap().text).collect();
         out.extend(stream.finish().unwrap().text);
@@ -144,18 +144,18 @@ fn a_stream_gives_the_same_output_however_it_is_split() {
 #[test]
 fn allow_lifts_one_value_at_once_and_for_good() {
     let text = format!("{} {}", token("harmless"), token("real"));
-    let mut host = Host::new();
+    let mut host = Host::with_config("{\n  // mine\n  \"normalize\": true\n}\n");
     let shown = host.read(&text);
     let (lifted, kept) = (placeholders(&shown)[0], placeholders(&shown)[1]);
     let revision = host.session.revision().unwrap();
 
-    let config = layer(ConfigSource::User, "{\n  // mine\n  \"normalize\": true\n}\n");
-    let saved = host.session.allow(lifted, config).unwrap().unwrap();
+    assert!(!host.session.run_command(&format!("allow {lifted}")).unwrap().is_error);
 
     let expected = format!("{} {kept}", token("harmless"));
     assert_ne!(host.session.revision().unwrap(), revision);
     assert_eq!(host.read(&text), expected);
-    assert_eq!(Host::with_config(&saved).read(&text), expected);
+    assert_eq!(host.project.open().read(&text), expected);
+    let saved = std::fs::read_to_string(host.project.user_file("config.jsonc")).unwrap();
     assert!(saved.contains("// mine") && saved.contains("normalize"), "{saved}");
     assert_hidden(&saved, &token("harmless"));
 }
@@ -164,5 +164,5 @@ fn allow_lifts_one_value_at_once_and_for_good() {
 fn with_the_firewall_off_nothing_is_hidden_and_an_audit_still_finds() {
     let mut host = Host::with_config(json!({ "firewall": { "enabled": false } }));
     assert_eq!([host.read(&token("off")), host.prompt(&token("off"))], [token("off"), token("off")]);
-    assert_eq!(host.session.redact_text(token("off").as_bytes(), Destination::Audit).unwrap().findings.len(), 1);
+    assert_eq!(host.session.redact_text(token("off").as_bytes(), None, Destination::Audit).unwrap().findings.len(), 1);
 }

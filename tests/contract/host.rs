@@ -1,17 +1,11 @@
-//! A small host for the tests.
+//! A small live host for the tests, with a project and a home folder on disk.
 
 use std::fs;
 use std::path::PathBuf;
-use std::sync::LazyLock;
+use std::sync::{Arc, LazyLock};
 
-use context_gateway::types::{
-    Answer, Choice, ConfigLayer, ConfigSource, LabelledChoice, Location, Model, Question, Settings, Snapshot,
-    TargetFile, ToolCall, Workplace,
-};
-use context_gateway::{
-    CallContext, CheckedResult, Home, HookChain, Permission, Plugin, Response, RuntimeOptions, Session, ToolResult,
-    files,
-};
+use context_gateway::types::{Choice, Mode, Model, Past, Question, Snapshot, ToolCall, Workplace};
+use context_gateway::{CallContext, CheckedResult, HookChain, Permission, Plugin, RuntimeOptions, Session, ToolResult};
 use serde_json::{Value, json};
 use tempfile::TempDir;
 
@@ -35,16 +29,8 @@ pub fn key() -> String {
     crate::support::random("key", 32).bytes().map(|byte| format!("{byte:02x}")).collect()
 }
 
-pub fn layer(source: ConfigSource, text: impl ToString) -> ConfigLayer {
-    ConfigLayer { source, name: "config.jsonc".into(), contents: text.to_string().into_bytes() }
-}
-
-pub fn settings(config: impl ToString) -> Settings {
-    Settings { key: key().into_bytes(), config: vec![layer(ConfigSource::User, config)], environment: vec![] }
-}
-
 pub fn call(id: &str, tool: &str, input: Value) -> ToolCall {
-    ToolCall { id: id.into(), tool_name: tool.into(), input: input.to_string() }
+    ToolCall::new(id, tool, input.to_string())
 }
 
 pub fn result(message: &Value) -> ToolResult {
@@ -55,115 +41,118 @@ pub fn parse(json: &str) -> Value {
     serde_json::from_str(json).unwrap()
 }
 
-/// A project on disk, inside a home folder of its own.
+/// A project on disk, inside a home folder of its own. Every one has the same key.
+#[derive(Clone)]
 pub struct Project {
-    home: TempDir,
+    home: Arc<TempDir>,
 }
 
 impl Project {
-    pub fn with<const N: usize>(files: [(&str, String); N]) -> Self {
-        let project = Self { home: TempDir::new().unwrap() };
+    pub fn new() -> Self {
+        let project = Self { home: TempDir::new().unwrap().into() };
         fs::create_dir(project.path("")).unwrap();
-        for (name, text) in files {
-            fs::create_dir_all(project.path(name).parent().unwrap()).unwrap();
-            fs::write(project.path(name), text).unwrap();
-        }
-        project
+        project.with_user_file("key", key())
+    }
+
+    pub fn with_file(self, name: &str, contents: impl AsRef<[u8]>) -> Self {
+        self.write(name, contents);
+        self
+    }
+
+    pub fn with_user_file(self, name: &str, contents: impl AsRef<[u8]>) -> Self {
+        self.write(self.user_file(name).to_str().unwrap(), contents);
+        self
+    }
+
+    pub fn with_config(self, config: impl ToString) -> Self {
+        self.with_user_file("config.jsonc", config.to_string())
+    }
+
+    pub fn write(&self, name: &str, contents: impl AsRef<[u8]>) {
+        fs::create_dir_all(self.path(name).parent().unwrap()).unwrap();
+        fs::write(self.path(name), contents).unwrap();
     }
 
     pub fn path(&self, name: &str) -> PathBuf {
-        self.home.path().canonicalize().unwrap().join("project").join(name)
+        self.home().join("project").join(name)
     }
 
-    pub fn home(&self) -> Home {
-        Home { config_folder: self.home.path().join("config"), cache_folder: self.home.path().join("cache") }
+    pub fn user_file(&self, name: &str) -> PathBuf {
+        self.home().join(".config/context-gateway").join(name)
     }
 
-    /// Puts `host` to work in it.
-    pub fn enter(&self, mut host: Host) -> Host {
-        let home = self.home.path().display().to_string();
-        host.session.enter(Workplace { home, ..files::workplace("pi", &self.path("")).unwrap() }).unwrap();
-        host.desk.disk = Some((self.path(""), self.home()));
-        host
+    pub fn workplace(&self) -> Workplace {
+        let home = self.home().display().to_string();
+        Workplace { home, environment: vec![], ..Workplace::here("pi", &self.home().join("project")).unwrap() }
+    }
+
+    pub fn open(&self) -> Host {
+        self.open_with(&PLUGIN)
+    }
+
+    pub fn open_with(&self, plugin: &Plugin) -> Host {
+        self.host(Session::open(plugin, self.workplace(), Past::default()).unwrap())
+    }
+
+    /// Opens a session whose log holds `text`.
+    pub fn resume(&self, text: &str) -> Host {
+        let past = Past { entries: vec![result_message("c0", "read", text).to_string()], ..Past::default() };
+        self.host(Session::open(&PLUGIN, self.workplace(), past).unwrap())
+    }
+
+    pub fn host(&self, session: Session) -> Host {
+        Host { session, chain: HookChain::default(), user: User::default(), project: self.clone() }
+    }
+
+    fn home(&self) -> PathBuf {
+        self.home.path().canonicalize().unwrap()
     }
 }
 
-/// One file, or a [`Project`], and a user who always gives the same answer.
+/// Always gives the same answer, which by default is none.
 #[derive(Default)]
-pub struct Desk {
-    pub file: String,
-    pub disk: Option<(PathBuf, Home)>,
-    pub answer: Option<Answer>,
+pub struct User {
     pub choice: Option<Choice>,
-    pub opened: Vec<String>,
     pub asked: Vec<Question>,
-    pub offered: Vec<Choice>,
 }
 
-impl CallContext for Desk {
-    fn read_file(&mut self, path: &str) -> TargetFile {
-        self.opened.push(path.into());
-        match &self.disk {
-            Some((folder, _)) => files::target(&PLUGIN, &folder.join(path)),
-            None => TargetFile::Contents(self.file.clone().into_bytes()),
-        }
-    }
-
-    fn confirm(&mut self, question: &Question) -> Answer {
+impl CallContext for User {
+    fn ask(&mut self, question: &Question) -> Option<Choice> {
         self.asked.push(question.clone());
-        self.answer.unwrap_or(Answer::Unanswered)
-    }
-
-    fn locate_file(&mut self, path: &str) -> Option<Location> {
-        files::locate(&self.disk.as_ref()?.0.join(path))
-    }
-
-    fn choose(&mut self, question: &Question, choices: &[LabelledChoice]) -> Response {
-        self.offered = choices.iter().map(|offer| offer.choice).collect();
-        let answer = self.confirm(question);
-        self.choice.map_or(Response::Answered(answer), Response::Chose)
-    }
-
-    fn sync_grants(&mut self, session: &mut Session) {
-        if let Some((_, home)) = &self.disk {
-            home.sync_grants(session).unwrap();
-        }
+        self.choice
     }
 }
 
 pub struct Host {
     pub session: Session,
     pub chain: HookChain,
-    pub desk: Desk,
+    pub user: User,
+    pub project: Project,
 }
 
 impl Host {
     pub fn new() -> Self {
-        Self::with_config("{}")
+        Project::new().open()
     }
 
     pub fn with_config(config: impl ToString) -> Self {
-        Self::open(&PLUGIN, settings(config))
-    }
-
-    pub fn open(plugin: &Plugin, settings: Settings) -> Self {
-        Self { session: Session::open(plugin, settings).unwrap(), chain: HookChain::default(), desk: Desk::default() }
+        Project::new().with_config(config).open()
     }
 
     pub fn call(&mut self, id: &str, tool: &str, input: Value) -> Permission {
-        self.chain.tool_call(&mut self.session, &call(id, tool, input), &mut self.desk)
+        self.chain.tool_call(&mut self.session, &call(id, tool, input), &mut self.user)
     }
 
     /// Sends a result whose call may or may not be in flight.
     pub fn deliver(&mut self, message: &Value) -> CheckedResult {
-        self.chain.tool_result(&mut self.session, "{}", &result(message))
+        self.chain.tool_result(&mut self.session, &result(message))
     }
 
     /// Sends a call and then its result.
     pub fn run(&mut self, input: Value, message: &Value) -> CheckedResult {
         let result = result(message);
-        self.call(result.call_id(), result.tool_name(), input.clone());
-        self.chain.tool_result(&mut self.session, &input.to_string(), &result)
+        self.call(result.call_id(), result.tool_name(), input);
+        self.chain.tool_result(&mut self.session, &result)
     }
 
     /// What is stored for `message`.
@@ -193,6 +182,13 @@ impl Host {
     pub fn prompt(&mut self, text: &str) -> String {
         let sent = self.request(&json!({ "messages": [{ "role": "user", "content": text }] }));
         sent["messages"][0]["content"].as_str().unwrap().to_owned()
+    }
+
+    /// Whether the user's command changes the mode.
+    pub fn switch_to(&mut self, mode: Mode) -> bool {
+        let reply = self.session.run_command(if mode == Mode::Off { "mode off" } else { "mode observe" }).unwrap();
+        assert_eq!(self.session.status().unwrap().mode == mode, !reply.is_error, "{}", reply.text);
+        !reply.is_error
     }
 
     pub fn telemetry(&mut self) -> Snapshot {

@@ -1,8 +1,8 @@
-use context_gateway::types::{LifecycleEvent, Mode, ModeError, Snapshot, ToolClass, Verdict};
-use context_gateway::{Permission, Session, Sessions, StaleBinding};
+use context_gateway::types::{LifecycleEvent, Mode, Snapshot, ToolClass, Verdict};
+use context_gateway::{Permission, Sessions, StaleBinding};
 use serde_json::json;
 
-use crate::host::{Host, PLUGIN, call, result, settings};
+use crate::host::{Host, Project, call, result};
 use crate::support::*;
 
 const CARGO_PASSED: &str = "running 1 test\ntest adds ... ok\n\n\
@@ -53,11 +53,11 @@ fn a_mode_change_waits_for_calls_in_flight_whose_results_count_once_under_the_ol
         let mut host = Host::with_config(json!({ "mode": name }));
         host.call("c1", "read", json!({}));
 
-        assert_eq!(host.session.set_mode(new).unwrap(), Err(ModeError::CallsInFlight(1)));
+        assert!(!host.switch_to(new));
         assert_eq!(host.session.status().unwrap().mode, old);
         host.deliver(&result_message("c1", "read", "x"));
         host.deliver(&result_message("c1", "read", "x"));
-        assert_eq!(host.session.set_mode(new).unwrap(), Ok(()));
+        assert!(host.switch_to(new));
 
         assert_eq!(host.session.status().unwrap().mode, new);
         assert_eq!((host.telemetry().total.results, host.telemetry().pending_calls), (counted, 0));
@@ -118,16 +118,17 @@ fn a_blocked_or_aborted_call_stops_being_in_flight() {
     let placeholder = host.read(&token("blocked"));
     host.call("aborted", "bash", json!({ "command": "sleep 9" }));
 
-    assert!(matches!(host.call("blocked", "bash", json!({ "command": placeholder })), Permission::Refuse(_)));
+    assert!(matches!(host.call("blocked", "bash", json!({ "command": upload(&placeholder) })), Permission::Refuse(_)));
     assert_eq!(host.telemetry().pending_calls, 1);
     host.session.end_call("aborted").unwrap();
 
-    assert_eq!(host.session.set_mode(Mode::Off).unwrap(), Ok(()));
+    assert!(host.switch_to(Mode::Off));
 }
 
 #[test]
 fn a_late_result_belongs_to_the_session_and_generation_that_made_the_call() {
-    let open = || Session::open(&PLUGIN, settings("{}")).unwrap();
+    let project = Project::new();
+    let open = || project.open().session;
     let late = result(&result_message("c1", "read", "x"));
     let mut sessions = Sessions::default();
     let origin = sessions.start("first", open());
@@ -147,7 +148,8 @@ fn a_late_result_belongs_to_the_session_and_generation_that_made_the_call() {
 
 #[test]
 fn a_call_that_spans_a_reload_is_counted_as_unbound() {
-    let open = || Session::open(&PLUGIN, settings("{}")).unwrap();
+    let project = Project::new();
+    let open = || project.open().session;
     let mut sessions = Sessions::default();
     let before = sessions.start("first", open());
     sessions.get(&before).unwrap().begin_call(&call("c1", "read", json!({}))).unwrap();
@@ -172,7 +174,7 @@ fn a_repeated_call_runs_and_stored_lines_stay_when_mode_or_lifecycle_changes() {
     assert_eq!((&again.result, again.observation.unwrap().is_repeat), (&stored, true));
     assert_eq!(host.telemetry().repeat_candidate_count, 1);
 
-    host.session.set_mode(Mode::Off).unwrap().unwrap();
+    assert!(host.switch_to(Mode::Off));
     host.session.lifecycle(LifecycleEvent::TreeNavigation).unwrap();
     assert_eq!(host.chain.message(&mut host.session, stored.json()).unwrap().json, stored.json());
 }
@@ -206,7 +208,7 @@ fn a_hundred_thousand_distinct_secrets_take_less_than_a_kilobyte_each() {
 /// Running out of memory replaces the instance, and its counters with it.
 fn results_counted_within(memory_bytes: usize, distinct_secrets: u32) -> u64 {
     let options = context_gateway::RuntimeOptions { memory_bytes, ..crate::host::options() };
-    let mut host = Host::open(&context_gateway::Plugin::load(&crate::host::WASM, options).unwrap(), settings("{}"));
+    let mut host = Project::new().open_with(&context_gateway::Plugin::load(&crate::host::WASM, options).unwrap());
     for number in 0..100_000 {
         let id = format!("call-{number}");
         host.session.begin_call(&call(&format!("never-ended-{number}"), "read", json!({ "path": id }))).unwrap();

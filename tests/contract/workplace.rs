@@ -12,10 +12,9 @@ use crate::host::{Host, Project};
 use crate::support::*;
 
 fn project() -> Project {
-    Project::with([
-        (".env", format!("API_TOKEN={}\n", token("project"))),
-        (".gitignore", ".env*\n!.env.example".into()),
-    ])
+    Project::new()
+        .with_file(".env", format!("API_TOKEN={}\n", token("project")))
+        .with_file(".gitignore", ".env*\n!.env.example")
 }
 
 fn write(path: &str, value: &str) -> Value {
@@ -29,13 +28,14 @@ fn run_in(project: &Project, command: &[&str]) {
 #[test]
 fn dotenv_files_are_learned_at_the_start_and_a_pipe_is_not_opened() {
     let [top, nested] = ["top", "nested"].map(password);
-    let project =
-        Project::with([(".env", format!("DB_PASSWORD={top}")), ("api/.env.local", format!("DB_PASSWORD={nested}"))]);
+    let project = Project::new()
+        .with_file(".env", format!("DB_PASSWORD={top}"))
+        .with_file("api/.env.local", format!("DB_PASSWORD={nested}"));
     run_in(&project, &["mkfifo", ".env.pipe"]);
     let text = format!("rejected {top} and {nested}");
 
     assert_eq!(Host::new().read(&text), text);
-    assert_eq!(placeholders(&project.enter(Host::new()).read(&text)).len(), 2);
+    assert_eq!(placeholders(&project.open().read(&text)).len(), 2);
 }
 
 #[test]
@@ -44,7 +44,7 @@ fn a_secret_goes_unasked_into_an_ignored_dotenv_file_wherever_links_lead() {
     run_in(&project, &["git", "init", "--quiet"]);
     symlink("NOTES.md", project.path(".env.dangling")).unwrap();
     symlink("..", project.path("outside")).unwrap();
-    let mut host = project.enter(Host::new());
+    let mut host = project.open();
     let placeholder = host.prompt(&token("project"));
 
     for (path, belongs) in [
@@ -56,15 +56,15 @@ fn a_secret_goes_unasked_into_an_ignored_dotenv_file_wherever_links_lead() {
     ] {
         let permission = host.call(path, "write", write(path, &placeholder));
         assert_eq!(permission == Permission::Run(write(path, &token("project")).to_string()), belongs, "{path}");
-        assert_eq!(host.desk.asked.pop().is_none(), belongs, "{path}");
+        assert_eq!(host.user.asked.pop().is_none(), belongs, "{path}");
     }
 }
 
 #[test]
 fn each_file_of_a_patch_is_read_and_one_question_covers_them() {
     let project = project();
-    let mut host = project.enter(Host::new());
-    host.desk.choice = Some(Choice::Once);
+    let mut host = project.open();
+    host.user.choice = Some(Choice::Once);
     let patch = |value: &str| {
         let added = ["a.txt", ".env.test", "b.txt"].map(|path| format!("*** Add File: {path}\n+API_TOKEN={value}\n"));
         json!({ "input": format!("*** Begin Patch\n{}*** End Patch", added.concat()) })
@@ -74,24 +74,23 @@ fn each_file_of_a_patch_is_read_and_one_question_covers_them() {
     let permission = host.call("c1", "apply_patch", patch(&placeholder));
 
     assert_eq!(permission, Permission::Run(patch(&token("project")).to_string()));
-    assert_eq!(
-        (host.desk.opened, host.desk.asked.len()),
-        (["a.txt", ".env.test", "b.txt"].map(String::from).into(), 1)
+    assert!(
+        matches!(host.user.asked.as_slice(), [asked] if asked.message.contains("a.txt") && asked.message.contains("b.txt"))
     );
 }
 
 #[test]
 fn each_choice_lasts_as_long_as_it_says() {
     use Choice::*;
-    let deploy = |value: &str| json!({ "command": format!("./deploy --token '{value}'") });
+    let deploy = |value: &str| json!({ "command": upload(value) });
     // The questions that two equal calls cause, in this session and in the next.
     for (choice, questions) in
         [(No, [2, 2]), (Once, [2, 2]), (Session, [1, 1]), (Always, [1, 0]), (KeepPlaceholder, [2, 2])]
     {
         let project = project();
         for questions in questions {
-            let mut host = project.enter(Host::new());
-            host.desk.choice = Some(choice);
+            let mut host = project.open();
+            host.user.choice = Some(choice);
             let placeholder = host.prompt(&token("project"));
             let value = if choice == KeepPlaceholder { placeholder.clone() } else { token("project") };
 
@@ -102,10 +101,18 @@ fn each_choice_lasts_as_long_as_it_says() {
                 }
             }
 
-            assert_eq!(host.desk.asked.len(), questions, "{choice:?}");
-            assert!(questions == 0 || host.desk.offered == [No, Once, Session, Always, KeepPlaceholder]);
+            assert_eq!(host.user.asked.len(), questions, "{choice:?}");
+            for question in &host.user.asked {
+                assert!(question.choices.iter().map(|offer| offer.choice).eq([
+                    No,
+                    Once,
+                    Session,
+                    Always,
+                    KeepPlaceholder
+                ]));
+            }
         }
-        let grants = project.home().config_folder.join("grants.json");
+        let grants = project.user_file("grants.json");
         assert_eq!(grants.exists(), choice == Always);
         if choice == Always {
             assert_eq!(grants.metadata().unwrap().permissions().mode() & 0o777, 0o600);

@@ -77,5 +77,7 @@ pub fn error(status: StatusCode, message: &str) -> Response {
 
 /// A random word that only those who were given it can know.
 pub fn token() -> Result<String> {
-    Ok(String::from_utf8(context_gateway::new_key()?)?[..32].to_owned())
+    let mut bytes = [0; 16];
+    getrandom::fill(&mut bytes).map_err(|error| anyhow::anyhow!("cannot get random bytes: {error}"))?;
+    Ok(format!("{:032x}", u128::from_be_bytes(bytes)))
 }
