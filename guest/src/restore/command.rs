@@ -3,11 +3,12 @@
 use context_gateway_scanner::vendor;
 use context_gateway_shell::{self as shell, Link, Stage, unquote};
 
-use super::grants::Destination;
+use super::change::Spot;
+use super::destination::Destination;
 use super::mangled;
-use super::plan::{Plan, Spot};
+use super::plan::Plan;
+use super::refusal::Refusal;
 use super::uses::{self, Use};
-use super::wording::Refusal;
 use crate::client::{self, Request, is_loopback};
 use crate::firewall::Firewall;
 use crate::id::{Id, MASK, masked};
@@ -122,14 +123,13 @@ impl Command<'_> {
             };
             !is_unencrypted && hosts.iter().any(covers)
         };
-        self.firewall.workplace.is_known()
-            && match role {
-                client::Use::Credential => is_loopback(host) || is_own_host || is_vendors(),
-                // A vendor's API may publish a body, as in a gist or a comment.
-                client::Use::Login => is_loopback(host) || is_own_host,
-                client::Use::Path => is_own_host || is_vendors(),
-                client::Use::Other => false,
-            }
+        match role {
+            client::Use::Credential => is_loopback(host) || is_own_host || is_vendors(),
+            // A vendor's API may publish a body, as in a gist or a comment.
+            client::Use::Login => is_loopback(host) || is_own_host,
+            client::Use::Path => is_own_host || is_vendors(),
+            client::Use::Other => false,
+        }
     }
 
     /// The program with its script or subcommand, where that says what the secret is used for.
@@ -150,7 +150,7 @@ impl Command<'_> {
             }
         }
         let workplace = &self.firewall.workplace;
-        if folder != workplace.project && workplace.is_known() {
+        if folder != workplace.project {
             name.push(format!("(in {})", workplace.shown(folder)));
         }
         let name = name.join(" ");

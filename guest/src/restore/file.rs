@@ -5,11 +5,12 @@ use std::rc::Rc;
 
 use foldhash::HashSet;
 
-use super::grants::Destination;
-use super::plan::{Change, Draft, Hunk, Spot};
+use super::change::{Change, Draft, Hunk, Spot};
+use super::destination::Destination;
+use super::files::{Files, Location, TargetFile, Tracking};
+use super::mangled;
+use super::refusal::Refusal;
 use super::uses::{self, Use};
-use super::wording::Refusal;
-use super::{Files, Location, TargetFile, Tracking, mangled};
 use crate::firewall::{Firewall, Held, Holdings};
 use crate::id::{Id, masked, placeholders};
 use crate::origin::is_illustration;

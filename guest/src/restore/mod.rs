@@ -4,24 +4,31 @@
 //! placeholder then gets a `Use`: its value as that place needs it, and the destination to ask about if the secret
 //! does not belong there. Whatever cannot be done safely is refused before anyone is asked.
 
+mod change;
+mod choice;
 mod command;
+mod destination;
 mod file;
+mod files;
 mod grants;
 mod mangled;
 mod patch;
 mod plan;
+mod refusal;
 mod shell_write;
 mod uses;
 mod wording;
 
-use foldhash::HashMap;
 use lru::LruCache;
 
+pub use self::choice::{Choice, LabelledChoice};
+use self::files::Files;
+pub use self::files::{Location, TargetFile, Tracking};
 pub use self::grants::Grants;
 use self::grants::Permit;
 use self::plan::Plan;
+use self::refusal::Refusal;
 use self::uses::Use;
-use self::wording::Refusal;
 use crate::config::RestorePolicy;
 use crate::firewall::Firewall;
 use crate::json::{self, Node};
@@ -29,31 +36,6 @@ use crate::tool::{Decision, ToolCall};
 
 /// A host that never ends its calls must not make memory grow.
 const MAX_OPEN_REVIEWS: usize = 64;
-
-/// The file that an edit or write is aimed at.
-#[derive(Clone, Debug)]
-#[allow(missing_docs)]
-pub enum TargetFile {
-    Contents(Vec<u8>),
-    Unreadable,
-}
-
-/// What git makes of a path.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[allow(missing_docs)]
-pub enum Tracking {
-    Ignored,
-    NoRepository,
-    NotIgnored,
-}
-
-/// Where a write would land.
-#[derive(Clone, Debug)]
-#[allow(missing_docs)]
-pub struct Location {
-    pub path: String,
-    pub tracking: Tracking,
-}
 
 /// What came of a question.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -64,40 +46,12 @@ pub enum Answer {
     Unanswered,
 }
 
-/// The answer that the user picked.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[allow(missing_docs)]
-pub enum Choice {
-    No,
-    Once,
-    Session,
-    Always,
-    KeepPlaceholder,
-}
-
-/// An answer, and the words to offer it in.
-#[derive(Debug)]
-#[allow(missing_docs)]
-pub struct LabelledChoice {
-    pub choice: Choice,
-    pub label: &'static str,
-}
-
 /// What the host has found out so far.
 #[derive(Clone, Debug, Default)]
 #[allow(missing_docs)]
 pub struct Evidence {
     pub file: Option<TargetFile>,
     pub answer: Option<Answer>,
-}
-
-/// What the host has told of the files of one call, by their paths as the call spells them.
-#[derive(Default)]
-struct Files {
-    contents: HashMap<String, TargetFile>,
-    locations: HashMap<String, Location>,
-    /// The path of the last `ReadFile`.
-    awaited: Option<String>,
 }
 
 /// A review that is waiting for the host, or whose answer may still come.
@@ -184,7 +138,7 @@ impl Restorer {
         review: &mut Review,
     ) -> Result<Decision, Refusal> {
         let Some(plan) = Plan::of(&call.tool_name, input) else { return Ok(Decision::Run(Vec::new())) };
-        if let Some(path) = review.files.next_unread(&plan, evidence.file, firewall.workplace.is_known()) {
+        if let Some(path) = review.files.next_unread(&plan, evidence.file) {
             return Ok(Decision::ReadFile(path));
         }
         let mut uses = Vec::new();
@@ -199,17 +153,17 @@ impl Restorer {
             _ if open.is_empty() => {}
             // One answer could not both put a value in and keep a placeholder.
             _ if open.iter().any(Use::is_unknown) && !open.iter().all(Use::is_unknown) => {
-                return Err(Refusal::declined(&open));
+                return Err(wording::declined(&open));
             }
-            Some(Answer::Declined) => return Err(Refusal::declined(&open)),
+            Some(Answer::Declined) => return Err(wording::declined(&open)),
             Some(Answer::Unanswered) => {
                 self.unheard.push(wording::unheard(firewall, &open));
-                return Err(Refusal::unanswered(&open));
+                return Err(wording::unanswered(&open));
             }
             // Unless this instance asked about an unknown value, the yes was to the real one, before a trap.
             Some(Answer::Confirmed) if !review.choices.is_empty() || !open.iter().any(Use::is_unknown) => {
                 match review.settle(firewall, &mut self.grants) {
-                    Choice::No => return Err(Refusal::declined(&open)),
+                    Choice::No => return Err(wording::declined(&open)),
                     Choice::KeepPlaceholder => {}
                     Choice::Once | Choice::Session | Choice::Always => settled.extend(open),
                 }
@@ -225,20 +179,6 @@ impl Restorer {
     fn needs_answer(&self, firewall: &Firewall, it: &Use) -> bool {
         let is_granted = |permit| self.policy == RestorePolicy::Always || self.grants.covers(&permit);
         it.is_unknown() || Permit::of(firewall, it).is_some_and(|permit| !is_granted(permit))
-    }
-}
-
-impl Files {
-    /// Files `answer` under the path that was asked for, and names the next. A host that has not said where it works
-    /// is asked for one file only.
-    fn next_unread(&mut self, plan: &Plan, answer: Option<TargetFile>, may_ask_again: bool) -> Option<String> {
-        let mut paths = plan.changes.iter().flat_map(|change| [Some(&change.path), change.moves_to.as_ref()]).flatten();
-        let answered =
-            self.awaited.take().or_else(|| paths.clone().next().filter(|_| self.contents.is_empty()).cloned());
-        self.contents.extend(answered.zip(answer));
-        let may_ask = may_ask_again || self.contents.is_empty();
-        self.awaited = paths.find(|path| !self.contents.contains_key(*path)).filter(|_| may_ask).cloned();
-        self.awaited.clone()
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::plan::{Change, Hunk};
+use super::change::{Change, Hunk};
 use crate::id::placeholders;
 
 /// The changes of the patch that lies at `span` of the first field.

@@ -5,8 +5,8 @@ use std::ops::Range;
 
 use context_gateway_shell::{self as shell, Link, Stage, unquote};
 
+use super::change::{Change, Draft, Hunk, spots};
 use super::patch;
-use super::plan::{Change, Draft, Hunk, spots};
 use crate::id::{MASK, masked, placeholders};
 use crate::spelling::{Layer, quoting_layer};
 

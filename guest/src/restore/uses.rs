@@ -6,9 +6,10 @@ use std::rc::Rc;
 use context_gateway_json_edit::{Action, Edit};
 use foldhash::HashSet;
 
-use super::grants::Destination;
-use super::plan::{Plan, Spot};
-use super::wording::Refusal;
+use super::change::Spot;
+use super::destination::Destination;
+use super::plan::Plan;
+use super::refusal::Refusal;
 use crate::firewall::{Finder, Firewall, Secret};
 use crate::spelling::{Slot, Spelt, line_around};
 use crate::words::spliced;
