@@ -81,24 +81,6 @@ pub fn unquote(raw: &str) -> Unquoted {
 }
 
 impl<'a> Word<'a> {
-    /// The word that begins at `start`.
-    pub(crate) fn at(line: &'a str, start: usize) -> Self {
-        let bytes = line.as_bytes();
-        let (mut end, mut quote) = (start, None);
-        while let Some(&byte) = bytes.get(end) {
-            match (quote, byte) {
-                (None | Some(b'"'), b'\\') => end += 1,
-                (Some(open), _) if open == byte => quote = None,
-                (None, b'"' | b'\'') => quote = Some(byte),
-                (None, b'$') if bytes.get(end + 1) == Some(&b'(') => break,
-                (None, b' ' | b'\t' | b'\r' | b'\n' | b';' | b'&' | b'|' | b'(' | b')' | b'<' | b'>' | b'`') => break,
-                _ => {}
-            }
-            end += 1;
-        }
-        Self { raw: line.get(start..end).unwrap_or(&line[start..]), start }
-    }
-
     /// Where it lies in the command line.
     pub fn span(&self) -> Range<usize> {
         self.start..self.start + self.raw.len()
@@ -115,17 +97,12 @@ impl<'a> Word<'a> {
         let inside = |quote| self.raw.strip_prefix(quote)?.strip_suffix(quote);
         ['"', '\''].into_iter().find_map(inside).unwrap_or(self.raw)
     }
+}
 
-    /// Its last component, as a path.
-    pub fn file_name(&self) -> &'a str {
-        file_name(self.inside_quotes())
-    }
-
-    /// The name of the variable, if it has the form `NAME=value`.
-    pub fn assigns(&self) -> Option<&'a str> {
-        let end = self.raw.bytes().position(|byte| !byte.is_ascii_alphanumeric() && byte != b'_')?;
-        (end > 0 && self.raw.as_bytes()[end] == b'=').then(|| &self.raw[..end])
-    }
+/// The name and the value, if `word` has the form `NAME=value`.
+pub fn assignment(word: &str) -> Option<(&str, &str)> {
+    let end = word.bytes().position(|byte| !byte.is_ascii_alphanumeric() && byte != b'_')?;
+    Some((&word[..end], word[end..].strip_prefix('=')?)).filter(|_| end > 0)
 }
 
 #[cfg(test)]

@@ -41,7 +41,7 @@ impl Request {
         let mut request = Self::default();
         let literal = |raw: &str| Some(unquote(raw)).filter(|word| !word.expands).map(|word| word.text);
         for word in stage.split().0.iter().filter(|word| !matches!(word.raw, "env" | "time" | "command")) {
-            let (name, text) = (word.assigns()?, literal(word.raw)?);
+            let (name, text) = (context_gateway_shell::assignment(word.raw)?.0, literal(word.raw)?);
             request.take(client, name, &text[name.len() + 1..])?;
         }
         let words: Vec<String> = stage.arguments().iter().map(|word| literal(word.raw)).collect::<Option<_>>()?;

@@ -2,10 +2,11 @@
 
 use std::rc::Rc;
 
+use context_gateway_shell::programs::printers::PRINTERS;
+use context_gateway_shell::programs::text_tools::{ECHOES, QUOTERS, SEARCHERS, SILENT};
 use context_gateway_shell::{self as shell, Link, Stage};
 
-use super::invocation::Invocation;
-use super::printers::{PRINTERS, QUOTERS, SEARCHERS, SILENT};
+use super::printing::Printing;
 use super::values::Bare;
 use super::{Origin, label_of, path};
 use crate::client::Request;
@@ -22,15 +23,19 @@ pub(super) fn origin(line: &str, folder: &str, workplace: &Workplace) -> Origin 
     let mut reading = Reading { workplace, folder: folder.to_owned(), printed: Vec::new(), secret_files: Vec::new() };
     reading.line(&start, 0);
 
-    let whole = match <[Origin; 1]>::try_from(reading.printed) {
-        Ok([only]) => only,
-        Err(several) => mixture(&several),
-    };
+    let whole = together(reading.printed);
     Origin {
         label: if whole.file.is_some() { Rc::clone(&whole.label) } else { label_of(line) },
         bare: whole.bare.clone().map(|bare| bare.beside(&start)),
         secret_files: reading.secret_files,
         ..whole
+    }
+}
+
+fn together(parts: Vec<Origin>) -> Origin {
+    match <[Origin; 1]>::try_from(parts) {
+        Ok([only]) => only,
+        Err(several) => mixture(&several),
     }
 }
 
@@ -65,13 +70,13 @@ impl Reading<'_> {
             if !is_captured && last.outputs().all(|output| output.is_of_errors) {
                 self.pipeline(pipeline, depth);
             }
-            is_captured = last.link == Link::Substitution && !matches!(last.program(), "echo" | "printf");
+            is_captured = last.link == Link::Substitution && !Printing::of(last).is_among(ECHOES);
         }
     }
 
     /// Only a live host reads such a file, and only a loop prints one without naming it again.
     fn note_secret_files(&mut self, stage: &Stage) {
-        if !self.workplace.is_live && stage.program() != "for" {
+        if !self.workplace.is_live && !stage.words.iter().take(2).any(|word| word.raw == "for") {
             return;
         }
         for word in stage.words.iter().flat_map(|word| word.raw.split(['"', '\'', '(', ')', '=', '@'])) {
@@ -87,19 +92,18 @@ impl Reading<'_> {
         // The credential whose lines a search has picked.
         let mut picked = None;
         for stage in stages {
-            let invocation = Invocation::of(stage);
+            let invocation = Printing::of(stage);
             if invocation.program == "cd" {
                 self.folder = self.absolute(invocation.arguments.first().map_or("~", String::as_str));
             }
             if invocation.program.is_empty() || invocation.is_among(SILENT) {
                 return;
             }
-            if let Some(script) = invocation.inner_script().filter(|_| depth < MAX_NESTING && stages.len() == 1) {
-                return self.inner_script(script, invocation.is_remote, depth);
-            }
             let mut origin = match flow.take() {
                 Some(upstream) if invocation.passes_on() => upstream,
-                None if !invocation.summarises() => self.source(stage, &invocation),
+                None if !invocation.summarises() => {
+                    self.inner_script(&invocation, depth).unwrap_or_else(|| self.source(stage, &invocation))
+                }
                 _ => Origin::default(),
             };
             let searched = invocation.is_among(SEARCHERS).then(|| invocation.credential_name()).flatten();
@@ -112,18 +116,23 @@ impl Reading<'_> {
         self.printed.extend(flow);
     }
 
-    fn inner_script(&mut self, script: &str, is_remote: bool, depth: usize) {
+    /// What the command line prints that a program hands to a shell, or echoes.
+    fn inner_script(&mut self, invocation: &Printing, depth: usize) -> Option<Origin> {
+        let handed = invocation.inner_script().map(|script| (script.text, script.is_remote));
+        let echoed = || Some((invocation.echoed_script()?.to_owned(), false));
+        let (script, is_remote) = handed.or_else(echoed).filter(|_| depth < MAX_NESTING)?;
         let first = self.printed.len();
-        self.line(script, depth + 1);
-        for part in self.printed[first..].iter_mut().filter(|_| is_remote) {
-            (part.file, part.files) = (None, Vec::new());
-        }
+        self.line(&script, depth + 1);
+        let whole = together(self.printed.split_off(first));
+        Some(if is_remote { Origin { file: None, files: Vec::new(), ..whole } } else { whole })
     }
 
     /// What the first command of a pipeline prints.
-    fn source(&self, stage: &Stage, invocation: &Invocation) -> Origin {
+    fn source(&self, stage: &Stage, invocation: &Printing) -> Origin {
         if let Some(printer) = PRINTERS.iter().find(|printer| invocation.is_like(printer.words)) {
-            let name = invocation.credential_name().filter(|name| !printer.words.contains(name.as_str()));
+            let name = invocation
+                .credential_name()
+                .filter(|name| !printer.words.iter().any(|word| word.contains(name.as_str())));
             return Origin {
                 bare: Some(Bare::of_printer(name.as_deref().unwrap_or(printer.name))),
                 ..Origin::default()

@@ -2,10 +2,9 @@
 //! stored, when it is sent and after a restart.
 
 mod command;
-mod invocation;
 mod neighbours;
 mod path;
-mod printers;
+mod printing;
 mod sections;
 mod values;
 

@@ -2,14 +2,17 @@
 
 use crate::client::Url;
 use crate::spelling::line_around;
-use crate::words::{is_in, last_name, of_name};
+use crate::words::{last_name, of_name};
 
 /// How many lines above and below a secret may name its host.
 const REACH_LINES: usize = 8;
-const HOST_WORDS: &str = "host hostname url uri endpoint server address addr base domain";
+const HOST_WORDS: &[&str] =
+    &["host", "hostname", "url", "uri", "endpoint", "server", "address", "addr", "base", "domain"];
 /// Words that do not say which service a setting belongs to.
-const GENERAL_WORDS: &str = "api base secret access auth admin client service key token password passwd pass pwd bearer \
-    export next public vite";
+const GENERAL_WORDS: &[&str] = &[
+    "api", "base", "secret", "access", "auth", "admin", "client", "service", "key", "token", "password", "passwd",
+    "pass", "pwd", "bearer", "export", "next", "public", "vite",
+];
 
 /// The host of the URL that a secret stands in, or else those in nearby settings of the same service: `DB_HOST` for
 /// `DB_PASSWORD`, and `host` for `password`. Any other address in the file is none of this secret's business.
@@ -44,7 +47,7 @@ fn host_setting(setting: &str, own_service: &str) -> Option<String> {
     let (lead, value) = content(setting).split_once(['=', ':']).filter(|(lead, _)| !lead.starts_with('#'))?;
     let lead = lead.trim_end_matches(['"', '\'', ' ']);
     let name = last_name(lead);
-    let names_host = of_name(name).last().is_some_and(|last| is_in(HOST_WORDS, last) || last == "pghost");
+    let names_host = of_name(name).last().is_some_and(|last| HOST_WORDS.contains(&last.as_str()) || last == "pghost");
     let value = value
         .trim()
         .trim_start_matches(['"', '\''])
@@ -64,7 +67,10 @@ fn service(name: &str) -> String {
     if name.starts_with("PG") {
         return "pg".to_owned();
     }
-    of_name(name).into_iter().find(|word| !is_in(GENERAL_WORDS, word) && !is_in(HOST_WORDS, word)).unwrap_or_default()
+    of_name(name)
+        .into_iter()
+        .find(|word| !GENERAL_WORDS.contains(&word.as_str()) && !HOST_WORDS.contains(&word.as_str()))
+        .unwrap_or_default()
 }
 
 /// A line without the number that a tool puts before it.

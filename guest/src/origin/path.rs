@@ -2,26 +2,60 @@
 
 use context_gateway_scanner::credential_kind;
 
-use crate::words::{is_in, of_name};
+use crate::words::of_name;
 use crate::workplace::{Workplace, components, file_name, stem_and_extension};
 
 /// A file with one of these extensions holds a secret, whatever it is called.
-const SECRET_EXTENSIONS: &str = "key secret token pass passwd password pwd pw apikey";
+const SECRET_EXTENSIONS: &[&str] = &["key", "secret", "token", "pass", "passwd", "password", "pwd", "pw", "apikey"];
 /// With these it does if its name or its folder says so.
-const PLAIN_EXTENSIONS: &str = "txt dat value b64 local prod production staging dev";
-const SECRET_FOLDERS: &str = "secrets .secrets secret credentials .credentials";
-const SECRET_NAMES: &str = "vault_pass vault-pass vaultpass vault_password erlang.cookie";
-const PUBLIC_NAMES: &str = "readme license changelog gitkeep keep gitignore gitattributes makefile dockerfile namespace \
-    known_hosts passwd";
+const PLAIN_EXTENSIONS: &[&str] = &["txt", "dat", "value", "b64", "local", "prod", "production", "staging", "dev"];
+const SECRET_FOLDERS: &[&str] = &["secrets", ".secrets", "secret", "credentials", ".credentials"];
+const SECRET_NAMES: &[&str] = &["vault_pass", "vault-pass", "vaultpass", "vault_password", "erlang.cookie"];
+const PUBLIC_NAMES: &[&str] = &[
+    "readme",
+    "license",
+    "changelog",
+    "gitkeep",
+    "keep",
+    "gitignore",
+    "gitattributes",
+    "makefile",
+    "dockerfile",
+    "namespace",
+    "known_hosts",
+    "passwd",
+];
 /// Files beside a secret are often named for what else a login needs.
-const PUBLIC_ENDINGS: &str = "user username name host hostname port database region id email url uri";
+const PUBLIC_ENDINGS: &[&str] =
+    &["user", "username", "name", "host", "hostname", "port", "database", "region", "id", "email", "url", "uri"];
 
-const STORES: &str = "auth.json mcp-auth.json oauth.json .credentials.json oauth_creds.json";
+const STORES: &[&str] = &["auth.json", "mcp-auth.json", "oauth.json", ".credentials.json", "oauth_creds.json"];
 
-const ILLUSTRATION_FOLDERS: &str = "test tests __tests__ spec specs e2e cypress fixture fixtures __fixtures__ testdata \
-    test_data test-data __mocks__ mocks example examples sample samples";
-const ILLUSTRATION_WORDS: &str =
-    "test tests spec conftest fixture fixtures example examples sample template tmpl dist stories";
+const ILLUSTRATION_FOLDERS: &[&str] = &[
+    "test",
+    "tests",
+    "__tests__",
+    "spec",
+    "specs",
+    "e2e",
+    "cypress",
+    "fixture",
+    "fixtures",
+    "__fixtures__",
+    "testdata",
+    "test_data",
+    "test-data",
+    "__mocks__",
+    "mocks",
+    "example",
+    "examples",
+    "sample",
+    "samples",
+];
+const ILLUSTRATION_WORDS: &[&str] = &[
+    "test", "tests", "spec", "conftest", "fixture", "fixtures", "example", "examples", "sample", "template", "tmpl",
+    "dist", "stories",
+];
 
 /// What the secret is called, if the file holds one and nothing else.
 pub(super) fn secret_name<'a>(path: &'a str, workplace: &Workplace) -> Option<&'a str> {
@@ -30,23 +64,25 @@ pub(super) fn secret_name<'a>(path: &'a str, workplace: &Workplace) -> Option<&'
     let is_named = || {
         // A mounted secret may be a folder of files, one for each of its keys.
         let mut folders = components(workplace.in_project(path).unwrap_or(path)).rev().skip(1).take(2);
-        folders.any(|folder| is_in(SECRET_FOLDERS, folder)) || credential_kind(stem.as_bytes()).is_some()
+        folders.any(|folder| SECRET_FOLDERS.contains(&folder)) || credential_kind(stem.as_bytes()).is_some()
     };
     let is_public = || {
         let words = of_name(stem);
-        let is_companion = extension.is_empty() && words.last().is_some_and(|last| is_in(PUBLIC_ENDINGS, last));
+        let is_companion =
+            extension.is_empty() && words.last().is_some_and(|last| PUBLIC_ENDINGS.contains(&last.as_str()));
         is_companion
-            || is_in(PUBLIC_NAMES, &stem.to_ascii_lowercase())
+            || PUBLIC_NAMES.contains(&stem.to_ascii_lowercase().as_str())
             || words.iter().any(|word| word.starts_with("pub"))
     };
-    let is_plain = extension.is_empty() || is_in(PLAIN_EXTENSIONS, &extension);
-    let is_listed = is_in(SECRET_EXTENSIONS, &extension) || is_in(SECRET_NAMES, name.trim_start_matches('.'));
+    let is_plain = extension.is_empty() || PLAIN_EXTENSIONS.contains(&extension.as_str());
+    let is_listed =
+        SECRET_EXTENSIONS.contains(&extension.as_str()) || SECRET_NAMES.contains(&name.trim_start_matches('.'));
     ((is_listed || (is_plain && is_named())) && !is_public()).then_some(name)
 }
 
 /// Whether it is a file in which an agent keeps its logins.
 pub(crate) fn is_credential_store(path: &str) -> bool {
-    is_in(STORES, file_name(path))
+    STORES.contains(&file_name(path))
 }
 
 /// Whether it is a test, a fixture or an example. The folders above the project say nothing.
@@ -56,9 +92,13 @@ pub(crate) fn is_illustration(path: &str, workplace: &Workplace) -> bool {
     let words = of_name(name);
     // `.env.test` and `application-test.yml` hold the logins of a real test environment.
     let is_settings = name.starts_with(".env")
-        || words.last().is_some_and(|last| is_in("env yml yaml properties ini conf toml", last));
-    let marks_it = |word: &String| is_in(ILLUSTRATION_WORDS, word) && !(is_settings && word.starts_with("test"));
-    words.iter().any(marks_it) || components(relative).rev().skip(1).any(|folder| is_in(ILLUSTRATION_FOLDERS, folder))
+        || words
+            .last()
+            .is_some_and(|last| ["env", "yml", "yaml", "properties", "ini", "conf", "toml"].contains(&last.as_str()));
+    let marks_it =
+        |word: &String| ILLUSTRATION_WORDS.contains(&word.as_str()) && !(is_settings && word.starts_with("test"));
+    words.iter().any(marks_it)
+        || components(relative).rev().skip(1).any(|folder| ILLUSTRATION_FOLDERS.contains(&folder))
 }
 
 #[cfg(test)]

@@ -3,7 +3,8 @@
 mod programs;
 mod stage;
 
-use context_gateway_shell::{Link, file_name, is_in};
+use context_gateway_shell::programs::interpreters::SHELLS;
+use context_gateway_shell::{Link, file_name};
 use programs::{Job, Purpose};
 use stage::{Stage, stages};
 
@@ -103,9 +104,9 @@ impl Command {
 fn with_inline_scripts(stages: Vec<Stage>) -> Vec<Stage> {
     let mut all = Vec::new();
     for stage in stages {
-        let shell = stage.words.iter().position(|word| is_in("bash sh zsh", file_name(word)));
+        let shell = stage.words.iter().position(|word| SHELLS.contains(&file_name(word)));
         let mut options = stage.words.iter().skip(shell.unwrap_or(usize::MAX));
-        let script = options.find(|word| is_in("-c -ec -lc", word)).and_then(|_| options.next());
+        let script = options.find(|word| ["-c", "-ec", "-lc"].contains(word)).and_then(|_| options.next());
         if let Some(&script) = script {
             let closing = Stage { words: Vec::new(), ..stage };
             all.push(Stage { link: Link::Boundary, ..stage });
@@ -123,7 +124,10 @@ fn program<'a>(stage: &Stage<'a>) -> Option<&'a str> {
 }
 
 fn can_fail(stage: &Stage) -> bool {
-    program(stage).is_some_and(|name| !is_in(": } cat done echo exit fi head printf sort tail tee true wc", name))
+    program(stage).is_some_and(|name| {
+        ![":", "}", "cat", "done", "echo", "exit", "fi", "head", "printf", "sort", "tail", "tee", "true", "wc"]
+            .contains(&name)
+    })
 }
 
 /// `first` and `last` are the stages that hold the first and the last job. Groups are not tracked: whatever follows
@@ -142,14 +146,14 @@ fn masked_view(stages: &[Stage], first: usize, last: usize, last_job: Job) -> Op
     let first_mask = from_first.iter().enumerate().position(masks);
 
     let captured = before.last().is_some_and(|stage| stage.link == Link::Substitution);
-    if captured || through_last().any(|word| is_in("! for until while", word)) {
+    if captured || through_last().any(|word| ["!", "for", "until", "while"].contains(word)) {
         return Some(View::Unreliable);
     }
     // One success line cannot speak for several jobs, unless the others had to pass for the last to start.
     let is_masked_early = first + first_mask? < last;
     let has_unheard_job = first < last && (is_masked_early || last_job.purpose != Purpose::Tests);
     // A run that `timeout` ends between two packages looks finished.
-    let may_be_partial = through_last().any(|word| is_in("timeout xargs", word));
+    let may_be_partial = through_last().any(|word| ["timeout", "xargs"].contains(word));
     let is_diverted = from_first.iter().any(|stage| stage.diverts_output || stage.link == Link::Background);
     if has_unheard_job || may_be_partial || is_diverted {
         return Some(View::Unreliable);

@@ -2,6 +2,8 @@
 
 use std::sync::LazyLock;
 
+use context_gateway_shell::programs::clients::Client;
+
 use super::rows;
 use crate::text::Text;
 
@@ -26,7 +28,7 @@ static FLAGS: LazyLock<Vec<Flag>> = LazyLock::new(|| {
     let flag = |row: super::Row| Flag {
         id: row.id,
         spellings: row.list("flags").collect(),
-        companions: row.list("with").collect(),
+        companions: row.list("with").flat_map(companions).collect(),
         is_attached: row.field("value") == "attached",
         is_piped: row.field("value") == "piped",
         login_separators: if row.field("login") == "blank" { b" " } else { row.field("login").as_bytes() },
@@ -34,6 +36,14 @@ static FLAGS: LazyLock<Vec<Flag>> = LazyLock::new(|| {
     };
     rows(COMMANDS).map(flag).collect()
 });
+
+/// The words that an entry of `with` stands for.
+fn companions(entry: &'static str) -> Vec<&'static str> {
+    match entry.strip_prefix('@') {
+        Some(program) => Client::named(program).expect("`@` names a network client").programs.to_vec(),
+        None => vec![entry],
+    }
+}
 
 /// The first letter of a flag.
 fn letter(flag: &[u8]) -> u8 {

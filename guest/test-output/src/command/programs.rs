@@ -1,6 +1,7 @@
 //! Which programs run tests or builds.
 
-use context_gateway_shell::{file_name, is_in};
+use context_gateway_shell::file_name;
+use context_gateway_shell::programs::launchers::{KEYWORDS, Launcher};
 
 /// What a simple command is for.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -21,34 +22,116 @@ pub(super) struct Job {
     pub fails_silently: bool,
 }
 
-// Lists are single strings, which take far less room in the component than slices of strings do.
-const TEST_RUNNERS: &str =
-    "ava bats ctest gotestsum jest mocha phpunit prove py.test pytest rspec tap tape unittest vitest";
-const BUILDERS: &str = "biome c++ cc clang clang++ esbuild eslint g++ gcc golangci-lint javac mypy ninja pyright rollup \
-    rustc svelte-check tsc tsgo tsup vue-tsc webpack";
+const TEST_RUNNERS: &[&str] = &[
+    "ava",
+    "bats",
+    "ctest",
+    "gotestsum",
+    "jest",
+    "mocha",
+    "phpunit",
+    "prove",
+    "py.test",
+    "pytest",
+    "rspec",
+    "tap",
+    "tape",
+    "unittest",
+    "vitest",
+];
+const BUILDERS: &[&str] = &[
+    "biome",
+    "c++",
+    "cc",
+    "clang",
+    "clang++",
+    "esbuild",
+    "eslint",
+    "g++",
+    "gcc",
+    "golangci-lint",
+    "javac",
+    "mypy",
+    "ninja",
+    "pyright",
+    "rollup",
+    "rustc",
+    "svelte-check",
+    "tsc",
+    "tsgo",
+    "tsup",
+    "vue-tsc",
+    "webpack",
+];
 /// Tools whose subcommand says what they do.
-const TOOLCHAINS: &str = "astro bazel cargo cmake cross deno dotnet flutter go meson mix next ng playwright ruff swift \
-    vite wasm-pack zig";
-const TASK_RUNNERS: &str = "gmake gradle gradlew just lerna make mvn mvnw nox nx rake task tox turbo";
-const INTERPRETERS: &str = "bash node perl php py python ruby sh ts-node tsx zsh";
-/// Words that come before the program that matters.
-const PREFIXES: &str = "! { bunx c8 cross-env do dotenv elif else env exec if nice nohup npx nyc pnpx stdbuf sudo then \
-    time timeout until uvx while xargs xvfb-run";
-/// Tools that start a program after `run` or `exec`.
-const ENVIRONMENTS: &str = "bundle conda coverage hatch micromamba pdm pipenv pipx pixi poetry rye uv";
-const OPTIONS_WITH_VALUES: &str =
-    "--config --cwd --dir --directory --filter --manifest-path --prefix --workspace -C -F -Z";
-const INQUIRIES: &str = "--co --collect-only --dry-run --help --init --list --listTests --showConfig --version";
-const TEST_NAMES: &str = "coverage e2e jest nextest pytest spec t test tests unittest vitest";
-const BUILD_NAMES: &str = "all assemble build check ci clippy compile lint package tsc typecheck types verify vet";
+const TOOLCHAINS: &[&str] = &[
+    "astro",
+    "bazel",
+    "cargo",
+    "cmake",
+    "cross",
+    "deno",
+    "dotnet",
+    "flutter",
+    "go",
+    "meson",
+    "mix",
+    "next",
+    "ng",
+    "playwright",
+    "ruff",
+    "swift",
+    "vite",
+    "wasm-pack",
+    "zig",
+];
+const TASK_RUNNERS: &[&str] = &[
+    "gmake", "gradle", "gradlew", "just", "lerna", "make", "mvn", "mvnw", "nox", "nx", "rake", "task", "tox", "turbo",
+];
+/// Programs that run a file of the project.
+const SCRIPT_RUNNERS: &[&str] = &["bash", "node", "perl", "php", "py", "python", "ruby", "sh", "ts-node", "tsx", "zsh"];
+const PACKAGE_MANAGERS: &[&str] = &["bun", "npm", "pnpm", "yarn"];
+const OPTIONS_WITH_VALUES: &[&str] = &[
+    "--config",
+    "--cwd",
+    "--dir",
+    "--directory",
+    "--filter",
+    "--manifest-path",
+    "--prefix",
+    "--workspace",
+    "-C",
+    "-F",
+    "-Z",
+];
+const INQUIRIES: &[&str] =
+    &["--co", "--collect-only", "--dry-run", "--help", "--init", "--list", "--listTests", "--showConfig", "--version"];
+const TEST_NAMES: &[&str] =
+    &["coverage", "e2e", "jest", "nextest", "pytest", "spec", "t", "test", "tests", "unittest", "vitest"];
+const BUILD_NAMES: &[&str] = &[
+    "all",
+    "assemble",
+    "build",
+    "check",
+    "ci",
+    "clippy",
+    "compile",
+    "lint",
+    "package",
+    "tsc",
+    "typecheck",
+    "types",
+    "verify",
+    "vet",
+];
 
-/// Only this many words are looked at, which also bounds the recursion through prefixes.
+/// Only this many words are looked at, which also bounds the recursion through launchers.
 const MAX_WORDS: usize = 32;
 
 pub(super) fn job(words: &[&str]) -> Option<Job> {
     let words = words.get(..MAX_WORDS).unwrap_or(words);
     let mut job = program(words)?;
-    if words.iter().any(|word| is_in(INQUIRIES, word)) {
+    if words.iter().any(|word| INQUIRIES.contains(word)) {
         return None;
     }
     if words.contains(&"--no-run") {
@@ -67,54 +150,45 @@ fn script(purpose: Purpose) -> Option<Job> {
 
 fn program(words: &[&str]) -> Option<Job> {
     let (&path, args) = words.split_first()?;
-    if path.contains('=') {
+    if path.contains('=') || KEYWORDS.contains(&path) {
         return program(args);
     }
     let name = file_name(path);
     let name = name.split('@').next().unwrap_or(name);
-    let name = name.rsplit_once('.').filter(|(_, end)| is_in("cmd exe js mjs", end)).map_or(name, |(stem, _)| stem);
+    let name = name
+        .rsplit_once('.')
+        .filter(|(_, end)| ["cmd", "exe", "js", "mjs"].contains(end))
+        .map_or(name, |(stem, _)| stem);
+    let runs_script = SCRIPT_RUNNERS.contains(&name.trim_end_matches(|c: char| c == '.' || c.is_ascii_digit()));
+    if let Some((launcher, start)) = Launcher::of(words).filter(|_| !runs_script) {
+        return if launcher.is_remote { script(Purpose::Unclear) } else { program(&words[start..]) };
+    }
     match name {
-        "npm" | "pnpm" | "yarn" | "bun" => package_manager(name, args),
+        _ if PACKAGE_MANAGERS.contains(&name) => package_manager(name, args),
         "ssh" => script(Purpose::Unclear),
-        "docker" | "podman" if args.iter().any(|arg| is_in("build exec run", arg)) => script(Purpose::Unclear),
-        _ if is_in(TEST_RUNNERS, name) => direct(Purpose::Tests),
-        _ if is_in(BUILDERS, name) => direct(Purpose::Build),
-        _ if is_in(TOOLCHAINS, name) => toolchain(args),
-        _ if is_in(TASK_RUNNERS, name) => {
+        "docker" | "podman" if args.iter().any(|arg| ["build", "exec", "run"].contains(arg)) => {
+            script(Purpose::Unclear)
+        }
+        _ if TEST_RUNNERS.contains(&name) => direct(Purpose::Tests),
+        _ if BUILDERS.contains(&name) => direct(Purpose::Build),
+        _ if TOOLCHAINS.contains(&name) => toolchain(args),
+        _ if TASK_RUNNERS.contains(&name) => {
             let targets = args.iter().filter(|arg| !arg.starts_with(|c: char| c == '-' || c.is_ascii_digit()));
             let named = targets.map(|target| purpose_of_name(target)).max();
             let purpose = named.unwrap_or(if name == "just" { Purpose::Unclear } else { Purpose::Build });
             Some(Job { purpose, scripted: true, fails_silently: false })
         }
-        _ if is_in(PREFIXES, name) => wrapped(args),
-        _ if is_in(ENVIRONMENTS, name) => match subcommand(args)? {
-            ("run" | "exec", rest) => wrapped(rest),
-            _ => None,
-        },
-        _ if is_in(INTERPRETERS, name.trim_end_matches(|c: char| c == '.' || c.is_ascii_digit())) => interpreter(args),
+        _ if runs_script => interpreter(args),
         _ if name.ends_with(".sh") => script(purpose_of_name(name)),
         _ if path.contains('/') && !path.starts_with('/') => script(Purpose::Unclear),
         _ => None,
     }
 }
 
-/// The program after a wrapper's own options, their values and a duration.
-fn wrapped(mut args: &[&str]) -> Option<Job> {
-    let mut may_be_value = false;
-    while let Some((&word, rest)) = args.split_first() {
-        let is_option = word.starts_with('-');
-        let is_value = may_be_value && !is_in(TEST_RUNNERS, word) && !is_in(BUILDERS, word) && !starts_others(word);
-        if !(is_option || is_value || word.starts_with(|c: char| c.is_ascii_digit())) {
-            return program(args);
-        }
-        may_be_value = is_option && !word.contains('=') && !is_in("-- --yes -y", word);
-        args = rest;
-    }
-    None
-}
-
-fn starts_others(name: &str) -> bool {
-    [TOOLCHAINS, TASK_RUNNERS, INTERPRETERS, PREFIXES, "bun npm pnpm python3 yarn"].iter().any(|list| is_in(list, name))
+fn starts_others(words: &[&str]) -> bool {
+    let is_listed =
+        |name| [TOOLCHAINS, TASK_RUNNERS, SCRIPT_RUNNERS, PACKAGE_MANAGERS].iter().any(|list| list.contains(name));
+    words.first().is_some_and(is_listed) || Launcher::of(words).is_some()
 }
 
 /// The first word that is neither an option nor an option's value, and the words after it.
@@ -124,7 +198,7 @@ fn subcommand<'a>(mut args: &'a [&'a str]) -> Option<(&'a str, &'a [&'a str])> {
         if !word.starts_with(['-', '+']) {
             return Some((word, rest));
         }
-        args = rest.get(usize::from(is_in(OPTIONS_WITH_VALUES, word))..)?;
+        args = rest.get(usize::from(OPTIONS_WITH_VALUES.contains(&word))..)?;
     }
 }
 
@@ -143,7 +217,7 @@ fn toolchain(args: &[&str]) -> Option<Job> {
 fn package_manager(manager: &str, args: &[&str]) -> Option<Job> {
     match subcommand(args)? {
         ("test", _) if manager == "bun" => direct(Purpose::Tests),
-        ("exec" | "dlx" | "x", rest) => wrapped(rest),
+        ("exec" | "dlx" | "x", rest) => program(&rest[rest.iter().position(|word| !word.starts_with('-'))?..]),
         ("workspace", [_, rest @ ..]) => package_manager(manager, rest),
         // npm's `-w` takes a value and pnpm's does not, so it is not among the options with values.
         (_, rest) if manager == "npm" && args.first() == Some(&"-w") => package_manager(manager, rest),
@@ -153,10 +227,15 @@ fn package_manager(manager: &str, args: &[&str]) -> Option<Job> {
             script(purposes.find(|purpose| *purpose != Purpose::Unclear).unwrap_or(Purpose::Unclear))
         }
         ("test" | "t", _) => script(Purpose::Tests),
-        (name, _) if manager == "npm" || is_in("add ci i info install list ls remove why", name) => None,
+        (name, _)
+            if manager == "npm"
+                || ["add", "ci", "i", "info", "install", "list", "ls", "remove", "why"].contains(&name) =>
+        {
+            None
+        }
         (name, rest) => {
             let from_name = args.get(args.len() - rest.len() - 1..)?;
-            let is_program = is_in(TEST_RUNNERS, name) || is_in(BUILDERS, name) || starts_others(name);
+            let is_program = TEST_RUNNERS.contains(&name) || BUILDERS.contains(&name) || starts_others(from_name);
             if is_program { program(from_name) } else { script(purpose_of_name(name)) }
         }
     }
@@ -180,8 +259,8 @@ fn interpreter(args: &[&str]) -> Option<Job> {
 /// Reads a name such as `test:unit`, `type-check` or `run_tests.sh`.
 fn purpose_of_name(name: &str) -> Purpose {
     let purpose_of_part = |part| match part {
-        _ if is_in(TEST_NAMES, part) => Purpose::Tests,
-        _ if is_in(BUILD_NAMES, part) => Purpose::Build,
+        _ if TEST_NAMES.contains(&part) => Purpose::Tests,
+        _ if BUILD_NAMES.contains(&part) => Purpose::Build,
         _ => Purpose::Unclear,
     };
     name.split(|c: char| !c.is_ascii_alphanumeric()).map(purpose_of_part).max().unwrap_or(Purpose::Unclear)

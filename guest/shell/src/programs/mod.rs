@@ -1,0 +1,7 @@
+//! What is known of programs, as tables. `tests/tables.rs` runs the example of every row.
+
+pub mod clients;
+pub mod interpreters;
+pub mod launchers;
+pub mod printers;
+pub mod text_tools;

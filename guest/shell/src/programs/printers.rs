@@ -1,0 +1,92 @@
+//! Commands that print a secret. Each row is a program and words that must all be among its arguments, as
+//! [`Invocation::is_like`](crate::Invocation::is_like) takes them, and so is its own example.
+
+/// A command that prints a stored secret and little else.
+#[derive(Debug)]
+pub struct Printer {
+    /// The program and its telling words.
+    pub words: &'static [&'static str],
+    /// What to call the secret.
+    pub name: &'static str,
+}
+
+const fn prints(words: &'static [&'static str], name: &'static str) -> Printer {
+    Printer { words, name }
+}
+
+/// Every printer.
+pub const PRINTERS: &[Printer] = &[
+    prints(&["op", "read"], "secret"),
+    prints(&["op", "item", "get", "--reveal"], "secret"),
+    prints(&["op", "item", "get", "--otp"], "secret"),
+    prints(&["op", "signin", "--raw"], "token"),
+    prints(&["pass", "show"], "password"),
+    prints(&["gopass", "show"], "password"),
+    prints(&["bw", "unlock", "--raw"], "token"),
+    prints(&["rbw", "get"], "password"),
+    prints(&["secret-tool", "lookup"], "secret"),
+    prints(&["keyring", "get"], "password"),
+    prints(&["security", "find-generic-password", "-w"], "password"),
+    prints(&["security", "find-internet-password", "-w"], "password"),
+    prints(&["vault", "kv", "get", "-field"], "secret"),
+    prints(&["vault", "read", "-field"], "secret"),
+    prints(&["vault", "print", "token"], "token"),
+    prints(&["bao", "kv", "get", "-field"], "secret"),
+    prints(&["sops", "--extract"], "secret"),
+    prints(&["doppler", "secrets", "get", "--plain"], "secret"),
+    prints(&["infisical", "secrets", "get", "--plain"], "secret"),
+    prints(&["gh", "auth", "token"], "token"),
+    prints(&["heroku", "auth:token"], "token"),
+    prints(&["fly", "auth", "token"], "token"),
+    prints(&["flyctl", "auth", "token"], "token"),
+    prints(&["oc", "whoami", "-t"], "token"),
+    prints(&["kubectl", "create", "token"], "token"),
+    prints(&["gcloud", "auth", "print-access-token"], "token"),
+    prints(&["gcloud", "auth", "print-identity-token"], "token"),
+    prints(&["gcloud", "secrets", "versions", "access"], "secret"),
+    prints(&["aws", "secretsmanager", "get-secret-value", "SecretString"], "secret"),
+    prints(&["aws", "ssm", "get-parameter", "--with-decryption", "Parameter.Value"], "secret"),
+    prints(&["aws", "ecr", "get-login-password"], "password"),
+    prints(&["aws", "rds", "generate-db-auth-token"], "token"),
+    prints(&["az", "keyvault", "secret", "show", "value"], "secret"),
+    prints(&["rails", "secret"], "secret"),
+];
+
+/// Commands that print the value of what they are asked for, so a credential's name among their arguments makes that
+/// a secret.
+pub const SELECTORS: &[&[&str]] = &[
+    &["printenv"],
+    &["jq"],
+    &["yq"],
+    &["awk"],
+    &["sed", "-n"],
+    &["grep", "-o"],
+    &["rg", "-o"],
+    &["xmllint", "--xpath"],
+    &["crudini", "--get"],
+    &["git", "config"],
+    &["npm", "config", "get"],
+    &["terraform", "output"],
+    &["tofu", "output"],
+    &["pulumi", "config", "get"],
+    &["pulumi", "stack", "output"],
+    &["heroku", "config:get"],
+    &["dotenv", "get"],
+    &["dotenvx", "get"],
+    &["netlify", "env:get"],
+    &["aws", "configure", "get"],
+    &["aws", "--query"],
+    &["az", "--query"],
+    &["kubectl", "get", "secret"],
+    &["kubectl", "get", "secrets"],
+    &["op", "item", "get"],
+    &["bw", "get"],
+    &["lpass", "show"],
+    &["pass"],
+    &["redis-cli", "get"],
+    &["redis-cli", "GET"],
+    &["consul", "kv", "get"],
+    &["etcdctl", "get"],
+    &["wp", "config", "get"],
+    &["node", "-p"],
+];

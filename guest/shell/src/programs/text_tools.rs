@@ -1,0 +1,27 @@
+//! Programs that only read, pick from or rearrange text.
+
+/// They print their arguments.
+pub const ECHOES: &[&str] = &["echo", "printf"];
+/// They print parts of the files that they are given.
+pub const READERS: &[&str] =
+    &["bat", "cat", "cut", "head", "less", "more", "nl", "sort", "strings", "tac", "tail", "uniq"];
+/// The same, after a first operand that is no file.
+pub const PATTERN_READERS: &[&str] = &["awk", "egrep", "grep", "jq", "rg", "sed", "yq"];
+/// They pick lines, and print each whole, behind its path if there are several files.
+pub const SEARCHERS: &[&str] = &["ack", "ag", "egrep", "grep", "rg"];
+/// With these flags a searcher prints only names or counts.
+pub const SUMMARY_FLAGS: &[&str] = &["-c", "-l", "-L", "-q", "--count", "--files", "--files-with-matches", "--quiet"];
+/// They put a heading before each file that they quote.
+pub const QUOTERS: &[&str] = &["git", "head", "tail"];
+/// They take a part of each line, or decode it.
+pub const EXTRACTORS: &[&str] = &["awk", "base64", "cut", "jq", "sed", "tr", "xargs", "yq"];
+/// They pass lines on as they are.
+pub const PASSERS: &[&str] = &[
+    "ack", "ag", "bat", "cat", "egrep", "grep", "head", "less", "more", "nl", "rg", "sort", "strings", "tac", "tail",
+    "tee", "uniq",
+];
+/// They print nothing.
+pub const SILENT: &[&str] = &[
+    ".", ":", "[", "cd", "chmod", "done", "export", "fi", "for", "mkdir", "set", "source", "test", "touch", "true",
+    "unset", "}",
+];
