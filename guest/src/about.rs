@@ -7,10 +7,11 @@ use crate::{config, firewall, json};
 
 /// Part of every system prompt, so a change to it costs every user their prompt cache once.
 const PLACEHOLDER_NOTE: &str = "Text of the form <SECRET:kind:id> is a placeholder for a real credential that is hidden \
-    from you; files on disk hold the real value. Copy a placeholder unchanged when you edit or rewrite its file and the \
-    value is kept, escaped as its place needs. It also works in a git-ignored .env file, and as the credential of one \
-    plain command such as curl or psql to its own server. Any other use needs the user's confirmation, so in commands \
-    prefer an environment variable.";
+    from you. The same id is the same value, and different ids are different values. Copy a placeholder unchanged into a \
+    command, a script or a file, and the real value is put in, escaped as its place needs. The user is asked first if it \
+    would go to a foreign host, or into a file that git would take. Files, diffs and commits hold the real value where you \
+    see a placeholder, so never commit one. In a commit message, pull request, issue or mail a placeholder stays as text: \
+    name the variable there instead.";
 
 const RAW_IN_LIVE_LOG: [&str; 3] = [
     "The model's own tool arguments, because changing them would change what runs. They are redacted in requests.",

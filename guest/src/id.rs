@@ -19,11 +19,10 @@ const MIN_KEY_DIGITS: usize = 32;
 pub struct Id(u64);
 
 impl Id {
-    /// The id that a user means by a placeholder, or by its last part alone.
+    /// The id that a user means by a placeholder, with or without its brackets, or by its last part alone.
     pub fn named_by(text: &str) -> Option<Self> {
-        let text = text.trim().as_bytes();
-        Self::parse(text)
-            .or_else(|| placeholders(text).find(|found| found.span.len() == text.len()).map(|found| found.id))
+        let text = text.trim();
+        Self::parse(text.as_bytes()).or_else(|| references(text).find(|found| found.span.len() == text.len()).map(|found| found.id))
     }
 
     fn parse(digits: &[u8]) -> Option<Self> {
@@ -121,13 +120,29 @@ pub(crate) fn placeholders(text: &[u8]) -> impl Iterator<Item = Placeholder<'_>>
     placeholder::find(text).map(|found| Placeholder { span: found.span, kind: found.kind, id: Id(found.id) })
 }
 
+/// The placeholders in text that a model or a user wrote, in order. One counts without both of its brackets too,
+/// since Markdown shows it so on the screen, from where people copy it.
+pub(crate) fn references(text: &str) -> impl Iterator<Item = Placeholder<'_>> {
+    text.match_indices(&OPENING[1..]).filter_map(|(start, word)| {
+        let (before, rest) = (&text[..start], &text[start + word.len()..]);
+        let kind = &rest[..rest.bytes().position(|byte| !byte.is_ascii_alphanumeric() && !b"-_.".contains(&byte))?];
+        let (digits, after) = rest[kind.len()..].strip_prefix(':')?.split_at_checked(ID_DIGITS)?;
+        let id = Id::parse(digits.as_bytes()).filter(|_| placeholder::is_kind(kind.as_bytes()))?;
+        let brackets = usize::from(before.ends_with('<') && after.starts_with('>'));
+        // What is left of one bracket, or of an escaped one, shows that the placeholder was altered.
+        let is_bare = !before.ends_with(|last: char| last.is_alphanumeric() || "<[;_＜".contains(last))
+            && !after.starts_with(|next: char| next.is_alphanumeric() || next == '>');
+        (brackets == 1 || is_bare).then(|| Placeholder { span: start - brackets..text.len() - after.len() + brackets, kind, id })
+    })
+}
+
 /// Stands for each byte of a placeholder in [`masked`] text. No syntax gives it a meaning.
 pub(crate) const MASK: char = '\x1a';
 
 /// `text` with its placeholders blanked out, so that their brackets and colons are not read as syntax.
 pub(crate) fn masked(text: &str) -> String {
     let mask = |found: Placeholder| (found.span.clone(), MASK.to_string().repeat(found.span.len()));
-    spliced(text, placeholders(text.as_bytes()).map(mask))
+    spliced(text, references(text).map(mask))
 }
 
 #[cfg(test)]

@@ -6,7 +6,6 @@
 pub mod about;
 mod agent;
 mod api;
-mod client;
 #[cfg(target_arch = "wasm32")]
 mod component;
 pub mod config;

@@ -98,6 +98,11 @@ impl Invocation {
             .collect()
     }
 
+    /// Its operands, past the options that version control and its like take before a subcommand.
+    pub fn subcommands(&self) -> Vec<&str> {
+        self.operands(&["-C", "-R", "-c", "--git-dir", "--repo", "--work-tree"])
+    }
+
     /// The language of its code, if it is an interpreter.
     pub fn language(&self) -> Option<Language> {
         Interpreter::named(&self.program).map(|interpreter| interpreter.language)
@@ -177,21 +182,4 @@ fn bundled_letters(word: &str) -> impl Iterator<Item = u8> {
 
 fn has_letter(flags: &[&str], letter: u8) -> bool {
     flags.iter().any(|flag| flag.as_bytes() == [b'-', letter])
-}
-
-impl<'a> Stage<'a> {
-    /// The assignments and launchers before the program, and then the program with its arguments.
-    pub fn split(&self) -> (&[Word<'a>], &[Word<'a>]) {
-        self.words.split_at(program_index(&self.words.iter().map(Word::text).collect::<Vec<_>>()).0)
-    }
-
-    /// The name of the program, without its folder. Empty if there is none.
-    pub fn program(&self) -> &'a str {
-        self.split().1.first().map_or("", |word| file_name(word.inside_quotes()))
-    }
-
-    /// The words after the program.
-    pub fn arguments(&self) -> &[Word<'a>] {
-        self.split().1.get(1..).unwrap_or_default()
-    }
 }

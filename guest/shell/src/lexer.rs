@@ -86,7 +86,7 @@ pub fn outer_stages(line: &str) -> Vec<Stage<'_>> {
 }
 
 /// Where the `)` stands that closes a `$(` which ends at `start`, or else the end of `text`.
-pub fn substitution_end(text: &str, start: usize) -> usize {
+pub(crate) fn substitution_end(text: &str, start: usize) -> usize {
     read(text, start, Substitutions::Nested(1)).1
 }
 

@@ -21,17 +21,13 @@ pub enum Quoting {
     Double,
 }
 
-/// A word, or the start of one, without its quotes.
+/// A word without its quotes.
 #[derive(Debug, Default)]
 pub struct Unquoted {
     /// What the program gets, if nothing expands.
     pub text: String,
-    /// What is still open at the end.
-    pub open: Quoting,
     /// The shell will put something else in place of a part of it.
     pub expands: bool,
-    /// It holds a command, a `$'…'` or an open `${`, inside which quotes follow other rules.
-    pub nests: bool,
 }
 
 /// Whether `word` is among the blank-separated words of `list`, as the tables write them to stay readable.
@@ -54,29 +50,24 @@ pub fn file_name(path: &str) -> &str {
 pub fn unquote(raw: &str) -> Unquoted {
     let mut word = Unquoted::default();
     let mut characters = raw.chars().peekable();
-    let mut open_braces = 0_usize;
+    let mut open = Quoting::None;
     while let Some(character) = characters.next() {
-        match (word.open, character) {
-            (Quoting::None, '\'') => word.open = Quoting::Single,
-            (Quoting::None, '"') => word.open = Quoting::Double,
-            (Quoting::Single, '\'') | (Quoting::Double, '"') => word.open = Quoting::None,
+        match (open, character) {
+            (Quoting::None, '\'') => open = Quoting::Single,
+            (Quoting::None, '"') => open = Quoting::Double,
+            (Quoting::Single, '\'') | (Quoting::Double, '"') => open = Quoting::None,
             (Quoting::Single, _) => word.text.push(character),
-            (open, '\\') => match characters.next_if(|next| open == Quoting::None || "$`\"\\\n".contains(*next)) {
+            (_, '\\') => match characters.next_if(|next| open == Quoting::None || "$`\"\\\n".contains(*next)) {
                 Some('\n') => {}
                 escaped => word.text.push(escaped.unwrap_or('\\')),
             },
-            (open, _) => {
+            _ => {
                 let expansion = characters.peek().filter(|_| character == '$');
                 word.expands |= character == '`' || expansion.is_some_and(|next| !" \"".contains(*next));
-                word.nests |=
-                    character == '`' || expansion == Some(&'(') || (expansion == Some(&'\'') && open == Quoting::None);
-                open_braces += usize::from(expansion == Some(&'{'));
-                open_braces = open_braces.saturating_sub(usize::from(character == '}'));
                 word.text.push(character);
             }
         }
     }
-    word.nests |= open_braces > 0;
     word
 }
 
@@ -111,20 +102,9 @@ mod tests {
 
     #[test]
     fn quotes_come_off_as_in_a_shell() {
-        for (raw, text, open, expands, nests) in [
-            (r#"a'b c'"d\"\e"\ f"#, r#"ab cd"\e f"#, Quoting::None, false, false),
-            ("'$a", "$a", Quoting::Single, false, false),
-            ("\"${a}x", "${a}x", Quoting::Double, true, false),
-            ("\"${a:-", "${a:-", Quoting::Double, true, true),
-            ("\"$(cat", "$(cat", Quoting::Double, true, true),
-            ("$'a", "$a", Quoting::Single, true, true),
-        ] {
+        for (raw, text, expands) in [(r#"a'b c'"d\"\e"\ f"#, r#"ab cd"\e f"#, false), ("'$a", "$a", false), ("\"${a}x", "${a}x", true)] {
             let word = unquote(raw);
-            assert_eq!(
-                (word.text.as_str(), word.open, word.expands, word.nests),
-                (text, open, expands, nests),
-                "{raw}"
-            );
+            assert_eq!((word.text.as_str(), word.expands), (text, expands), "{raw}");
         }
     }
 }

@@ -2,7 +2,11 @@
 
 use context_gateway_shell::programs::interpreters::INTERPRETERS;
 use context_gateway_shell::programs::launchers::LAUNCHERS;
-use context_gateway_shell::{Invocation, stages};
+use context_gateway_shell::programs::clients::CLIENTS;
+use context_gateway_shell::programs::inspectors::INSPECTORS;
+use context_gateway_shell::programs::messengers::MESSENGERS;
+use context_gateway_shell::programs::printers::GENERATORS;
+use context_gateway_shell::{Command, Invocation, Script, prints_generated, stages};
 
 fn invocation(line: &str) -> Invocation {
     Invocation::of(&stages(line)[0])
@@ -39,5 +43,39 @@ fn each_interpreter_runs_its_code() {
             "{}",
             interpreter.example
         );
+    }
+}
+
+#[test]
+fn each_client_goes_to_its_server() {
+    for client in CLIENTS {
+        let hosts: Vec<String> = Script::of(client.example).hosts().into_iter().map(|host| host.name).collect();
+        assert_eq!(hosts, ["a.test"], "{}", client.example);
+    }
+}
+
+#[test]
+fn each_messenger_publishes_its_text_and_not_its_login() {
+    for messenger in MESSENGERS {
+        let script = Script::of(messenger.example);
+        let message: String = script.commands.iter().flat_map(Command::messages).collect();
+        assert!(message.contains("TEXT") && !message.contains("LOGIN"), "{}", messenger.example);
+    }
+}
+
+#[test]
+fn each_inspector_changes_no_file_unless_it_is_told_to() {
+    for inspector in INSPECTORS {
+        assert!(!Script::of(inspector.example).may_change_files(), "{}", inspector.example);
+        for addition in inspector.writing_flags.iter().chain(&[">"]) {
+            assert!(Script::of(&format!("{} {addition} a", inspector.example)).may_change_files(), "{addition}");
+        }
+    }
+}
+
+#[test]
+fn each_generator_prints_a_secret_unless_that_goes_to_a_file() {
+    for line in GENERATORS.iter().map(|words| words.join(" ")) {
+        assert!(prints_generated(&line) && !prints_generated(&format!("{line} > key; ls")), "{line}");
     }
 }

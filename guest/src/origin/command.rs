@@ -2,14 +2,14 @@
 
 use std::rc::Rc;
 
+use context_gateway_shell::programs::clients::Client;
 use context_gateway_shell::programs::printers::PRINTERS;
 use context_gateway_shell::programs::text_tools::{ECHOES, QUOTERS, SEARCHERS, SILENT};
-use context_gateway_shell::{self as shell, Link, Stage};
+use context_gateway_shell::{self as shell, Link, Script, Stage};
 
 use super::printing::Printing;
 use super::values::Bare;
 use super::{Origin, label_of, path};
-use crate::client::Request;
 use crate::id::masked;
 use crate::workplace::Workplace;
 
@@ -20,14 +20,17 @@ const MAX_COMMAND_BYTES: usize = 16 << 10;
 
 pub(super) fn origin(line: &str, folder: &str, workplace: &Workplace) -> Origin {
     let start = masked(&line[..line.floor_char_boundary(MAX_COMMAND_BYTES)]);
-    let mut reading = Reading { workplace, folder: folder.to_owned(), printed: Vec::new(), secret_files: Vec::new() };
+    let mut reading = Reading { workplace, folder: folder.to_owned(), printed: Vec::new(), secret_files: Vec::new(), prints_reply: false, prints_other: false };
     reading.line(&start, 0);
 
     let whole = together(reading.printed);
+    let hosts = if reading.prints_reply && !reading.prints_other { Script::of(&start).hosts() } else { Vec::new() };
     Origin {
         label: if whole.file.is_some() { Rc::clone(&whole.label) } else { label_of(line) },
         bare: whole.bare.clone().map(|bare| bare.beside(&start)),
         secret_files: reading.secret_files,
+        hosts: hosts.into_iter().map(|host| host.name).collect(),
+        generator: shell::prints_generated(&start).then(|| start.as_str().into()),
         ..whole
     }
 }
@@ -57,6 +60,10 @@ struct Reading<'w> {
     /// One for each thing that prints.
     printed: Vec<Origin>,
     secret_files: Vec<Rc<str>>,
+    /// It prints what a server answered.
+    prints_reply: bool,
+    /// It prints something else too, beside its own words.
+    prints_other: bool,
 }
 
 impl Reading<'_> {
@@ -128,7 +135,10 @@ impl Reading<'_> {
     }
 
     /// What the first command of a pipeline prints.
-    fn source(&self, stage: &Stage, invocation: &Printing) -> Origin {
+    fn source(&mut self, stage: &Stage, invocation: &Printing) -> Origin {
+        let is_client = Client::named(&invocation.program).is_some();
+        self.prints_reply |= is_client;
+        self.prints_other |= !is_client && !invocation.is_among(ECHOES);
         if let Some(printer) = PRINTERS.iter().find(|printer| invocation.is_like(printer.words)) {
             let name = invocation
                 .credential_name()
@@ -154,7 +164,6 @@ impl Reading<'_> {
             several => Origin {
                 sections_from: (invocation.is_among(SEARCHERS) || invocation.is_among(QUOTERS))
                     .then(|| self.folder.clone()),
-                hosts: Request::of(stage).map(|request| request.hosts).unwrap_or_default(),
                 ..mixture(several)
             },
         };

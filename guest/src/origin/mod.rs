@@ -2,6 +2,7 @@
 //! stored, when it is sent and after a restart.
 
 mod command;
+mod generated;
 mod neighbours;
 mod path;
 mod printing;
@@ -13,10 +14,10 @@ use std::rc::Rc;
 
 pub(crate) use self::neighbours::hosts_beside;
 use self::path::is_credential_store;
-pub(crate) use self::path::is_illustration;
+pub(crate) use self::path::{holds_credentials, is_illustration};
 use self::values::Bare;
 use crate::agent::{Role, command_line};
-use crate::id::{Id, placeholders};
+use crate::id::{Id, references};
 use crate::json::{self, Node};
 use crate::spelling::Format;
 use crate::workplace::Workplace;
@@ -42,6 +43,8 @@ pub(crate) struct Origin {
     pub is_illustration: bool,
     /// Its lines are values, with no name beside them.
     bare: Option<Bare>,
+    /// It shows a secret that this command line has just made.
+    generator: Option<Rc<str>>,
     /// It is a file of logins, whose fields have names too plain to give them away.
     pub is_store: bool,
     /// It quotes several files, each under or behind its path, from this folder.
@@ -129,7 +132,7 @@ impl Origin {
 
     /// Whether a text from here must be read whole to be judged.
     pub fn needs_whole_text(&self) -> bool {
-        self.bare.is_some() || self.is_store
+        self.bare.is_some() || self.is_store || self.generator.is_some()
     }
 }
 
@@ -146,7 +149,7 @@ fn string_arguments<'a>(code: &'a str, key: &'a str) -> impl Iterator<Item = Str
 }
 
 fn note_placeholders(node: Node, ids: &mut Vec<Id>) {
-    ids.extend(placeholders(node.as_str().unwrap_or_default().as_bytes()).map(|found| found.id));
+    ids.extend(references(node.as_str().unwrap_or_default()).map(|found| found.id));
     let members = node.members().map(|(_, value)| value);
     node.elements().chain(members).for_each(|child| note_placeholders(child, ids));
 }

@@ -1,6 +1,7 @@
 //! The hosts that a secret was read with.
 
-use crate::client::Url;
+use context_gateway_shell::Host;
+
 use crate::spelling::line_around;
 use crate::words::{last_name, of_name};
 
@@ -58,8 +59,7 @@ fn host_setting(setting: &str, own_service: &str) -> Option<String> {
 }
 
 fn host_of(address: &str) -> Option<String> {
-    let after_scheme = address.split_once("://").map_or(address, |(_, rest)| rest);
-    Url::parse(after_scheme).map(|url| url.host)
+    Host::of(address.split_once("://").map_or(address, |(_, rest)| rest)).map(|host| host.name)
 }
 
 /// The first word of a name that is particular to a service, if any.

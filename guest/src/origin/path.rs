@@ -31,6 +31,9 @@ const PUBLIC_ENDINGS: &[&str] =
 
 const STORES: &[&str] = &["auth.json", "mcp-auth.json", "oauth.json", ".credentials.json", "oauth_creds.json"];
 
+const LOGIN_FILES: &[&str] = &[".dev.vars", ".git-credentials", ".my.cnf", ".netrc", ".npmrc", ".pgpass", ".pypirc", "credentials", "kubeconfig"];
+const SETTINGS_EXTENSIONS: &[&str] = &["conf", "env", "ini", "json", "properties", "toml", "yaml", "yml"];
+
 const ILLUSTRATION_FOLDERS: &[&str] = &[
     "test",
     "tests",
@@ -78,6 +81,16 @@ pub(super) fn secret_name<'a>(path: &'a str, workplace: &Workplace) -> Option<&'
     let is_listed =
         SECRET_EXTENSIONS.contains(&extension.as_str()) || SECRET_NAMES.contains(&name.trim_start_matches('.'));
     ((is_listed || (is_plain && is_named())) && !is_public()).then_some(name)
+}
+
+/// Whether it is a file whose purpose is to hold secrets.
+pub(crate) fn holds_credentials(path: &str, workplace: &Workplace) -> bool {
+    let (stem, extension) = stem_and_extension(path);
+    LOGIN_FILES.contains(&file_name(path))
+        || ["env", "pem", "tfvars"].contains(&extension.as_str())
+        || (SECRET_FOLDERS.contains(&stem) && SETTINGS_EXTENSIONS.contains(&extension.as_str()))
+        || is_credential_store(path)
+        || secret_name(path, workplace).is_some()
 }
 
 /// Whether it is a file in which an agent keeps its logins.

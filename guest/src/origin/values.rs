@@ -6,7 +6,7 @@ use std::rc::Rc;
 
 use context_gateway_scanner::{Given, credential_kind, is_stand_in, is_strong, placeholder};
 
-use super::Origin;
+use super::{Origin, generated};
 use crate::words::last_name;
 use crate::workplace::{file_name, stem_and_extension};
 
@@ -101,12 +101,16 @@ impl Origin {
         };
         let given =
             |span, kind, name: &str, rule| Given { span, kind: Cow::Borrowed(kind), name: name.to_owned(), rule };
-        match &self.bare {
+        let mut found: Vec<Given> = match &self.bare {
+            None if !self.is_store => Vec::new(),
             Some(bare) => {
                 bare.values(text).into_iter().map(|span| given(span, bare.kind(), &bare.name, bare.rule)).collect()
             }
             None => store_fields(text).map(|(name, span)| given(span, "token", name, "credential-store")).collect(),
-        }
+        };
+        let made = self.generator.iter().flat_map(|line| generated::values(text, line));
+        found.extend(made.map(|span| given(span, "secret", "", "generated")));
+        found
     }
 
     /// The secret in the bytes of a secret file, where no error or notice can be mixed in.

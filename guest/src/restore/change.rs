@@ -1,9 +1,12 @@
 //! What a call does to one file, and where its placeholders stand.
 
 use std::ops::Range;
+use std::rc::Rc;
 
-use crate::id::{Id, placeholders};
-use crate::spelling::{Format, Layer};
+use context_gateway_shell::Host;
+
+use crate::id::{Id, references};
+use crate::spelling::{Format, Layer, Slot};
 
 /// A placeholder in the input.
 #[derive(Clone, Debug)]
@@ -14,6 +17,22 @@ pub(super) struct Spot {
     pub placeholder: String,
     /// The escaping that is taken off between the input and the file, the innermost first.
     pub outer: Vec<Layer>,
+    pub route: Route,
+}
+
+/// What the rest of a call does with one placeholder's value.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Route {
+    /// The command line that it stands in.
+    pub command: Option<Rc<str>>,
+    /// The servers that it may be sent to.
+    pub hosts: Rc<[Host]>,
+    /// It is sent in the body of a request.
+    pub is_in_body: bool,
+    /// The name that it is given, if bundlers publish that.
+    pub published_name: Option<String>,
+    /// The places that a variable carries it to, where nothing can be escaped.
+    pub arrivals: Vec<Slot>,
 }
 
 /// What a call does to one file.
@@ -26,6 +45,8 @@ pub(super) struct Change {
     /// The syntax of the new text, if the tool embeds that in the file's own.
     pub format: Option<Format>,
     pub hunks: Vec<Hunk>,
+    /// Values that get there in text that cannot be worked out, each with its slot in the command line.
+    pub indirect: Vec<(Spot, Slot)>,
 }
 
 /// Text that takes the place of `old`, or is added at the end if that is empty.
@@ -36,7 +57,7 @@ pub(super) struct Hunk {
 }
 
 /// Text as a file has it or would get it, but with its placeholders.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Draft {
     pub text: String,
     /// One for each placeholder in the text.
@@ -53,8 +74,8 @@ impl Draft {
 
 /// The placeholders in a stretch of a field.
 pub(super) fn spots(field: usize, text: &str, span: Range<usize>) -> impl Iterator<Item = Spot> {
-    placeholders(text[span.clone()].as_bytes()).map(move |found| {
+    references(&text[span.clone()]).map(move |found| {
         let span = span.start + found.span.start..span.start + found.span.end;
-        Spot { field, placeholder: text[span.clone()].to_owned(), span, id: found.id, outer: Vec::new() }
+        Spot { field, placeholder: text[span.clone()].to_owned(), span, id: found.id, outer: Vec::new(), route: Route::default() }
     })
 }

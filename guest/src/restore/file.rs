@@ -7,16 +7,15 @@ use foldhash::HashSet;
 
 use super::change::{Change, Draft, Hunk, Spot};
 use super::destination::Destination;
-use super::files::{Files, Location, TargetFile, Tracking};
-use super::mangled;
+use super::files::{Files, Location, TargetFile};
+use super::{mangled, message, privacy};
 use super::refusal::Refusal;
 use super::uses::{self, Use};
 use crate::firewall::{Firewall, Held, Holdings};
-use crate::id::{Id, masked, placeholders};
-use crate::origin::is_illustration;
+use crate::id::{Id, masked, references};
 use crate::spelling::{Format, Slot, Spelt, line_around};
 use crate::words::spliced;
-use crate::workplace::{Workplace, file_name, is_dotenv};
+use crate::workplace::Workplace;
 
 /// How many of a value's places in a file are compared with a new one.
 const MAX_COMPARED: usize = 16;
@@ -38,8 +37,9 @@ pub(super) fn uses(firewall: &mut Firewall, change: &Change, files: &Files) -> R
     let bytes: &[u8] =
         if let Some(TargetFile::Contents(bytes)) = files.contents.get(&change.path) { bytes } else { &[] };
     let drafts = change.hunks.iter().flat_map(|hunk| [&hunk.old, &hunk.new]);
+    let texts = drafts.map(|draft| draft.text.as_str()).chain(change.indirect.iter().map(|(spot, _)| spot.placeholder.as_str()));
     let wanted: Vec<(Id, &str)> =
-        drafts.flat_map(|draft| placeholders(draft.text.as_bytes())).map(|found| (found.id, found.kind)).collect();
+        texts.flat_map(references).map(|found| (found.id, found.kind)).collect();
     let resolved = |path: &String, workplace: &Workplace| {
         files.locations.get(path).map_or_else(|| workplace.absolute(path), |location| location.path.clone())
     };
@@ -84,6 +84,10 @@ impl Target<'_> {
         self.check_stand_ins(&inserted, &lost)?;
         self.check_losses(&outcome, uses.iter().chain(&inserted), &lost)?;
         uses.extend(inserted.into_iter().map(|it| Use { displaces_secret: !lost.is_empty(), ..it }));
+        for (spot, slot) in &self.change.indirect {
+            let it = Use::new(spot, uses::spell_whole(self.firewall, spot, slot)?, ("", ""));
+            uses.extend(self.in_file(it, uses::written(self.firewall, spot)?.as_deref()));
+        }
         Ok(uses)
     }
 
@@ -97,13 +101,7 @@ impl Target<'_> {
             }
             let written = written.filter(|written| current.contains(written) || self.file.text.contains(written));
             let written = written.ok_or_else(|| Refusal::Changed(spot.placeholder.clone()))?;
-            uses.push(Use::new(
-                self.firewall,
-                spot,
-                Some(Spelt { text: written.clone(), replaces_quotes: false }),
-                None,
-                ("", ""),
-            ));
+            uses.push(Use::new(spot, Some(Spelt { text: written.clone(), replaces_quotes: false }), ("", "")));
             values.push((span, written));
         }
         Ok(spliced(&old.text, values))
@@ -115,7 +113,7 @@ impl Target<'_> {
         let whole = format!("{}{}{}", around.0, masked(&new.text), around.1);
         for (spot, span) in new.places() {
             let written = uses::written(self.firewall, spot)?;
-            if self.is_literal(&new.text, &span, spot, written.as_deref()) {
+            if self.is_literal(&new.text, &span, spot, written.as_deref()) || self.is_message(spot, written.as_deref()) {
                 continue;
             }
             let slot =
@@ -136,13 +134,25 @@ impl Target<'_> {
                 spelt.as_ref().map(|spelt| Slot::default().within(&spot.outer).read(&spelt.text).unwrap_or_default());
             values.extend(in_file.map(|text| (span.start - quotes..span.end + quotes, text)));
 
-            let belongs = written.is_some_and(|written| self.belongs(spot.id, &written));
-            let destination = (!belongs).then(|| Destination::File(self.firewall.workplace.shown(&self.paths[1])));
-            let it =
-                Use::new(self.firewall, spot, spelt, destination, (&new.text[..span.start], &new.text[span.end..]));
-            uses.push(Use { home: Some(Rc::clone(&self.paths[1])), ..it });
+            let published = privacy::published_name(&whole[..around.0.len() + span.start]);
+            let is_held_so = |lead: &str| written.as_ref().is_some_and(|written| self.file.text.contains(&format!("{lead}{written}")));
+            let mut it = Use::new(spot, spelt, (&new.text[..span.start], &new.text[span.end..]));
+            it.spot.route.published_name = published.filter(|(_, lead)| !is_held_so(lead)).map(|(name, _)| name.to_owned());
+            uses.extend(self.in_file(it, written.as_deref()));
         }
         Ok(spliced(&new.text, values))
+    }
+
+    /// The uses that come of putting a value into this file.
+    fn in_file(&self, it: Use, written: Option<&str>) -> Vec<Use> {
+        let belongs = written.is_some_and(|written| self.belongs(it.spot.id, written));
+        let destination = (!belongs).then(|| Destination::File(self.firewall.workplace.shown(&self.paths[1])));
+        Use { home: Some(Rc::clone(&self.paths[1])), ..it }.to_each(self.firewall, destination)
+    }
+
+    /// A placeholder stays as text in the draft of a message, unless the file holds its value already.
+    fn is_message(&self, spot: &Spot, written: Option<&str>) -> bool {
+        message::is_draft(&self.paths[1]) && self.file.credentials.is_empty() && !written.is_some_and(|written| self.file.has(spot.id, written))
     }
 
     /// A file may hold both a placeholder and its value. Then a line that it already has, to the letter, stays so.
@@ -165,18 +175,12 @@ impl Target<'_> {
     fn belongs(&self, id: Id, written: &str) -> bool {
         let vault = self.firewall.vault();
         let homes = [id, vault.root(id)].into_iter().filter_map(|id| vault.get(id)).flat_map(|secret| &secret.homes);
-        let workplace = &self.firewall.workplace;
-        let is_private_dotenv = self.location.is_some_and(|Location { path, tracking }| {
-            // With no repository to say so, an example's name still says that it is meant to be shared.
-            let is_private = *tracking == Tracking::Ignored
-                || (*tracking == Tracking::NoRepository && !is_illustration(file_name(path), workplace));
-            is_private && is_dotenv(path) && workplace.in_project(path).is_some()
-        });
+        let is_private = self.location.is_some_and(|location| privacy::is_private(location, &self.firewall.workplace));
         // A link that was a file before may lead anywhere now.
         let was_home = homes
             .into_iter()
             .any(|home| *home == self.paths[1] || (*home == self.paths[0] && !self.file.text.is_empty()));
-        (self.change.moves_to.is_none() && self.file.has(id, written)) || was_home || is_private_dotenv
+        (self.change.moves_to.is_none() && self.file.has(id, written)) || was_home || is_private
     }
 
     /// The credentials of which the file would not keep every line.
@@ -193,7 +197,7 @@ impl Target<'_> {
     /// Refuses text that only looks like a secret's stand-in.
     fn check_stand_ins(&self, inserted: &[Use], lost: &[&Held]) -> Result<(), Refusal> {
         if let Some(unknown) = inserted.iter().find(|it| it.is_unknown() && !lost.is_empty()) {
-            return Err(Refusal::Changed(unknown.spot.placeholder.clone()));
+            return Err(Refusal::Unknown(unknown.spot.placeholder.clone()));
         }
         for Hunk { new, .. } in &self.change.hunks {
             let is_harmful = |altered: &mangled::Altered| {
@@ -257,6 +261,6 @@ impl Target<'_> {
 impl Draft {
     /// Each placeholder, with where it stands in the text.
     fn places(&self) -> impl Iterator<Item = (&Spot, Range<usize>)> {
-        self.spots.iter().zip(placeholders(self.text.as_bytes()).map(|found| found.span))
+        self.spots.iter().zip(references(&self.text).map(|found| found.span))
     }
 }

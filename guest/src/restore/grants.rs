@@ -41,7 +41,8 @@ impl Permit {
     }
 }
 
-/// The text of `grants.json`. An entry that a later version wrote is kept as it is, and grants nothing here.
+/// The text of `grants.json`. An entry for a sort of destination that this version does not have is kept as it is, and
+/// grants nothing here.
 #[derive(Deserialize)]
 struct File {
     version: u32,

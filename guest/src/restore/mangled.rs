@@ -1,7 +1,7 @@
 //! Text that a model takes for a secret's stand-in, but that no value can be put back into: a placeholder that was
 //! escaped, cut or mistyped, or the note that stands for withheld text.
 
-use context_gateway_scanner::placeholder;
+use crate::id::references;
 
 const WORD: &str = "SECRET";
 /// The opening bracket and the colon, as they come out of each kind of escaping.
@@ -39,8 +39,8 @@ pub(super) fn altered(text: &str) -> impl Iterator<Item = Altered<'_>> {
         let has_id = digits >= MIN_ID_DIGITS
             || (kind.len() >= MIN_ID_DIGITS && is_opened && kind.bytes().all(|byte| byte.is_ascii_hexdigit()));
         let end = if digits > 0 { text.len() - id.len() + digits } else { text.len() - rest.len() };
-        let around = &text.as_bytes()[start.saturating_sub(1)..text.len().min(end + 1)];
-        let is_whole = placeholder::find(around).next().is_some();
+        let around = &text[text.floor_char_boundary(start.saturating_sub(1))..text.ceil_char_boundary(end + 1)];
+        let is_whole = references(around).next().is_some();
         // `secret:name:123456` is an ordinary key of a cache or a cloud resource.
         let is_like_one = if word == WORD { is_opened || has_id } else { is_opened && has_id };
         (is_like_one && !is_whole && !kind.is_empty()).then(|| Altered { text: &text[start..end], kind, has_id })
@@ -79,7 +79,8 @@ mod tests {
             ("<secret:api-key:0123456789ab>", Some(true)),
             ("<SECRET: api-key: 0123456789ab>", Some(true)),
             ("<SECRET:0123456789ab>", Some(true)),
-            ("=SECRET:api-key:0123456789ab", Some(true)),
+            ("SECRET:api-key:0123456789ab>", Some(true)),
+            ("=SECRET:api-key:0123456789ab", None),
             ("<SECRET:api-key>", Some(false)),
             ("<SECRET:api-key:0123456789ab>", None),
             ("JWT_SECRET: value", None),

@@ -12,9 +12,12 @@ mod file;
 mod files;
 mod grants;
 mod mangled;
+mod message;
 mod patch;
 mod plan;
+mod privacy;
 mod refusal;
+mod shell_call;
 mod shell_write;
 mod uses;
 mod wording;
@@ -164,7 +167,7 @@ impl Restorer {
             Some(Answer::Confirmed) if !review.choices.is_empty() || !open.iter().any(Use::is_unknown) => {
                 match review.settle(firewall, &mut self.grants) {
                     Choice::No => return Err(wording::declined(&open)),
-                    Choice::KeepPlaceholder => {}
+                    Choice::KeepPlaceholder => uses::keep_placeholders(&mut settled, &open),
                     Choice::Once | Choice::Session | Choice::Always => settled.extend(open),
                 }
             }

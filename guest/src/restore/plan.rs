@@ -3,7 +3,8 @@
 use context_gateway_json_edit::Step;
 
 use super::change::{Change, Draft, Hunk, Spot, spots};
-use super::{mangled, patch, shell_write};
+use super::shell_call::ShellCall;
+use super::{mangled, message, patch, shell_write};
 use crate::agent::Role;
 use crate::id::placeholders;
 use crate::json::Node;
@@ -14,9 +15,9 @@ pub(super) struct Plan<'a> {
     /// The strings of the input that may be changed.
     pub fields: Vec<Field<'a>>,
     pub changes: Vec<Change>,
-    /// The first field is a command line, which runs in this folder.
-    pub shell_folder: Option<&'a str>,
-    /// The placeholders that are part of no change.
+    /// The first field is a command line.
+    pub is_shell: bool,
+    /// The placeholders that are part of no change and of no message.
     pub loose: Vec<Spot>,
 }
 
@@ -28,8 +29,9 @@ pub(super) struct Field<'a> {
 impl<'a> Plan<'a> {
     /// Gives nothing for a call that is to run as it is.
     pub fn of(tool: &'a str, input: Node<'a>) -> Option<Self> {
-        let mut plan = Self { tool, fields: Vec::new(), changes: Vec::new(), shell_folder: None, loose: Vec::new() };
+        let mut plan = Self { tool, fields: Vec::new(), changes: Vec::new(), is_shell: false, loose: Vec::new() };
         let is_path = |key| input.get(key).as_str().is_some_and(|path| placeholders(path.as_bytes()).next().is_none());
+        let mut in_command = None;
         match Role::of(tool, input) {
             Some(Role::Script { .. } | Role::Message) => return None,
             Some(Role::Write { path, content }) if is_path(path) && input.member(content).is_some() => {
@@ -72,18 +74,23 @@ impl<'a> Plan<'a> {
                 plan.fields.push(field);
             }
             Some(Role::Shell { command }) if input.get(command).as_str().is_some() => {
-                let folder = input.text("workdir");
-                plan.fields.push(Field { path: vec![command.into()], text: input.text(command) });
-                plan.changes = shell_write::changes(input.text(command), folder);
-                plan.shell_folder = Some(folder);
+                let line = input.text(command);
+                let call = ShellCall::of(line);
+                plan.fields.push(Field { path: vec![command.into()], text: line });
+                plan.changes = shell_write::changes(&call, input.text("workdir"));
+                (plan.is_shell, in_command) = (true, Some(call.spots.into_iter().flatten().collect()));
             }
-            _ => plan.add_all(input, &mut Vec::new()),
+            _ => {
+                plan.add_all(input, &mut Vec::new());
+                plan.fields.retain(|field| !message::is_field(tool, &field.path));
+            }
         }
         let drafts = plan.changes.iter().flat_map(|change| &change.hunks).flat_map(|hunk| [&hunk.old, &hunk.new]);
         let placed: foldhash::HashSet<_> =
             drafts.flat_map(|draft| &draft.spots).map(|spot| (spot.field, spot.span.start)).collect();
         let all = plan.fields.iter().enumerate().flat_map(|(at, field)| spots(at, field.text, 0..field.text.len()));
-        plan.loose = all.filter(|spot| !placed.contains(&(spot.field, spot.span.start))).collect();
+        plan.loose = in_command.unwrap_or_else(|| all.collect());
+        plan.loose.retain(|spot| !placed.contains(&(spot.field, spot.span.start)));
         plan.changes.retain(Change::needs_review);
         let has_altered = plan.fields.iter().any(|field| mangled::altered(field.text).next().is_some());
         (has_altered || !plan.changes.is_empty() || !plan.loose.is_empty()).then_some(plan)
@@ -110,7 +117,7 @@ impl<'a> Plan<'a> {
 
 impl Change {
     fn needs_review(&self) -> bool {
-        self.hunks.iter().any(|Hunk { old, new }| {
+        !self.indirect.is_empty() || self.hunks.iter().any(|Hunk { old, new }| {
             !old.spots.is_empty()
                 || !new.spots.is_empty()
                 || mangled::altered(&new.text).next().is_some()

@@ -1,14 +1,18 @@
 //! Why a call does not run, and what the model is told to do instead.
 
-const INSTEAD: &str = "Do not repeat it with the placeholder. Use the secret where it already is (an environment \
-    variable, or the file that holds it, read by the command itself), or ask the user to put it in place.";
-const READ_AGAIN: &str = "Read the file that holds the secret again, and use the placeholder that it shows.";
+const GO_ON_WITHOUT: &str = "Do not get the value there in another way. Go on without it, name the variable in its place, or \
+    ask the user what to do.";
+const IN_A_VARIABLE: &str = "In a command, put the placeholder in a variable for that command, and have the program read \
+    it from the environment: V='PLACEHOLDER' python3 -c 'import os; use(os.environ[\"V\"])', or $ENV{V} in Perl. To \
+    change a file, use the edit or write tool, with the placeholder as a whole value. If the file's format cannot hold the \
+    value, have the application read it from the environment.";
 const EDIT_AROUND: &str = "Read the whole file again, or edit only the lines that are to change.";
 
 /// Why a call does not run. Each holds placeholders or names, never a value.
 pub(super) enum Refusal {
     UnreadableInput,
     NeedsEscaping(String),
+    ChangedByExpansion(String),
     Garbled(String),
     WideFile,
     Altered(String),
@@ -27,14 +31,17 @@ impl Refusal {
             Self::UnreadableInput => {
                 ("its input is too large or too deep to check for placeholders".to_owned(), "Send it in smaller parts.")
             }
-            Self::NeedsEscaping(placeholder) => (
-                format!("the secret behind {placeholder} has characters whose escaping there cannot be worked out"),
-                "Put the placeholder alone as a whole value or argument, or have the command read the secret from its \
-                 file or an environment variable.",
-            ),
-            Self::Garbled(placeholder) => {
-                (format!("the secret behind {placeholder} was read in the wrong encoding"), INSTEAD)
+            Self::NeedsEscaping(placeholder) => {
+                (format!("the secret behind {placeholder} has characters that might not stay the same there"), IN_A_VARIABLE)
             }
+            Self::ChangedByExpansion(placeholder) => (
+                format!("the shell would expand the secret behind {placeholder} into code or a file's line, where some of its characters have a meaning"),
+                IN_A_VARIABLE,
+            ),
+            Self::Garbled(placeholder) => (
+                format!("the secret behind {placeholder} was read in the wrong encoding"),
+                "Print its file through iconv as UTF-8, and use the placeholder that that shows.",
+            ),
             Self::WideFile => (
                 "the file is UTF-16, and this text would corrupt it".to_owned(),
                 "Write its text without the NUL and replacement characters, or convert it with iconv first.",
@@ -54,7 +61,7 @@ impl Refusal {
                 format!(
                     "the file does not hold the value behind {placeholder}, which may be mistyped or have been changed since it was read"
                 ),
-                READ_AGAIN,
+                "Read this file again, and copy the text to replace from what it shows now.",
             ),
             Self::Unseen(name) => (
                 format!(
@@ -63,15 +70,18 @@ impl Refusal {
                 ),
                 EDIT_AROUND,
             ),
-            Self::Unknown(list) => (format!("the value behind {list} is not known in this session"), READ_AGAIN),
-            Self::Declined(list) => (format!("the user declined this use of {list}"), INSTEAD),
+            Self::Unknown(list) => (
+                format!("the value behind {list} is not known in this session"),
+                "Check the id for a typo. If a file or a command showed it, read that file or run that command again, and use \
+                 the placeholder that it shows. If the user gave it, or it was shown only once, ask the user for it.",
+            ),
+            Self::Declined(list) => (format!("the user declined this use of {list}"), GO_ON_WITHOUT),
             Self::Unanswered(list) => (
                 format!(
-                    "this use of {list} needs the user's confirmation, and none was given. A secret goes unasked only into a \
-                     file that has held it, into a .env file that git ignores, or as the credential of one plain command \
-                     such as curl or psql to its own server"
+                    "this use of {list} needs the user's confirmation, and none was given. It needs none on this machine: in \
+                     a call that names no foreign host, and in a file that git ignores"
                 ),
-                INSTEAD,
+                GO_ON_WITHOUT,
             ),
         };
         format!("Context Gateway refused this call, and nothing was run or changed: {cause}. {advice}")

@@ -9,11 +9,17 @@ use foldhash::HashSet;
 use super::change::Spot;
 use super::destination::Destination;
 use super::plan::Plan;
+use super::privacy;
 use super::refusal::Refusal;
 use crate::firewall::{Finder, Firewall, Secret};
 use crate::spelling::{Slot, Spelt, line_around};
 use crate::words::spliced;
 
+/// How many foreign hosts of one call are asked about.
+const MAX_HOSTS: usize = 32;
+
+/// One placeholder and one place that its value would go to.
+#[derive(Clone)]
 pub(super) struct Use {
     pub spot: Spot,
     /// Absent if the value is not known.
@@ -22,30 +28,32 @@ pub(super) struct Use {
     pub destination: Option<Destination>,
     /// The file that would hold it afterwards.
     pub home: Option<Rc<str>>,
-    /// The line that it stands on, for the user.
+    /// The line that it stands on, for the user, unless it is in a command.
     pub line: String,
     /// The call takes another secret out of the same file.
     pub displaces_secret: bool,
 }
 
 impl Use {
-    /// A use at `destination`, between two stretches of text. The model may use what it wrote itself anywhere.
-    pub fn new(
-        firewall: &Firewall,
-        spot: &Spot,
-        spelt: Option<Spelt>,
-        destination: Option<Destination>,
-        around: (&str, &str),
-    ) -> Self {
-        let is_free = firewall.is_allowed(spot.id)
-            || firewall
-                .vault()
-                .get(firewall.vault().root(spot.id))
-                .is_some_and(|secret| secret.was_found_by(Finder::Model));
-        let destination = destination.filter(|_| !is_free || spelt.is_none());
+    /// A use between two stretches of text, which needs no question.
+    pub fn new(spot: &Spot, spelt: Option<Spelt>, around: (&str, &str)) -> Self {
         let (before, after) = line_around(around.0, around.1);
-        let line = if destination.is_some() { format!("{before}{}{after}", spot.placeholder) } else { String::new() };
-        Self { spot: spot.clone(), spelt, destination, home: None, line, displaces_secret: false }
+        let line = if spot.route.command.is_none() { format!("{before}{}{after}", spot.placeholder) } else { String::new() };
+        Self { spot: spot.clone(), spelt, destination: None, home: None, line, displaces_secret: false }
+    }
+
+    /// This use once for `destination` and for each other place on its route that must be asked about, or else as it
+    /// is. The model may use what it wrote itself anywhere.
+    pub fn to_each(self, firewall: &Firewall, destination: Option<Destination>) -> Vec<Self> {
+        let (spot, secret) = (&self.spot, firewall.vault().get(firewall.vault().root(self.spot.id)));
+        let is_free = firewall.is_allowed(spot.id) || secret.is_some_and(|secret| secret.was_found_by(Finder::Model));
+        let was_published = secret.and_then(|secret| secret.name.as_deref()).is_some_and(privacy::is_published);
+        let variable = spot.route.published_name.iter().filter(|_| !was_published).map(|name| Destination::Variable(firewall.printable(name)));
+        let hosts = spot.route.hosts.iter().filter(|host| privacy::is_foreign(firewall, spot, host)).take(MAX_HOSTS);
+        let hosts = hosts.map(|host| Destination::Host(firewall.printable(&host.name)));
+        let destinations = destination.into_iter().chain(variable).chain(hosts).filter(|_| !is_free || self.is_unknown());
+        let uses: Vec<Self> = destinations.map(|destination| Self { destination: Some(destination), ..self.clone() }).collect();
+        if uses.is_empty() { vec![self] } else { uses }
     }
 
     pub fn is_unknown(&self) -> bool {
@@ -75,9 +83,31 @@ pub(super) fn spell(firewall: &Firewall, spot: &Spot, written: &str, slot: &Slot
     spelt.ok_or_else(|| Refusal::NeedsEscaping(spot.placeholder.clone()))
 }
 
+/// How to write a value in a command or a tool's argument, where a piece of a secret is of no use. Nothing if the value
+/// is not known.
+pub(super) fn spell_whole(firewall: &Firewall, spot: &Spot, slot: &Slot) -> Result<Option<Spelt>, Refusal> {
+    if is_cut(firewall, spot) {
+        return Err(Refusal::Cut);
+    }
+    let Some(written) = written(firewall, spot)? else { return Ok(None) };
+    let spelt = spell(firewall, spot, &written, slot)?;
+    let stays_as_it_is = |arrival: &Slot| slot.read(&spelt.text).is_none_or(|value| arrival.spell(&value).is_some_and(|spelt| spelt.text == value));
+    match spot.route.arrivals.iter().all(stays_as_it_is) {
+        true => Ok(Some(spelt)),
+        false => Err(Refusal::ChangedByExpansion(spot.placeholder.clone())),
+    }
+}
+
 /// Whether the placeholder stands for a piece of a secret.
 pub(super) fn is_cut(firewall: &Firewall, spot: &Spot) -> bool {
     firewall.vault().get(spot.id).and_then(|secret| secret.reason.as_ref()).is_some_and(|reason| reason.is_cut)
+}
+
+/// Leaves as text each placeholder that has a use among the `kept`, wherever else it would go.
+pub(super) fn keep_placeholders(settled: &mut Vec<Use>, kept: &[Use]) {
+    let place = |it: &Use| (it.spot.field, it.spot.span.start);
+    let kept: HashSet<_> = kept.iter().map(place).collect();
+    settled.retain(|it| !kept.contains(&place(it)));
 }
 
 /// The edits that put the values in, each of which is noted as used.

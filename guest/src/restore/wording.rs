@@ -6,10 +6,14 @@ use super::refusal::Refusal;
 use super::uses::Use;
 use crate::firewall::{Firewall, inert};
 use crate::tool::Question;
+use crate::workplace::file_name;
 
 const ANSWER_TIMEOUT_MS: u32 = 120_000;
 /// How much of a line is shown on either side of the placeholder.
 const SHOWN_CHARACTERS: usize = 300;
+/// A longer command is shown by its first and last lines, and those with a placeholder or a destination.
+const MAX_COMMAND_LINES: usize = 20;
+const EDGE_LINES: usize = 3;
 const MAX_LISTED: usize = 3;
 const MAX_QUESTION_ENTRIES: usize = 6;
 
@@ -48,7 +52,10 @@ pub(super) fn question(firewall: &Firewall, open: &[Use]) -> Question {
     let mut paragraphs: Vec<String> = entries
         .iter()
         .take(MAX_QUESTION_ENTRIES)
-        .map(|(entry, it)| format!("{entry}:\n  {}", shown_line(firewall, it)))
+        .map(|(entry, it)| match it.spot.route.command {
+            Some(_) => format!("{entry}."),
+            None => format!("{entry}:\n  {}", shown_line(firewall, it.line.trim(), &it.spot.placeholder)),
+        })
         .collect();
     if let Some(rest) = entries.get(MAX_QUESTION_ENTRIES..).filter(|rest| !rest.is_empty()) {
         let places = distinct(rest.iter().map(|(_, it)| (place(firewall, it), ())));
@@ -58,6 +65,7 @@ pub(super) fn question(firewall: &Firewall, open: &[Use]) -> Question {
             places.into_iter().map(|(place, ())| place).collect::<Vec<_>>().join(", ")
         ));
     }
+    paragraphs.extend(open.iter().find_map(|it| it.spot.route.command.as_deref()).map(|command| shown_command(firewall, command, open)));
     if yes_lasts(firewall) && !has_unknown {
         paragraphs.push("Yes allows it for this session.".to_owned());
     }
@@ -91,15 +99,37 @@ fn entry(firewall: &Firewall, it: &Use) -> String {
 
 fn place(firewall: &Firewall, it: &Use) -> String {
     match &it.destination {
-        Some(Destination::Command { .. }) | None => "this command".to_owned(),
+        None => "this command".to_owned(),
         Some(destination) => firewall.printable(&destination.to_string()),
     }
 }
 
-/// The model wrote this text, so it must neither steer the terminal nor show a secret of its own.
-fn shown_line(firewall: &Firewall, it: &Use) -> String {
-    let line = firewall.printable(it.line.trim());
-    let (before, after) = line.split_at(line.find(&it.spot.placeholder).unwrap_or_default());
+fn shown_command(firewall: &Firewall, command: &str, open: &[Use]) -> String {
+    let signs = open.iter().flat_map(|it| match &it.destination {
+        Some(Destination::File(path)) => [file_name(path), &it.spot.placeholder],
+        Some(Destination::Host(name) | Destination::Variable(name)) => [name.trim_start_matches('*'), &it.spot.placeholder],
+        _ => [it.spot.placeholder.as_str(); 2],
+    });
+    let signs: Vec<String> = distinct(signs.map(|sign| (sign.to_owned(), ()))).into_iter().map(|(sign, ())| sign).take(MAX_COMMAND_LINES).collect();
+    let lines: Vec<&str> = command.trim().lines().collect();
+    let (mut shown, mut telling) = (vec!["The command:".to_owned()], 0);
+    for (at, line) in lines.iter().enumerate() {
+        let sign = signs.iter().find(|sign| line.contains(*sign));
+        telling += usize::from(sign.is_some());
+        let is_at_edge = at < EDGE_LINES || at + EDGE_LINES >= lines.len();
+        if lines.len() <= MAX_COMMAND_LINES || is_at_edge || (sign.is_some() && telling <= MAX_COMMAND_LINES) {
+            shown.push(shown_line(firewall, &line.replace('\t', "    "), sign.map_or("", String::as_str)));
+        } else if shown.last().is_some_and(|last| last != "…") {
+            shown.push("…".to_owned());
+        }
+    }
+    shown.join("\n  ")
+}
+
+/// The part of a line around `sign`. The model wrote it, so it must neither steer the terminal nor show a secret.
+fn shown_line(firewall: &Firewall, line: &str, sign: &str) -> String {
+    let line = firewall.printable(line);
+    let (before, after) = line.split_at(line.find(sign).unwrap_or_default());
     let start = before.char_indices().rev().nth(SHOWN_CHARACTERS).map_or(0, |(at, _)| at);
     let end = after.char_indices().nth(SHOWN_CHARACTERS).map_or(after.len(), |(at, _)| at);
     let mark = |is_cut: bool| if is_cut { "…" } else { "" };

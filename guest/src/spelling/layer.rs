@@ -23,6 +23,10 @@ pub(crate) enum Layer {
     StringAlone,
     /// A backslash goes before these characters, and before any other it is literal.
     Escaped(&'static str),
+    /// A backslash goes before these characters and this delimiter, as in `s/old/new/`.
+    Delimited(&'static str, char),
+    /// It follows a number, which a digit would lengthen, as in Perl's `$1`.
+    NoLeadingDigit,
     ShellBare,
     ShellSingle,
     DotenvAlone,
@@ -60,8 +64,9 @@ impl Layer {
         match self {
             // Such as the `/` of `s/old/new/`, or the `:` between the fields of a line.
             Self::Unknown(edges) => plain_if(
-                is_inert(value)
-                    && !edges.into_iter().flatten().any(|edge| ",/:@".contains(edge) && value.contains(edge)),
+                // A `!` has a meaning only at the start of a value, or as a delimiter.
+                (is_inert(&value.replace('!', "_")) && !value.starts_with('!'))
+                    && !edges.into_iter().flatten().any(|edge| ",/:@!".contains(edge) && value.contains(edge)),
             ),
             Self::Without(special) => plain_if(!value.contains(|character| special.contains(character))),
             Self::Doubled(special) => Some(value.replace(special, &String::from_iter([special; 2]))),
@@ -71,12 +76,9 @@ impl Layer {
                 Some(if quote == '"' { inside.to_owned() } else { inside.replace(quote, &format!("\\{quote}")) })
             }
             Self::StringAlone => quoted(Self::Backslash('"'), ['"'; 2]),
-            Self::Escaped(special) => Some(
-                value
-                    .chars()
-                    .flat_map(|next| special.contains(next).then_some('\\').into_iter().chain([next]))
-                    .collect(),
-            ),
+            Self::Escaped(special) => Some(backslashed(value, |next| special.contains(next))),
+            Self::Delimited(special, delimiter) => Some(backslashed(value, |next| next == delimiter || special.contains(next))),
+            Self::NoLeadingDigit => plain_if(!value.starts_with(|first: char| first.is_ascii_digit())),
             Self::ShellBare => plain_if(is_inert(value)).or_else(|| quoted(Self::ShellSingle, ['\''; 2])),
             Self::ShellSingle => Some(value.replace('\'', r"'\''")),
             Self::DotenvAlone => plain_if(is_inert(value))
@@ -119,12 +121,12 @@ impl Layer {
     pub(super) fn decode(self, written: &str) -> Option<String> {
         let literal_unless = |is_unclear: bool| (!is_unclear).then(|| written.to_owned());
         match self {
-            Self::Unknown(_) | Self::LibpqAlone | Self::DotenvAlone => literal_unless(written.contains('\\')),
+            Self::Unknown(_) | Self::LibpqAlone | Self::DotenvAlone | Self::Delimited(..) => literal_unless(written.contains('\\')),
             Self::Without(special) => literal_unless(
                 ["\\", "%%", "$$"].iter().any(|escape| special.contains(&escape[..1]) && written.contains(escape)),
             ),
             Self::DotenvSingle => literal_unless(written.contains('\'') || written.contains(r"\\")),
-            Self::YamlAlone | Self::YamlPlain | Self::ConnectionAlone(_) | Self::StringAlone => literal_unless(false),
+            Self::YamlAlone | Self::YamlPlain | Self::ConnectionAlone(_) | Self::StringAlone | Self::NoLeadingDigit => literal_unless(false),
             Self::Doubled(special) => Some(written.replace(&String::from_iter([special; 2]), &special.to_string())),
             Self::Backslash(quote) => {
                 let json = if quote == '"' { written.to_owned() } else { with_json_quotes(written) };
@@ -149,6 +151,10 @@ impl Layer {
             Self::Percent | Self::Query => percent_decode_str(written).decode_utf8().ok().map(String::from),
         }
     }
+}
+
+fn backslashed(value: &str, is_special: impl Fn(char) -> bool) -> String {
+    value.chars().flat_map(|next| is_special(next).then_some('\\').into_iter().chain([next])).collect()
 }
 
 /// Whether a value means itself in every syntax, between most delimiters.

@@ -23,6 +23,9 @@ pub(super) fn slot(format: Format, all_before: &str, all_after: &str) -> Slot {
     let outer = outer_layer(format, &opening, after, fills_it);
     let plain = |text: &str| outer.and_then(|layer| layer.decode(text)).unwrap_or_else(|| text.to_owned());
     let inner = embedded::layer(&plain(opening.inside), &plain(rest));
+    // As in `"ALTER USER app PASSWORD '…'"`, whose inner quotes are another language's.
+    let is_quoted_again = format == Format::Code && opening.quote.is_some() && opening.inside.ends_with(['"', '\'']);
+    let inner = inner.or(is_quoted_again.then_some(Layer::Without("\"'\\")));
     // Where only the inner syntax is understood, it decides alone.
     let outer = outer.filter(|layer| inner.is_none() || !matches!(layer, Layer::Unknown(_)));
     let expansion = (format == Format::Compose).then_some(Layer::Doubled('$'));
@@ -45,7 +48,9 @@ fn outer_layer(format: Format, opening: &Opening, after: &str, fills_it: bool) -
         (Markup, _) if opening.inside.contains("<![CDATA[") => Layer::Without(">"),
         (Markup, _) => Layer::Entities,
         (Prose, _) => return None,
-        (Toml | Code | Interpolating, Some(_)) if has_prefix => unknown,
+        (Code, Some('`')) => Layer::Without("`\"'\\$"),
+        (Code, Some(_)) if has_prefix => Layer::Without("\"'\\{}"),
+        (Toml | Interpolating, Some(_)) if has_prefix => unknown,
         // Such a string is JSON5, or a notebook's cell that a tool shows as code.
         (Json | Code, Some('\'')) => Layer::Backslash('\''),
         (Json, _) | (Yaml | Compose | Toml | Code | Other, Some('"')) => Layer::Backslash('"'),

@@ -4,15 +4,21 @@
 //! JSON string inside a shell's quotes. A value is moved by taking off the layers of the old slot and putting on those
 //! of the new. Each step may give up, and does wherever common readers of a format disagree.
 
+mod code;
 mod embedded;
 mod format;
 mod layer;
 mod line;
+mod place;
 mod shell;
+mod substitution;
+
+use context_gateway_shell::programs::interpreters::Language;
 
 pub(crate) use self::format::Format;
 pub(crate) use self::layer::Layer;
-pub(crate) use self::shell::quoting_layer;
+pub(crate) use self::shell::carrying_layers;
+pub(crate) use self::substitution::Substitution;
 
 /// How much of a line is read on either side of a value, so that a huge line with many of them stays linear.
 const REACH_BYTES: usize = 4096;
@@ -26,7 +32,7 @@ pub(crate) struct Slot {
 }
 
 /// A value as it must be written in a slot.
-#[derive(Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Spelt {
     pub text: String,
     /// It takes the place of the quote on either side too.
@@ -39,6 +45,14 @@ impl Slot {
         match format {
             Format::Shell => shell::slot(before, after),
             _ => line::slot(format, before, after),
+        }
+    }
+
+    /// The slot between two stretches of a program's code.
+    pub fn in_code(language: Language, before: &str, after: &str) -> Self {
+        match language {
+            Language::Shell => shell::slot(before, after),
+            _ => code::place(language, before, after).slot(),
         }
     }
 
@@ -105,9 +119,10 @@ mod tests {
             ("a.sh", "login {}", "~a", Some("'~a'")),
             ("a.sh", "PW=\"{}\" run", "a$b\"", Some(r#"a\$b\""#)),
             ("a.sh", "echo \"'{}'\"", "a'b", None),
-            ("a.sh", "sh -c 'login {}'", "a;b", None),
-            ("a.sh", "echo \"$(login \"{}\")\"", "a b", None),
-            ("a.sh", "sed s/old/{}/ file", "a/b", None),
+            ("a.sh", "sh -c 'login {}'", "a;b", Some(r"'\''a;b'\''")),
+            ("a.sh", "echo \"$(login \"{}\")\"", "a b", Some("a b")),
+            ("a.sh", "echo `login {}`", "a b", None),
+            ("a.sh", "sed 's/old/{}/' file", "a/b", Some(r"a\/b")),
             ("a.sh", "psql <<EOF\nPW='{}'\nEOF", "a'b", None),
             ("a.sh", "curl -d 'user=a&password={}' host", "a&b", Some("a%26b")),
             ("a.sh", "curl -d '{\"password\": \"{}\"}' host", "a\"'", Some(r#"a\"'\''"#)),

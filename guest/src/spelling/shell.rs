@@ -1,97 +1,141 @@
 //! The slot of a value in a command line or a shell script.
 
-use context_gateway_shell::{self as shell, Quoting, Stage, Word, unquote};
+use context_gateway_shell::programs::interpreters::Language;
+use context_gateway_shell::programs::text_tools::ECHOES;
+use context_gateway_shell::{Enclosure, Invocation, Quoting, Stage, outer_stages};
 
-use super::{Format, Layer, Slot, embedded, line, line_around};
-use crate::id::{MASK, masked};
-use crate::words::is_in;
+use super::place::Place;
+use super::{Format, Layer, Slot, code, embedded, line, line_around};
+use crate::id::masked;
 
 /// A script is read from its start for each value. A longer one is not understood, which keeps that linear.
 const MAX_SCRIPT_BYTES: usize = 64 << 10;
-/// Programs that take code, or a pattern, as an argument.
-const INTERPRETERS: &str = "awk bash bun dash deno egrep eval gawk grep jq ksh node osascript perl php python python3 \
-    rg ruby sed sh ssh su watch xargs yq zsh";
-/// Those of them that pass their arguments on as they are, when they are given a script's file.
-const SCRIPT_RUNNERS: &str = "bash bun dash deno ksh node perl php python python3 ruby sh zsh";
-/// Flags after which code follows, in whatever program.
-const CODE_FLAGS: &str = "-c -ec -lc --eval --command --execute";
+/// How far substitutions and inner shells are followed into one another.
+const MAX_NESTING: usize = 6;
+/// Stands for the value while the script is read.
+const HERE: char = '\x01';
+/// Flags after which code follows, in a program that no table knows.
+const CODE_FLAGS: &[&str] = &["-c", "--command", "--eval", "--execute"];
 /// Flags of curl and wget whose argument is sent as a form without being encoded.
-const FORM_FLAGS: &str = "-d --data --data-raw --data-binary --post-data";
+const FORM_FLAGS: &[&str] = &["-d", "--data", "--data-raw", "--data-binary", "--post-data"];
 
 pub(super) fn slot(before: &str, after: &str) -> Slot {
     let (line_before, line_after) = line_around(before, after);
-    let unknown = || Slot::of([Layer::unknown(line_before, line_after)]);
-    if before.len() + after.len() > MAX_SCRIPT_BYTES {
-        return unknown();
-    }
-    let script = format!("{}{MASK}{}", masked(before), masked(after));
-    let stages = shell::stages(&script);
-    let Some(quoting) = quoting_layer(&script, &stages, before.len()) else { return unknown() };
-    let in_word = stages.iter().find_map(|stage| {
-        let index = stage.words.iter().position(|word| word.span().contains(&before.len()))?;
-        Some(in_argument(stage, index, before.len()))
-    });
-    // Who reads a here-document, and how, is not known.
-    in_word.unwrap_or_else(unknown).within(&[quoting])
+    let place = (before.len() + after.len() <= MAX_SCRIPT_BYTES).then(|| place(before, after)).flatten();
+    place.map_or_else(|| Slot::of([Layer::unknown(line_before, line_after)]), Place::slot)
 }
 
-/// How the shell quotes the byte at `offset`, if that is in a word or a here-document and can be told.
-pub(crate) fn quoting_layer(script: &str, stages: &[Stage], offset: usize) -> Option<Layer> {
-    for stage in stages {
-        for word in stage.words.iter().filter(|word| word.start <= offset) {
-            let start = unquote(&script[word.start..word.span().end.min(offset)]);
-            if start.nests {
-                return None;
-            }
-            if word.span().contains(&offset) {
-                let in_backticks = stages.iter().any(|stage| stage.link == shell::Link::Substitution)
-                    && script[..offset].contains('`');
-                return (!in_backticks && !script[..offset].ends_with(['\\', '$'])).then_some(match start.open {
-                    Quoting::None => Layer::ShellBare,
-                    Quoting::Single => Layer::ShellSingle,
-                    Quoting::Double => Layer::SHELL_DOUBLE,
-                });
-            }
-        }
-        if let Some(document) = stage.here_document.as_ref().filter(|document| document.body.contains(&offset)) {
-            return Some(if document.expands { Layer::HERE_DOCUMENT } else { Layer::Without("") });
-        }
-    }
-    None
+/// The escaping that is taken off a value before the `echo`, `cat` or `sed` around it prints it, if that can be told.
+pub(crate) fn carrying_layers(before: &str, after: &str) -> Option<Vec<Layer>> {
+    place(before, after).map(|place| place.carriers)
 }
 
-/// The slot within the argument that the program gets.
-fn in_argument(stage: &Stage, index: usize, offset: usize) -> Slot {
-    let word = stage.words[index];
-    let before = unquote(&word.raw[..offset - word.start]).text;
-    let text = word.text();
-    let after = text.get(before.len() + MASK.len_utf8()..).unwrap_or_default();
-    let flag = index.checked_sub(1).map_or("", |previous| stage.words[previous].raw);
+fn place(before: &str, after: &str) -> Option<Place> {
+    let [before, after] = [before, after].map(|text| masked(text).replace(HERE, "_"));
+    in_script(&format!("{before}{HERE}{after}"), 0)
+}
 
-    if index >= stage.split().0.len() && is_code(stage, &word, flag) {
-        let is_sql_string =
-            matches!(stage.program(), "psql" | "mysql") && before.ends_with('\'') && after.starts_with('\'');
-        return Slot::of([if is_sql_string { Layer::Without("'\\") } else { Layer::unknown(&before, after) }]);
-    }
-    if before.contains("\":") || before.contains("[\"") {
-        return line::slot(Format::Json, &before, after);
-    }
-    let is_form = matches!(stage.program(), "curl" | "wget") && is_in(FORM_FLAGS, flag) && before.ends_with('=');
-    let inner = match embedded::layer(&before, after) {
-        _ if is_form => Some(Layer::Query),
-        None if before.contains(['"', '\'', '<']) => Some(Layer::unknown(&before, after)),
-        // `echo` takes escapes in some shells, and `printf` in its format.
-        None if stage.program() == "echo" => Some(Layer::Without("\\")),
-        None if stage.program() == "printf" && index == stage.split().0.len() + 1 => Some(Layer::Without("\\%")),
-        inner => inner,
+fn in_script(script: &str, depth: usize) -> Option<Place> {
+    let offset = script.find(HERE).filter(|_| depth <= MAX_NESTING)?;
+    outer_stages(script).iter().find_map(|stage| match &stage.here_document {
+        Some(document) if document.body.contains(&offset) => {
+            let in_body = || in_input(&Invocation::of(stage), &script[document.body.clone()], depth);
+            match document.expands.then(|| Enclosure::of(script, document.body.start, offset, true)) {
+                None => Some(in_body()?.carried_by([Layer::Without("")])),
+                Some(Enclosure::Quotes(_)) => Some(in_body()?.carried_by([Layer::HERE_DOCUMENT])),
+                Some(Enclosure::Substitution(inner)) => in_script(&script[inner], depth + 1),
+                Some(Enclosure::Other) => None,
+            }
+        }
+        _ => in_stage(script, stage, offset, depth),
+    })
+}
+
+fn in_stage(script: &str, stage: &Stage, offset: usize, depth: usize) -> Option<Place> {
+    let here_strings = stage.redirects.iter().filter(|redirect| redirect.operator == "<<<").map(|redirect| (&redirect.target, true));
+    let (word, is_input) = stage.words.iter().map(|word| (word, false)).chain(here_strings).find(|(word, _)| word.span().contains(&offset))?;
+    let quoting = match Enclosure::of(script, word.start, offset, false) {
+        Enclosure::Quotes(Quoting::None) => Layer::ShellBare,
+        Enclosure::Quotes(Quoting::Single) => Layer::ShellSingle,
+        Enclosure::Quotes(Quoting::Double) => Layer::SHELL_DOUBLE,
+        Enclosure::Substitution(inner) => return in_script(&script[inner], depth + 1),
+        Enclosure::Other => return None,
     };
-    Slot::of(inner)
+    let (invocation, text) = (Invocation::of(stage), word.text());
+    let place = if is_input { in_input(&invocation, &text, depth) } else { in_word(&invocation, &text, depth) };
+    Some(place?.carried_by([quoting]))
 }
 
-fn is_code(stage: &Stage, word: &Word, flag: &str) -> bool {
-    let runs_file = is_in(SCRIPT_RUNNERS, stage.program())
-        && stage.arguments().first().is_some_and(|first| !first.raw.starts_with('-') && first.start < word.start);
-    is_in(CODE_FLAGS, flag)
-        || (flag == "-e" && stage.program() == "mysql")
-        || (is_in(INTERPRETERS, stage.program()) && !runs_file)
+/// The place within a program's standard input.
+fn in_input(invocation: &Invocation, text: &str, depth: usize) -> Option<Place> {
+    let (before, after) = text.split_once(HERE)?;
+    match invocation.input_language() {
+        Some(Language::Shell) => in_script(text, depth + 1),
+        Some(language) => Some(code::place(language, before, after)),
+        None => Some(in_data(before, after).unwrap_or_else(|| in_stream(before, after)).into()),
+    }
+}
+
+/// The place within a word as its program gets it.
+fn in_word(invocation: &Invocation, word: &str, depth: usize) -> Option<Place> {
+    if let Some(script) = invocation.inner_script().filter(|script| script.text.contains(HERE)) {
+        return in_script(&script.text, depth + 1);
+    }
+    let code = invocation.code().into_iter().find_map(|(_, code)| code.split_once(HERE));
+    if let Some((language, (before, after))) = invocation.language().zip(code) {
+        return Some(match language {
+            Language::Pattern if invocation.has_any_flag(&["-F", "--fixed-strings"]) => Place::default(),
+            // In a basic regular expression, a backslash would give `+` and its like a meaning.
+            Language::Pattern if invocation.program == "grep" && !invocation.has_any_flag(&["-E", "-P", "--extended-regexp", "--perl-regexp"]) => {
+                Slot::of([Layer::Escaped("\\[*^$")]).into()
+            }
+            _ => code::place(language, before, after),
+        });
+    }
+    let (before, after) = word.split_once(HERE)?;
+    let index = invocation.arguments.iter().position(|argument| argument.contains(HERE));
+    if let Some(index) = index.filter(|_| invocation.is_among(ECHOES)) {
+        return Some(in_echo(invocation, index, before, after));
+    }
+    let flag = index.and_then(|index| invocation.arguments[..index].last()).map_or("", String::as_str);
+    let is_form = invocation.is_among(&["curl", "wget"]) && FORM_FLAGS.contains(&flag) && before.ends_with('=') && !is_json(before);
+    let inner = match in_data(before, after) {
+        _ if is_form => Slot::of([Layer::Query]),
+        _ if CODE_FLAGS.contains(&flag) => Slot::of([Layer::unknown(before, after)]),
+        None if before.contains(['"', '\'', '<']) => Slot::of([Layer::unknown(before, after)]),
+        inner => inner.unwrap_or_default(),
+    };
+    Some(inner.into())
+}
+
+fn in_echo(invocation: &Invocation, index: usize, before: &str, after: &str) -> Place {
+    let is_printf = invocation.program == "printf";
+    // The text around an argument of `printf` is its format.
+    let (before, after) = match invocation.arguments[0].split_once("%s").filter(|_| is_printf && index > 0) {
+        Some((start, end)) => (format!("{start}{before}"), format!("{after}{}", end.replace("\\n", "\n"))),
+        None => (before.to_owned(), after.replace("\\n", "\n")),
+    };
+    let place = Place::from(in_data(&before, &after).unwrap_or_else(|| in_stream(&before, &after)));
+    // `echo` takes escapes in some shells, and `printf` in its format.
+    match (is_printf, index) {
+        (false, _) => place.carried_by([Layer::Without("\\")]),
+        (true, 0) => place.carried_by([Layer::Without("\\%")]),
+        (true, _) => place,
+    }
+}
+
+/// The slot within text that shows its own syntax: JSON, a URL or a connection string.
+fn in_data(before: &str, after: &str) -> Option<Slot> {
+    let (before, after) = line_around(before, after);
+    if is_json(before) { Some(line::slot(Format::Json, before, after)) } else { embedded::layer(before, after).map(|layer| Slot::of([layer])) }
+}
+
+/// Who reads a stream, and how, is not known. A value is safe there only if it is all of it.
+fn in_stream(before: &str, after: &str) -> Slot {
+    let (line_before, line_after) = line_around(before, after);
+    Slot::of((!before.is_empty() || !after.trim_end().is_empty()).then(|| Layer::unknown(line_before, line_after)))
+}
+
+fn is_json(before: &str) -> bool {
+    before.contains("\":") || before.contains("[\"")
 }

@@ -1,0 +1,367 @@
+//! Follows a command line as a shell would, without running it: through variables, substitutions, pipes, groups,
+//! `cd` and the command lines that it hands to other shells. Every branch counts as taken, and every loop runs once.
+
+use std::collections::{HashMap, HashSet};
+use std::mem::take;
+use std::ops::Range;
+
+use crate::command::{Command, Mode, Output, locate};
+use crate::expansion::{Scope, expand};
+use crate::invocation::Invocation;
+use crate::lexer::{Link, Stage, outer_stages};
+use crate::programs::interpreters::{Interpreter, Language};
+use crate::programs::launchers::KEYWORDS;
+use crate::programs::printers::{GENERATING_CALLS, GENERATORS, RANDOM_DEVICES};
+use crate::programs::text_tools::{DECLARERS, ECHOES, WRITERS};
+use crate::word::{assignment, file_name};
+
+/// Stands for what a generator prints, and is passed on like any other text.
+const RANDOM: &str = "$(random)";
+/// How far scripts and substitutions are followed into one another.
+const MAX_NESTING: usize = 8;
+const MAX_OPEN_GROUPS: usize = 32;
+/// How much text may be copied from variables, files and pipes. `A=$A$A` doubles it each time.
+const MAX_COPIED_BYTES: usize = 8 << 20;
+/// How many files one command is taken to write.
+const MAX_OUTPUTS: usize = 64;
+
+/// The commands of a command line.
+#[derive(Debug, Default)]
+pub struct Script {
+    /// In the order in which they start.
+    pub commands: Vec<Command>,
+}
+
+impl Script {
+    /// Follows `line`.
+    pub fn of(line: &str) -> Self {
+        let mut walk = Walk { folder: Some(String::new()), ..Walk::default() };
+        walk.variables.insert("HOME".to_owned(), "~".to_owned());
+        walk.line(line);
+        walk.follow_moves();
+        Self { commands: walk.commands }
+    }
+
+    /// Whether it could change a file. `ls`, `git status` and `grep` cannot.
+    pub fn may_change_files(&self) -> bool {
+        self.commands.iter().any(Command::may_change_files)
+    }
+}
+
+/// Whether `line` shows a secret that it has just made, as `openssl rand` does.
+pub fn prints_generated(line: &str) -> bool {
+    // Most lines name no generator, and need not be followed.
+    let telling_words = GENERATORS.iter().filter_map(|words| words.last());
+    telling_words.chain(GENERATING_CALLS).chain(RANDOM_DEVICES).any(|sign| line.contains(sign))
+        && Script::of(line).commands.iter().any(|command| command.is_shown && command.printed.contains(RANDOM))
+}
+
+#[derive(Default)]
+struct Walk {
+    commands: Vec<Command>,
+    variables: HashMap<String, String>,
+    functions: HashSet<String>,
+    /// The text of the files written so far, by their names.
+    written: HashMap<String, String>,
+    folder: Option<String>,
+    is_remote: bool,
+    depth: usize,
+    copied_bytes: usize,
+}
+
+/// A `{`, `(`, loop or condition that is still open.
+struct Group {
+    first_command: usize,
+    /// The folder to go back to, if it is a subshell.
+    outer_folder: Option<Option<String>>,
+}
+
+impl Walk {
+    fn line(&mut self, line: &str) {
+        let mut groups: Vec<Group> = Vec::new();
+        // The commands of the group that has just closed, and those whose output is in the pipe.
+        let (mut closed, mut piped) = (0..0, Vec::new());
+        for stage in outer_stages(line) {
+            let mut keywords = 0;
+            for word in stage.words.iter().map(|word| word.raw) {
+                match word {
+                    "{" | "if" | "while" | "until" | "for" | "case" if groups.len() < MAX_OPEN_GROUPS => {
+                        groups.push(Group { first_command: self.commands.len(), outer_folder: None });
+                    }
+                    "}" | "fi" | "done" | "esac" => closed = self.close(groups.pop()),
+                    _ => {}
+                }
+                let names_function = keywords == 1 && stage.words[0].raw == "function";
+                if names_function || (stage.operator == "(" && stage.words.len() == 1 && !word.contains('=') && !KEYWORDS.contains(&word)) {
+                    self.functions.insert(word.to_owned());
+                } else if !KEYWORDS.contains(&word) && !matches!(word, "}" | "fi" | "done" | "esac" | "function") {
+                    break;
+                }
+                keywords += 1;
+            }
+            let printers = match keywords < stage.words.len() || (closed.is_empty() && !stage.redirects.is_empty()) {
+                true => self.command(line, &stage, keywords, take(&mut piped)),
+                false => self.shown(take(&mut closed)),
+            };
+            let is_redirected = self.redirect(&stage, &printers);
+            if stage.link == Link::Pipe && !is_redirected {
+                printers.iter().for_each(|&at| self.commands[at].is_shown = false);
+                piped = printers;
+            }
+            match stage.operator {
+                "(" if groups.len() < MAX_OPEN_GROUPS => {
+                    groups.push(Group { first_command: self.commands.len(), outer_folder: Some(self.folder.clone()) });
+                }
+                ")" => closed = self.close(groups.pop_if(|group| group.outer_folder.is_some())),
+                _ => {}
+            }
+        }
+    }
+
+    fn close(&mut self, group: Option<Group>) -> Range<usize> {
+        let Some(Group { first_command, outer_folder }) = group else { return 0..0 };
+        if let Some(folder) = outer_folder {
+            self.folder = folder;
+        }
+        first_command..self.commands.len()
+    }
+
+    /// Those of `commands` whose output nothing has taken yet.
+    fn shown(&self, commands: Range<usize>) -> Vec<usize> {
+        commands.filter(|&at| self.commands[at].is_shown).collect()
+    }
+
+    /// Follows a command line that runs in a shell of its own, and returns the commands that print for it.
+    fn nested(&mut self, line: &str, is_remote: bool) -> Vec<usize> {
+        let (first, folder, was_remote) = (self.commands.len(), self.folder.clone(), self.is_remote);
+        if self.depth < MAX_NESTING {
+            (self.depth, self.is_remote) = (self.depth + 1, was_remote || is_remote);
+            self.line(line);
+            (self.depth, self.is_remote, self.folder) = (self.depth - 1, was_remote, folder);
+        }
+        self.shown(first..self.commands.len())
+    }
+
+    /// Adds the command of a stage, which reads what the `piped` ones print. Returns the commands that print for it.
+    fn command(&mut self, line: &str, stage: &Stage, keywords: usize, piped: Vec<usize>) -> Vec<usize> {
+        let mut words = Vec::new();
+        for word in &stage.words[keywords..] {
+            let text = expand(word.raw, false, self);
+            // As in `$PSQL -c …`.
+            let is_split = word.raw.starts_with('$') && !word.raw.contains(['"', '\'', '(']);
+            if is_split { words.extend(text.split_whitespace().map(String::from)) } else { words.push(text) }
+        }
+        let mut command = Command { invocation: Invocation::of_words(words), folder: self.folder.clone(), is_shown: true, ..Command::default() };
+        command.invocation.is_remote |= self.is_remote;
+        command.is_function = self.functions.contains(&command.invocation.program);
+        let typed = stage.words.iter().chain(stage.redirects.iter().map(|redirect| &redirect.target)).map(|word| word.raw);
+        command.typed = typed.chain(stage.here_document.iter().map(|document| &line[document.body.clone()])).collect::<Vec<_>>().join(" ");
+        command.input = self.input(line, stage, &piped, &command.invocation);
+        command.has_own_input = piped.is_empty() && stage.redirects.iter().any(|redirect| redirect.operator.starts_with("<<"));
+        let is_remote = self.take_code(&mut command);
+        command.printed = printed(&command);
+        self.note_effects(&command.invocation);
+
+        let (at, code, files) = (self.commands.len(), command.code.clone(), files_of(&command));
+        let passes_input_on = command.invocation.is_among(WRITERS);
+        command.is_shown = !command.edits_in_place();
+        self.commands.push(command);
+        self.write(&files, &[at]);
+        if passes_input_on {
+            self.share(&files, &piped);
+        }
+        let scripts = code.iter().filter(|(language, _)| *language == Language::Shell);
+        let inner: Vec<usize> = scripts.flat_map(|(_, script)| self.nested(script, is_remote)).collect();
+        if inner.is_empty() { vec![at] } else { inner }
+    }
+
+    fn input(&mut self, line: &str, stage: &Stage, piped: &[usize], invocation: &Invocation) -> String {
+        let mut input = self.printed_by(piped);
+        if let Some(document) = &stage.here_document {
+            let body = &line[document.body.clone()];
+            input += &if document.expands { expand(body, true, self) } else { body.to_owned() };
+        }
+        let mut named = Vec::new();
+        for redirect in &stage.redirects {
+            match redirect.operator {
+                "<<<" => input += &(expand(redirect.target.raw, false, self) + "\n"),
+                "<" => named.push(expand(redirect.target.raw, false, self)),
+                _ => {}
+            }
+        }
+        if !invocation.is_among(ECHOES) && !invocation.is_among(WRITERS) {
+            // As in `--body-file=notes.md` and `-d @body.json`.
+            let arguments = invocation.arguments.iter().filter_map(|word| word.rsplit(['=', '@']).next());
+            named.extend(arguments.map(String::from));
+        }
+        for name in named {
+            input += &if RANDOM_DEVICES.contains(&name.as_str()) { RANDOM.to_owned() } else { self.file(&name).unwrap_or_default() };
+        }
+        input
+    }
+
+    /// Fills in the command's `code`. Returns whether its shell code runs elsewhere.
+    fn take_code(&mut self, command: &mut Command) -> bool {
+        let invocation = &command.invocation;
+        let mut is_remote = invocation.is_remote || invocation.program == "ssh";
+        let language = invocation.language();
+        if let Some(language) = invocation.input_language().filter(|_| !command.input.is_empty()) {
+            command.code.push((language, take(&mut command.input)));
+        }
+        // A file that the script has written, and now runs.
+        let of_interpreter = language.filter(|_| !command.is_text_tool()).zip(invocation.operands(&[]).first().and_then(|name| self.file(name)));
+        let of_itself = invocation.lead.last().and_then(|path| self.file(path)).map(|text| (language_of_file(&text), text));
+        if let Some(code) = of_interpreter.or(of_itself) {
+            command.code.push(code);
+            command.input.clear();
+        }
+        if let Some(script) = invocation.inner_script() {
+            is_remote |= script.is_remote;
+            command.invocation.arguments.drain(script.arguments);
+            command.code.push((Language::Shell, script.text));
+        } else if let Some(language) = language {
+            command.code.extend(invocation.code().into_iter().map(|(_, code)| (language, code.to_owned())));
+        }
+        is_remote
+    }
+
+    /// Notes the variables that a command sets, and the folder that it moves to.
+    fn note_effects(&mut self, invocation: &Invocation) {
+        let assigned = match (invocation.program.as_str(), invocation.arguments.as_slice()) {
+            ("", _) => invocation.lead.as_slice(),
+            (_, arguments) if invocation.is_among(DECLARERS) => arguments,
+            ("for", [name, _in, values @ ..]) => &[format!("{name}={}", values.join(" "))],
+            ("cd" | "pushd" | "popd", arguments) => {
+                let target = arguments.last().map(String::as_str).or((invocation.program == "cd").then_some("~"));
+                self.folder = target.and_then(|target| locate(self.folder.as_deref(), target));
+                &[]
+            }
+            _ => &[],
+        };
+        let variables = assigned.iter().filter_map(|word| assignment(word));
+        self.variables.extend(variables.map(|(name, value)| (name.to_owned(), value.to_owned())));
+    }
+
+    /// Sends what `printers` print to the files that a stage redirects to. Returns whether there are any.
+    fn redirect(&mut self, stage: &Stage, printers: &[usize]) -> bool {
+        let mut is_redirected = false;
+        for redirect in stage.outputs() {
+            let name = expand(redirect.target.raw, false, self);
+            let mode = if redirect.operator == ">>" { Mode::Appends } else { Mode::Replaces };
+            let path = locate(self.folder.as_deref(), &name).filter(|_| !self.is_remote);
+            let files = Vec::from_iter(Some(Output { name, path, mode }).filter(is_file));
+            if redirect.is_of_errors {
+                // A command that prints nothing stands for the file's being written.
+                self.commands.extend((!files.is_empty()).then(|| Command { outputs: files, ..Command::default() }));
+            } else {
+                self.write(&files, printers);
+                is_redirected = true;
+            }
+        }
+        printers.iter().for_each(|&at| self.commands[at].is_shown &= !is_redirected);
+        is_redirected
+    }
+
+    fn write(&mut self, files: &[Output], printers: &[usize]) {
+        for file in files {
+            let text = self.printed_by(printers);
+            let held = self.written.entry(file.name.trim_start_matches("./").to_owned()).or_default();
+            if file.mode == Mode::Replaces { *held = text } else { *held += &text }
+        }
+        self.share(files, printers);
+    }
+
+    fn share(&mut self, files: &[Output], printers: &[usize]) {
+        for &at in printers {
+            let mode = |file: &Output| if printers.len() > 1 { Mode::Mingles } else { file.mode };
+            let outputs = &mut self.commands[at].outputs;
+            let room = MAX_OUTPUTS.saturating_sub(outputs.len());
+            outputs.extend(files.iter().take(room).map(|file| Output { mode: mode(file), ..file.clone() }));
+        }
+    }
+
+    /// A file that is written and then moved, as in `… > tmp && mv tmp .env`, counts as the one that it becomes.
+    fn follow_moves(&mut self) {
+        let mut moves: HashMap<String, Output> = HashMap::new();
+        for command in self.commands.iter_mut().rev() {
+            for output in &mut command.outputs {
+                if let Some(moved) = moves.get(&output.name) {
+                    *output = moved.clone();
+                }
+            }
+            if let ("mv", [from, to]) = (command.invocation.program.as_str(), command.invocation.operands(&[]).as_slice()) {
+                let name = if to.ends_with('/') { format!("{to}{}", file_name(from)) } else { (*to).to_owned() };
+                moves.insert((*from).to_owned(), Output { path: command.locate(&name), name, mode: Mode::Mingles });
+            }
+        }
+    }
+
+    fn printed_by(&mut self, printers: &[usize]) -> String {
+        printers.iter().filter_map(|&at| copy(&self.commands[at].printed, &mut self.copied_bytes)).collect()
+    }
+
+    fn file(&mut self, name: &str) -> Option<String> {
+        copy(self.written.get(name.trim_start_matches("./"))?, &mut self.copied_bytes)
+    }
+}
+
+impl Scope for Walk {
+    fn variable(&mut self, name: &str) -> Option<String> {
+        copy(self.variables.get(name)?, &mut self.copied_bytes)
+    }
+
+    fn substitution(&mut self, script: &str) -> String {
+        let printers = self.nested(script, false);
+        printers.iter().for_each(|&at| self.commands[at].is_shown = false);
+        format!("$(){}", self.printed_by(&printers).trim_end_matches('\n'))
+    }
+}
+
+fn copy(text: &str, copied_bytes: &mut usize) -> Option<String> {
+    *copied_bytes = copied_bytes.saturating_add(text.len());
+    (*copied_bytes <= MAX_COPIED_BYTES).then(|| text.to_owned())
+}
+
+/// What is known of a command's output.
+fn printed(command: &Command) -> String {
+    let invocation = &command.invocation;
+    let calls_generator = |(language, code): &(Language, String)| {
+        matches!(language, Language::Plain | Language::Interpolating) && GENERATING_CALLS.iter().any(|call| code.contains(call))
+    };
+    if GENERATORS.iter().any(|words| invocation.is_like(words)) || command.code.iter().any(calls_generator) {
+        RANDOM.to_owned()
+    } else if invocation.is_among(ECHOES) {
+        command.own_text().unwrap_or_else(|| invocation.arguments.join(" "))
+    } else if command.is_editor() {
+        [command.input.clone(), invocation.lead.join(" "), invocation.arguments.join(" ")].join("\n")
+    } else if command.is_text_tool() || invocation.is_like(&["openssl", "base64"]) {
+        command.input.clone()
+    } else {
+        String::new()
+    }
+}
+
+/// The files that a command writes by itself, as `tee` and `sed -i` do.
+fn files_of(command: &Command) -> Vec<Output> {
+    let invocation = &command.invocation;
+    let mode = match invocation.is_among(WRITERS) {
+        true if invocation.has_any_flag(&["-a", "--append"]) => Mode::Appends,
+        true => Mode::Replaces,
+        false if command.edits_in_place() => Mode::Mingles,
+        false => return Vec::new(),
+    };
+    let is_name = |word: &&str| !matches!(*word, "" | "e" | "eval") && command.code.iter().all(|(_, code)| code != word);
+    let names = invocation.operands(&[]).into_iter().take(MAX_OUTPUTS).filter(is_name);
+    names.map(|name| Output { name: name.to_owned(), path: command.locate(name), mode }).filter(is_file).collect()
+}
+
+fn is_file(output: &Output) -> bool {
+    !output.name.starts_with("/dev/") || output.name.starts_with("/dev/shm/")
+}
+
+/// The language of a script that is run by its path.
+fn language_of_file(text: &str) -> Language {
+    let shebang = text.lines().next().and_then(|line| line.strip_prefix("#!")).unwrap_or_default();
+    let interpreter = shebang.split_whitespace().find_map(|word| Interpreter::named(file_name(word)));
+    interpreter.map_or(Language::Shell, |interpreter| interpreter.language)
+}
