@@ -1,8 +1,7 @@
-//! The answers to a question.
+//! A question for the user, and its answers.
+#![allow(missing_docs)] // The types mirror `wit/dialogue.wit`, which documents them.
 
-/// The answer that the user picked.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[allow(missing_docs)]
 pub enum Choice {
     No,
     Once,
@@ -11,10 +10,16 @@ pub enum Choice {
     KeepPlaceholder,
 }
 
-/// An answer, and the words to offer it in.
-#[derive(Debug)]
-#[allow(missing_docs)]
+#[derive(Clone, Debug)]
 pub struct LabelledChoice {
     pub choice: Choice,
     pub label: &'static str,
+}
+
+#[derive(Clone, Debug)]
+pub struct Question {
+    pub title: String,
+    pub message: String,
+    pub choices: Vec<LabelledChoice>,
+    pub timeout_ms: u32,
 }

@@ -1,11 +1,10 @@
 //! What the user is asked and told.
 
-use super::choice::Choice;
+use super::choice::{Choice, LabelledChoice, Question};
 use super::destination::Destination;
 use super::refusal::Refusal;
 use super::uses::Use;
 use crate::firewall::{Firewall, inert};
-use crate::tool::Question;
 use crate::workplace::file_name;
 
 const ANSWER_TIMEOUT_MS: u32 = 120_000;
@@ -31,7 +30,7 @@ fn unknown(open: &[Use]) -> Option<Refusal> {
     open.iter().any(Use::is_unknown).then(|| Refusal::Unknown(placeholders(open.iter().filter(|it| it.is_unknown()))))
 }
 
-pub(super) fn label(choice: Choice) -> &'static str {
+fn label(choice: Choice) -> &'static str {
     match choice {
         Choice::No => "No",
         Choice::Once => "Once",
@@ -41,12 +40,7 @@ pub(super) fn label(choice: Choice) -> &'static str {
     }
 }
 
-/// Whether the host can ask only yes or no, and has said so.
-pub(super) fn yes_lasts(firewall: &Firewall) -> bool {
-    firewall.workplace.is_known() && !firewall.workplace.offers_choices
-}
-
-pub(super) fn question(firewall: &Firewall, open: &[Use]) -> Question {
+pub(super) fn question(firewall: &Firewall, open: &[Use], choices: impl Iterator<Item = Choice>) -> Question {
     let has_unknown = open.iter().any(Use::is_unknown);
     let entries = distinct(open.iter().map(|it| (entry(firewall, it), it)));
     let mut paragraphs: Vec<String> = entries
@@ -66,11 +60,9 @@ pub(super) fn question(firewall: &Firewall, open: &[Use]) -> Question {
         ));
     }
     paragraphs.extend(open.iter().find_map(|it| it.spot.route.command.as_deref()).map(|command| shown_command(firewall, command, open)));
-    if yes_lasts(firewall) && !has_unknown {
-        paragraphs.push("Yes allows it for this session.".to_owned());
-    }
     let title = if has_unknown { "Use a placeholder as plain text?" } else { "Use a hidden secret?" };
-    Question { title: title.to_owned(), message: paragraphs.join("\n\n"), timeout_ms: ANSWER_TIMEOUT_MS }
+    let choices = choices.map(|choice| LabelledChoice { choice, label: label(choice) }).collect();
+    Question { title: title.to_owned(), message: paragraphs.join("\n\n"), choices, timeout_ms: ANSWER_TIMEOUT_MS }
 }
 
 /// What the user is told when there was nobody to ask.
