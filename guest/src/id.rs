@@ -24,7 +24,8 @@ impl Id {
     /// The id that a user means by a placeholder, with or without its brackets, or by its last part alone.
     pub fn named_by(text: &str) -> Option<Self> {
         let text = text.trim();
-        Self::parse(text.as_bytes()).or_else(|| references(text).find(|found| found.span.len() == text.len()).map(|found| found.id))
+        Self::parse(text.as_bytes())
+            .or_else(|| references(text).find(|found| found.span.len() == text.len()).map(|found| found.id))
     }
 
     fn parse(digits: &[u8]) -> Option<Self> {
@@ -139,7 +140,11 @@ pub(crate) fn references(text: &str) -> impl Iterator<Item = Placeholder<'_>> {
         // What is left of one bracket, or of an escaped one, shows that the placeholder was altered.
         let is_bare = !before.ends_with(|last: char| last.is_alphanumeric() || "<[;_＜".contains(last))
             && !after.starts_with(|next: char| next.is_alphanumeric() || next == '>');
-        (brackets == 1 || is_bare).then(|| Placeholder { span: start - brackets..text.len() - after.len() + brackets, kind, id })
+        (brackets == 1 || is_bare).then(|| Placeholder {
+            span: start - brackets..text.len() - after.len() + brackets,
+            kind,
+            id,
+        })
     })
 }
 

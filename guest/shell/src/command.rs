@@ -61,13 +61,15 @@ impl Command {
 
     /// Whether it only prints, picks or rearranges text, and so sends nothing anywhere.
     pub fn is_text_tool(&self) -> bool {
-        [ECHOES, READERS, PASSERS, ENCODERS].iter().any(|programs| self.invocation.is_among(programs)) || self.is_editor()
+        [ECHOES, READERS, PASSERS, ENCODERS].iter().any(|programs| self.invocation.is_among(programs))
+            || self.is_editor()
     }
 
     /// Whether it puts text from its arguments into its input.
     pub fn is_editor(&self) -> bool {
         let invocation = &self.invocation;
-        invocation.is_among(EDITORS) || (invocation.program == "perl" && (invocation.has_any_flag(&["-p"]) || self.edits_in_place()))
+        invocation.is_among(EDITORS)
+            || (invocation.program == "perl" && (invocation.has_any_flag(&["-p"]) || self.edits_in_place()))
     }
 
     pub(crate) fn edits_in_place(&self) -> bool {
@@ -84,7 +86,8 @@ impl Command {
         let arguments = self.invocation.arguments.as_slice();
         match self.invocation.program.as_str() {
             "echo" => {
-                let flags = arguments.iter().take_while(|word| matches!(word.as_str(), "-n" | "-e" | "-E" | "-en" | "-ne"));
+                let flags =
+                    arguments.iter().take_while(|word| matches!(word.as_str(), "-n" | "-e" | "-E" | "-en" | "-ne"));
                 // Some shells' `echo` takes escapes.
                 Some(arguments[flags.count()..].join(" ").replace("\\n", "\n") + "\n")
             }
@@ -99,7 +102,9 @@ impl Command {
     pub fn messages(&self) -> Vec<&str> {
         let invocation = &self.invocation;
         let applies = |row: &&Messenger| {
-            let is_listed = |at: usize, words: &[&str]| words.is_empty() || invocation.subcommands().get(at).is_some_and(|word| words.contains(word));
+            let is_listed = |at: usize, words: &[&str]| {
+                words.is_empty() || invocation.subcommands().get(at).is_some_and(|word| words.contains(word))
+            };
             invocation.is_among(row.programs) && is_listed(0, row.subcommands) && is_listed(1, row.verbs)
         };
         let Some(row) = MESSENGERS.iter().find(applies) else { return Vec::new() };
@@ -118,25 +123,35 @@ impl Command {
         let invocation = &self.invocation;
         let only_looks = |row: &Inspector| {
             invocation.is_among(row.programs)
-                && (row.subcommands.is_empty() || invocation.subcommands().first().is_some_and(|word| row.subcommands.contains(word)))
+                && (row.subcommands.is_empty()
+                    || invocation.subcommands().first().is_some_and(|word| row.subcommands.contains(word)))
                 && !invocation.has_any_flag(row.writing_flags)
         };
         let writes_itself = match invocation.program.as_str() {
-            "awk" | "gawk" => invocation.arguments.iter().any(|word| word.contains('>') || word.contains("system") || word == "inplace"),
+            "awk" | "gawk" => invocation
+                .arguments
+                .iter()
+                .any(|word| word.contains('>') || word.contains("system") || word == "inplace"),
             "sort" | "base64" => invocation.has_any_flag(&["-o", "--output"]),
             "dd" | "perl" | "xxd" => true,
             _ => self.edits_in_place() || (invocation.is_among(WRITERS) && !invocation.arguments.is_empty()),
         };
         // The commands of its script are judged one by one.
         let only_launches = self.code.iter().any(|(language, _)| *language == Language::Shell);
-        let is_harmless = invocation.program.is_empty() || invocation.is_among(DECLARERS) || only_launches || INSPECTORS.iter().any(only_looks);
+        let is_harmless = invocation.program.is_empty()
+            || invocation.is_among(DECLARERS)
+            || only_launches
+            || INSPECTORS.iter().any(only_looks);
         !self.outputs.is_empty() || writes_itself || !(is_harmless || self.is_text_tool())
     }
 }
 
 /// Where `path` leads from `folder`, unless the shell would still have to work that out.
 pub(crate) fn locate(folder: Option<&str>, path: &str) -> Option<String> {
-    if path.is_empty() || path.starts_with('-') || path.contains(|next: char| "$*?{".contains(next) || next.is_control()) {
+    if path.is_empty()
+        || path.starts_with('-')
+        || path.contains(|next: char| "$*?{".contains(next) || next.is_control())
+    {
         return None;
     }
     let folder = if path.starts_with(['/', '~']) { "" } else { folder? };
@@ -150,7 +165,10 @@ fn formatted(format: &str, values: &[String]) -> Option<String> {
     const MAX_BYTES: usize = 1 << 20;
     let format = format.replace("\\n", "\n");
     let pieces: Vec<&str> = format.split("%s").collect();
-    if pieces.iter().any(|piece| piece.contains('%')) || (pieces.len() == 1) != values.is_empty() || format.len().saturating_mul(values.len()) > MAX_BYTES {
+    if pieces.iter().any(|piece| piece.contains('%'))
+        || (pieces.len() == 1) != values.is_empty()
+        || format.len().saturating_mul(values.len()) > MAX_BYTES
+    {
         return None;
     }
     let round = |values: &[String]| -> String {

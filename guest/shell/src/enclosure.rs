@@ -21,7 +21,9 @@ impl Enclosure {
     pub fn of(line: &str, start: usize, offset: usize, is_document: bool) -> Self {
         let (mut at, mut open) = (start, Quoting::None);
         while at < offset {
-            let after = |opening: usize, close: char| line[at + opening..].find(close).map_or(line.len(), |length| at + opening + length + 1);
+            let after = |opening: usize, close: char| {
+                line[at + opening..].find(close).map_or(line.len(), |length| at + opening + length + 1)
+            };
             at = match (open, &line.as_bytes()[at..]) {
                 (Quoting::Single, [b'\'', ..]) | (Quoting::Double, [b'"', ..]) => {
                     open = Quoting::None;

@@ -41,7 +41,9 @@ pub(crate) fn expand(raw: &str, is_document: bool, scope: &mut impl Scope) -> St
                 let inside = &until('}')[1..];
                 let (name, operation) = inside.split_at(name_length(inside));
                 let default = [":-", ":=", "-"].iter().find_map(|operator| operation.strip_prefix(operator));
-                text.push_str(&scope.variable(name).or(default.map(String::from)).unwrap_or_else(|| format!("${{{inside}}}")));
+                text.push_str(
+                    &scope.variable(name).or(default.map(String::from)).unwrap_or_else(|| format!("${{{inside}}}")),
+                );
                 at += inside.len() + 2;
             }
             '$' => {

@@ -6,7 +6,24 @@ use crate::script::Script;
 
 /// Options that stand before the subcommand and take a value.
 const GLOBAL_OPTIONS: &[&str] = &["-C", "-c", "--git-dir", "--namespace", "--work-tree"];
-const COMMIT_OPTIONS: &[&str] = &["-C", "-F", "-c", "-m", "-t", "--author", "--cleanup", "--date", "--file", "--fixup", "--message", "--reedit-message", "--reuse-message", "--squash", "--template", "--trailer"];
+const COMMIT_OPTIONS: &[&str] = &[
+    "-C",
+    "-F",
+    "-c",
+    "-m",
+    "-t",
+    "--author",
+    "--cleanup",
+    "--date",
+    "--file",
+    "--fixup",
+    "--message",
+    "--reedit-message",
+    "--reuse-message",
+    "--squash",
+    "--template",
+    "--trailer",
+];
 const PUSH_OPTIONS: &[&str] = &["-o", "--exec", "--push-option", "--receive-pack", "--repo"];
 /// With so many commits, pushes and additions in one line, the rest are not listed.
 const MAX_STEPS: usize = 256;
@@ -71,7 +88,11 @@ impl Script {
             let addition = |pathspecs: &[&str], reach| {
                 let is_open = pathspecs.is_empty() || pathspecs.iter().any(|pathspec| pathspec.contains(['$', '{']));
                 let pathspecs = if is_open { &[":/"] } else { pathspecs };
-                Addition { folder: folder.clone(), pathspecs: pathspecs.iter().map(ToString::to_string).collect(), reach }
+                Addition {
+                    folder: folder.clone(),
+                    pathspecs: pathspecs.iter().map(ToString::to_string).collect(),
+                    reach,
+                }
             };
             match git.program.as_str() {
                 "add" | "stage" if !git.has_any_flag(&["-n", "--dry-run"]) => {
@@ -87,7 +108,10 @@ impl Script {
                     if git.has_any_flag(&["-a", "--all"]) || !pathspecs.is_empty() {
                         additions.push(addition(&pathspecs, Reach::Tracked));
                     }
-                    steps.push(GitStep { folder, action: GitAction::Commit { additions: std::mem::take(&mut additions) } });
+                    steps.push(GitStep {
+                        folder,
+                        action: GitAction::Commit { additions: std::mem::take(&mut additions) },
+                    });
                 }
                 "push" if !git.has_any_flag(&["-d", "-n", "--delete", "--dry-run"]) => {
                     let mut operands = git.operands(PUSH_OPTIONS).into_iter().map(String::from);
@@ -118,7 +142,11 @@ fn subcommand(command: &Command) -> Option<(Option<String>, Invocation)> {
             option if GLOBAL_OPTIONS.contains(&option) => _ = words.next(),
             option if option.starts_with('-') => {}
             name => {
-                let git = Invocation { program: name.to_owned(), arguments: words.cloned().collect(), ..Invocation::default() };
+                let git = Invocation {
+                    program: name.to_owned(),
+                    arguments: words.cloned().collect(),
+                    ..Invocation::default()
+                };
                 return Some((folder, git)).filter(|(_, git)| !git.has_any_flag(&["--help"]));
             }
         }

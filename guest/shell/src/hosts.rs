@@ -5,15 +5,55 @@ use crate::address::{Host, has_common_ending, is_ip_address, is_name_character, 
 use crate::command::Command;
 use crate::programs::clients::{Client, Servers};
 use crate::programs::interpreters::Language;
+use crate::programs::text_tools::DECLARERS;
 use crate::script::Script;
 use crate::word::assignment;
 
 /// An option, variable or key whose name ends like this holds a server.
-const HOST_KEYS: &[&str] = &["addr", "address", "broker", "brokers", "endpoint", "host", "hostname", "proxy", "registry", "remote", "server", "servers", "uri", "url"];
+const HOST_KEYS: &[&str] = &[
+    "addr", "address", "broker", "brokers", "endpoint", "host", "hostname", "proxy", "registry", "remote", "server",
+    "servers", "uri", "url",
+];
 /// A function whose name holds one of these takes a server as its first argument.
-const CONNECTING_CALLS: &[&str] = &["client", "connect", "dial", "ftp", "imap", "ldap", "pop3", "redis", "smtp", "socket", "ssh"];
+const CONNECTING_CALLS: &[&str] =
+    &["client", "connect", "dial", "ftp", "imap", "ldap", "pop3", "redis", "smtp", "socket", "ssh"];
+/// Code with one of these talks to a server.
+const REQUESTING_CALLS: &[&str] = &[
+    "axios.",
+    "http.Get(",
+    "httpx.",
+    "requests.",
+    ".goto(",
+    ".login(",
+    ".post(",
+    ".put(",
+    "Client(",
+    "Connection(",
+    "Request(",
+    "axios(",
+    "connect(",
+    "create_engine(",
+    "curl_init(",
+    "fetch(",
+    "request(",
+    "urlopen(",
+    "Net::HTTP",
+];
 /// Before an `@`, these are logins on a server rather than mailboxes.
-const SYSTEM_USERS: &[&str] = &["azureuser", "bitnami", "centos", "core", "debian", "deploy", "deployer", "ec2-user", "git", "pi", "root", "ubuntu"];
+const SYSTEM_USERS: &[&str] = &[
+    "azureuser",
+    "bitnami",
+    "centos",
+    "core",
+    "debian",
+    "deploy",
+    "deployer",
+    "ec2-user",
+    "git",
+    "pi",
+    "root",
+    "ubuntu",
+];
 /// How much before a name is read to see what it is.
 const LOOK_BEHIND_BYTES: usize = 80;
 
@@ -28,11 +68,22 @@ impl Script {
     }
 }
 
+/// The servers that the text of a program names, if it makes requests. Settings and plain data name none.
+pub fn hosts_called(language: Language, code: &str) -> Vec<Host> {
+    if language != Language::Shell {
+        return if REQUESTING_CALLS.iter().any(|call| code.contains(call)) { in_code(code) } else { Vec::new() };
+    }
+    let script = Script::of(code);
+    let only_sets = |command: &Command| command.invocation.program.is_empty() || command.invocation.is_among(DECLARERS);
+    if script.commands.iter().all(only_sets) { Vec::new() } else { script.hosts() }
+}
+
 impl Command {
     /// The row of its program, if that is a network client.
     pub fn client(&self) -> Option<&'static Client> {
         let has = |subcommand: &&str| self.invocation.arguments.iter().any(|word| word == subcommand);
-        Client::named(&self.invocation.program).filter(|client| client.subcommands.is_empty() || client.subcommands.iter().any(has))
+        Client::named(&self.invocation.program)
+            .filter(|client| client.subcommands.is_empty() || client.subcommands.iter().any(has))
     }
 
     /// The texts that it sends as the body of a request.
@@ -43,16 +94,29 @@ impl Command {
             bodies.extend(self.invocation.values_of(client.body_flags).map(|(_, body)| body));
             bodies.push(&self.input);
             // HTTPie's `name=value`, where `Name:value` is a header.
-            let is_field = |item: &&str| item.split([':', '=']).next().is_some_and(|name| item[name.len()..].trim_start_matches(':').starts_with('='));
-            bodies.extend(self.invocation.operands(client.data_flags).into_iter().filter(|item| client.servers == Servers::First && is_field(item)));
+            let is_field = |item: &&str| {
+                item.split([':', '='])
+                    .next()
+                    .is_some_and(|name| item[name.len()..].trim_start_matches(':').starts_with('='))
+            };
+            bodies.extend(
+                self.invocation
+                    .operands(client.data_flags)
+                    .into_iter()
+                    .filter(|item| client.servers == Servers::First && is_field(item)),
+            );
         }
         bodies
     }
 
     fn hosts(&self) -> Vec<Host> {
         let invocation = &self.invocation;
-        let is_document = |word: &&String| assignment(word).is_some_and(|(_, value)| value.trim_start_matches("$()").starts_with(['{', '[']));
-        let settings = |words: &[String]| words.iter().filter(|word| !is_document(word)).map(String::as_str).collect::<Vec<_>>().join(" ");
+        let is_document = |word: &&String| {
+            assignment(word).is_some_and(|(_, value)| value.trim_start_matches("$()").starts_with(['{', '[']))
+        };
+        let settings = |words: &[String]| {
+            words.iter().filter(|word| !is_document(word)).map(String::as_str).collect::<Vec<_>>().join(" ")
+        };
         if self.is_text_tool() && !invocation.is_remote {
             return Vec::new();
         }
@@ -68,7 +132,11 @@ impl Command {
             None => hosts.extend(in_code(&self.input)),
         }
         if self.is_function {
-            hosts.extend(arguments.iter().filter_map(|word| Host::of(word).filter(|host| !word.contains('@') && has_common_ending(&host.name))));
+            hosts.extend(
+                arguments.iter().filter_map(|word| {
+                    Host::of(word).filter(|host| !word.contains('@') && has_common_ending(&host.name))
+                }),
+            );
         }
         hosts.extend(in_text(&settings(&arguments), false));
         let is_program = |language: &Language| !matches!(language, Language::Shell | Language::Sql);
@@ -86,27 +154,43 @@ impl Command {
             Servers::None => operands.clear(),
             Servers::All => {}
             Servers::First => {
-                let is_method_or_number = |word: &str| word.chars().all(|next| next.is_ascii_uppercase() || next.is_ascii_digit());
+                let is_method_or_number =
+                    |word: &str| word.chars().all(|next| next.is_ascii_uppercase() || next.is_ascii_digit());
                 let first = operands.iter().position(|word| !is_method_or_number(word)).unwrap_or(operands.len());
                 let sent = operands.split_off(operands.len().min(first + 1));
                 if client.defaults_to_http {
-                    arguments.iter_mut().rev().take(sent.len()).filter(|word| sent.contains(&word.as_str())).for_each(String::clear);
+                    arguments
+                        .iter_mut()
+                        .rev()
+                        .take(sent.len())
+                        .filter(|word| sent.contains(&word.as_str()))
+                        .for_each(String::clear);
                 }
             }
-            Servers::BeforeColon => operands.retain(|word| word.split('/').next().is_some_and(|start| start.contains(':'))),
+            Servers::BeforeColon => {
+                operands.retain(|word| word.split('/').next().is_some_and(|start| start.contains(':')))
+            }
         }
         let flagged = invocation.values_of(client.host_flags).map(|(_, value)| value);
-        // A loop's variable holds all of its values.
-        let addresses = operands.into_iter().chain(flagged).flat_map(str::split_whitespace).filter(|address| !address.contains("://"));
-        let hosts = addresses.filter_map(|address| Host::of(address.trim_start_matches("tcp:").trim_start_matches("//")));
-        hosts.filter(|host| may_be_host(&host.name)).map(|host| Host { is_unencrypted: client.defaults_to_http, ..host }).collect()
+        let addresses = operands
+            .into_iter()
+            .chain(flagged)
+            .flat_map(str::split_whitespace)
+            .filter(|address| !address.contains("://"));
+        let hosts =
+            addresses.filter_map(|address| Host::of(address.trim_start_matches("tcp:").trim_start_matches("//")));
+        hosts
+            .filter(|host| may_be_host(&host.name))
+            .map(|host| Host { is_unencrypted: client.defaults_to_http, ..host })
+            .collect()
     }
 }
 
 /// The servers that a program's code names outside its comments.
 fn in_code(code: &str) -> Vec<Host> {
     let without_comment = |line: &'_ str| {
-        let is_outside_strings = |at: &usize| ['"', '\''].iter().all(|quote| line[..*at].matches(*quote).count().is_multiple_of(2));
+        let is_outside_strings =
+            |at: &usize| ['"', '\''].iter().all(|quote| line[..*at].matches(*quote).count().is_multiple_of(2));
         let opening = ["#", "//"].iter().filter_map(|sign| match line.trim_start().starts_with(sign) {
             true => Some(0),
             false => line.find(&format!(" {sign} ")).filter(is_outside_strings),
@@ -136,7 +220,8 @@ fn in_text(text: &str, is_code: bool) -> Vec<Host> {
 }
 
 fn is_server(before: &str, name: &str, after: &str, is_code: bool) -> bool {
-    let digits_after = |sign: char| after.strip_prefix(sign).map_or(0, |rest| rest.bytes().take_while(u8::is_ascii_digit).count());
+    let digits_after =
+        |sign: char| after.strip_prefix(sign).map_or(0, |rest| rest.bytes().take_while(u8::is_ascii_digit).count());
     let lead = before.trim_end_matches(['"', '\'', '`', '\\', ' ']);
     let key = last_word(lead.trim_end_matches([':', '=', '>', '"', '\'', ']', ' '])).to_ascii_lowercase();
     if after.starts_with(['@', '(']) || (before.ends_with('/') && !before.ends_with("//")) {
@@ -150,22 +235,28 @@ fn is_server(before: &str, name: &str, after: &str, is_code: bool) -> bool {
         let user = last_word(login);
         // As in `app:password@host` and `app/password@host`.
         let has_password = login[..login.len() - user.len()].ends_with(|last: char| last.is_control() || last == '/');
-        let has_path = after.strip_prefix(':').is_some_and(|path| path.starts_with(|next: char| next.is_alphanumeric() || "/~".contains(next)));
-        return may_be_host(name) && (has_password || has_path || (!is_code && SYSTEM_USERS.contains(&user) && !key.contains("mail")));
+        let has_path = after
+            .strip_prefix(':')
+            .is_some_and(|path| path.starts_with(|next: char| next.is_alphanumeric() || "/~".contains(next)));
+        return may_be_host(name)
+            && (has_password || has_path || (!is_code && SYSTEM_USERS.contains(&user) && !key.contains("mail")));
     }
     let is_literal = !is_code || before.ends_with(['"', '\'', '`']);
     let is_keyed = lead.ends_with([':', '=', '>']) || key.starts_with('-');
     let is_host_key = is_keyed && HOST_KEYS.iter().any(|ending| key.ends_with(ending)) && key != "no_proxy";
     let callee = last_word(lead.trim_end_matches('(')).to_ascii_lowercase();
-    let is_connected_to = is_literal && lead.ends_with('(') && CONNECTING_CALLS.iter().any(|word| callee.contains(word));
+    let is_connected_to =
+        is_literal && lead.ends_with('(') && CONNECTING_CALLS.iter().any(|word| callee.contains(word));
     let has_port = (2..=5).contains(&digits_after(':'));
-    (is_host_key && is_literal && may_be_host(name)) || (has_common_ending(name) && (is_host_key || is_connected_to || has_port || key == "-h"))
+    (is_host_key && is_literal && may_be_host(name))
+        || (has_common_ending(name) && (is_host_key || is_connected_to || has_port || key == "-h"))
 }
 
 /// In each line of code, what follows the name of a request's body, up to its headers.
 fn bodies_in_code(code: &str) -> impl Iterator<Item = &str> {
     code.lines().filter_map(|line| {
-        let body = &line[["body:", "body=", "data:", "data=", "json="].iter().filter_map(|key| line.find(key)).min()?..];
+        let body =
+            &line[["body:", "body=", "data:", "data=", "json="].iter().filter_map(|key| line.find(key)).min()?..];
         Some(&body[..["auth=", "headers"].iter().filter_map(|key| body.find(key)).min().unwrap_or(body.len())])
     })
 }

@@ -1,5 +1,6 @@
 //! Follows a command line as a shell would, without running it: through variables, substitutions, pipes, groups,
-//! `cd` and the command lines that it hands to other shells. Every branch counts as taken, and every loop runs once.
+//! `cd` and the command lines that it hands to other shells. Every branch counts as taken, and a `for` loop runs for
+//! each value that it spells out.
 
 use std::collections::{HashMap, HashSet};
 use std::mem::take;
@@ -15,6 +16,8 @@ use crate::programs::printers::{GENERATING_CALLS, GENERATORS, RANDOM_DEVICES};
 use crate::programs::text_tools::{DECLARERS, ECHOES, WRITERS};
 use crate::word::{assignment, file_name};
 
+const OPENERS: &[&str] = &["{", "case", "for", "if", "until", "while"];
+const CLOSERS: &[&str] = &["}", "done", "esac", "fi"];
 /// Stands for what a generator prints, and is passed on like any other text.
 const RANDOM: &str = "$(random)";
 /// How far scripts and substitutions are followed into one another.
@@ -22,6 +25,8 @@ const MAX_NESTING: usize = 8;
 const MAX_OPEN_GROUPS: usize = 32;
 /// How much text may be copied from variables, files and pipes. `A=$A$A` doubles it each time.
 const MAX_COPIED_BYTES: usize = 8 << 20;
+/// Past so many commands, a loop runs only once more, with all its other values in one.
+const MAX_LOOPED_COMMANDS: usize = 256;
 /// How many files one command is taken to write.
 const MAX_OUTPUTS: usize = 64;
 
@@ -74,6 +79,15 @@ struct Group {
     first_command: usize,
     /// The folder to go back to, if it is a subshell.
     outer_folder: Option<Option<String>>,
+    rounds: Option<Rounds>,
+}
+
+/// What is left of a `for` loop.
+struct Rounds {
+    first_stage: usize,
+    variable: String,
+    /// The next comes last.
+    values: Vec<String>,
 }
 
 impl Walk {
@@ -81,36 +95,38 @@ impl Walk {
         let mut groups: Vec<Group> = Vec::new();
         // The commands of the group that has just closed, and those whose output is in the pipe.
         let (mut closed, mut piped) = (0..0, Vec::new());
-        for stage in outer_stages(line) {
-            let mut keywords = 0;
-            for word in stage.words.iter().map(|word| word.raw) {
-                match word {
-                    "{" | "if" | "while" | "until" | "for" | "case" if groups.len() < MAX_OPEN_GROUPS => {
-                        groups.push(Group { first_command: self.commands.len(), outer_folder: None });
-                    }
-                    "}" | "fi" | "done" | "esac" => closed = self.close(groups.pop()),
-                    _ => {}
-                }
-                let names_function = keywords == 1 && stage.words[0].raw == "function";
-                if names_function || (stage.operator == "(" && stage.words.len() == 1 && !word.contains('=') && !KEYWORDS.contains(&word)) {
-                    self.functions.insert(word.to_owned());
-                } else if !KEYWORDS.contains(&word) && !matches!(word, "}" | "fi" | "done" | "esac" | "function") {
-                    break;
-                }
-                keywords += 1;
+        let (stages, mut next) = (outer_stages(line), 0);
+        while let Some(stage) = stages.get(next) {
+            next += 1;
+            let rounds = groups.last_mut().and_then(|group| group.rounds.as_mut());
+            if let Some(rounds) = rounds.filter(|_| stage.words.first().is_some_and(|word| word.raw == "done"))
+                && self.begin_round(rounds)
+            {
+                next = rounds.first_stage;
+                continue;
             }
+            let keywords = self.keywords(stage, &mut groups, &mut closed);
             let printers = match keywords < stage.words.len() || (closed.is_empty() && !stage.redirects.is_empty()) {
-                true => self.command(line, &stage, keywords, take(&mut piped)),
+                true => self.command(line, stage, keywords, take(&mut piped)),
                 false => self.shown(take(&mut closed)),
             };
-            let is_redirected = self.redirect(&stage, &printers);
+            if let Some(group) =
+                groups.last_mut().filter(|_| stage.words.get(keywords).is_some_and(|word| word.raw == "for"))
+            {
+                group.rounds = self.begin_loop(next);
+            }
+            let is_redirected = self.redirect(stage, &printers);
             if stage.link == Link::Pipe && !is_redirected {
                 printers.iter().for_each(|&at| self.commands[at].is_shown = false);
                 piped = printers;
             }
             match stage.operator {
                 "(" if groups.len() < MAX_OPEN_GROUPS => {
-                    groups.push(Group { first_command: self.commands.len(), outer_folder: Some(self.folder.clone()) });
+                    groups.push(Group {
+                        first_command: self.commands.len(),
+                        outer_folder: Some(self.folder.clone()),
+                        rounds: None,
+                    });
                 }
                 ")" => closed = self.close(groups.pop_if(|group| group.outer_folder.is_some())),
                 _ => {}
@@ -118,8 +134,43 @@ impl Walk {
         }
     }
 
+    /// How many words before a stage's command are the shell's own. Notes the groups and functions that they open and close.
+    fn keywords(&mut self, stage: &Stage, groups: &mut Vec<Group>, closed: &mut Range<usize>) -> usize {
+        for (at, word) in stage.words.iter().map(|word| word.raw).enumerate() {
+            if OPENERS.contains(&word) && groups.len() < MAX_OPEN_GROUPS {
+                groups.push(Group { first_command: self.commands.len(), outer_folder: None, rounds: None });
+            } else if CLOSERS.contains(&word) {
+                *closed = self.close(groups.pop());
+            }
+            let is_keyword = KEYWORDS.contains(&word) || CLOSERS.contains(&word) || word == "function";
+            let precedes_parentheses = stage.operator == "(" && stage.words.len() == 1 && !word.contains('=');
+            if (at == 1 && stage.words[0].raw == "function") || (precedes_parentheses && !is_keyword) {
+                self.functions.insert(word.to_owned());
+            } else if !is_keyword {
+                return at;
+            }
+        }
+        stage.words.len()
+    }
+
+    /// Begins the loop that the last command opens.
+    fn begin_loop(&mut self, first_stage: usize) -> Option<Rounds> {
+        let [variable, _in, values @ ..] = self.commands.last()?.invocation.arguments.as_slice() else { return None };
+        let values = values.iter().rev().cloned().collect();
+        let mut rounds = Rounds { first_stage, variable: variable.clone(), values };
+        self.begin_round(&mut rounds).then_some(rounds)
+    }
+
+    /// Gives a loop's variable its next value, if there is one.
+    fn begin_round(&mut self, rounds: &mut Rounds) -> bool {
+        let Some(last) = rounds.values.len().checked_sub(1) else { return false };
+        let taken = rounds.values.split_off(if self.commands.len() < MAX_LOOPED_COMMANDS { last } else { 0 });
+        self.variables.insert(rounds.variable.clone(), taken.join(" "));
+        true
+    }
+
     fn close(&mut self, group: Option<Group>) -> Range<usize> {
-        let Some(Group { first_command, outer_folder }) = group else { return 0..0 };
+        let Some(Group { first_command, outer_folder, .. }) = group else { return 0..0 };
         if let Some(folder) = outer_folder {
             self.folder = folder;
         }
@@ -151,13 +202,23 @@ impl Walk {
             let is_split = word.raw.starts_with('$') && !word.raw.contains(['"', '\'', '(']);
             if is_split { words.extend(text.split_whitespace().map(String::from)) } else { words.push(text) }
         }
-        let mut command = Command { invocation: Invocation::of_words(words), folder: self.folder.clone(), is_shown: true, ..Command::default() };
+        let mut command = Command {
+            invocation: Invocation::of_words(words),
+            folder: self.folder.clone(),
+            is_shown: true,
+            ..Command::default()
+        };
         command.invocation.is_remote |= self.is_remote;
         command.is_function = self.functions.contains(&command.invocation.program);
-        let typed = stage.words.iter().chain(stage.redirects.iter().map(|redirect| &redirect.target)).map(|word| word.raw);
-        command.typed = typed.chain(stage.here_document.iter().map(|document| &line[document.body.clone()])).collect::<Vec<_>>().join(" ");
+        let typed =
+            stage.words.iter().chain(stage.redirects.iter().map(|redirect| &redirect.target)).map(|word| word.raw);
+        command.typed = typed
+            .chain(stage.here_document.iter().map(|document| &line[document.body.clone()]))
+            .collect::<Vec<_>>()
+            .join(" ");
         command.input = self.input(line, stage, &piped, &command.invocation);
-        command.has_own_input = piped.is_empty() && stage.redirects.iter().any(|redirect| redirect.operator.starts_with("<<"));
+        command.has_own_input =
+            piped.is_empty() && stage.redirects.iter().any(|redirect| redirect.operator.starts_with("<<"));
         let is_remote = self.take_code(&mut command);
         command.printed = printed(&command);
         self.note_effects(&command.invocation);
@@ -195,7 +256,11 @@ impl Walk {
             named.extend(arguments.map(String::from));
         }
         for name in named {
-            input += &if RANDOM_DEVICES.contains(&name.as_str()) { RANDOM.to_owned() } else { self.file(&name).unwrap_or_default() };
+            input += &if RANDOM_DEVICES.contains(&name.as_str()) {
+                RANDOM.to_owned()
+            } else {
+                self.file(&name).unwrap_or_default()
+            };
         }
         input
     }
@@ -209,8 +274,11 @@ impl Walk {
             command.code.push((language, take(&mut command.input)));
         }
         // A file that the script has written, and now runs.
-        let of_interpreter = language.filter(|_| !command.is_text_tool()).zip(invocation.operands(&[]).first().and_then(|name| self.file(name)));
-        let of_itself = invocation.lead.last().and_then(|path| self.file(path)).map(|text| (language_of_file(&text), text));
+        let of_interpreter = language
+            .filter(|_| !command.is_text_tool())
+            .zip(invocation.operands(&[]).first().and_then(|name| self.file(name)));
+        let of_itself =
+            invocation.lead.last().and_then(|path| self.file(path)).map(|text| (language_of_file(&text), text));
         if let Some(code) = of_interpreter.or(of_itself) {
             command.code.push(code);
             command.input.clear();
@@ -230,7 +298,6 @@ impl Walk {
         let assigned = match (invocation.program.as_str(), invocation.arguments.as_slice()) {
             ("", _) => invocation.lead.as_slice(),
             (_, arguments) if invocation.is_among(DECLARERS) => arguments,
-            ("for", [name, _in, values @ ..]) => &[format!("{name}={}", values.join(" "))],
             ("cd" | "pushd" | "popd", arguments) => {
                 let target = arguments.last().map(String::as_str).or((invocation.program == "cd").then_some("~"));
                 self.folder = target.and_then(|target| locate(self.folder.as_deref(), target));
@@ -249,6 +316,11 @@ impl Walk {
             let name = expand(redirect.target.raw, false, self);
             let mode = if redirect.operator == ">>" { Mode::Appends } else { Mode::Replaces };
             let path = locate(self.folder.as_deref(), &name).filter(|_| !self.is_remote);
+            // Bash opens a connection for such a file, as `nc` would.
+            if let Some(server) = ["/dev/tcp/", "/dev/udp/"].iter().find_map(|device| name.strip_prefix(device)) {
+                let invocation = Invocation::of_words(vec!["nc".to_owned(), server.to_owned()]);
+                self.commands.push(Command { invocation, ..Command::default() });
+            }
             let files = Vec::from_iter(Some(Output { name, path, mode }).filter(is_file));
             if redirect.is_of_errors {
                 // A command that prints nothing stands for the file's being written.
@@ -280,18 +352,26 @@ impl Walk {
         }
     }
 
-    /// A file that is written and then moved, as in `… > tmp && mv tmp .env`, counts as the one that it becomes.
+    /// A file that is written and then moved, as in `… > tmp && mv tmp .env`, counts as the one that it becomes. One
+    /// that is copied counts as both.
     fn follow_moves(&mut self) {
-        let mut moves: HashMap<String, Output> = HashMap::new();
+        let mut moves: HashMap<String, (Output, bool)> = HashMap::new();
         for command in self.commands.iter_mut().rev() {
-            for output in &mut command.outputs {
-                if let Some(moved) = moves.get(&output.name) {
-                    *output = moved.clone();
-                }
-            }
-            if let ("mv", [from, to]) = (command.invocation.program.as_str(), command.invocation.operands(&[]).as_slice()) {
-                let name = if to.ends_with('/') { format!("{to}{}", file_name(from)) } else { (*to).to_owned() };
-                moves.insert((*from).to_owned(), Output { path: command.locate(&name), name, mode: Mode::Mingles });
+            let followed = |output: Output| match moves.get(&output.name) {
+                Some((target, is_copy)) => [is_copy.then_some(output), Some(target.clone())],
+                None => [Some(output), None],
+            };
+            command.outputs = take(&mut command.outputs).into_iter().flat_map(followed).flatten().collect();
+            let invocation = &command.invocation;
+            if let ("cp" | "mv", [from, to]) = (invocation.program.as_str(), invocation.operands(&[]).as_slice()) {
+                let is_folder = to.ends_with('/') || matches!(*to, "." | "..");
+                let name = if is_folder {
+                    format!("{}/{}", to.trim_end_matches('/'), file_name(from))
+                } else {
+                    (*to).to_owned()
+                };
+                let target = Output { path: command.locate(&name), name, mode: Mode::Mingles };
+                moves.insert((*from).to_owned(), (target, invocation.program == "cp"));
             }
         }
     }
@@ -326,7 +406,8 @@ fn copy(text: &str, copied_bytes: &mut usize) -> Option<String> {
 fn printed(command: &Command) -> String {
     let invocation = &command.invocation;
     let calls_generator = |(language, code): &(Language, String)| {
-        matches!(language, Language::Plain | Language::Interpolating) && GENERATING_CALLS.iter().any(|call| code.contains(call))
+        matches!(language, Language::Plain | Language::Interpolating)
+            && GENERATING_CALLS.iter().any(|call| code.contains(call))
     };
     if GENERATORS.iter().any(|words| invocation.is_like(words)) || command.code.iter().any(calls_generator) {
         RANDOM.to_owned()
@@ -350,7 +431,8 @@ fn files_of(command: &Command) -> Vec<Output> {
         false if command.edits_in_place() => Mode::Mingles,
         false => return Vec::new(),
     };
-    let is_name = |word: &&str| !matches!(*word, "" | "e" | "eval") && command.code.iter().all(|(_, code)| code != word);
+    let is_name =
+        |word: &&str| !matches!(*word, "" | "e" | "eval") && command.code.iter().all(|(_, code)| code != word);
     let names = invocation.operands(&[]).into_iter().take(MAX_OUTPUTS).filter(is_name);
     names.map(|name| Output { name: name.to_owned(), path: command.locate(name), mode }).filter(is_file).collect()
 }

@@ -102,7 +102,9 @@ mod tests {
 
     #[test]
     fn quotes_come_off_as_in_a_shell() {
-        for (raw, text, expands) in [(r#"a'b c'"d\"\e"\ f"#, r#"ab cd"\e f"#, false), ("'$a", "$a", false), ("\"${a}x", "${a}x", true)] {
+        for (raw, text, expands) in
+            [(r#"a'b c'"d\"\e"\ f"#, r#"ab cd"\e f"#, false), ("'$a", "$a", false), ("\"${a}x", "${a}x", true)]
+        {
             let word = unquote(raw);
             assert_eq!((word.text.as_str(), word.expands), (text, expands), "{raw}");
         }

@@ -7,10 +7,13 @@ fn steps(line: &str) -> String {
     let shown = |folder: &Option<String>| folder.clone().unwrap_or("?".into());
     let addition = |it: &Addition| format!(" [{}: {:?} {}]", shown(&it.folder), it.reach, it.pathspecs.join(" "));
     let step = |GitStep { folder, action }| match action {
-        GitAction::Commit { additions } => format!("{}: commit{}", shown(&folder), String::from_iter(additions.iter().map(addition))),
+        GitAction::Commit { additions } => {
+            format!("{}: commit{}", shown(&folder), String::from_iter(additions.iter().map(addition)))
+        }
         GitAction::Push { remote, refspecs, all_branches, all_tags } => {
             let everything = [all_branches.then(|| "branches".into()), all_tags.then(|| "tags".into())];
-            let words: Vec<String> = remote.into_iter().chain(refspecs).chain(everything.into_iter().flatten()).collect();
+            let words: Vec<String> =
+                remote.into_iter().chain(refspecs).chain(everything.into_iter().flatten()).collect();
             format!("{}: push({})", shown(&folder), words.join(" "))
         }
     };
@@ -33,6 +36,7 @@ fn commits_and_pushes_are_found_with_their_folders_and_files() {
         ("R=~/shop; git -C \"$R\" push --tags -o ci.skip", "~/shop: push(tags)"),
         ("cd \"$DIR\" && git push --mirror backup", "?: push(backup branches tags)"),
         ("bash -c 'cd api && timeout 60 git push --force-with-lease'", "api: push()"),
+        ("for d in api web; do git -C \"$d\" push; done", "api: push(), web: push()"),
         ("if make test; then git commit -m A; fi", ": commit"),
         ("git add -A; git status; git commit --dry-run; git push --delete origin old; echo git push", ""),
         ("ssh prod 'git push'; docker exec api git commit -m A; git log --grep commit", ""),
@@ -74,7 +78,20 @@ fn only_a_line_that_could_change_a_file_is_said_to() {
 
 #[test]
 fn endless_nesting_and_doubling_come_to_an_end() {
-    for piece in ["$(", "\"$(", "( ", "{ ", "sh -c ", "eval ", "sudo ", "A=x$A$A;", "echo a | tee a a |", "${", "`"] {
+    for piece in [
+        "$(",
+        "\"$(",
+        "( ",
+        "{ ",
+        "sh -c ",
+        "eval ",
+        "sudo ",
+        "A=x$A$A;",
+        "echo a | tee a a |",
+        "${",
+        "`",
+        "for a in b c d; do ",
+    ] {
         let line = format!("git push; {}", piece.repeat(2000));
         assert_eq!(steps(&line), ": push()", "{piece}");
     }

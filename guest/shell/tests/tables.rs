@@ -1,9 +1,9 @@
 //! The example of every row does what its table says.
 
-use context_gateway_shell::programs::interpreters::INTERPRETERS;
-use context_gateway_shell::programs::launchers::LAUNCHERS;
 use context_gateway_shell::programs::clients::CLIENTS;
 use context_gateway_shell::programs::inspectors::INSPECTORS;
+use context_gateway_shell::programs::interpreters::INTERPRETERS;
+use context_gateway_shell::programs::launchers::LAUNCHERS;
 use context_gateway_shell::programs::messengers::MESSENGERS;
 use context_gateway_shell::programs::printers::GENERATORS;
 use context_gateway_shell::{Command, Invocation, Script, prints_generated, stages};

@@ -129,11 +129,6 @@ impl Firewall {
         self.knowledge.ledger.is_allowed(id)
     }
 
-    /// An id for text that is no secret, but may hold one.
-    pub(crate) fn fingerprint(&self, text: &str) -> Id {
-        self.knowledge.ledger.key.id(text.as_bytes())
-    }
-
     pub(crate) fn take_files_to_read(&mut self) -> Vec<Rc<str>> {
         std::mem::take(&mut self.files_to_read)
     }

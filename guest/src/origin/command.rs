@@ -20,7 +20,14 @@ const MAX_COMMAND_BYTES: usize = 16 << 10;
 
 pub(super) fn origin(line: &str, folder: &str, workplace: &Workplace) -> Origin {
     let start = masked(&line[..line.floor_char_boundary(MAX_COMMAND_BYTES)]);
-    let mut reading = Reading { workplace, folder: folder.to_owned(), printed: Vec::new(), secret_files: Vec::new(), prints_reply: false, prints_other: false };
+    let mut reading = Reading {
+        workplace,
+        folder: folder.to_owned(),
+        printed: Vec::new(),
+        secret_files: Vec::new(),
+        prints_reply: false,
+        prints_other: false,
+    };
     reading.line(&start, 0);
 
     let whole = together(reading.printed);

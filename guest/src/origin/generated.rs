@@ -18,7 +18,8 @@ pub(super) fn values(output: &str, line: &str) -> Vec<Range<usize>> {
         let labelled = assignment(word).filter(|(name, _)| line.contains(name)).map_or(word, |(_, value)| value);
         // Laravel's prefix is no part of the key.
         let rest = labelled.strip_prefix("base64:").unwrap_or(labelled);
-        let inside = |quote| rest.trim_end_matches(',').trim_start_matches('b').strip_prefix(quote)?.strip_suffix(quote);
+        let inside =
+            |quote| rest.trim_end_matches(',').trim_start_matches('b').strip_prefix(quote)?.strip_suffix(quote);
         let value = ['"', '\''].into_iter().find_map(inside).unwrap_or(rest);
         let at = word_start + word.rfind(value)?;
         let is_new = value.len() >= MIN_BYTES && !line.contains(value) && !value.contains(placeholder::OPENING);

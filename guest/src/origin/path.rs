@@ -31,7 +31,17 @@ const PUBLIC_ENDINGS: &[&str] =
 
 const STORES: &[&str] = &["auth.json", "mcp-auth.json", "oauth.json", ".credentials.json", "oauth_creds.json"];
 
-const LOGIN_FILES: &[&str] = &[".dev.vars", ".git-credentials", ".my.cnf", ".netrc", ".npmrc", ".pgpass", ".pypirc", "credentials", "kubeconfig"];
+const LOGIN_FILES: &[&str] = &[
+    ".dev.vars",
+    ".git-credentials",
+    ".my.cnf",
+    ".netrc",
+    ".npmrc",
+    ".pgpass",
+    ".pypirc",
+    "credentials",
+    "kubeconfig",
+];
 const SETTINGS_EXTENSIONS: &[&str] = &["conf", "env", "ini", "json", "properties", "toml", "yaml", "yml"];
 
 const ILLUSTRATION_FOLDERS: &[&str] = &[

@@ -76,6 +76,13 @@ impl Draft {
 pub(super) fn spots(field: usize, text: &str, span: Range<usize>) -> impl Iterator<Item = Spot> {
     references(&text[span.clone()]).map(move |found| {
         let span = span.start + found.span.start..span.start + found.span.end;
-        Spot { field, placeholder: text[span.clone()].to_owned(), span, id: found.id, outer: Vec::new(), route: Route::default() }
+        Spot {
+            field,
+            placeholder: text[span.clone()].to_owned(),
+            span,
+            id: found.id,
+            outer: Vec::new(),
+            route: Route::default(),
+        }
     })
 }

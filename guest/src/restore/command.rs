@@ -15,13 +15,15 @@ use crate::spelling::{Format, Slot};
 
 pub(super) fn uses(firewall: &Firewall, plan: &Plan) -> Result<Vec<Use>, Refusal> {
     if plan.is_shell || plan.changes.is_empty() {
-        let in_files = |text: &str| plan.changes.iter().flat_map(|change| &change.hunks).any(|hunk| hunk.new.text.contains(text));
+        let in_files =
+            |text: &str| plan.changes.iter().flat_map(|change| &change.hunks).any(|hunk| hunk.new.text.contains(text));
         let mut altered = plan.fields.iter().flat_map(|field| mangled::altered(field.text));
         if let Some(altered) = altered.find(|altered| altered.has_id && !in_files(altered.text)) {
             return Err(Refusal::Altered(altered.text.to_owned()));
         }
     }
-    let urls = plan.fields.iter().map(|field| field.text).filter(|text| text.starts_with("http") && text.contains("://"));
+    let urls =
+        plan.fields.iter().map(|field| field.text).filter(|text| text.starts_with("http") && text.contains("://"));
     let tools_hosts: Rc<[Host]> = urls.filter_map(Host::of).collect();
     let mut uses = Vec::new();
     for spot in &plan.loose {

@@ -8,9 +8,9 @@ use foldhash::HashSet;
 use super::change::{Change, Draft, Hunk, Spot};
 use super::destination::Destination;
 use super::files::{Files, Location, TargetFile};
-use super::{mangled, message, privacy};
 use super::refusal::Refusal;
 use super::uses::{self, Use};
+use super::{mangled, message, privacy};
 use crate::firewall::{Firewall, Held, Holdings};
 use crate::id::{Id, masked, references};
 use crate::spelling::{Format, Slot, Spelt, line_around};
@@ -37,9 +37,10 @@ pub(super) fn uses(firewall: &mut Firewall, change: &Change, files: &Files) -> R
     let bytes: &[u8] =
         if let Some(TargetFile::Contents(bytes)) = files.contents.get(&change.path) { bytes } else { &[] };
     let drafts = change.hunks.iter().flat_map(|hunk| [&hunk.old, &hunk.new]);
-    let texts = drafts.map(|draft| draft.text.as_str()).chain(change.indirect.iter().map(|(spot, _)| spot.placeholder.as_str()));
-    let wanted: Vec<(Id, &str)> =
-        texts.flat_map(references).map(|found| (found.id, found.kind)).collect();
+    let texts = drafts
+        .map(|draft| draft.text.as_str())
+        .chain(change.indirect.iter().map(|(spot, _)| spot.placeholder.as_str()));
+    let wanted: Vec<(Id, &str)> = texts.flat_map(references).map(|found| (found.id, found.kind)).collect();
     let resolved = |path: &String, workplace: &Workplace| {
         files.locations.get(path).map_or_else(|| workplace.absolute(path), |location| location.path.clone())
     };
@@ -111,9 +112,11 @@ impl Target<'_> {
     fn inserted(&self, hunk: &Hunk, around: (&str, &str), uses: &mut Vec<Use>) -> Result<String, Refusal> {
         let (new, mut values) = (&hunk.new, Vec::new());
         let whole = format!("{}{}{}", around.0, masked(&new.text), around.1);
+        let called = if new.spots.is_empty() { Vec::new() } else { privacy::hosts_of_script(&self.paths[1], &whole) };
         for (spot, span) in new.places() {
             let written = uses::written(self.firewall, spot)?;
-            if self.is_literal(&new.text, &span, spot, written.as_deref()) || self.is_message(spot, written.as_deref()) {
+            if self.is_literal(&new.text, &span, spot, written.as_deref()) || self.is_message(spot, written.as_deref())
+            {
                 continue;
             }
             let slot =
@@ -135,9 +138,15 @@ impl Target<'_> {
             values.extend(in_file.map(|text| (span.start - quotes..span.end + quotes, text)));
 
             let published = privacy::published_name(&whole[..around.0.len() + span.start]);
-            let is_held_so = |lead: &str| written.as_ref().is_some_and(|written| self.file.text.contains(&format!("{lead}{written}")));
+            let is_held_so = |lead: &str| {
+                written.as_ref().is_some_and(|written| self.file.text.contains(&format!("{lead}{written}")))
+            };
             let mut it = Use::new(spot, spelt, (&new.text[..span.start], &new.text[span.end..]));
-            it.spot.route.published_name = published.filter(|(_, lead)| !is_held_so(lead)).map(|(name, _)| name.to_owned());
+            it.spot.route.published_name =
+                published.filter(|(_, lead)| !is_held_so(lead)).map(|(name, _)| name.to_owned());
+            if !written.as_deref().is_some_and(|written| self.file.has(spot.id, written)) && !called.is_empty() {
+                it.spot.route.hosts = called.iter().chain(&*spot.route.hosts).cloned().collect();
+            }
             uses.extend(self.in_file(it, written.as_deref()));
         }
         Ok(spliced(&new.text, values))
@@ -152,7 +161,9 @@ impl Target<'_> {
 
     /// A placeholder stays as text in the draft of a message, unless the file holds its value already.
     fn is_message(&self, spot: &Spot, written: Option<&str>) -> bool {
-        message::is_draft(&self.paths[1]) && self.file.credentials.is_empty() && !written.is_some_and(|written| self.file.has(spot.id, written))
+        message::is_draft(&self.paths[1])
+            && self.file.credentials.is_empty()
+            && !written.is_some_and(|written| self.file.has(spot.id, written))
     }
 
     /// A file may hold both a placeholder and its value. Then a line that it already has, to the letter, stays so.

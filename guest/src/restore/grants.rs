@@ -75,7 +75,8 @@ impl Grants {
         self.is_broken = file.is_none();
         let File { version, grants } = file.unwrap_or_else(empty);
         let read = |entry: &str| serde_json::from_str::<Permit>(entry).ok();
-        let is_settled_here = |permit: &Permit| self.unsaved.revoked.contains(permit) || self.unsaved.added.contains(permit);
+        let is_settled_here =
+            |permit: &Permit| self.unsaved.revoked.contains(permit) || self.unsaved.added.contains(permit);
         let kept = grants
             .iter()
             .map(|entry| entry.get().to_owned())

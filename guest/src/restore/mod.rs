@@ -64,6 +64,7 @@ impl Review {
                 uses.extend(file::uses(firewall, change, files)?);
             }
             uses.extend(command::uses(firewall, plan)?);
+            uses::check_agreement(&uses)?;
             Ok(uses)
         })?;
         Ok(Self { open: open.unwrap_or_default(), settled: Vec::new() })

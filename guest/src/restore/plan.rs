@@ -117,11 +117,12 @@ impl<'a> Plan<'a> {
 
 impl Change {
     fn needs_review(&self) -> bool {
-        !self.indirect.is_empty() || self.hunks.iter().any(|Hunk { old, new }| {
-            !old.spots.is_empty()
-                || !new.spots.is_empty()
-                || mangled::altered(&new.text).next().is_some()
-                || mangled::withheld_note(&new.text).is_some()
-        })
+        !self.indirect.is_empty()
+            || self.hunks.iter().any(|Hunk { old, new }| {
+                !old.spots.is_empty()
+                    || !new.spots.is_empty()
+                    || mangled::altered(&new.text).next().is_some()
+                    || mangled::withheld_note(&new.text).is_some()
+            })
     }
 }

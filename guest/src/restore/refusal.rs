@@ -31,11 +31,14 @@ impl Refusal {
             Self::UnreadableInput => {
                 ("its input is too large or too deep to check for placeholders".to_owned(), "Send it in smaller parts.")
             }
-            Self::NeedsEscaping(placeholder) => {
-                (format!("the secret behind {placeholder} has characters that might not stay the same there"), IN_A_VARIABLE)
-            }
+            Self::NeedsEscaping(placeholder) => (
+                format!("the secret behind {placeholder} has characters that might not stay the same there"),
+                IN_A_VARIABLE,
+            ),
             Self::ChangedByExpansion(placeholder) => (
-                format!("the shell would expand the secret behind {placeholder} into code or a file's line, where some of its characters have a meaning"),
+                format!(
+                    "the shell would expand the secret behind {placeholder} into code or a file's line, where some of its characters have a meaning"
+                ),
                 IN_A_VARIABLE,
             ),
             Self::Garbled(placeholder) => (

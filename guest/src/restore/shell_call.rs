@@ -31,7 +31,9 @@ pub(super) struct ShellCall<'a> {
 impl<'a> ShellCall<'a> {
     pub fn of(line: &'a str) -> Self {
         let spots: Vec<Spot> = spots(0, line, 0..line.len()).collect();
-        let mark = |(number, spot): (usize, &Spot)| (spot.span.clone(), format!("{MASK}{number:0width$}{MASK}", width = spot.span.len() - 2));
+        let mark = |(number, spot): (usize, &Spot)| {
+            (spot.span.clone(), format!("{MASK}{number:0width$}{MASK}", width = spot.span.len() - 2))
+        };
         let marked = spliced(&line.replace(MASK, "_"), spots.iter().enumerate().map(mark));
         let mut call = Self { line, script: Script::of(&marked), marked, spots: spots.into_iter().map(Some).collect() };
         if !call.spots.is_empty() {
@@ -51,7 +53,12 @@ impl<'a> ShellCall<'a> {
         let commands = &self.script.commands;
         let messages = numbers(commands.iter().flat_map(Command::messages));
         let bodies = numbers(commands.iter().flat_map(Command::bodies));
-        let written = numbers(commands.iter().filter(|command| command.outputs.iter().any(|output| output.path.is_some())).map(|command| command.printed.as_str()));
+        let written = numbers(
+            commands
+                .iter()
+                .filter(|command| command.outputs.iter().any(|output| output.path.is_some()))
+                .map(|command| command.printed.as_str()),
+        );
         let handed_on = numbers(commands.iter().filter(|command| !command.is_text_tool()).flat_map(texts));
         let (command, hosts): (Rc<str>, Rc<[Host]>) = (self.line.into(), self.script.hosts().into());
         for (number, slot) in self.spots.iter_mut().enumerate() {
@@ -66,7 +73,9 @@ impl<'a> ShellCall<'a> {
         }
         for text in commands.iter().flat_map(|command| texts(command).chain([command.printed.as_str()])) {
             for (span, number) in marks(text) {
-                if let Some((Some(spot), (name, _))) = self.spots.get_mut(number).zip(published_name(&text[..span.start])) {
+                if let Some((Some(spot), (name, _))) =
+                    self.spots.get_mut(number).zip(published_name(&text[..span.start]))
+                {
                     spot.route.published_name = Some(name.to_owned());
                 }
             }
@@ -100,20 +109,37 @@ pub(super) fn numbers<'t>(texts: impl IntoIterator<Item = &'t str>) -> HashSet<u
 /// All that a command is given, but for a command line, whose own commands are given that.
 fn texts(command: &Command) -> impl Iterator<Item = &str> {
     let code = command.code.iter().filter(|(language, _)| *language != Language::Shell).map(|(_, code)| code);
-    command.invocation.lead.iter().chain(&command.invocation.arguments).chain([&command.input]).chain(code).map(String::as_str)
+    command
+        .invocation
+        .lead
+        .iter()
+        .chain(&command.invocation.arguments)
+        .chain([&command.input])
+        .chain(code)
+        .map(String::as_str)
 }
 
 /// The slots in a command's code, and in the lines that it echoes into a file, that a variable fills with a value.
 fn arrivals(command: &Command) -> impl Iterator<Item = (usize, Slot)> {
     let typed = numbers([command.typed.as_str()]);
-    let carried = move |text: &str| -> Vec<_> { marks(text).filter(|(_, number)| !typed.contains(number)).take(MAX_ARRIVALS).collect() };
+    let carried = move |text: &str| -> Vec<_> {
+        marks(text).filter(|(_, number)| !typed.contains(number)).take(MAX_ARRIVALS).collect()
+    };
     let mut slots = Vec::new();
     for (language, code) in command.code.iter().filter(|(language, _)| *language != Language::Pattern) {
-        slots.extend(carried(code).into_iter().map(|(span, number)| (number, Slot::in_code(*language, &code[..span.start], &code[span.end..]))));
+        slots.extend(
+            carried(code)
+                .into_iter()
+                .map(|(span, number)| (number, Slot::in_code(*language, &code[..span.start], &code[span.end..]))),
+        );
     }
     if let Some((output, text)) = command.outputs.first().zip(command.own_text()) {
         let format = Format::of_file(&output.name);
-        slots.extend(carried(&text).into_iter().map(|(span, number)| (number, Slot::between(format, &text[..span.start], &text[span.end..]))));
+        slots.extend(
+            carried(&text)
+                .into_iter()
+                .map(|(span, number)| (number, Slot::between(format, &text[..span.start], &text[span.end..]))),
+        );
     }
     slots.into_iter()
 }

@@ -24,7 +24,10 @@ pub(super) fn changes(call: &ShellCall, folder: &str) -> Vec<Change> {
         for (output, path) in command.outputs.iter().filter_map(|output| Some((output, output.path.as_deref()?))) {
             let mut change = Change { path: joined(folder, path), ..Change::default() };
             // A `tee` prints again what the command before it has spelt out.
-            let unplaced: Vec<usize> = marks(&command.printed).map(|(_, number)| number).filter(|number| placed.insert((path, *number))).collect();
+            let unplaced: Vec<usize> = marks(&command.printed)
+                .map(|(_, number)| number)
+                .filter(|number| placed.insert((path, *number)))
+                .collect();
             match &draft {
                 Some(draft) => spell_out(&mut change, output, draft.clone()),
                 None => change.indirect = unplaced.into_iter().filter_map(|number| in_line(call, number)).collect(),
@@ -96,7 +99,15 @@ fn patched(call: &ShellCall, command: &Command, folder: &str) -> Vec<Change> {
     let Some(start) = call.marked.find(&command.input).filter(|_| is_literal) else { return Vec::new() };
     let located = |path: &str| Some(joined(folder, &command.locate(path)?));
     let changes = patch::changes(call.line, start..start + command.input.len()).into_iter();
-    changes.filter_map(|change| Some(Change { path: located(&change.path)?, moves_to: change.moves_to.as_deref().and_then(located), ..change })).collect()
+    changes
+        .filter_map(|change| {
+            Some(Change {
+                path: located(&change.path)?,
+                moves_to: change.moves_to.as_deref().and_then(located),
+                ..change
+            })
+        })
+        .collect()
 }
 
 fn joined(folder: &str, path: &str) -> String {

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use context_gateway_json_edit::{Action, Edit};
-use foldhash::HashSet;
+use foldhash::{HashMap, HashSet};
 
 use super::change::Spot;
 use super::destination::Destination;
@@ -38,7 +38,8 @@ impl Use {
     /// A use between two stretches of text, which needs no question.
     pub fn new(spot: &Spot, spelt: Option<Spelt>, around: (&str, &str)) -> Self {
         let (before, after) = line_around(around.0, around.1);
-        let line = if spot.route.command.is_none() { format!("{before}{}{after}", spot.placeholder) } else { String::new() };
+        let line =
+            if spot.route.command.is_none() { format!("{before}{}{after}", spot.placeholder) } else { String::new() };
         Self { spot: spot.clone(), spelt, destination: None, home: None, line, displaces_secret: false }
     }
 
@@ -48,11 +49,18 @@ impl Use {
         let (spot, secret) = (&self.spot, firewall.vault().get(firewall.vault().root(self.spot.id)));
         let is_free = firewall.is_allowed(spot.id) || secret.is_some_and(|secret| secret.was_found_by(Finder::Model));
         let was_published = secret.and_then(|secret| secret.name.as_deref()).is_some_and(privacy::is_published);
-        let variable = spot.route.published_name.iter().filter(|_| !was_published).map(|name| Destination::Variable(firewall.printable(name)));
+        let variable = spot
+            .route
+            .published_name
+            .iter()
+            .filter(|_| !was_published)
+            .map(|name| Destination::Variable(firewall.printable(name)));
         let hosts = spot.route.hosts.iter().filter(|host| privacy::is_foreign(firewall, spot, host)).take(MAX_HOSTS);
         let hosts = hosts.map(|host| Destination::Host(firewall.printable(&host.name)));
-        let destinations = destination.into_iter().chain(variable).chain(hosts).filter(|_| !is_free || self.is_unknown());
-        let uses: Vec<Self> = destinations.map(|destination| Self { destination: Some(destination), ..self.clone() }).collect();
+        let destinations =
+            destination.into_iter().chain(variable).chain(hosts).filter(|_| !is_free || self.is_unknown());
+        let uses: Vec<Self> =
+            destinations.map(|destination| Self { destination: Some(destination), ..self.clone() }).collect();
         if uses.is_empty() { vec![self] } else { uses }
     }
 
@@ -91,7 +99,9 @@ pub(super) fn spell_whole(firewall: &Firewall, spot: &Spot, slot: &Slot) -> Resu
     }
     let Some(written) = written(firewall, spot)? else { return Ok(None) };
     let spelt = spell(firewall, spot, &written, slot)?;
-    let stays_as_it_is = |arrival: &Slot| slot.read(&spelt.text).is_none_or(|value| arrival.spell(&value).is_some_and(|spelt| spelt.text == value));
+    let stays_as_it_is = |arrival: &Slot| {
+        slot.read(&spelt.text).is_none_or(|value| arrival.spell(&value).is_some_and(|spelt| spelt.text == value))
+    };
     match spot.route.arrivals.iter().all(stays_as_it_is) {
         true => Ok(Some(spelt)),
         false => Err(Refusal::ChangedByExpansion(spot.placeholder.clone())),
@@ -101,6 +111,14 @@ pub(super) fn spell_whole(firewall: &Firewall, spot: &Spot, slot: &Slot) -> Resu
 /// Whether the placeholder stands for a piece of a secret.
 pub(super) fn is_cut(firewall: &Firewall, spot: &Spot) -> bool {
     firewall.vault().get(spot.id).and_then(|secret| secret.reason.as_ref()).is_some_and(|reason| reason.is_cut)
+}
+
+/// Refuses a placeholder that goes to several places which need it written differently.
+pub(super) fn check_agreement(uses: &[Use]) -> Result<(), Refusal> {
+    let mut spellings = HashMap::default();
+    let differs =
+        |it: &&Use| *spellings.entry((it.spot.field, it.spot.span.start)).or_insert(it.spelt.clone()) != it.spelt;
+    uses.iter().find(differs).map_or(Ok(()), |it| Err(Refusal::NeedsEscaping(it.spot.placeholder.clone())))
 }
 
 /// Leaves as text each placeholder that has a use among the `kept`, wherever else it would go.

@@ -59,7 +59,11 @@ pub(super) fn question(firewall: &Firewall, open: &[Use], choices: impl Iterator
             places.into_iter().map(|(place, ())| place).collect::<Vec<_>>().join(", ")
         ));
     }
-    paragraphs.extend(open.iter().find_map(|it| it.spot.route.command.as_deref()).map(|command| shown_command(firewall, command, open)));
+    paragraphs.extend(
+        open.iter()
+            .find_map(|it| it.spot.route.command.as_deref())
+            .map(|command| shown_command(firewall, command, open)),
+    );
     let title = if has_unknown { "Use a placeholder as plain text?" } else { "Use a hidden secret?" };
     let choices = choices.map(|choice| LabelledChoice { choice, label: label(choice) }).collect();
     Question { title: title.to_owned(), message: paragraphs.join("\n\n"), choices, timeout_ms: ANSWER_TIMEOUT_MS }
@@ -99,10 +103,16 @@ fn place(firewall: &Firewall, it: &Use) -> String {
 fn shown_command(firewall: &Firewall, command: &str, open: &[Use]) -> String {
     let signs = open.iter().flat_map(|it| match &it.destination {
         Some(Destination::File(path)) => [file_name(path), &it.spot.placeholder],
-        Some(Destination::Host(name) | Destination::Variable(name)) => [name.trim_start_matches('*'), &it.spot.placeholder],
+        Some(Destination::Host(name) | Destination::Variable(name)) => {
+            [name.trim_start_matches('*'), &it.spot.placeholder]
+        }
         _ => [it.spot.placeholder.as_str(); 2],
     });
-    let signs: Vec<String> = distinct(signs.map(|sign| (sign.to_owned(), ()))).into_iter().map(|(sign, ())| sign).take(MAX_COMMAND_LINES).collect();
+    let signs: Vec<String> = distinct(signs.map(|sign| (sign.to_owned(), ())))
+        .into_iter()
+        .map(|(sign, ())| sign)
+        .take(MAX_COMMAND_LINES)
+        .collect();
     let lines: Vec<&str> = command.trim().lines().collect();
     let (mut shown, mut telling) = (vec!["The command:".to_owned()], 0);
     for (at, line) in lines.iter().enumerate() {

@@ -14,7 +14,8 @@ const SPECIAL_IN_PATTERNS: &str = "\\[*^$+?(){|";
 pub(super) fn place(language: Language, before: &str, after: &str) -> Place {
     let (line_before, line_after) = line_around(before, after);
     let unknown = Slot::of([Layer::unknown(line_before, line_after)]);
-    let substituted = matches!(language, Language::Sed | Language::Perl).then(|| in_substitution(language, before, after));
+    let substituted =
+        matches!(language, Language::Sed | Language::Perl).then(|| in_substitution(language, before, after));
     substituted.flatten().unwrap_or_else(|| {
         let runs_shell = SHELL_CALLS.iter().any(|call| line_before.contains(call) || line_after.contains(call));
         Place::from(match language {
@@ -39,10 +40,12 @@ fn in_substitution(language: Language, before: &str, after: &str) -> Option<Plac
         return Some(Slot::of([Layer::Without(SPECIAL_IN_PATTERNS), escaped]).into());
     }
     // The text goes into a line of which nothing is known.
-    let (before, after) = (code.get(found.replacement.start..before.len())?, code.get(before.len() + 1..found.replacement.end)?);
+    let (before, after) =
+        (code.get(found.replacement.start..before.len())?, code.get(before.len() + 1..found.replacement.end)?);
     let inner = Slot::of([embedded::layer(before, after).unwrap_or(Layer::unknown(before, after))]);
     let lead = before.trim_end_matches(|last: char| last.is_ascii_digit());
     let follows_group = language == Language::Perl && lead.len() < before.len() && lead.ends_with(['$', '\\']);
-    let layers = follows_group.then_some(Layer::NoLeadingDigit).into_iter().chain([Layer::Delimited(special, found.delimiter)]);
+    let layers =
+        follows_group.then_some(Layer::NoLeadingDigit).into_iter().chain([Layer::Delimited(special, found.delimiter)]);
     Some(Place::from(inner).carried_by(layers))
 }

@@ -77,7 +77,9 @@ impl Layer {
             }
             Self::StringAlone => quoted(Self::Backslash('"'), ['"'; 2]),
             Self::Escaped(special) => Some(backslashed(value, |next| special.contains(next))),
-            Self::Delimited(special, delimiter) => Some(backslashed(value, |next| next == delimiter || special.contains(next))),
+            Self::Delimited(special, delimiter) => {
+                Some(backslashed(value, |next| next == delimiter || special.contains(next)))
+            }
             Self::NoLeadingDigit => plain_if(!value.starts_with(|first: char| first.is_ascii_digit())),
             Self::ShellBare => plain_if(is_inert(value)).or_else(|| quoted(Self::ShellSingle, ['\''; 2])),
             Self::ShellSingle => Some(value.replace('\'', r"'\''")),
@@ -121,12 +123,16 @@ impl Layer {
     pub(super) fn decode(self, written: &str) -> Option<String> {
         let literal_unless = |is_unclear: bool| (!is_unclear).then(|| written.to_owned());
         match self {
-            Self::Unknown(_) | Self::LibpqAlone | Self::DotenvAlone | Self::Delimited(..) => literal_unless(written.contains('\\')),
+            Self::Unknown(_) | Self::LibpqAlone | Self::DotenvAlone | Self::Delimited(..) => {
+                literal_unless(written.contains('\\'))
+            }
             Self::Without(special) => literal_unless(
                 ["\\", "%%", "$$"].iter().any(|escape| special.contains(&escape[..1]) && written.contains(escape)),
             ),
             Self::DotenvSingle => literal_unless(written.contains('\'') || written.contains(r"\\")),
-            Self::YamlAlone | Self::YamlPlain | Self::ConnectionAlone(_) | Self::StringAlone | Self::NoLeadingDigit => literal_unless(false),
+            Self::YamlAlone | Self::YamlPlain | Self::ConnectionAlone(_) | Self::StringAlone | Self::NoLeadingDigit => {
+                literal_unless(false)
+            }
             Self::Doubled(special) => Some(written.replace(&String::from_iter([special; 2]), &special.to_string())),
             Self::Backslash(quote) => {
                 let json = if quote == '"' { written.to_owned() } else { with_json_quotes(written) };

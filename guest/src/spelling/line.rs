@@ -10,6 +10,13 @@ struct Opening<'a> {
     inside: &'a str,
 }
 
+impl Opening<'_> {
+    /// As in `r"…"`, `f"…"`, `@"…"` and `"""…"""`.
+    fn has_prefix(&self) -> bool {
+        self.lead.ends_with(|last: char| last.is_alphanumeric() || "@$#\"'".contains(last))
+    }
+}
+
 pub(super) fn slot(format: Format, all_before: &str, all_after: &str) -> Slot {
     let (before, after) = line_around(all_before, all_after);
     let is_yaml = matches!(format, Format::Yaml | Format::Compose);
@@ -34,16 +41,15 @@ pub(super) fn slot(format: Format, all_before: &str, all_after: &str) -> Slot {
         Format::Toml | Format::Code => Some(Layer::StringAlone),
         _ => None,
     };
-    let can_requote =
-        fills_it && rest.is_empty() && opening.quote.is_some() && !matches!(outer, Some(Layer::Unknown(_)));
+    let is_understood = !opening.has_prefix() && !matches!(outer, Some(Layer::Unknown(_)));
+    let can_requote = fills_it && rest.is_empty() && opening.quote.is_some() && is_understood;
     Slot { requoting: requoting.filter(|_| can_requote), ..Slot::of([inner, expansion, outer].into_iter().flatten()) }
 }
 
 fn outer_layer(format: Format, opening: &Opening, after: &str, fills_it: bool) -> Option<Layer> {
     use Format::*;
     let unknown = Layer::unknown(opening.inside, after);
-    // As in `r"…"`, `f"…"`, `@"…"` and `"""…"""`.
-    let has_prefix = opening.lead.ends_with(|last: char| last.is_alphanumeric() || "@$#\"'".contains(last));
+    let has_prefix = opening.has_prefix();
     Some(match (format, opening.quote) {
         (Markup, _) if opening.inside.contains("<![CDATA[") => Layer::Without(">"),
         (Markup, _) => Layer::Entities,

@@ -52,8 +52,14 @@ fn in_script(script: &str, depth: usize) -> Option<Place> {
 }
 
 fn in_stage(script: &str, stage: &Stage, offset: usize, depth: usize) -> Option<Place> {
-    let here_strings = stage.redirects.iter().filter(|redirect| redirect.operator == "<<<").map(|redirect| (&redirect.target, true));
-    let (word, is_input) = stage.words.iter().map(|word| (word, false)).chain(here_strings).find(|(word, _)| word.span().contains(&offset))?;
+    let here_strings =
+        stage.redirects.iter().filter(|redirect| redirect.operator == "<<<").map(|redirect| (&redirect.target, true));
+    let (word, is_input) = stage
+        .words
+        .iter()
+        .map(|word| (word, false))
+        .chain(here_strings)
+        .find(|(word, _)| word.span().contains(&offset))?;
     let quoting = match Enclosure::of(script, word.start, offset, false) {
         Enclosure::Quotes(Quoting::None) => Layer::ShellBare,
         Enclosure::Quotes(Quoting::Single) => Layer::ShellSingle,
@@ -86,7 +92,10 @@ fn in_word(invocation: &Invocation, word: &str, depth: usize) -> Option<Place> {
         return Some(match language {
             Language::Pattern if invocation.has_any_flag(&["-F", "--fixed-strings"]) => Place::default(),
             // In a basic regular expression, a backslash would give `+` and its like a meaning.
-            Language::Pattern if invocation.program == "grep" && !invocation.has_any_flag(&["-E", "-P", "--extended-regexp", "--perl-regexp"]) => {
+            Language::Pattern
+                if invocation.program == "grep"
+                    && !invocation.has_any_flag(&["-E", "-P", "--extended-regexp", "--perl-regexp"]) =>
+            {
                 Slot::of([Layer::Escaped("\\[*^$")]).into()
             }
             _ => code::place(language, before, after),
@@ -98,7 +107,10 @@ fn in_word(invocation: &Invocation, word: &str, depth: usize) -> Option<Place> {
         return Some(in_echo(invocation, index, before, after));
     }
     let flag = index.and_then(|index| invocation.arguments[..index].last()).map_or("", String::as_str);
-    let is_form = invocation.is_among(&["curl", "wget"]) && FORM_FLAGS.contains(&flag) && before.ends_with('=') && !is_json(before);
+    let is_form = invocation.is_among(&["curl", "wget"])
+        && FORM_FLAGS.contains(&flag)
+        && before.ends_with('=')
+        && !is_json(before);
     let inner = match in_data(before, after) {
         _ if is_form => Slot::of([Layer::Query]),
         _ if CODE_FLAGS.contains(&flag) => Slot::of([Layer::unknown(before, after)]),
@@ -127,7 +139,11 @@ fn in_echo(invocation: &Invocation, index: usize, before: &str, after: &str) -> 
 /// The slot within text that shows its own syntax: JSON, a URL or a connection string.
 fn in_data(before: &str, after: &str) -> Option<Slot> {
     let (before, after) = line_around(before, after);
-    if is_json(before) { Some(line::slot(Format::Json, before, after)) } else { embedded::layer(before, after).map(|layer| Slot::of([layer])) }
+    if is_json(before) {
+        Some(line::slot(Format::Json, before, after))
+    } else {
+        embedded::layer(before, after).map(|layer| Slot::of([layer]))
+    }
 }
 
 /// Who reads a stream, and how, is not known. A value is safe there only if it is all of it.

@@ -20,7 +20,10 @@ impl Substitution {
         loop {
             at += code.get(at..offset)?.find('s')? + 1;
             let starts_command = !code[..at - 1].ends_with(|last: char| last.is_alphabetic() || "_\\".contains(last));
-            let Some(delimiter) = code[at..].chars().next().filter(|next| starts_command && DELIMITERS.contains(*next)) else { continue };
+            let Some(delimiter) = code[at..].chars().next().filter(|next| starts_command && DELIMITERS.contains(*next))
+            else {
+                continue;
+            };
             let pattern = part(code, at + 1, delimiter)?;
             let replacement = part(code, pattern.end + 1, delimiter)?;
             at = replacement.end + 1;

@@ -24,7 +24,7 @@ fn text_that_only_looks_like_a_placeholder_is_never_saved_over_a_value() {
         format!("{}>", &whole[..whole.len() - 2]),
         "<SECRET:password>".to_owned(),
         "<SECRET:password:0123456789ab>".to_owned(),
-        whole[1..whole.len() - 1].to_owned(),
+        whole[1..].to_owned(),
         "[Context Gateway withheld this text because it could not be checked for secrets.]".to_owned(),
     ] {
         let content = shown.replace(&whole, &altered);

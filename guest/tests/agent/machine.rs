@@ -11,11 +11,12 @@ const KEY: &str = "/home/ann/.config/context-gateway/key";
 const CONFIG: &str = "/home/ann/.config/context-gateway/config.jsonc";
 const GRANTS: &str = "/home/ann/.config/context-gateway/grants.json";
 
-/// What git makes of every path.
+/// What git makes of the project's paths.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub enum Tracking {
+    /// It ignores `.env*` but for the example, `*.tfvars`, `dist/` and `tmp/`.
     #[default]
-    Ignored,
+    Usual,
     NoRepository,
     NotIgnored,
 }
@@ -39,13 +40,20 @@ impl Machine {
             Need::Read(reading) => self.read(&reading.path),
             Need::Locate(path) => Answer::Path(absolute(&self.followed(&path))),
             Need::Save(saving) => self.save(saving),
-            Need::Git(_) => Answer::Exit(Exit { status: u8::from(self.tracking != Tracking::Ignored), output: vec![] }),
+            Need::Git(run) => {
+                Answer::Exit(Exit { status: u8::from(!self.ignores(run.arguments.last().unwrap())), output: vec![] })
+            }
             Need::Ask(question) => {
                 self.questions.push((question.message, question.choices.iter().map(|choice| choice.label).collect()));
                 self.choice.map_or(Answer::Nothing, Answer::Choice)
             }
             _ => Answer::Nothing,
         }
+    }
+
+    fn ignores(&self, path: &str) -> bool {
+        let is_listed = ["/.env", ".tfvars", "/dist/", "/tmp/"].iter().any(|part| path.contains(part));
+        self.tracking == Tracking::Usual && is_listed && !path.ends_with(".example")
     }
 
     /// The name that `disk` has for the file which `path` leads to.

@@ -2,10 +2,12 @@
 
 mod commands;
 mod destinations;
+mod grants;
 mod host;
 mod losses;
 mod machine;
 mod moves;
+mod questions;
 mod origins;
 mod requests;
 #[path = "../../../tests/support/secrets.rs"]

@@ -186,6 +186,12 @@ pub const CLIENTS: &[Client] = &[
         ..PLAIN
     },
     Client {
+        programs: &["ansible", "ansible-playbook"],
+        host_flags: &["-i", "--inventory"],
+        example: "ansible all -i a.test, -m ping",
+        ..PLAIN
+    },
+    Client {
         programs: &["scp", "rsync"],
         servers: Servers::BeforeColon,
         host_flags: &["-J"],

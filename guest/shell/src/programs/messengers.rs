@@ -17,12 +17,24 @@ pub struct Messenger {
     pub example: &'static str,
 }
 
-const PLAIN: Messenger = Messenger { programs: &[], subcommands: &[], verbs: &[], fields: &[], login_flags: &[], example: "" };
+const PLAIN: Messenger =
+    Messenger { programs: &[], subcommands: &[], verbs: &[], fields: &[], login_flags: &[], example: "" };
 
 /// Every messenger.
 pub const MESSENGERS: &[Messenger] = &[
-    Messenger { programs: &["git"], subcommands: &["commit", "commit-tree", "merge", "notes", "revert", "stash", "tag"], example: "git -C api commit -am TEXT", ..PLAIN },
-    Messenger { programs: &["hg", "jj", "sl", "svn"], subcommands: &["ci", "commit", "describe", "new", "tag"], login_flags: &["--password"], example: "svn commit --password LOGIN -m TEXT", ..PLAIN },
+    Messenger {
+        programs: &["git"],
+        subcommands: &["commit", "commit-tree", "merge", "notes", "revert", "stash", "tag"],
+        example: "git -C api commit -am TEXT",
+        ..PLAIN
+    },
+    Messenger {
+        programs: &["hg", "jj", "sl", "svn"],
+        subcommands: &["ci", "commit", "describe", "new", "tag"],
+        login_flags: &["--password"],
+        example: "svn commit --password LOGIN -m TEXT",
+        ..PLAIN
+    },
     Messenger {
         programs: &["gh", "glab", "hub", "tea"],
         subcommands: &["discussion", "gist", "issue", "mr", "pr", "release", "snippet"],
@@ -37,7 +49,23 @@ pub const MESSENGERS: &[Messenger] = &[
         example: "gh api repos/a/b/issues -H 'Authorization: token LOGIN' -f body=TEXT",
         ..PLAIN
     },
-    Messenger { programs: &["jira"], subcommands: &["epic", "issue"], verbs: &["comment", "create", "edit"], example: "jira issue create -b TEXT", ..PLAIN },
-    Messenger { programs: &["npm", "pnpm", "yarn"], subcommands: &["version"], example: "npm version patch -m TEXT", ..PLAIN },
-    Messenger { programs: &["mail", "mailx", "msmtp", "mutt", "neomutt", "s-nail", "sendmail"], login_flags: &["-S"], example: "echo TEXT | mail -S smtp-auth-password=LOGIN ann@a.test", ..PLAIN },
+    Messenger {
+        programs: &["jira"],
+        subcommands: &["epic", "issue"],
+        verbs: &["comment", "create", "edit"],
+        example: "jira issue create -b TEXT",
+        ..PLAIN
+    },
+    Messenger {
+        programs: &["npm", "pnpm", "yarn"],
+        subcommands: &["version"],
+        example: "npm version patch -m TEXT",
+        ..PLAIN
+    },
+    Messenger {
+        programs: &["mail", "mailx", "msmtp", "mutt", "neomutt", "s-nail", "sendmail"],
+        login_flags: &["-S"],
+        example: "echo TEXT | mail -S smtp-auth-password=LOGIN ann@a.test",
+        ..PLAIN
+    },
 ];

@@ -53,13 +53,46 @@ pub const PRINTERS: &[Printer] = &[
 
 /// Commands that print a new random secret.
 pub const GENERATORS: &[&[&str]] = &[
-    &["apg"], &["diceware"], &["pwgen"], &["xkcdpass"], &["openssl", "rand"], &["gpg", "--gen-random"], &["wg", "genkey"], &["wg", "genpsk"], &["rails", "secret"], &["rake", "secret"],
-    &["mix", "phx.gen.secret"], &["php", "artisan", "key:generate", "--show"], &["node", "ace", "generate:key", "--show"], &["bw", "generate"], &["keepassxc-cli", "generate"],
-    &["aws", "secretsmanager", "get-random-password"], &["consul", "keygen"], &["gitea", "generate", "secret"],
+    &["apg"],
+    &["diceware"],
+    &["pwgen"],
+    &["xkcdpass"],
+    &["openssl", "rand"],
+    &["gpg", "--gen-random"],
+    &["wg", "genkey"],
+    &["wg", "genpsk"],
+    &["rails", "secret"],
+    &["rake", "secret"],
+    &["mix", "phx.gen.secret"],
+    &["php", "artisan", "key:generate", "--show"],
+    &["node", "ace", "generate:key", "--show"],
+    &["bw", "generate"],
+    &["keepassxc-cli", "generate"],
+    &["aws", "secretsmanager", "get-random-password"],
+    &["consul", "keygen"],
+    &["gitea", "generate", "secret"],
 ];
 
 /// Calls in inline code that make one.
-pub const GENERATING_CALLS: &[&str] = &["token_hex(", "token_urlsafe(", "token_bytes(", "secrets.choice(", "urandom(", "get_random_secret_key(", "get_random_string(", "Fernet.generate_key(", "randomBytes(", "getRandomValues(", "SecureRandom.hex", "SecureRandom.base64", "SecureRandom.urlsafe_base64", "SecureRandom.alphanumeric", "random_bytes(", "openssl_random_pseudo_bytes(", "strong_rand_bytes("];
+pub const GENERATING_CALLS: &[&str] = &[
+    "token_hex(",
+    "token_urlsafe(",
+    "token_bytes(",
+    "secrets.choice(",
+    "urandom(",
+    "get_random_secret_key(",
+    "get_random_string(",
+    "Fernet.generate_key(",
+    "randomBytes(",
+    "getRandomValues(",
+    "SecureRandom.hex",
+    "SecureRandom.base64",
+    "SecureRandom.urlsafe_base64",
+    "SecureRandom.alphanumeric",
+    "random_bytes(",
+    "openssl_random_pseudo_bytes(",
+    "strong_rand_bytes(",
+];
 
 /// Files that are read for one.
 pub const RANDOM_DEVICES: &[&str] = &["/dev/random", "/dev/urandom"];

@@ -26,7 +26,26 @@ pub const SILENT: &[&str] = &[
     "unset", "}",
 ];
 /// They print their input in another form.
-pub const ENCODERS: &[&str] = &["base32", "base64", "column", "dd", "fold", "hexdump", "md5", "md5sum", "od", "paste", "rev", "sha1sum", "sha256sum", "sha512sum", "shasum", "sponge", "tr", "xxd"];
+pub const ENCODERS: &[&str] = &[
+    "base32",
+    "base64",
+    "column",
+    "dd",
+    "fold",
+    "hexdump",
+    "md5",
+    "md5sum",
+    "od",
+    "paste",
+    "rev",
+    "sha1sum",
+    "sha256sum",
+    "sha512sum",
+    "shasum",
+    "sponge",
+    "tr",
+    "xxd",
+];
 /// They print their input with text from their own arguments or variables put in.
 pub const EDITORS: &[&str] = &["awk", "envsubst", "gawk", "gsed", "jq", "sed", "yq"];
 /// They write their input to the files that they are given.
