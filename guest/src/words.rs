@@ -41,3 +41,9 @@ pub(crate) fn spliced(text: &str, replacements: impl IntoIterator<Item = (Range<
     }
     spliced + &text[copied..]
 }
+
+/// Where `part`, which is a slice of `text`, lies in it.
+pub(crate) fn span_in(text: &[u8], part: &str) -> Range<usize> {
+    let start = part.as_ptr().addr() - text.as_ptr().addr();
+    start..start + part.len()
+}

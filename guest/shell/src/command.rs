@@ -3,8 +3,10 @@
 use crate::invocation::Invocation;
 use crate::programs::inspectors::{INSPECTORS, Inspector};
 use crate::programs::interpreters::Language;
-use crate::programs::messengers::{MESSENGERS, Messenger};
 use crate::programs::text_tools::{DECLARERS, ECHOES, EDITORS, ENCODERS, PASSERS, READERS, WRITERS};
+
+/// Between these stands the path of a file whose text is not known, in place of that text.
+const FILE_MARKS: [char; 2] = ['\x02', '\x03'];
 
 /// A command as it would run. What only running it could tell is left as it was typed, such as `$1`, or as `$()`.
 #[derive(Clone, Debug, Default)]
@@ -27,8 +29,6 @@ pub struct Command {
     pub outputs: Vec<Output>,
     /// Nothing takes what it prints: no pipe, file or substitution.
     pub is_shown: bool,
-    /// It calls a function that the script defines.
-    pub is_function: bool,
 }
 
 /// A file that a command writes.
@@ -72,6 +72,30 @@ impl Command {
             || (invocation.program == "perl" && (invocation.has_any_flag(&["-p"]) || self.edits_in_place()))
     }
 
+    /// Whether `xargs` splits its input into its arguments, and takes quotes off them.
+    pub fn splits_input(&self) -> bool {
+        let mut from_xargs = self.invocation.lead.iter().skip_while(|word| *word != "xargs").peekable();
+        from_xargs.peek().is_some() && !from_xargs.any(|word| word == "-0" || word.starts_with("-d"))
+    }
+
+    /// Puts what is known of its input among its arguments, if `xargs` starts it.
+    pub(crate) fn take_words_from_input(&mut self) {
+        /// Each use of the pattern copies the input.
+        const MAX_BYTES: usize = 1024;
+        const MAX_USES_PER_WORD: usize = 4;
+        let input = self.input.trim();
+        if !self.splits_input() || input.is_empty() || input.len() > MAX_BYTES || input.contains(FILE_MARKS) {
+            return;
+        }
+        let Invocation { lead, arguments, .. } = &mut self.invocation;
+        let flag = lead.iter().position(|word| word.starts_with("-I"));
+        let pattern = flag.and_then(|at| Some(&lead[at][2..]).filter(|it| !it.is_empty()).or(lead.get(at + 1).map(String::as_str)));
+        match pattern.filter(|pattern| !pattern.is_empty()) {
+            Some(pattern) => arguments.iter_mut().for_each(|word| *word = word.replacen(pattern, input, MAX_USES_PER_WORD)),
+            None => arguments.extend(input.split_whitespace().map(String::from)),
+        }
+    }
+
     pub(crate) fn edits_in_place(&self) -> bool {
         let is_flag = |word: &String| match word.strip_prefix('-') {
             Some(long) if long.starts_with('-') => long.starts_with("-in-place") || long == "-inplace",
@@ -96,26 +120,6 @@ impl Command {
             "tee" if self.has_own_input => Some(self.input.clone()),
             _ => None,
         }
-    }
-
-    /// The texts that it makes a message of: a commit, a tag, a pull request, an issue, a release or a mail.
-    pub fn messages(&self) -> Vec<&str> {
-        let invocation = &self.invocation;
-        let applies = |row: &&Messenger| {
-            let is_listed = |at: usize, words: &[&str]| {
-                words.is_empty() || invocation.subcommands().get(at).is_some_and(|word| words.contains(word))
-            };
-            invocation.is_among(row.programs) && is_listed(0, row.subcommands) && is_listed(1, row.verbs)
-        };
-        let Some(row) = MESSENGERS.iter().find(applies) else { return Vec::new() };
-        let is_text = |word: &&str| row.fields.is_empty() || row.fields.iter().any(|field| word.contains(field));
-        let mut texts: Vec<&str> = invocation.arguments.iter().map(String::as_str).collect();
-        invocation.values_of(row.login_flags).for_each(|(at, _)| texts[at] = "");
-        texts.retain(is_text);
-        if row.fields.is_empty() || !texts.is_empty() {
-            texts.push(&self.input);
-        }
-        texts
     }
 
     /// Whether it could change a file. A program that no table knows could.
@@ -157,6 +161,16 @@ pub(crate) fn locate(folder: Option<&str>, path: &str) -> Option<String> {
     let folder = if path.starts_with(['/', '~']) { "" } else { folder? };
     let path = path.trim_start_matches("./");
     Some(if folder.is_empty() { path.to_owned() } else { format!("{folder}/{path}") })
+}
+
+/// What stands for the text of the file at `path`.
+pub(crate) fn quotation_of(path: &str) -> String {
+    format!("{}{path}{}", FILE_MARKS[0], FILE_MARKS[1])
+}
+
+/// The paths of the files whose text is a part of `text`.
+pub(crate) fn files_quoted_in(text: &str) -> impl Iterator<Item = &str> {
+    text.split(FILE_MARKS[0]).skip(1).filter_map(|rest| Some(rest.split_once(FILE_MARKS[1])?.0))
 }
 
 /// What `printf` prints, if its format has no directive but `%s`.

@@ -47,7 +47,8 @@ pub(crate) fn expand(raw: &str, is_document: bool, scope: &mut impl Scope) -> St
                 at += inside.len() + 2;
             }
             '$' => {
-                let name = &rest[..name_length(rest)];
+                let is_one_character = rest.starts_with(|next: char| next == '@' || next.is_ascii_digit());
+                let name = &rest[..if is_one_character { 1 } else { name_length(rest) }];
                 text.push_str(&scope.variable(name).unwrap_or_else(|| format!("${name}")));
                 at += name.len();
             }

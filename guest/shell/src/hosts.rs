@@ -121,7 +121,7 @@ impl Command {
             return Vec::new();
         }
         let mut hosts = in_text(&settings(&invocation.lead), false);
-        if self.is_text_tool() || !self.messages().is_empty() {
+        if self.is_text_tool() || self.messenger().is_some_and(|row| !row.takes_fields || !self.messages().is_empty()) {
             return hosts;
         }
         let mut arguments = invocation.arguments.clone();
@@ -130,13 +130,6 @@ impl Command {
         match self.client() {
             Some(client) => hosts.extend(self.servers(client, &mut arguments)),
             None => hosts.extend(in_code(&self.input)),
-        }
-        if self.is_function {
-            hosts.extend(
-                arguments.iter().filter_map(|word| {
-                    Host::of(word).filter(|host| !word.contains('@') && has_common_ending(&host.name))
-                }),
-            );
         }
         hosts.extend(in_text(&settings(&arguments), false));
         let is_program = |language: &Language| !matches!(language, Language::Shell | Language::Sql);

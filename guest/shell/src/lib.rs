@@ -20,6 +20,8 @@ mod git;
 mod hosts;
 mod invocation;
 mod lexer;
+mod messages;
+mod output;
 pub mod programs;
 mod script;
 mod word;

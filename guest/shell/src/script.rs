@@ -2,33 +2,30 @@
 //! `cd` and the command lines that it hands to other shells. Every branch counts as taken, and a `for` loop runs for
 //! each value that it spells out.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 use std::mem::take;
 use std::ops::Range;
 
-use crate::command::{Command, Mode, Output, locate};
+use crate::command::{Command, Mode, Output, locate, quotation_of};
 use crate::expansion::{Scope, expand};
 use crate::invocation::Invocation;
 use crate::lexer::{Link, Stage, outer_stages};
+use crate::output::{MAX_OUTPUTS, RANDOM, files_of, is_file, printed};
 use crate::programs::interpreters::{Interpreter, Language};
 use crate::programs::launchers::KEYWORDS;
 use crate::programs::printers::{GENERATING_CALLS, GENERATORS, RANDOM_DEVICES};
-use crate::programs::text_tools::{DECLARERS, ECHOES, WRITERS};
-use crate::word::{assignment, file_name};
+use crate::programs::text_tools::{DECLARERS, ECHOES, READERS, WRITERS};
+use crate::word::{Word, assignment, file_name};
 
 const OPENERS: &[&str] = &["{", "case", "for", "if", "until", "while"];
 const CLOSERS: &[&str] = &["}", "done", "esac", "fi"];
-/// Stands for what a generator prints, and is passed on like any other text.
-const RANDOM: &str = "$(random)";
 /// How far scripts and substitutions are followed into one another.
 const MAX_NESTING: usize = 8;
 const MAX_OPEN_GROUPS: usize = 32;
 /// How much text may be copied from variables, files and pipes. `A=$A$A` doubles it each time.
 const MAX_COPIED_BYTES: usize = 8 << 20;
-/// Past so many commands, a loop runs only once more, with all its other values in one.
+/// Past so many commands, a loop runs only once more, with all its other values in one, and no function is followed.
 const MAX_LOOPED_COMMANDS: usize = 256;
-/// How many files one command is taken to write.
-const MAX_OUTPUTS: usize = 64;
 
 /// The commands of a command line.
 #[derive(Debug, Default)]
@@ -65,7 +62,10 @@ pub fn prints_generated(line: &str) -> bool {
 struct Walk {
     commands: Vec<Command>,
     variables: HashMap<String, String>,
-    functions: HashSet<String>,
+    /// The text of each function's body, by its name.
+    functions: HashMap<String, String>,
+    /// The function whose body the next `{` opens.
+    declared: Option<String>,
     /// The text of the files written so far, by their names.
     written: HashMap<String, String>,
     folder: Option<String>,
@@ -75,11 +75,14 @@ struct Walk {
 }
 
 /// A `{`, `(`, loop or condition that is still open.
+#[derive(Default)]
 struct Group {
     first_command: usize,
     /// The folder to go back to, if it is a subshell.
     outer_folder: Option<Option<String>>,
     rounds: Option<Rounds>,
+    /// The function whose body it is, and where that starts in the line.
+    function: Option<(String, usize)>,
 }
 
 /// What is left of a `for` loop.
@@ -105,7 +108,7 @@ impl Walk {
                 next = rounds.first_stage;
                 continue;
             }
-            let keywords = self.keywords(stage, &mut groups, &mut closed);
+            let keywords = self.keywords(line, stage, &mut groups, &mut closed);
             let printers = match keywords < stage.words.len() || (closed.is_empty() && !stage.redirects.is_empty()) {
                 true => self.command(line, stage, keywords, take(&mut piped)),
                 false => self.shown(take(&mut closed)),
@@ -125,8 +128,7 @@ impl Walk {
                     groups.push(Group {
                         first_command: self.commands.len(),
                         outer_folder: Some(self.folder.clone()),
-                        rounds: None,
-                    });
+                        ..Group::default() });
                 }
                 ")" => closed = self.close(groups.pop_if(|group| group.outer_folder.is_some())),
                 _ => {}
@@ -135,17 +137,20 @@ impl Walk {
     }
 
     /// How many words before a stage's command are the shell's own. Notes the groups and functions that they open and close.
-    fn keywords(&mut self, stage: &Stage, groups: &mut Vec<Group>, closed: &mut Range<usize>) -> usize {
-        for (at, word) in stage.words.iter().map(|word| word.raw).enumerate() {
+    fn keywords(&mut self, line: &str, stage: &Stage, groups: &mut Vec<Group>, closed: &mut Range<usize>) -> usize {
+        for (at, &Word { raw: word, start }) in stage.words.iter().enumerate() {
             if OPENERS.contains(&word) && groups.len() < MAX_OPEN_GROUPS {
-                groups.push(Group { first_command: self.commands.len(), outer_folder: None, rounds: None });
+                let function = self.declared.take().filter(|_| word == "{").map(|name| (name, start + 1));
+                groups.push(Group { first_command: self.commands.len(), function, ..Group::default() });
             } else if CLOSERS.contains(&word) {
+                let function = groups.last_mut().and_then(|group| group.function.take());
+                self.functions.extend(function.and_then(|(name, body)| Some((name, line.get(body..start)?.to_owned()))));
                 *closed = self.close(groups.pop());
             }
             let is_keyword = KEYWORDS.contains(&word) || CLOSERS.contains(&word) || word == "function";
             let precedes_parentheses = stage.operator == "(" && stage.words.len() == 1 && !word.contains('=');
             if (at == 1 && stage.words[0].raw == "function") || (precedes_parentheses && !is_keyword) {
-                self.functions.insert(word.to_owned());
+                self.declared = Some(word.to_owned());
             } else if !is_keyword {
                 return at;
             }
@@ -199,7 +204,7 @@ impl Walk {
         for word in &stage.words[keywords..] {
             let text = expand(word.raw, false, self);
             // As in `$PSQL -c …`.
-            let is_split = word.raw.starts_with('$') && !word.raw.contains(['"', '\'', '(']);
+            let is_split = word.raw == "\"$@\"" || (word.raw.starts_with('$') && !word.raw.contains(['"', '\'', '(']));
             if is_split { words.extend(text.split_whitespace().map(String::from)) } else { words.push(text) }
         }
         let mut command = Command {
@@ -209,7 +214,6 @@ impl Walk {
             ..Command::default()
         };
         command.invocation.is_remote |= self.is_remote;
-        command.is_function = self.functions.contains(&command.invocation.program);
         let typed =
             stage.words.iter().chain(stage.redirects.iter().map(|redirect| &redirect.target)).map(|word| word.raw);
         command.typed = typed
@@ -219,6 +223,7 @@ impl Walk {
         command.input = self.input(line, stage, &piped, &command.invocation);
         command.has_own_input =
             piped.is_empty() && stage.redirects.iter().any(|redirect| redirect.operator.starts_with("<<"));
+        command.take_words_from_input();
         let is_remote = self.take_code(&mut command);
         command.printed = printed(&command);
         self.note_effects(&command.invocation);
@@ -250,6 +255,10 @@ impl Walk {
                 _ => {}
             }
         }
+        let operands = invocation.operands(&[]).into_iter().filter(|_| invocation.is_among(READERS));
+        for name in named.iter().map(String::as_str).chain(operands).filter(|_| !invocation.is_remote) {
+            input.extend(locate(self.folder.as_deref(), name).as_deref().map(quotation_of));
+        }
         if !invocation.is_among(ECHOES) && !invocation.is_among(WRITERS) {
             // As in `--body-file=notes.md` and `-d @body.json`.
             let arguments = invocation.arguments.iter().filter_map(|word| word.rsplit(['=', '@']).next());
@@ -280,17 +289,32 @@ impl Walk {
         let of_itself =
             invocation.lead.last().and_then(|path| self.file(path)).map(|text| (language_of_file(&text), text));
         if let Some(code) = of_interpreter.or(of_itself) {
+            self.set_parameters(invocation.arguments.get(usize::from(language.is_some())..).unwrap_or_default());
             command.code.push(code);
             command.input.clear();
         }
-        if let Some(script) = invocation.inner_script() {
+        let body = self.functions.get(&invocation.program).filter(|_| self.commands.len() < MAX_LOOPED_COMMANDS);
+        if let Some(body) = body.and_then(|body| copy(body, &mut self.copied_bytes)) {
+            self.set_parameters(&invocation.arguments);
+            command.code.push((Language::Shell, body));
+        } else if let Some(script) = invocation.inner_script() {
             is_remote |= script.is_remote;
+            // The first word after `sh -c CODE` is `$0`.
+            if let Some(parameters) = invocation.arguments.get(script.arguments.end + 1..) {
+                self.set_parameters(parameters);
+            }
             command.invocation.arguments.drain(script.arguments);
             command.code.push((Language::Shell, script.text));
         } else if let Some(language) = language {
             command.code.extend(invocation.code().into_iter().map(|(_, code)| (language, code.to_owned())));
         }
         is_remote
+    }
+
+    /// Sets `$1` and its like.
+    fn set_parameters(&mut self, values: &[String]) {
+        self.variables.extend((1..10).map(|number| number.to_string()).zip(values.iter().cloned()));
+        self.variables.insert("@".to_owned(), values.join(" "));
     }
 
     /// Notes the variables that a command sets, and the folder that it moves to.
@@ -400,45 +424,6 @@ impl Scope for Walk {
 fn copy(text: &str, copied_bytes: &mut usize) -> Option<String> {
     *copied_bytes = copied_bytes.saturating_add(text.len());
     (*copied_bytes <= MAX_COPIED_BYTES).then(|| text.to_owned())
-}
-
-/// What is known of a command's output.
-fn printed(command: &Command) -> String {
-    let invocation = &command.invocation;
-    let calls_generator = |(language, code): &(Language, String)| {
-        matches!(language, Language::Plain | Language::Interpolating)
-            && GENERATING_CALLS.iter().any(|call| code.contains(call))
-    };
-    if GENERATORS.iter().any(|words| invocation.is_like(words)) || command.code.iter().any(calls_generator) {
-        RANDOM.to_owned()
-    } else if invocation.is_among(ECHOES) {
-        command.own_text().unwrap_or_else(|| invocation.arguments.join(" "))
-    } else if command.is_editor() {
-        [command.input.clone(), invocation.lead.join(" "), invocation.arguments.join(" ")].join("\n")
-    } else if command.is_text_tool() || invocation.is_like(&["openssl", "base64"]) {
-        command.input.clone()
-    } else {
-        String::new()
-    }
-}
-
-/// The files that a command writes by itself, as `tee` and `sed -i` do.
-fn files_of(command: &Command) -> Vec<Output> {
-    let invocation = &command.invocation;
-    let mode = match invocation.is_among(WRITERS) {
-        true if invocation.has_any_flag(&["-a", "--append"]) => Mode::Appends,
-        true => Mode::Replaces,
-        false if command.edits_in_place() => Mode::Mingles,
-        false => return Vec::new(),
-    };
-    let is_name =
-        |word: &&str| !matches!(*word, "" | "e" | "eval") && command.code.iter().all(|(_, code)| code != word);
-    let names = invocation.operands(&[]).into_iter().take(MAX_OUTPUTS).filter(is_name);
-    names.map(|name| Output { name: name.to_owned(), path: command.locate(name), mode }).filter(is_file).collect()
-}
-
-fn is_file(output: &Output) -> bool {
-    !output.name.starts_with("/dev/") || output.name.starts_with("/dev/shm/")
 }
 
 /// The language of a script that is run by its path.

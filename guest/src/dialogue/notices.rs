@@ -2,7 +2,7 @@
 
 use super::count;
 use crate::config::Problem;
-use crate::firewall::{Finding, inert};
+use crate::firewall::{Description, Finding, inert};
 use crate::id::Id;
 use crate::outbox::Notice;
 use crate::session::Session;
@@ -48,7 +48,11 @@ impl Session {
         let warning = |problem| Notice { text: format!("Context Gateway: {problem}"), is_warning: true };
         let mut notices: Vec<Notice> = untold.map(warning).collect();
         notices.append(&mut self.outbox.notices);
-        let found = std::mem::take(&mut self.outbox.new_secrets);
+        let exposed = self.firewall.take_exposed();
+        let exposed: Vec<Description> = exposed.into_iter().filter_map(|id| self.firewall.describe(id)).collect();
+        notices.extend((!exposed.is_empty()).then(|| Notice { text: describe_exposure(&exposed), is_warning: true }));
+        let mut found = std::mem::take(&mut self.outbox.new_secrets);
+        found.retain(|finding| exposed.iter().all(|secret| secret.placeholder != finding.placeholder));
         notices.extend((!found.is_empty()).then(|| Notice { text: self.describe_news(&found), is_warning: false }));
         notices
     }
@@ -92,6 +96,17 @@ impl Session {
         let with_paths = key.chain(self.outbox.problems.iter().cloned()).map(|problem| inert(&problem));
         self.settings.problems.iter().map(describe_problem).chain(with_paths).chain(states).collect()
     }
+}
+
+fn describe_exposure(exposed: &[Description]) -> String {
+    let name = |secret: &Description| format!("{} {}", secret.label(), secret.placeholder);
+    let named: Vec<String> = exposed.iter().take(SECRETS_PER_NOTICE).map(name).collect();
+    let rest = if exposed.len() > named.len() { format!(" and {} more", exposed.len() - named.len()) } else { String::new() };
+    let (subject, object) = if exposed.len() == 1 { ("it was", "it") } else { ("they were", "them") };
+    format!(
+        "Context Gateway: rotate {}{rest}. Before {subject} known to be secret, a request sent {object} to the provider.",
+        named.join(", ")
+    )
 }
 
 pub(crate) fn describe_problem(Problem { file, line, cause, layer_skipped }: &Problem) -> String {

@@ -9,7 +9,7 @@ use super::knowledge::Knowledge;
 use super::ledger::naming_span;
 use super::site::Site;
 use super::vault::{Finder, Secret};
-use crate::origin::Origin;
+use crate::origin::{Origin, told_passwords};
 use crate::spelling::Format;
 
 /// A shorter value is taken for an echo only where it stands as a word.
@@ -25,7 +25,11 @@ impl Knowledge {
     /// The secrets in `text`, each noted in the ledger. `finder` is who has it first, unless the model has.
     pub(super) fn find(&mut self, text: &[u8], site: Site, finder: Finder) -> Vec<scanner::Finding> {
         self.learn_recalled(text);
-        let given = site.origin.map(|origin| self.given(text, origin, site, finder)).unwrap_or_default();
+        let given = match site.origin {
+            Some(origin) => self.given(text, origin, site, finder),
+            None if site.is_persons_words() => told_passwords(text),
+            None => Vec::new(),
+        };
         let heading = site.origin.filter(|_| site.is_output).and_then(|origin| self.heading(text, origin));
         let origin = scanner::Origin {
             name: site.name.as_bytes(),
@@ -52,6 +56,7 @@ impl Knowledge {
         let (grade, is_first) = (known.map(|secret| secret.grade), known.is_none_or(|secret| secret.reason.is_none()));
         let is_fixture =
             known.is_some_and(|secret| secret.grade == Grade::Example && !secret.was_found_by(Finder::Model));
+        let was_shown_as_example = is_fixture && known.is_some_and(|secret| secret.was_found_by(Finder::Conversation));
 
         let is_first_by_model = is_first && site.by_model && found.whole.is_none();
         let is_repeated = is_first_by_model && self.shown.holds(value);
@@ -70,6 +75,11 @@ impl Knowledge {
             }
         }
         let id = self.ledger.meet(text, found, site, finder);
+        let is_news = found.grade == Grade::Credential && (is_first || is_fixture) && found.whole.is_none();
+        let was_sent = is_news && self.shown.has_sent() && scanner::is_strong(value) && (was_shown_as_example || self.shown.was_sent(value));
+        if was_sent && self.is_firm(value) {
+            self.exposed.push(id);
+        }
         if let Some(secret) = self.ledger.vault.get_mut(id).filter(|secret| secret.grade != found.grade) {
             secret.grade = found.grade;
             self.changes += 1;

@@ -14,6 +14,8 @@ pub(super) struct Knowledge {
     pub scanner: Scanner,
     pub ledger: Ledger,
     pub shown: Shown,
+    /// Secrets that a request held as they are before they were known, of which the user has yet to be told.
+    pub exposed: Vec<Id>,
     /// The header of each table that has been read, by its file.
     pub headings: HashMap<Rc<str>, Rc<[u8]>>,
     /// Weak values that were put into a new file, where no name may give them away.
@@ -24,12 +26,17 @@ pub(super) struct Knowledge {
 
 impl Knowledge {
     pub fn new(scanner: Scanner, ledger: Ledger) -> Self {
-        Self { scanner, ledger, shown: Shown::new(), headings: HashMap::default(), placed: HashSet::default(), changes: 0 }
+        Self { scanner, ledger, shown: Shown::new(), exposed: Vec::new(), headings: HashMap::default(), placed: HashSet::default(), changes: 0 }
     }
 
     /// Changes whenever text that was checked before could now come out differently.
     pub fn revision(&self) -> u64 {
         self.changes + self.scanner.known_revision()
+    }
+
+    /// Whether `value` is hidden wherever it stands, which a guess is not.
+    pub fn is_firm(&self, value: &[u8]) -> bool {
+        !self.scanner.inspect(value, &Default::default()).is_empty()
     }
 
     /// Notes a placeholder from the history.

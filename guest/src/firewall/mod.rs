@@ -129,6 +129,23 @@ impl Firewall {
         self.knowledge.ledger.is_allowed(id)
     }
 
+    /// Whether it is a secret on firm evidence, or has been used as one, and is none that the model made up.
+    pub(crate) fn is_real(&self, id: Id) -> bool {
+        let secret = self.vault().get(self.vault().root(id)).filter(|secret| !secret.was_found_by(Finder::Model));
+        secret.is_some_and(|secret| secret.uses > 0 || secret.value().is_some_and(|value| self.knowledge.is_firm(value)))
+    }
+
+    /// Notes that a request has gone out, with all that was checked for it.
+    pub(crate) fn note_request_sent(&mut self) {
+        self.knowledge.shown.mark_as_sent();
+    }
+
+    /// The values that have turned out to be secrets since a request held them as they are.
+    pub(crate) fn take_exposed(&mut self) -> Vec<Id> {
+        let Knowledge { exposed, ledger, .. } = &mut self.knowledge;
+        exposed.drain(..).filter(|id| !ledger.is_allowed(*id)).collect()
+    }
+
     pub(crate) fn take_files_to_read(&mut self) -> Vec<Rc<str>> {
         std::mem::take(&mut self.files_to_read)
     }

@@ -1,4 +1,5 @@
-//! What the model has been shown, to tell a value that it made up from one that it repeats.
+//! What the model has been shown, to tell a value that it made up from one that it repeats, and a secret that was
+//! hidden in time from one that was not.
 
 use foldhash::HashSet;
 
@@ -7,17 +8,22 @@ const KEPT_BYTES: usize = 4 << 20;
 const MAX_TEXTS: usize = 1 << 18;
 /// How often each byte may be searched, beyond a start of [`KEPT_BYTES`]. This keeps the time linear.
 const SEARCHES_PER_BYTE: usize = 64;
+/// The same for the search that each new secret brings, which only decides a notice and so gets less.
+const SENT_SEARCHES_PER_BYTE: usize = 4;
 
 pub(super) struct Shown {
     text: Vec<u8>,
     /// Every request repeats the history.
     digests: HashSet<u64>,
     search_budget: usize,
+    /// How much of the text came before the end of the last request.
+    sent_bytes: usize,
+    sent_search_budget: usize,
 }
 
 impl Shown {
     pub fn new() -> Self {
-        Self { text: Vec::new(), digests: HashSet::default(), search_budget: KEPT_BYTES * SEARCHES_PER_BYTE }
+        Self { text: Vec::new(), digests: HashSet::default(), search_budget: KEPT_BYTES * SEARCHES_PER_BYTE, sent_bytes: 0, sent_search_budget: KEPT_BYTES * SENT_SEARCHES_PER_BYTE }
     }
 
     pub fn add(&mut self, text: &[u8], digest: u64) {
@@ -28,13 +34,30 @@ impl Shown {
             self.digests.clear();
         }
         if self.text.len() > KEPT_BYTES * 2 {
-            self.text.drain(..self.text.len() - KEPT_BYTES);
+            let dropped = self.text.drain(..self.text.len() - KEPT_BYTES).len();
+            self.sent_bytes = self.sent_bytes.saturating_sub(dropped);
         }
         // Room that is never written to costs nothing, and growing would copy.
         self.text.reserve((KEPT_BYTES * 2).saturating_sub(self.text.len()));
         self.text.extend_from_slice(&text[text.len().saturating_sub(KEPT_BYTES)..]);
         self.text.push(b'\n');
         self.search_budget = self.search_budget.saturating_add(text.len().saturating_mul(SEARCHES_PER_BYTE));
+        self.sent_search_budget = self.sent_search_budget.saturating_add(text.len().saturating_mul(SENT_SEARCHES_PER_BYTE));
+    }
+
+    pub fn mark_as_sent(&mut self) {
+        self.sent_bytes = self.text.len();
+    }
+
+    pub fn has_sent(&self) -> bool {
+        self.sent_bytes > 0
+    }
+
+    /// Whether a request is known to have held `value`.
+    pub fn was_sent(&mut self, value: &[u8]) -> bool {
+        let Some(left) = self.sent_search_budget.checked_sub(self.sent_bytes) else { return false };
+        self.sent_search_budget = left;
+        memchr::memmem::find(&self.text[..self.sent_bytes], value).is_some()
     }
 
     /// Whether the model may have copied `value`. Ordinary words stand everywhere, and prove nothing.

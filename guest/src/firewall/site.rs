@@ -42,6 +42,11 @@ impl<'a> Site<'a> {
         Self { origin, is_output: true, reaches_provider: true, treatment, ..Self::default() }
     }
 
+    /// Whether it may be a prompt, or instructions that a person wrote.
+    pub fn is_persons_words(self) -> bool {
+        !self.by_model && !self.is_output && matches!(self.name, "content" | "input" | "message" | "prompt" | "text")
+    }
+
     pub fn is_illustration(self) -> bool {
         self.origin.is_some_and(|origin| origin.is_illustration)
     }

@@ -236,11 +236,11 @@ impl<'a> Walk<'a> {
         let mentions = self.firewall.note_placeholders(text, site);
         let hidden = self.hide(text, site);
         if text.len() >= MIN_SCANNED_BYTES {
-            let keeps_text = !site.by_model && !site.is_illustration();
+            let keeps_text = site.reaches_provider && !site.by_model && !site.is_illustration();
             let text_digest =
                 if keeps_text || self.passages.is_some() { scanner::digest(text.as_bytes(), 0) } else { 0 };
             if keeps_text {
-                self.firewall.knowledge.shown.add(text.as_bytes(), text_digest);
+                self.firewall.knowledge.shown.add(hidden.as_deref().unwrap_or(text).as_bytes(), text_digest);
             }
             self.note_passage(text_digest, hidden.as_deref(), mentions, position);
         }

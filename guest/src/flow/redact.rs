@@ -20,6 +20,7 @@ pub(super) async fn request(context: &Context, payload: &str, selected: Option<&
     let mut checked = check(context, |firewall| firewall.redact_request(payload)).await;
     if let Ok(redaction) = &mut checked {
         context.session().announce(&redaction.findings);
+        context.session().firewall.note_request_sent();
         // The sanitizer only ever removes, so its edits for the payload as it came fit after the firewall's.
         redaction.edits.extend(sanitize(payload, selected).unwrap_or_default());
     }

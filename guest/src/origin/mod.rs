@@ -7,6 +7,7 @@ mod neighbours;
 mod path;
 mod printing;
 mod sections;
+mod told;
 mod values;
 
 use std::cell::OnceCell;
@@ -15,6 +16,7 @@ use std::rc::Rc;
 pub(crate) use self::neighbours::hosts_beside;
 use self::path::is_credential_store;
 pub(crate) use self::path::{holds_credentials, is_illustration};
+pub(crate) use self::told::told_passwords;
 use self::values::Bare;
 use crate::agent::{Role, command_line};
 use crate::id::{Id, references};

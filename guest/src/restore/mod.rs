@@ -38,14 +38,16 @@ use crate::tool::ToolCall;
 /// The files that a review of `call` needs, as the call spells them. `None` if it is to run as it is.
 /// Each error in this module is the text for the model.
 pub(crate) fn files_to_read(call: &ToolCall) -> Result<Option<Vec<String>>, String> {
-    if !mangled::may_need_review(&call.input) {
-        return Ok(None);
-    }
-    with_plan(call, |plan| {
-        let mut seen = foldhash::HashSet::default();
-        let paths = plan.changes.iter().flat_map(|change| [Some(&change.path), change.moves_to.as_ref()]).flatten();
-        Ok(paths.filter(|path| seen.insert(*path)).cloned().collect())
-    })
+    let mut paths = message::files_posted_by(call);
+    let of_changes = |plan: &Plan| {
+        let changed = plan.changes.iter().flat_map(|change| [Some(&change.path), change.moves_to.as_ref()]);
+        paths.extend(changed.flatten().cloned());
+        Ok(())
+    };
+    let has_plan = mangled::may_need_review(&call.input) && with_plan(call, of_changes)?.is_some();
+    let mut seen = foldhash::HashSet::default();
+    paths.retain(|path| seen.insert(path.clone()));
+    Ok((has_plan || !paths.is_empty()).then_some(paths))
 }
 
 /// The uses of secrets in one call.
@@ -58,6 +60,7 @@ pub(crate) struct Review {
 impl Review {
     /// Works out each use, or why the call cannot be carried out safely.
     pub fn of(firewall: &mut Firewall, call: &ToolCall, files: &Files) -> Result<Self, String> {
+        message::check_posted_files(firewall, call, files).map_err(|refusal| refusal.reason())?;
         let open = with_plan(call, |plan| {
             let mut uses = Vec::new();
             for change in &plan.changes {

@@ -20,6 +20,7 @@ pub(super) enum Refusal {
     Cut,
     Changed(String),
     Unseen(Option<String>),
+    InMessage { file: String, placeholder: String },
     Unknown(String),
     Declined(String),
     Unanswered(String),
@@ -72,6 +73,10 @@ impl Refusal {
                     name.as_deref().unwrap_or("a secret")
                 ),
                 EDIT_AROUND,
+            ),
+            Self::InMessage { file, placeholder } => (
+                format!("it would publish {file} as a message, and that file holds the real value of {placeholder}"),
+                "Use a text that names the variable in place of the placeholder.",
             ),
             Self::Unknown(list) => (
                 format!("the value behind {list} is not known in this session"),

@@ -10,7 +10,7 @@ use foldhash::HashSet;
 use super::change::{Spot, spots};
 use super::privacy::published_name;
 use crate::id::MASK;
-use crate::spelling::{Format, Slot};
+use crate::spelling::{Format, Layer, Slot};
 use crate::words::spliced;
 
 /// How many of the places that variables carry values to are examined, since each is read from the start of its code.
@@ -132,6 +132,10 @@ fn arrivals(command: &Command) -> impl Iterator<Item = (usize, Slot)> {
                 .into_iter()
                 .map(|(span, number)| (number, Slot::in_code(*language, &code[..span.start], &code[span.end..]))),
         );
+    }
+    if command.splits_input() {
+        let split = Slot::default().within(&[Layer::Without("\"' \\")]);
+        slots.extend(carried(&command.input).into_iter().map(|(_, number)| (number, split.clone())));
     }
     if let Some((output, text)) = command.outputs.first().zip(command.own_text()) {
         let format = Format::of_file(&output.name);

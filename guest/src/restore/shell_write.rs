@@ -110,6 +110,7 @@ fn patched(call: &ShellCall, command: &Command, folder: &str) -> Vec<Change> {
         .collect()
 }
 
-fn joined(folder: &str, path: &str) -> String {
+/// `path` as it is reached from where a call's `folder` is.
+pub(super) fn joined(folder: &str, path: &str) -> String {
     if folder.is_empty() || path.starts_with(['/', '~']) { path.to_owned() } else { format!("{folder}/{path}") }
 }

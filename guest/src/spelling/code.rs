@@ -26,7 +26,7 @@ pub(super) fn place(language: Language, before: &str, after: &str) -> Place {
             Language::Perl => line::slot(Format::Interpolating, before, after).within(&[Layer::Without("@")]),
             Language::Sql => line::slot(Format::Sql, before, after),
             Language::Pattern => Slot::of([Layer::Escaped(SPECIAL_IN_PATTERNS)]),
-            Language::Sed | Language::Shell => unknown,
+            Language::Awk | Language::Sed | Language::Shell => unknown,
         })
     })
 }

@@ -64,8 +64,7 @@ impl Layer {
         match self {
             // Such as the `/` of `s/old/new/`, or the `:` between the fields of a line.
             Self::Unknown(edges) => plain_if(
-                // A `!` has a meaning only at the start of a value, or as a delimiter.
-                (is_inert(&value.replace('!', "_")) && !value.starts_with('!'))
+                is_inert_in_files(value)
                     && !edges.into_iter().flatten().any(|edge| ",/:@!".contains(edge) && value.contains(edge)),
             ),
             Self::Without(special) => plain_if(!value.contains(|character| special.contains(character))),
@@ -83,7 +82,7 @@ impl Layer {
             Self::NoLeadingDigit => plain_if(!value.starts_with(|first: char| first.is_ascii_digit())),
             Self::ShellBare => plain_if(is_inert(value)).or_else(|| quoted(Self::ShellSingle, ['\''; 2])),
             Self::ShellSingle => Some(value.replace('\'', r"'\''")),
-            Self::DotenvAlone => plain_if(is_inert(value))
+            Self::DotenvAlone => plain_if(is_inert_in_files(value))
                 .or_else(|| quoted(Self::DotenvSingle, ['\''; 2]))
                 .or_else(|| quoted(Self::DOTENV_DOUBLE, ['"'; 2])),
             // Python's reader expands `${…}` and takes escapes even between single quotes.
@@ -167,6 +166,11 @@ fn backslashed(value: &str, is_special: impl Fn(char) -> bool) -> String {
 fn is_inert(value: &str) -> bool {
     !value.starts_with(['~', '=', '@', '%'])
         && value.chars().all(|character| character.is_alphanumeric() || "-_.,/:=+@%~".contains(character))
+}
+
+/// The same, where no interactive shell reads it. There a `!` has a meaning only at the start, or as a delimiter.
+fn is_inert_in_files(value: &str) -> bool {
+    !value.starts_with('!') && is_inert(&value.replace('!', "_"))
 }
 
 /// The inside of a single-quoted string, as the inside of a double-quoted one.

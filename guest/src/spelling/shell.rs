@@ -113,7 +113,8 @@ fn in_word(invocation: &Invocation, word: &str, depth: usize) -> Option<Place> {
         && !is_json(before);
     let inner = match in_data(before, after) {
         _ if is_form => Slot::of([Layer::Query]),
-        _ if CODE_FLAGS.contains(&flag) => Slot::of([Layer::unknown(before, after)]),
+        // Awk takes escapes in `-v`, and gives `&` a meaning in the text that it substitutes.
+        _ if CODE_FLAGS.contains(&flag) || (flag == "-v" && invocation.language() == Some(Language::Awk)) => Slot::of([Layer::unknown(before, after)]),
         None if before.contains(['"', '\'', '<']) => Slot::of([Layer::unknown(before, after)]),
         inner => inner.unwrap_or_default(),
     };

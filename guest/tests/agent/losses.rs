@@ -38,6 +38,17 @@ fn text_that_only_looks_like_a_placeholder_is_never_saved_over_a_value() {
 }
 
 #[test]
+fn a_placeholder_that_lost_both_brackets_on_the_screen_still_works() {
+    let mut host = Host::with(&[(".env", &format!("DB_PASSWORD={}\n", password("bare")))]);
+    let whole = host.placeholder_in(".env");
+    let bare = whole.trim_matches(['<', '>']);
+    host.write(".env.test", &format!("PW=\"{bare}\"\n")).unwrap();
+    assert_eq!(host.file(".env.test"), format!("PW=\"{}\"\n", password("bare")));
+    assert_eq!(host.bash(&format!("psql postgres://a:{bare}@db")), Ok(format!("psql postgres://a:{}@db", password("bare"))));
+    assert!(host.command(&format!("reveal {bare}")).text.ends_with(&password("bare")));
+}
+
+#[test]
 fn a_cut_view_is_not_written_back() {
     let (key, token) = (private_key("cut").1, github_token("cut"));
     let two = format!("A_TOKEN={}\nB_PASSWORD={}\n", github_token("first"), password("second"));

@@ -1,16 +1,19 @@
 //! A live session with a host whose disk and user are made up. The same rules are tried in the real agents too.
 
+mod births;
 mod commands;
 mod destinations;
 mod grants;
 mod host;
 mod losses;
 mod machine;
+mod messages;
 mod moves;
 mod questions;
 mod origins;
 mod requests;
 #[path = "../../../tests/support/secrets.rs"]
 mod secrets;
+mod shells;
 mod stored;
 mod tasks;

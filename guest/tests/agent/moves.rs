@@ -11,7 +11,7 @@ use yaml_rust2::YamlLoader;
 use crate::host::{Host, placeholders};
 use crate::secrets::random;
 
-const SYMBOLS: &str = " !\"#$%&'()*+,-./:;<=>?@[\\]^_`{|}~";
+pub const SYMBOLS: &str = " !\"#$%&'()*+,-./:;<=>?@[\\]^_`{|}~";
 
 struct Context {
     extension: &'static str,
@@ -100,11 +100,12 @@ fn dotenv(text: &str) -> Option<String> {
 fn shell(text: &str) -> Option<String> {
     // A value that was written without quotes may be a command or a redirection, which must do nothing.
     let script = format!("{text}printf %s \"$DB_PASSWORD\"");
+    let folder = tempfile::tempdir().unwrap();
     let output = Command::new("/bin/sh")
         .args(["-c", &script])
         .env_clear()
         .env("PATH", "/dev/null")
-        .current_dir("/proc")
+        .current_dir(folder.path())
         .output();
     String::from_utf8(output.ok()?.stdout).ok()
 }

@@ -11,6 +11,7 @@ pub enum Language {
     Interpolating,
     Perl,
     Sed,
+    Awk,
     Sql,
     /// A regular expression.
     Pattern,
@@ -56,7 +57,7 @@ pub const SHELLS: &[&str] = &["ash", "bash", "dash", "ksh", "sh", "zsh"];
 pub const INTERPRETERS: &[Interpreter] = &[
     with_flags(SHELLS, Language::Shell, &["-c"], "bash -lc CODE"),
     with_flags(&["su", "runuser"], Language::Shell, &["-c", "--command"], "su - app -c CODE"),
-    with_flags(&["python", "py", "pypy"], Language::Plain, &["-c", "--command"], "python3.12 manage.py shell -c CODE"),
+    with_flags(&["python", "django-admin", "ipython", "manage.py", "py", "pypy"], Language::Plain, &["-c", "--command"], "python3.12 manage.py shell -c CODE"),
     with_flags(
         &["node", "bun", "deno", "ts-node", "tsx"],
         Language::Plain,
@@ -73,7 +74,8 @@ pub const INTERPRETERS: &[Interpreter] = &[
     with_flags(&["sqlcmd"], Language::Sql, &["-Q", "-q"], "sqlcmd -Q CODE"),
     with_operand(&["sqlite", "duckdb"], Language::Sql, &["-c", "-cmd"], "sqlite3 shop.db CODE"),
     with_operand(&["sed", "gsed"], Language::Sed, &["-e", "--expression"], "sed -i '' CODE notes"),
-    with_operand(&["awk", "gawk", "jq", "yq"], Language::Plain, &[], "jq -r --arg name value CODE"),
+    with_operand(&["awk", "gawk", "mawk"], Language::Awk, &[], "awk -v name=value CODE notes"),
+    with_operand(&["jq", "yq"], Language::Plain, &[], "jq -r --arg name value CODE"),
     with_operand(&["ack", "ag", "egrep", "grep", "rg"], Language::Pattern, &["-e", "--regexp"], "grep -rn -A 2 CODE ."),
 ];
 

@@ -1,0 +1,127 @@
+//! A password in a person's own words, where no name stands before it: "log in with qa@shop.test / …".
+//!
+//! The scanner finds one that follows its name, as in "the password is …". Here the evidence is a login before the
+//! value, or a name after it. That is too little for a tool's output, which is full of addresses beside ids.
+
+use std::ops::Range;
+
+use context_gateway_scanner::{Given, credential_kind, is_stand_in, is_strong, placeholder};
+
+use crate::words::span_in;
+
+/// People write before or after what they paste, so only this much is read at either end of a text.
+const EDGE_BYTES: usize = 4096;
+const MIN_BYTES: usize = 6;
+const MAX_BYTES: usize = 128;
+/// How many words before a value may say that it is a login.
+const REACH_WORDS: usize = 8;
+/// A word that starts with one of these is about logging in.
+const LOGIN_WORDS: &[&str] = &[
+    "account", "anmeld", "authenticat", "connexion", "credencia", "credential", "creds", "einlogg", "identifiant",
+    "log-in", "login", "logon", "sign-in", "signin", "user", "zugang", "логин", "ログイン", "登录", "账号",
+];
+/// So is one of these verbs before one of these particles.
+const LOGIN_VERBS: &[&str] = &["log", "logged", "logging", "sign", "signed", "signing"];
+const LOGIN_PARTICLES: &[&str] = &["in", "into", "on"];
+/// What stands between an address and its password, beside a slash.
+const JOINERS: &[&str] = &["-", ":", "|", "and", "using", "with", "–", "—"];
+/// What stands between a value and a name after it, as in "… is the admin password".
+const LINKS: &[&str] = &["as", "for", "is"];
+const MAX_WORDS_TO_NAME: usize = 4;
+const OPENING_MARKS: &[char] = &['"', '\'', '(', '`', '“', '‘'];
+const CLOSING_MARKS: &[char] = &['"', '\'', ')', '`', '”', '’', ',', '.', ':', ';', '?', '。', '，'];
+
+/// The passwords that `text` tells.
+pub(crate) fn told_passwords(text: &[u8]) -> Vec<Given> {
+    let head = 0..text.len().min(EDGE_BYTES);
+    let tail = head.end.max(text.len().saturating_sub(EDGE_BYTES))..text.len();
+    let stretches = if head.end == tail.start { [0..text.len(), 0..0] } else { [head, tail] };
+    let given = |span| Given { span, kind: "password".into(), name: String::new(), rule: "told-by-user" };
+    stretches.into_iter().flat_map(|stretch| in_stretch(text, stretch)).map(given).collect()
+}
+
+fn in_stretch(text: &[u8], stretch: Range<usize>) -> Vec<Range<usize>> {
+    let mut pieces = text[stretch.clone()].split(u8::is_ascii_whitespace);
+    // A word at a cut may be a part of one.
+    if stretch.start > 0 {
+        pieces.next();
+    }
+    if stretch.end < text.len() {
+        pieces.next_back();
+    }
+    let words: Vec<&str> = pieces.filter_map(|piece| str::from_utf8(piece).ok()).filter(|word| !word.is_empty()).collect();
+    let values = (0..words.len()).filter_map(|at| password_in(&words[at.saturating_sub(REACH_WORDS)..at], words[at], &words[at + 1..]));
+    values.map(|value| span_in(text, value)).collect()
+}
+
+/// The password that `word` is or ends with.
+fn password_in<'a>(before: &[&str], word: &'a str, after: &[&str]) -> Option<&'a str> {
+    let word = bare(word);
+    if !(MIN_BYTES..=2 * MAX_BYTES).contains(&word.len()) || word.bytes().skip(1).all(|byte| byte.is_ascii_lowercase()) {
+        return None;
+    }
+    let joined = word.split_once(['/', ':']).map(|(user, value)| (user, bare(value)));
+    if let Some((user, value)) = joined.filter(|(_, value)| may_be_password(value)) {
+        let is_told = match is_mailbox(user) {
+            true => is_random(value) || is_about_login(before),
+            false => is_random(value) && is_about_login(before),
+        };
+        return is_told.then_some(value);
+    }
+    if !may_be_password(word) {
+        return None;
+    }
+    let is_told = match before {
+        [.., user, "/"] if is_mailbox(user) => true,
+        [lead @ .., _user, "/"] => is_about_login(lead),
+        [.., user, joiner] if is_mailbox(user) && JOINERS.contains(joiner) => is_strong(word.as_bytes()) && is_about_login(before),
+        [.., user] if is_mailbox(user) => is_strong(word.as_bytes()) && is_about_login(before),
+        [.., "using" | "with"] => is_random(word) && is_about_login(before),
+        _ => false,
+    };
+    (is_told || (is_strong(word.as_bytes()) && is_named_after(after))).then_some(word)
+}
+
+fn bare(word: &str) -> &str {
+    let word = word.strip_prefix("**").unwrap_or(word).trim_start_matches(OPENING_MARKS).trim_end_matches(CLOSING_MARKS);
+    word.strip_suffix("**").unwrap_or(word)
+}
+
+fn is_mailbox(word: &str) -> bool {
+    let is_domain = |domain: &str| {
+        let ending = domain.rsplit_once('.').map_or("", |(_, ending)| ending);
+        ending.len() > 1 && ending.bytes().all(|byte| byte.is_ascii_lowercase())
+    };
+    bare(word).split_once('@').is_some_and(|(name, domain)| !matches!(name, "" | "git") && is_domain(domain))
+}
+
+/// Whether it is no plain word, address, path, file, number or piece of code.
+fn may_be_password(word: &str) -> bool {
+    let has_extension = word.rsplit_once('.').is_some_and(|(_, ending)| ending.len() <= 4 && ending.bytes().all(|byte| byte.is_ascii_lowercase()));
+    let is_mixed = word.contains(|next: char| next.is_ascii_digit() || "!#$%&*@^".contains(next)) || is_strong(word.as_bytes());
+    (MIN_BYTES..=MAX_BYTES).contains(&word.len())
+        && word.contains(char::is_alphabetic)
+        && !word.contains(['/', '(', '<', '[', '{', '"', '`'])
+        && !word.starts_with(['-', '$', '@'])
+        && is_mixed
+        && !(has_extension || is_mailbox(word) || word.contains(&placeholder::OPENING[1..]) || is_stand_in(word.as_bytes()))
+}
+
+/// Whether it looks made by a generator, and is no hash or UUID.
+fn is_random(word: &str) -> bool {
+    is_strong(word.as_bytes()) && word.contains(char::is_uppercase) && word.contains(char::is_lowercase)
+}
+
+fn is_about_login(words: &[&str]) -> bool {
+    let words: Vec<String> = words.iter().map(|word| bare(word).to_lowercase()).collect();
+    words.iter().any(|word| !word.contains('@') && LOGIN_WORDS.iter().any(|start| word.starts_with(start)))
+        || words.windows(2).any(|pair| LOGIN_VERBS.contains(&pair[0].as_str()) && LOGIN_PARTICLES.contains(&pair[1].as_str()))
+}
+
+/// Whether `words` say, and end the clause by saying, that what stands before them is a credential.
+fn is_named_after(words: &[&str]) -> bool {
+    let Some((_, rest)) = words.split_first().filter(|(link, _)| LINKS.contains(link)) else { return false };
+    let ends_clause = |at: usize| bare(rest[at]) != rest[at] || rest.get(at + 1).is_none_or(|next| ["and", "for", "to"].contains(next));
+    let is_name = |at: usize| bare(rest[at]).bytes().all(|byte| byte.is_ascii_lowercase()) && credential_kind(bare(rest[at]).as_bytes()).is_some();
+    (0..rest.len().min(MAX_WORDS_TO_NAME)).any(|at| is_name(at) && ends_clause(at))
+}
