@@ -50,8 +50,8 @@ impl Host {
         let is_named =
             if known.len() < name.trim_end_matches('.').len() { has_common_ending(known) } else { !known.is_empty() };
         let name = if known.starts_with('.') { format!("*{known}") } else { known.to_owned() }.to_ascii_lowercase();
-        (is_named && !LOCAL_SCHEMES.contains(&scheme))
-            .then(|| Self { name, is_unencrypted: matches!(scheme, "ftp" | "http" | "ws") })
+        let is_unencrypted = matches!(scheme, "ftp" | "http" | "ws");
+        (is_named && !LOCAL_SCHEMES.contains(&scheme)).then_some(Self { name, is_unencrypted })
     }
 
     /// Whether it is this machine, or has a name with no dot, as a container on it has.

@@ -89,9 +89,12 @@ impl Command {
         }
         let Invocation { lead, arguments, .. } = &mut self.invocation;
         let flag = lead.iter().position(|word| word.starts_with("-I"));
-        let pattern = flag.and_then(|at| Some(&lead[at][2..]).filter(|it| !it.is_empty()).or(lead.get(at + 1).map(String::as_str)));
+        let pattern = flag
+            .and_then(|at| Some(&lead[at][2..]).filter(|it| !it.is_empty()).or(lead.get(at + 1).map(String::as_str)));
         match pattern.filter(|pattern| !pattern.is_empty()) {
-            Some(pattern) => arguments.iter_mut().for_each(|word| *word = word.replacen(pattern, input, MAX_USES_PER_WORD)),
+            Some(pattern) => {
+                arguments.iter_mut().for_each(|word| *word = word.replacen(pattern, input, MAX_USES_PER_WORD))
+            }
             None => arguments.extend(input.split_whitespace().map(String::from)),
         }
     }

@@ -122,9 +122,10 @@ impl Invocation {
             let is_value = word.is_empty()
                 || word.parse::<u32>().is_ok()
                 || (at > 0 && self.arguments[at - 1] == "-v" && assignment(word).is_some());
+            let is_subcommand = self.program == "yq" && matches!(word.as_str(), "e" | "eval");
             if word.starts_with('-') {
                 at += OPTIONS_BEFORE_CODE.iter().find(|(option, _)| option == word).map_or(0, |(_, values)| *values);
-            } else if !is_value && !(self.program == "yq" && matches!(word.as_str(), "e" | "eval")) {
+            } else if !is_value && !is_subcommand {
                 let Some(left) = operands_to_skip.checked_sub(1) else { return vec![(at, word)] };
                 operands_to_skip = left;
             }

@@ -22,6 +22,7 @@ mod invocation;
 mod lexer;
 mod messages;
 mod output;
+mod printing;
 pub mod programs;
 mod script;
 mod word;

@@ -35,19 +35,25 @@ impl Command {
         let is_listed = |at: usize, words: &[&str]| {
             words.is_empty() || invocation.subcommands().get(at).is_some_and(|word| words.contains(word))
         };
-        MESSENGERS.iter().find(|row| invocation.is_among(row.programs) && is_listed(0, row.subcommands) && is_listed(1, row.verbs))
+        MESSENGERS
+            .iter()
+            .find(|row| invocation.is_among(row.programs) && is_listed(0, row.subcommands) && is_listed(1, row.verbs))
     }
 
     fn names_posting_endpoint(&self) -> bool {
         let code = self.code.iter().filter(|(language, _)| *language != Language::Shell).map(|(_, code)| code);
-        let is_posted_to = |text: &String| POSTING_ENDPOINTS.iter().any(|parts| parts.iter().all(|part| text.contains(part)));
+        let is_posted_to =
+            |text: &String| POSTING_ENDPOINTS.iter().any(|parts| parts.iter().all(|part| text.contains(part)));
         self.invocation.arguments.iter().chain(code).any(is_posted_to)
     }
 
     /// Those parts of a request that set a field for people to read, and the input that such a field may be filled from.
     fn with_text_fields<'a>(&'a self, mut parts: Vec<&'a str>) -> Vec<&'a str> {
         let has_text = |part: &&str| {
-            let mut ends = TEXT_FIELDS.iter().flat_map(|field| part.match_indices(field)).map(|(at, field)| &part[at + field.len()..]);
+            let mut ends = TEXT_FIELDS
+                .iter()
+                .flat_map(|field| part.match_indices(field))
+                .map(|(at, field)| &part[at + field.len()..]);
             ends.any(|rest| rest.trim_start_matches(['"', '\'', ']']).starts_with([':', '=']))
         };
         parts.retain(has_text);

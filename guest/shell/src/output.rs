@@ -39,8 +39,9 @@ pub(crate) fn files_of(command: &Command) -> Vec<Output> {
         false if command.edits_in_place() => Mode::Mingles,
         false => return Vec::new(),
     };
-    let is_name =
-        |word: &&str| !matches!(*word, "" | "+" | ";" | "e" | "eval") && command.code.iter().all(|(_, code)| code != word);
+    let is_name = |word: &&str| {
+        !matches!(*word, "" | "+" | ";" | "e" | "eval") && command.code.iter().all(|(_, code)| code != word)
+    };
     let names = invocation.operands(&[]).into_iter().take(MAX_OUTPUTS).filter(is_name);
     names.map(|name| Output { name: name.to_owned(), path: command.locate(name), mode }).filter(is_file).collect()
 }
@@ -48,4 +49,3 @@ pub(crate) fn files_of(command: &Command) -> Vec<Output> {
 pub(crate) fn is_file(output: &Output) -> bool {
     !output.name.starts_with("/dev/") || output.name.starts_with("/dev/shm/")
 }
-

@@ -128,7 +128,8 @@ impl Walk {
                     groups.push(Group {
                         first_command: self.commands.len(),
                         outer_folder: Some(self.folder.clone()),
-                        ..Group::default() });
+                        ..Group::default()
+                    });
                 }
                 ")" => closed = self.close(groups.pop_if(|group| group.outer_folder.is_some())),
                 _ => {}
@@ -144,7 +145,8 @@ impl Walk {
                 groups.push(Group { first_command: self.commands.len(), function, ..Group::default() });
             } else if CLOSERS.contains(&word) {
                 let function = groups.last_mut().and_then(|group| group.function.take());
-                self.functions.extend(function.and_then(|(name, body)| Some((name, line.get(body..start)?.to_owned()))));
+                self.functions
+                    .extend(function.and_then(|(name, body)| Some((name, line.get(body..start)?.to_owned()))));
                 *closed = self.close(groups.pop());
             }
             let is_keyword = KEYWORDS.contains(&word) || CLOSERS.contains(&word) || word == "function";

@@ -90,7 +90,8 @@ fn endless_nesting_and_doubling_come_to_an_end() {
         "echo a | tee a a |",
         "${",
         "`",
-        "for a in b c d; do ", "f() { f $@ $@; f; }; f a; ",
+        "for a in b c d; do ",
+        "f() { f $@ $@; f; }; f a; ",
     ] {
         let line = format!("git push; {}", piece.repeat(2000));
         assert_eq!(steps(&line), ": push()", "{piece}");

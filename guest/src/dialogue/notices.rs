@@ -101,7 +101,8 @@ impl Session {
 fn describe_exposure(exposed: &[Description]) -> String {
     let name = |secret: &Description| format!("{} {}", secret.label(), secret.placeholder);
     let named: Vec<String> = exposed.iter().take(SECRETS_PER_NOTICE).map(name).collect();
-    let rest = if exposed.len() > named.len() { format!(" and {} more", exposed.len() - named.len()) } else { String::new() };
+    let rest =
+        if exposed.len() > named.len() { format!(" and {} more", exposed.len() - named.len()) } else { String::new() };
     let (subject, object) = if exposed.len() == 1 { ("it was", "it") } else { ("they were", "them") };
     format!(
         "Context Gateway: rotate {}{rest}. Before {subject} known to be secret, a request sent {object} to the provider.",

@@ -76,7 +76,10 @@ impl Knowledge {
         }
         let id = self.ledger.meet(text, found, site, finder);
         let is_news = found.grade == Grade::Credential && (is_first || is_fixture) && found.whole.is_none();
-        let was_sent = is_news && self.shown.has_sent() && scanner::is_strong(value) && (was_shown_as_example || self.shown.was_sent(value));
+        let was_sent = is_news
+            && self.shown.has_sent()
+            && scanner::is_strong(value)
+            && (was_shown_as_example || self.shown.was_sent(value));
         if was_sent && self.is_firm(value) {
             self.exposed.push(id);
         }

@@ -26,7 +26,15 @@ pub(super) struct Knowledge {
 
 impl Knowledge {
     pub fn new(scanner: Scanner, ledger: Ledger) -> Self {
-        Self { scanner, ledger, shown: Shown::new(), exposed: Vec::new(), headings: HashMap::default(), placed: HashSet::default(), changes: 0 }
+        Self {
+            scanner,
+            ledger,
+            shown: Shown::new(),
+            exposed: Vec::new(),
+            headings: HashMap::default(),
+            placed: HashSet::default(),
+            changes: 0,
+        }
     }
 
     /// Changes whenever text that was checked before could now come out differently.

@@ -23,7 +23,13 @@ pub(super) struct Shown {
 
 impl Shown {
     pub fn new() -> Self {
-        Self { text: Vec::new(), digests: HashSet::default(), search_budget: KEPT_BYTES * SEARCHES_PER_BYTE, sent_bytes: 0, sent_search_budget: KEPT_BYTES * SENT_SEARCHES_PER_BYTE }
+        Self {
+            text: Vec::new(),
+            digests: HashSet::default(),
+            search_budget: KEPT_BYTES * SEARCHES_PER_BYTE,
+            sent_bytes: 0,
+            sent_search_budget: KEPT_BYTES * SENT_SEARCHES_PER_BYTE,
+        }
     }
 
     pub fn add(&mut self, text: &[u8], digest: u64) {
@@ -42,7 +48,8 @@ impl Shown {
         self.text.extend_from_slice(&text[text.len().saturating_sub(KEPT_BYTES)..]);
         self.text.push(b'\n');
         self.search_budget = self.search_budget.saturating_add(text.len().saturating_mul(SEARCHES_PER_BYTE));
-        self.sent_search_budget = self.sent_search_budget.saturating_add(text.len().saturating_mul(SENT_SEARCHES_PER_BYTE));
+        self.sent_search_budget =
+            self.sent_search_budget.saturating_add(text.len().saturating_mul(SENT_SEARCHES_PER_BYTE));
     }
 
     pub fn mark_as_sent(&mut self) {

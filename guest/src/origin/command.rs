@@ -5,9 +5,9 @@ use std::rc::Rc;
 use context_gateway_shell::programs::clients::Client;
 use context_gateway_shell::programs::printers::PRINTERS;
 use context_gateway_shell::programs::text_tools::{ECHOES, QUOTERS, SEARCHERS, SILENT};
-use context_gateway_shell::{self as shell, Link, Script, Stage};
+use context_gateway_shell::{self as shell, Invocation, Link, Script, Stage};
 
-use super::printing::Printing;
+use super::selection::{credential_name, selected_name};
 use super::values::Bare;
 use super::{Origin, label_of, path};
 use crate::id::masked;
@@ -84,7 +84,7 @@ impl Reading<'_> {
             if !is_captured && last.outputs().all(|output| output.is_of_errors) {
                 self.pipeline(pipeline, depth);
             }
-            is_captured = last.link == Link::Substitution && !Printing::of(last).is_among(ECHOES);
+            is_captured = last.link == Link::Substitution && !Invocation::of(last).is_among(ECHOES);
         }
     }
 
@@ -106,7 +106,7 @@ impl Reading<'_> {
         // The credential whose lines a search has picked.
         let mut picked = None;
         for stage in stages {
-            let invocation = Printing::of(stage);
+            let invocation = Invocation::of(stage);
             if invocation.program == "cd" {
                 self.folder = self.absolute(invocation.arguments.first().map_or("~", String::as_str));
             }
@@ -120,9 +120,9 @@ impl Reading<'_> {
                 }
                 _ => Origin::default(),
             };
-            let searched = invocation.is_among(SEARCHERS).then(|| invocation.credential_name()).flatten();
+            let searched = invocation.is_among(SEARCHERS).then(|| credential_name(&invocation)).flatten();
             picked = searched.or(picked).filter(|_| invocation.passes_on());
-            let selected = invocation.selected_name().or(picked.clone().filter(|_| invocation.extracts()));
+            let selected = selected_name(&invocation).or(picked.clone().filter(|_| invocation.extracts()));
             origin.bare = origin.bare.or(selected.as_deref().map(Bare::of_selection));
             origin.is_verbatim &= !invocation.extracts();
             flow = Some(origin);
@@ -131,7 +131,7 @@ impl Reading<'_> {
     }
 
     /// What the command line prints that a program hands to a shell, or echoes.
-    fn inner_script(&mut self, invocation: &Printing, depth: usize) -> Option<Origin> {
+    fn inner_script(&mut self, invocation: &Invocation, depth: usize) -> Option<Origin> {
         let handed = invocation.inner_script().map(|script| (script.text, script.is_remote));
         let echoed = || Some((invocation.echoed_script()?.to_owned(), false));
         let (script, is_remote) = handed.or_else(echoed).filter(|_| depth < MAX_NESTING)?;
@@ -142,13 +142,12 @@ impl Reading<'_> {
     }
 
     /// What the first command of a pipeline prints.
-    fn source(&mut self, stage: &Stage, invocation: &Printing) -> Origin {
+    fn source(&mut self, stage: &Stage, invocation: &Invocation) -> Origin {
         let is_client = Client::named(&invocation.program).is_some();
         self.prints_reply |= is_client;
         self.prints_other |= !is_client && !invocation.is_among(ECHOES);
         if let Some(printer) = PRINTERS.iter().find(|printer| invocation.is_like(printer.words)) {
-            let name = invocation
-                .credential_name()
+            let name = credential_name(invocation)
                 .filter(|name| !printer.words.iter().any(|word| word.contains(name.as_str())));
             return Origin {
                 bare: Some(Bare::of_printer(name.as_deref().unwrap_or(printer.name))),
@@ -157,7 +156,7 @@ impl Reading<'_> {
         }
         let inputs = stage.redirects.iter().filter(|redirect| redirect.operator == "<");
         let files: Vec<String> =
-            invocation.files().into_iter().chain(inputs.map(|input| input.target.text())).collect();
+            invocation.printed_files().into_iter().chain(inputs.map(|input| input.target.text())).collect();
         let of_file = |file: &str| Origin::of_file(&self.absolute(file), self.workplace);
         // As in a loop over a folder.
         let is_variable = |file: &String| file.starts_with('$') && !file.contains('/');

@@ -5,8 +5,8 @@ mod command;
 mod generated;
 mod neighbours;
 mod path;
-mod printing;
 mod sections;
+mod selection;
 mod told;
 mod values;
 

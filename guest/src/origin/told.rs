@@ -17,8 +17,26 @@ const MAX_BYTES: usize = 128;
 const REACH_WORDS: usize = 8;
 /// A word that starts with one of these is about logging in.
 const LOGIN_WORDS: &[&str] = &[
-    "account", "anmeld", "authenticat", "connexion", "credencia", "credential", "creds", "einlogg", "identifiant",
-    "log-in", "login", "logon", "sign-in", "signin", "user", "zugang", "логин", "ログイン", "登录", "账号",
+    "account",
+    "anmeld",
+    "authenticat",
+    "connexion",
+    "credencia",
+    "credential",
+    "creds",
+    "einlogg",
+    "identifiant",
+    "log-in",
+    "login",
+    "logon",
+    "sign-in",
+    "signin",
+    "user",
+    "zugang",
+    "логин",
+    "ログイン",
+    "登录",
+    "账号",
 ];
 /// So is one of these verbs before one of these particles.
 const LOGIN_VERBS: &[&str] = &["log", "logged", "logging", "sign", "signed", "signing"];
@@ -49,15 +67,18 @@ fn in_stretch(text: &[u8], stretch: Range<usize>) -> Vec<Range<usize>> {
     if stretch.end < text.len() {
         pieces.next_back();
     }
-    let words: Vec<&str> = pieces.filter_map(|piece| str::from_utf8(piece).ok()).filter(|word| !word.is_empty()).collect();
-    let values = (0..words.len()).filter_map(|at| password_in(&words[at.saturating_sub(REACH_WORDS)..at], words[at], &words[at + 1..]));
+    let words: Vec<&str> =
+        pieces.filter_map(|piece| str::from_utf8(piece).ok()).filter(|word| !word.is_empty()).collect();
+    let values = (0..words.len())
+        .filter_map(|at| password_in(&words[at.saturating_sub(REACH_WORDS)..at], words[at], &words[at + 1..]));
     values.map(|value| span_in(text, value)).collect()
 }
 
 /// The password that `word` is or ends with.
 fn password_in<'a>(before: &[&str], word: &'a str, after: &[&str]) -> Option<&'a str> {
     let word = bare(word);
-    if !(MIN_BYTES..=2 * MAX_BYTES).contains(&word.len()) || word.bytes().skip(1).all(|byte| byte.is_ascii_lowercase()) {
+    if !(MIN_BYTES..=2 * MAX_BYTES).contains(&word.len()) || word.bytes().skip(1).all(|byte| byte.is_ascii_lowercase())
+    {
         return None;
     }
     let joined = word.split_once(['/', ':']).map(|(user, value)| (user, bare(value)));
@@ -74,7 +95,9 @@ fn password_in<'a>(before: &[&str], word: &'a str, after: &[&str]) -> Option<&'a
     let is_told = match before {
         [.., user, "/"] if is_mailbox(user) => true,
         [lead @ .., _user, "/"] => is_about_login(lead),
-        [.., user, joiner] if is_mailbox(user) && JOINERS.contains(joiner) => is_strong(word.as_bytes()) && is_about_login(before),
+        [.., user, joiner] if is_mailbox(user) && JOINERS.contains(joiner) => {
+            is_strong(word.as_bytes()) && is_about_login(before)
+        }
         [.., user] if is_mailbox(user) => is_strong(word.as_bytes()) && is_about_login(before),
         [.., "using" | "with"] => is_random(word) && is_about_login(before),
         _ => false,
@@ -83,7 +106,8 @@ fn password_in<'a>(before: &[&str], word: &'a str, after: &[&str]) -> Option<&'a
 }
 
 fn bare(word: &str) -> &str {
-    let word = word.strip_prefix("**").unwrap_or(word).trim_start_matches(OPENING_MARKS).trim_end_matches(CLOSING_MARKS);
+    let word =
+        word.strip_prefix("**").unwrap_or(word).trim_start_matches(OPENING_MARKS).trim_end_matches(CLOSING_MARKS);
     word.strip_suffix("**").unwrap_or(word)
 }
 
@@ -97,14 +121,20 @@ fn is_mailbox(word: &str) -> bool {
 
 /// Whether it is no plain word, address, path, file, number or piece of code.
 fn may_be_password(word: &str) -> bool {
-    let has_extension = word.rsplit_once('.').is_some_and(|(_, ending)| ending.len() <= 4 && ending.bytes().all(|byte| byte.is_ascii_lowercase()));
-    let is_mixed = word.contains(|next: char| next.is_ascii_digit() || "!#$%&*@^".contains(next)) || is_strong(word.as_bytes());
+    let has_extension = word
+        .rsplit_once('.')
+        .is_some_and(|(_, ending)| ending.len() <= 4 && ending.bytes().all(|byte| byte.is_ascii_lowercase()));
+    let is_mixed =
+        word.contains(|next: char| next.is_ascii_digit() || "!#$%&*@^".contains(next)) || is_strong(word.as_bytes());
     (MIN_BYTES..=MAX_BYTES).contains(&word.len())
         && word.contains(char::is_alphabetic)
         && !word.contains(['/', '(', '<', '[', '{', '"', '`'])
         && !word.starts_with(['-', '$', '@'])
         && is_mixed
-        && !(has_extension || is_mailbox(word) || word.contains(&placeholder::OPENING[1..]) || is_stand_in(word.as_bytes()))
+        && !(has_extension
+            || is_mailbox(word)
+            || word.contains(&placeholder::OPENING[1..])
+            || is_stand_in(word.as_bytes()))
 }
 
 /// Whether it looks made by a generator, and is no hash or UUID.
@@ -115,13 +145,20 @@ fn is_random(word: &str) -> bool {
 fn is_about_login(words: &[&str]) -> bool {
     let words: Vec<String> = words.iter().map(|word| bare(word).to_lowercase()).collect();
     words.iter().any(|word| !word.contains('@') && LOGIN_WORDS.iter().any(|start| word.starts_with(start)))
-        || words.windows(2).any(|pair| LOGIN_VERBS.contains(&pair[0].as_str()) && LOGIN_PARTICLES.contains(&pair[1].as_str()))
+        || words
+            .windows(2)
+            .any(|pair| LOGIN_VERBS.contains(&pair[0].as_str()) && LOGIN_PARTICLES.contains(&pair[1].as_str()))
 }
 
 /// Whether `words` say, and end the clause by saying, that what stands before them is a credential.
 fn is_named_after(words: &[&str]) -> bool {
     let Some((_, rest)) = words.split_first().filter(|(link, _)| LINKS.contains(link)) else { return false };
-    let ends_clause = |at: usize| bare(rest[at]) != rest[at] || rest.get(at + 1).is_none_or(|next| ["and", "for", "to"].contains(next));
-    let is_name = |at: usize| bare(rest[at]).bytes().all(|byte| byte.is_ascii_lowercase()) && credential_kind(bare(rest[at]).as_bytes()).is_some();
+    let ends_clause = |at: usize| {
+        bare(rest[at]) != rest[at] || rest.get(at + 1).is_none_or(|next| ["and", "for", "to"].contains(next))
+    };
+    let is_name = |at: usize| {
+        bare(rest[at]).bytes().all(|byte| byte.is_ascii_lowercase())
+            && credential_kind(bare(rest[at]).as_bytes()).is_some()
+    };
     (0..rest.len().min(MAX_WORDS_TO_NAME)).any(|at| is_name(at) && ends_clause(at))
 }

@@ -37,7 +37,7 @@ pub(super) fn uses(firewall: &Firewall, plan: &Plan) -> Result<Vec<Use>, Refusal
             (Slot::in_argument(before, after), Some(Destination::Tool(firewall.printable(plan.tool))))
         };
         let spelt = uses::spell_whole(firewall, &spot, &slot)?;
-        uses.extend(Use::new(&spot, spelt, (before, after)).to_each(firewall, tool));
+        uses.extend(Use::new(&spot, spelt, (before, after)).per_destination(firewall, tool));
     }
     Ok(uses)
 }

@@ -156,7 +156,7 @@ impl Target<'_> {
     fn in_file(&self, it: Use, written: Option<&str>) -> Vec<Use> {
         let belongs = written.is_some_and(|written| self.belongs(it.spot.id, written));
         let destination = (!belongs).then(|| Destination::File(self.firewall.workplace.shown(&self.paths[1])));
-        Use { home: Some(Rc::clone(&self.paths[1])), ..it }.to_each(self.firewall, destination)
+        Use { home: Some(Rc::clone(&self.paths[1])), ..it }.per_destination(self.firewall, destination)
     }
 
     /// A placeholder stays as text in the draft of a message, unless the file holds its value already.

@@ -68,7 +68,8 @@ pub(super) fn is_draft(path: &str) -> bool {
         .map(|word| word.trim_end_matches(|last: char| last.is_ascii_digit()))
         .filter(|word| !word.is_empty());
     // With no extension it may be a script, such as `bin/release`.
-    let is_text = DRAFT_EXTENSIONS.contains(&extension.as_str()) || (extension.is_empty() && stem.to_lowercase().ends_with("msg"));
+    let is_text = DRAFT_EXTENSIONS.contains(&extension.as_str())
+        || (extension.is_empty() && stem.to_lowercase().ends_with("msg"));
     is_text
         && words.clone().any(|word| SUBJECTS.contains(&word) || word == "body")
         && words.clone().all(|word| SUBJECTS.contains(&word) || DRAFT_WORDS.contains(&word))
@@ -99,7 +100,8 @@ pub(super) fn files_posted_by(call: &ToolCall) -> Vec<String> {
 pub(super) fn check_posted_files(firewall: &mut Firewall, call: &ToolCall, files: &Files) -> Result<(), Refusal> {
     for path in files_posted_by(call) {
         let Some(TargetFile::Contents(bytes)) = files.contents.get(&path) else { continue };
-        let absolute = files.locations.get(&path).map_or_else(|| firewall.workplace.absolute(&path), |it| it.path.clone());
+        let absolute =
+            files.locations.get(&path).map_or_else(|| firewall.workplace.absolute(&path), |it| it.path.clone());
         let held = firewall.holdings(&absolute, bytes, &[]).credentials;
         let mut ids = held.iter().flat_map(|held| &held.parts).map(|(id, _)| *id);
         if let Some(secret) = ids.find(|id| firewall.is_real(*id)).and_then(|id| firewall.describe(id)) {

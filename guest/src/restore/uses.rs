@@ -45,7 +45,7 @@ impl Use {
 
     /// This use once for `destination` and for each other place on its route that must be asked about, or else as it
     /// is. The model may use what it wrote itself anywhere.
-    pub fn to_each(self, firewall: &Firewall, destination: Option<Destination>) -> Vec<Self> {
+    pub fn per_destination(self, firewall: &Firewall, destination: Option<Destination>) -> Vec<Self> {
         let (spot, secret) = (&self.spot, firewall.vault().get(firewall.vault().root(self.spot.id)));
         let is_free = firewall.is_allowed(spot.id) || secret.is_some_and(|secret| secret.was_found_by(Finder::Model));
         let was_published = secret.and_then(|secret| secret.name.as_deref()).is_some_and(privacy::is_published);

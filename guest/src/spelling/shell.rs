@@ -1,6 +1,7 @@
 //! The slot of a value in a command line or a shell script.
 
-use context_gateway_shell::programs::interpreters::Language;
+use context_gateway_shell::programs::clients::Client;
+use context_gateway_shell::programs::interpreters::{CODE_FLAGS, Language};
 use context_gateway_shell::programs::text_tools::ECHOES;
 use context_gateway_shell::{Enclosure, Invocation, Quoting, Stage, outer_stages};
 
@@ -14,10 +15,6 @@ const MAX_SCRIPT_BYTES: usize = 64 << 10;
 const MAX_NESTING: usize = 6;
 /// Stands for the value while the script is read.
 const HERE: char = '\x01';
-/// Flags after which code follows, in a program that no table knows.
-const CODE_FLAGS: &[&str] = &["-c", "--command", "--eval", "--execute"];
-/// Flags of curl and wget whose argument is sent as a form without being encoded.
-const FORM_FLAGS: &[&str] = &["-d", "--data", "--data-raw", "--data-binary", "--post-data"];
 
 pub(super) fn slot(before: &str, after: &str) -> Slot {
     let (line_before, line_after) = line_around(before, after);
@@ -107,14 +104,15 @@ fn in_word(invocation: &Invocation, word: &str, depth: usize) -> Option<Place> {
         return Some(in_echo(invocation, index, before, after));
     }
     let flag = index.and_then(|index| invocation.arguments[..index].last()).map_or("", String::as_str);
-    let is_form = invocation.is_among(&["curl", "wget"])
-        && FORM_FLAGS.contains(&flag)
+    let is_form = Client::named(&invocation.program).is_some_and(|client| client.form_flags.contains(&flag))
         && before.ends_with('=')
         && !is_json(before);
     let inner = match in_data(before, after) {
         _ if is_form => Slot::of([Layer::Query]),
         // Awk takes escapes in `-v`, and gives `&` a meaning in the text that it substitutes.
-        _ if CODE_FLAGS.contains(&flag) || (flag == "-v" && invocation.language() == Some(Language::Awk)) => Slot::of([Layer::unknown(before, after)]),
+        _ if CODE_FLAGS.contains(&flag) || (flag == "-v" && invocation.language() == Some(Language::Awk)) => {
+            Slot::of([Layer::unknown(before, after)])
+        }
         None if before.contains(['"', '\'', '<']) => Slot::of([Layer::unknown(before, after)]),
         inner => inner.unwrap_or_default(),
     };

@@ -30,7 +30,10 @@ fn what_a_generator_prints_is_hidden_and_nothing_beside_it() {
     for (command, output) in [
         ("openssl rand -hex 32", "{}\n"),
         ("openssl rand -base64 24 | tr -d '/+=' | cut -c1-24", "{}"),
-        ("echo 'New key:'; openssl rand -hex 16; date -Iseconds; pwd", "New key:\n{}\n2026-01-02T10:11:12+00:00\n/home/ann/Shop2/api\n"),
+        (
+            "echo 'New key:'; openssl rand -hex 16; date -Iseconds; pwd",
+            "New key:\n{}\n2026-01-02T10:11:12+00:00\n/home/ann/Shop2/api\n",
+        ),
         ("echo \"JWT=$(openssl rand -hex 32)\"", "JWT={}\n"),
         ("K=$(openssl rand -hex 32) && echo \"K=$K\" >> .env && echo \"Wrote $K to .env\"", "Wrote {} to .env\n"),
         ("openssl rand -hex 32 | tee key", "{}\n"),

@@ -44,7 +44,10 @@ fn a_placeholder_that_lost_both_brackets_on_the_screen_still_works() {
     let bare = whole.trim_matches(['<', '>']);
     host.write(".env.test", &format!("PW=\"{bare}\"\n")).unwrap();
     assert_eq!(host.file(".env.test"), format!("PW=\"{}\"\n", password("bare")));
-    assert_eq!(host.bash(&format!("psql postgres://a:{bare}@db")), Ok(format!("psql postgres://a:{}@db", password("bare"))));
+    assert_eq!(
+        host.bash(&format!("psql postgres://a:{bare}@db")),
+        Ok(format!("psql postgres://a:{}@db", password("bare")))
+    );
     assert!(host.command(&format!("reveal {bare}")).text.ends_with(&password("bare")));
 }
 

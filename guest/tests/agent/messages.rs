@@ -46,7 +46,9 @@ fn a_message_keeps_its_placeholder_and_the_login_beside_it_gets_its_value() {
 #[test]
 fn so_does_a_draft_and_what_a_tool_posts() {
     let (mut host, token, secret) = unattended();
-    for (path, is_draft) in [("/tmp/body.md", true), (".git/COMMIT_EDITMSG", true), ("release-notes.md", true), ("bin/release", false)] {
+    for (path, is_draft) in
+        [("/tmp/body.md", true), (".git/COMMIT_EDITMSG", true), ("release-notes.md", true), ("bin/release", false)]
+    {
         host.write(path, &format!("Use {secret}\n")).unwrap();
         assert_eq!(host.file(path).contains(&secret), is_draft, "{path}");
     }
@@ -69,7 +71,10 @@ fn a_file_that_holds_a_value_is_not_made_a_message() {
     ];
     for command in commands {
         let refusal = host.bash(command).expect_err(command);
-        assert!(refusal.contains("x.md") && refusal.contains(&secret) && !refusal.contains(&password("p")), "{refusal}");
+        assert!(
+            refusal.contains("x.md") && refusal.contains(&secret) && !refusal.contains(&password("p")),
+            "{refusal}"
+        );
     }
     assert!(host.bash("cat /tmp/x.md; git commit -m Fix .env").is_ok());
     assert!(host.bash("echo Fix > /tmp/x.md; git commit -F /tmp/x.md").is_ok());

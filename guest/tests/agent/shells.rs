@@ -52,7 +52,12 @@ const PRINTERS: &[&str] = &[
 ];
 
 fn run(script: &str, folder: &Path) -> String {
-    let output = Command::new("/bin/sh").args(["-c", script]).current_dir(folder).env_clear().env("PATH", "/usr/bin:/bin").output();
+    let output = Command::new("/bin/sh")
+        .args(["-c", script])
+        .current_dir(folder)
+        .env_clear()
+        .env("PATH", "/usr/bin:/bin")
+        .output();
     String::from_utf8_lossy(&output.unwrap().stdout).into_owned()
 }
 
@@ -60,7 +65,8 @@ fn run(script: &str, folder: &Path) -> String {
 fn sessions() -> impl Iterator<Item = (String, Host, String)> {
     SYMBOLS.chars().chain(['x']).map(|symbol| {
         let value = format!("7{}{symbol}n{}q", random("head", 7), random("tail", 8));
-        let mut host = Host::with(&[("app.json", &json!({ "password": value }).to_string()), (".env.local", "PW=OLD\n")]);
+        let mut host =
+            Host::with(&[("app.json", &json!({ "password": value }).to_string()), (".env.local", "PW=OLD\n")]);
         let placeholder = host.placeholder_in("app.json");
         (value, host, placeholder)
     })
@@ -73,7 +79,9 @@ fn a_value_that_a_command_writes_is_unchanged_or_the_call_is_refused() {
         for setter in SETTERS {
             let Ok(command) = host.bash(&setter.replacen("{}", &placeholder, 1)) else {
                 let is_harmless = value.chars().all(|next| next.is_alphanumeric() || "-_!".contains(next));
-                faults.extend((is_harmless && !setter.contains("$1{}")).then(|| format!("{setter:?} was refused for {value}")));
+                faults.extend(
+                    (is_harmless && !setter.contains("$1{}")).then(|| format!("{setter:?} was refused for {value}")),
+                );
                 continue;
             };
             fs::write(folder.path().join(".env.local"), "PW=OLD\n").unwrap();

@@ -26,6 +26,8 @@ pub struct Client {
     pub host_flags: &'static [&'static str],
     /// Options whose value is the body of a request.
     pub body_flags: &'static [&'static str],
+    /// Those of them whose value is sent as a form without being encoded.
+    pub form_flags: &'static [&'static str],
     /// Other options whose value may look like a server and is none: a header, a login, a file, a statement.
     pub data_flags: &'static [&'static str],
     /// A server with no scheme is reached over plain HTTP.
@@ -40,6 +42,7 @@ const PLAIN: Client = Client {
     servers: Servers::None,
     host_flags: &[],
     body_flags: &[],
+    form_flags: &[],
     data_flags: &[],
     defaults_to_http: false,
     example: "",
@@ -62,6 +65,7 @@ pub const CLIENTS: &[Client] = &[
             "--form-string",
             "--json",
         ],
+        form_flags: &["-d", "--data", "--data-binary", "--data-raw"],
         data_flags: &[
             "-A",
             "-D",
@@ -89,6 +93,7 @@ pub const CLIENTS: &[Client] = &[
         programs: &["wget"],
         servers: Servers::All,
         body_flags: &["--body-data", "--post-data"],
+        form_flags: &["--post-data"],
         data_flags: &["-O", "-P", "-o", "--header", "--output-document", "--password", "--referer", "--user"],
         defaults_to_http: true,
         example: "wget -qO setup.sh --user ann@b.test a.test",

@@ -57,7 +57,12 @@ pub const SHELLS: &[&str] = &["ash", "bash", "dash", "ksh", "sh", "zsh"];
 pub const INTERPRETERS: &[Interpreter] = &[
     with_flags(SHELLS, Language::Shell, &["-c"], "bash -lc CODE"),
     with_flags(&["su", "runuser"], Language::Shell, &["-c", "--command"], "su - app -c CODE"),
-    with_flags(&["python", "django-admin", "ipython", "manage.py", "py", "pypy"], Language::Plain, &["-c", "--command"], "python3.12 manage.py shell -c CODE"),
+    with_flags(
+        &["python", "django-admin", "ipython", "manage.py", "py", "pypy"],
+        Language::Plain,
+        &["-c", "--command"],
+        "python3.12 manage.py shell -c CODE",
+    ),
     with_flags(
         &["node", "bun", "deno", "ts-node", "tsx"],
         Language::Plain,
@@ -78,6 +83,9 @@ pub const INTERPRETERS: &[Interpreter] = &[
     with_operand(&["jq", "yq"], Language::Plain, &[], "jq -r --arg name value CODE"),
     with_operand(&["ack", "ag", "egrep", "grep", "rg"], Language::Pattern, &["-e", "--regexp"], "grep -rn -A 2 CODE ."),
 ];
+
+/// Options that code follows, in a program that has no row.
+pub const CODE_FLAGS: &[&str] = &["-c", "--command", "--eval", "--execute"];
 
 /// Options of the programs with a code operand, with how many words each takes.
 pub(crate) const OPTIONS_BEFORE_CODE: &[(&str, usize)] = &[

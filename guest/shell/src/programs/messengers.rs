@@ -21,12 +21,34 @@ pub struct Messenger {
     pub example: &'static str,
 }
 
-const PLAIN: Messenger = Messenger { programs: &[], subcommands: &[], verbs: &[], takes_fields: false, takes_files: false, file_flags: &[], login_flags: &[], example: "" };
+const PLAIN: Messenger = Messenger {
+    programs: &[],
+    subcommands: &[],
+    verbs: &[],
+    takes_fields: false,
+    takes_files: false,
+    file_flags: &[],
+    login_flags: &[],
+    example: "",
+};
 
 /// Every messenger.
 pub const MESSENGERS: &[Messenger] = &[
-    Messenger { programs: &["git"], subcommands: &["commit", "commit-tree", "merge", "notes", "revert", "stash", "tag"], file_flags: &["-F", "--file"], example: "git -C api commit -am TEXT", ..PLAIN },
-    Messenger { programs: &["hg", "jj", "sl", "svn"], subcommands: &["ci", "commit", "describe", "new", "tag"], file_flags: &["-F", "--file", "--logfile"], login_flags: &["--password"], example: "svn commit --password LOGIN -m TEXT", ..PLAIN },
+    Messenger {
+        programs: &["git"],
+        subcommands: &["commit", "commit-tree", "merge", "notes", "revert", "stash", "tag"],
+        file_flags: &["-F", "--file"],
+        example: "git -C api commit -am TEXT",
+        ..PLAIN
+    },
+    Messenger {
+        programs: &["hg", "jj", "sl", "svn"],
+        subcommands: &["ci", "commit", "describe", "new", "tag"],
+        file_flags: &["-F", "--file", "--logfile"],
+        login_flags: &["--password"],
+        example: "svn commit --password LOGIN -m TEXT",
+        ..PLAIN
+    },
     Messenger {
         programs: &["gh", "glab", "hub", "tea"],
         subcommands: &["discussion", "issue", "mr", "pr", "release"],
@@ -35,12 +57,47 @@ pub const MESSENGERS: &[Messenger] = &[
         example: "GH_TOKEN=LOGIN gh pr comment 7 --body TEXT",
         ..PLAIN
     },
-    Messenger { programs: &["gh", "glab"], subcommands: &["gist", "snippet"], verbs: &["create", "new"], takes_files: true, example: "echo TEXT | gh gist create -", ..PLAIN },
-    Messenger { programs: &["gh", "glab"], subcommands: &["api"], takes_fields: true, example: "gh api repos/a/b/issues -H 'Authorization: token LOGIN' -f body=TEXT", ..PLAIN },
-    Messenger { programs: &["az"], subcommands: &["boards", "repos"], verbs: &["pr", "work-item"], example: "az repos pr create --description TEXT", ..PLAIN },
-    Messenger { programs: &["jira"], subcommands: &["epic", "issue"], verbs: &["comment", "create", "edit"], example: "jira issue create -b TEXT", ..PLAIN },
-    Messenger { programs: &["npm", "pnpm", "yarn"], subcommands: &["version"], example: "npm version patch -m TEXT", ..PLAIN },
-    Messenger { programs: &["mail", "mailx", "msmtp", "mutt", "neomutt", "s-nail", "sendmail"], login_flags: &["-S"], example: "echo TEXT | mail -S smtp-auth-password=LOGIN ann@a.test", ..PLAIN },
+    Messenger {
+        programs: &["gh", "glab"],
+        subcommands: &["gist", "snippet"],
+        verbs: &["create", "new"],
+        takes_files: true,
+        example: "echo TEXT | gh gist create -",
+        ..PLAIN
+    },
+    Messenger {
+        programs: &["gh", "glab"],
+        subcommands: &["api"],
+        takes_fields: true,
+        example: "gh api repos/a/b/issues -H 'Authorization: token LOGIN' -f body=TEXT",
+        ..PLAIN
+    },
+    Messenger {
+        programs: &["az"],
+        subcommands: &["boards", "repos"],
+        verbs: &["pr", "work-item"],
+        example: "az repos pr create --description TEXT",
+        ..PLAIN
+    },
+    Messenger {
+        programs: &["jira"],
+        subcommands: &["epic", "issue"],
+        verbs: &["comment", "create", "edit"],
+        example: "jira issue create -b TEXT",
+        ..PLAIN
+    },
+    Messenger {
+        programs: &["npm", "pnpm", "yarn"],
+        subcommands: &["version"],
+        example: "npm version patch -m TEXT",
+        ..PLAIN
+    },
+    Messenger {
+        programs: &["mail", "mailx", "msmtp", "mutt", "neomutt", "s-nail", "sendmail"],
+        login_flags: &["-S"],
+        example: "echo TEXT | mail -S smtp-auth-password=LOGIN ann@a.test",
+        ..PLAIN
+    },
 ];
 
 /// A command line with a messenger in it nearly always has one of these, which are quicker to look for.
@@ -68,4 +125,5 @@ pub const POSTING_ENDPOINTS: &[&[&str]] = &[
 ];
 
 /// The fields of a request that people read.
-pub const TEXT_FIELDS: &[&str] = &["Body", "body", "content", "description", "html", "message", "subject", "text", "title"];
+pub const TEXT_FIELDS: &[&str] =
+    &["Body", "body", "content", "description", "html", "message", "subject", "text", "title"];

@@ -1,5 +1,6 @@
 //! What is known of programs, as tables. `tests/tables.rs` runs the example of every row.
 
+pub mod builders;
 pub mod clients;
 pub mod inspectors;
 pub mod interpreters;

@@ -1,6 +1,9 @@
 //! Which programs run tests or builds.
 
 use context_gateway_shell::file_name;
+use context_gateway_shell::programs::builders::{
+    BUILDERS, PACKAGE_MANAGERS, SCRIPT_RUNNERS, TASK_RUNNERS, TEST_RUNNERS, TOOLCHAINS,
+};
 use context_gateway_shell::programs::launchers::{KEYWORDS, Launcher};
 
 /// What a simple command is for.
@@ -22,75 +25,6 @@ pub(super) struct Job {
     pub fails_silently: bool,
 }
 
-const TEST_RUNNERS: &[&str] = &[
-    "ava",
-    "bats",
-    "ctest",
-    "gotestsum",
-    "jest",
-    "mocha",
-    "phpunit",
-    "prove",
-    "py.test",
-    "pytest",
-    "rspec",
-    "tap",
-    "tape",
-    "unittest",
-    "vitest",
-];
-const BUILDERS: &[&str] = &[
-    "biome",
-    "c++",
-    "cc",
-    "clang",
-    "clang++",
-    "esbuild",
-    "eslint",
-    "g++",
-    "gcc",
-    "golangci-lint",
-    "javac",
-    "mypy",
-    "ninja",
-    "pyright",
-    "rollup",
-    "rustc",
-    "svelte-check",
-    "tsc",
-    "tsgo",
-    "tsup",
-    "vue-tsc",
-    "webpack",
-];
-/// Tools whose subcommand says what they do.
-const TOOLCHAINS: &[&str] = &[
-    "astro",
-    "bazel",
-    "cargo",
-    "cmake",
-    "cross",
-    "deno",
-    "dotnet",
-    "flutter",
-    "go",
-    "meson",
-    "mix",
-    "next",
-    "ng",
-    "playwright",
-    "ruff",
-    "swift",
-    "vite",
-    "wasm-pack",
-    "zig",
-];
-const TASK_RUNNERS: &[&str] = &[
-    "gmake", "gradle", "gradlew", "just", "lerna", "make", "mvn", "mvnw", "nox", "nx", "rake", "task", "tox", "turbo",
-];
-/// Programs that run a file of the project.
-const SCRIPT_RUNNERS: &[&str] = &["bash", "node", "perl", "php", "py", "python", "ruby", "sh", "ts-node", "tsx", "zsh"];
-const PACKAGE_MANAGERS: &[&str] = &["bun", "npm", "pnpm", "yarn"];
 const OPTIONS_WITH_VALUES: &[&str] = &[
     "--config",
     "--cwd",

@@ -1,0 +1,72 @@
+//! Where the text comes from that one program prints.
+
+use crate::invocation::Invocation;
+use crate::programs::printers::SELECTORS;
+use crate::programs::text_tools::{ECHOES, EXTRACTORS, PASSERS, PATTERN_READERS, READERS, SEARCHERS, SUMMARY_FLAGS};
+use crate::word::file_name;
+
+impl Invocation {
+    /// The command line whose output it echoes.
+    pub fn echoed_script(&self) -> Option<&str> {
+        self.arguments.last().filter(|_| self.is_among(ECHOES))?.strip_prefix("$(")?.strip_suffix(')')
+    }
+
+    /// Whether it prints only the names of files, or counts.
+    pub fn summarises(&self) -> bool {
+        self.is_among(SEARCHERS) && self.has_any_flag(SUMMARY_FLAGS)
+    }
+
+    /// Whether it prints parts of lines.
+    pub fn extracts(&self) -> bool {
+        let is_range = |word: &String| word.ends_with('p') && word.starts_with(|first: char| first.is_ascii_digit());
+        let prints_range = self.program == "sed" && self.arguments.iter().any(is_range);
+        (self.is_among(EXTRACTORS) && !prints_range) || (self.is_among(SEARCHERS) && self.has_any_flag(&["-o"]))
+    }
+
+    /// Whether what it prints is its input, or parts of that.
+    pub fn passes_on(&self) -> bool {
+        !self.summarises()
+            && (self.is_among(PASSERS) || self.is_among(EXTRACTORS) || self.lead.iter().any(|word| word == "xargs"))
+    }
+
+    /// Whether it searches what may be a folder.
+    pub fn searches_folder(&self) -> bool {
+        let recurses = self.program != "grep" || self.has_any_flag(&["-r", "-R", "--recursive"]);
+        let has_extension = |path: &String| file_name(path).trim_end_matches('.').contains('.');
+        self.is_among(SEARCHERS) && recurses && !self.printed_files().first().is_some_and(has_extension)
+    }
+
+    /// The files that it prints from.
+    pub fn printed_files(&self) -> Vec<String> {
+        let is_operand = |word: &&String| !word.starts_with(['-', '+']) && word.parse::<u32>().is_err();
+        let operands = self.arguments.iter().filter(is_operand);
+        if self.is_like(&["git", "show"]) {
+            return operands.filter_map(|operand| Some(operand.split_once(':')?.1.to_owned())).collect();
+        }
+        // A lone character is the value of a flag, as in `cut -d = -f 2`.
+        let operands = operands.filter(|operand| operand.len() > 1 || *operand == ".").cloned();
+        match (self.is_among(READERS), self.is_among(PATTERN_READERS)) {
+            (true, _) => operands.collect(),
+            (_, true) => operands.skip(1).collect(),
+            _ => Vec::new(),
+        }
+    }
+
+    /// Whether it prints the value of what its arguments name.
+    pub fn selects(&self) -> bool {
+        SELECTORS.iter().any(|selector| self.is_like(selector)) && !self.summarises()
+    }
+
+    /// Whether it selects by a path through a document, and so prints what that path ends at.
+    pub fn selects_by_path(&self) -> bool {
+        self.is_among(&["jq", "yq"])
+    }
+
+    /// The arguments that may name what it selects or searches for.
+    pub fn selecting_arguments(&self) -> impl Iterator<Item = &str> {
+        let files = self.printed_files();
+        let arguments = self.arguments.iter().filter(move |argument| !files.contains(argument));
+        // What `kubectl get secret` selects is in its output format.
+        arguments.filter(|argument| self.program != "kubectl" || argument.contains(".data")).map(String::as_str)
+    }
+}
