@@ -13,6 +13,11 @@ use crate::words::span_in;
 const EDGE_BYTES: usize = 4096;
 const MIN_BYTES: usize = 6;
 const MAX_BYTES: usize = 128;
+const MIN_RANDOM_BYTES: usize = 12;
+/// Random text has few runs of so many lower-case letters.
+const MIN_SYLLABLE_BYTES: usize = 3;
+/// Those that people put into a password, and not into a name.
+const SYMBOLS: &[char] = &['!', '#', '$', '%', '&', '*', '@', '^'];
 /// How many words before a value may say that it is a login.
 const REACH_WORDS: usize = 8;
 /// A word that starts with one of these is about logging in.
@@ -84,8 +89,8 @@ fn password_in<'a>(before: &[&str], word: &'a str, after: &[&str]) -> Option<&'a
     let joined = word.split_once(['/', ':']).map(|(user, value)| (user, bare(value)));
     if let Some((user, value)) = joined.filter(|(_, value)| may_be_password(value)) {
         let is_told = match is_mailbox(user) {
-            true => is_random(value) || is_about_login(before),
-            false => is_random(value) && is_about_login(before),
+            true => looks_secret(value) || is_about_login(before),
+            false => looks_secret(value) && is_about_login(before),
         };
         return is_told.then_some(value);
     }
@@ -96,13 +101,14 @@ fn password_in<'a>(before: &[&str], word: &'a str, after: &[&str]) -> Option<&'a
         [.., user, "/"] if is_mailbox(user) => true,
         [lead @ .., _user, "/"] => is_about_login(lead),
         [.., user, joiner] if is_mailbox(user) && JOINERS.contains(joiner) => {
-            is_strong(word.as_bytes()) && is_about_login(before)
+            looks_secret(word) && is_about_login(before)
         }
-        [.., user] if is_mailbox(user) => is_strong(word.as_bytes()) && is_about_login(before),
-        [.., "using" | "with"] => is_random(word) && is_about_login(before),
+        [.., user] if is_mailbox(user) => looks_secret(word) && is_about_login(before),
+        [.., "using" | "with"] => looks_secret(word) && is_about_login(before),
         _ => false,
     };
-    (is_told || (is_strong(word.as_bytes()) && is_named_after(after))).then_some(word)
+    let is_long_token = word.len() >= 2 * MIN_RANDOM_BYTES && is_strong(word.as_bytes());
+    (is_told || ((looks_secret(word) || is_long_token) && is_named_after(after))).then_some(word)
 }
 
 fn bare(word: &str) -> &str {
@@ -116,7 +122,9 @@ fn is_mailbox(word: &str) -> bool {
         let ending = domain.rsplit_once('.').map_or("", |(_, ending)| ending);
         ending.len() > 1 && ending.bytes().all(|byte| byte.is_ascii_lowercase())
     };
-    bare(word).split_once('@').is_some_and(|(name, domain)| !matches!(name, "" | "git") && is_domain(domain))
+    bare(word)
+        .split_once('@')
+        .is_some_and(|(name, domain)| !matches!(name, "" | "git") && !name.contains('/') && is_domain(domain))
 }
 
 /// Whether it is no plain word, address, path, file, number or piece of code.
@@ -125,7 +133,7 @@ fn may_be_password(word: &str) -> bool {
         .rsplit_once('.')
         .is_some_and(|(_, ending)| ending.len() <= 4 && ending.bytes().all(|byte| byte.is_ascii_lowercase()));
     let is_mixed =
-        word.contains(|next: char| next.is_ascii_digit() || "!#$%&*@^".contains(next)) || is_strong(word.as_bytes());
+        word.contains(|next: char| next.is_ascii_digit() || SYMBOLS.contains(&next)) || is_strong(word.as_bytes());
     (MIN_BYTES..=MAX_BYTES).contains(&word.len())
         && word.contains(char::is_alphabetic)
         && !word.contains(['/', '(', '<', '[', '{', '"', '`'])
@@ -137,9 +145,14 @@ fn may_be_password(word: &str) -> bool {
             || is_stand_in(word.as_bytes()))
 }
 
-/// Whether it looks made by a generator, and is no hash or UUID.
-fn is_random(word: &str) -> bool {
-    is_strong(word.as_bytes()) && word.contains(char::is_uppercase) && word.contains(char::is_lowercase)
+/// Whether it looks like a password by itself, and not like a hash, or a name such as `Web3Auth` or `useOAuth2Session`.
+fn looks_secret(word: &str) -> bool {
+    let in_syllables =
+        word.split(|next: char| !next.is_lowercase()).map(str::len).filter(|run| *run >= MIN_SYLLABLE_BYTES);
+    let is_random = word.len() >= MIN_RANDOM_BYTES && 2 * in_syllables.sum::<usize>() < word.len();
+    let ends_in_number = word.bytes().rev().take(2).all(|byte| byte.is_ascii_digit());
+    let has_both_cases = word.contains(char::is_uppercase) && word.contains(char::is_lowercase);
+    is_strong(word.as_bytes()) && has_both_cases && (is_random || ends_in_number || word.contains(SYMBOLS))
 }
 
 fn is_about_login(words: &[&str]) -> bool {

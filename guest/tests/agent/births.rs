@@ -124,6 +124,8 @@ fn other_words_beside_a_login_stay() {
         "Clone git@github.com:Ann2/ShopApi3 and log in to root@db.test:5432",
         &format!("The login broke with {}", hex("commit", 40)),
         &format!("ann@shop.test {}", random("order", 20)),
+        "Add sign-in using Web3Auth, or log in as qa@shop.test with useOAuth2Session",
+        "Password for 'https://x@shop.test':\n2026-01-02T10:11:12.132+02:00 login failed",
         "Use useAuth2Session for the token refresh",
     ] {
         assert_eq!(say(&mut host, sentence), sentence);

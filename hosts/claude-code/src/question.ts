@@ -12,7 +12,8 @@ function noIfDismissed(error: Error): undefined {
 
 /** Rejects if there is nobody to ask. */
 export async function ask($: Engine, question: Question, choices: LabelledChoice[]): Promise<Choice> {
-  const fits = choices.length <= MAX_OPTIONS;
+  // The last place is never an answer, or it would grant for good in one question and turn the page in the next.
+  const fits = choices.length < MAX_OPTIONS;
   const page = fits ? choices : choices.slice(0, MAX_OPTIONS - 1);
   const options = [...page.map(({ label }) => label), ...(fits ? [] : [MORE])];
   const answer = await $.ui
