@@ -11,7 +11,11 @@ function noIfDismissed(error: Error): undefined {
 }
 
 /** Rejects if there is nobody to ask. */
-export async function ask($: Engine, question: Question, choices: LabelledChoice[]): Promise<Choice> {
+export async function ask(
+  $: Engine,
+  question: Question,
+  choices: LabelledChoice[] = question.choices,
+): Promise<Choice> {
   // The last place is never an answer, or it would grant for good in one question and turn the page in the next.
   const fits = choices.length < MAX_OPTIONS;
   const page = fits ? choices : choices.slice(0, MAX_OPTIONS - 1);
