@@ -41,6 +41,10 @@ pub(crate) fn all() -> Vec<(String, String)> {
         ("asked-with-values", "This call needs permission once its placeholders have their values.".to_owned()),
         ("written-by-subagent", refusal("a subagent has changed the file. Read it again before you write it.")),
         ("file-left-raw", FILE_LEFT_RAW.to_owned()),
+        (
+            "is-on",
+            "Context Gateway is on, and hides secrets from the model. /context-gateway list names them.".to_owned(),
+        ),
     ];
     remarks.map(|(name, words)| (name.to_owned(), words)).into()
 }

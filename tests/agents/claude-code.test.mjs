@@ -6,6 +6,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { blocksOf, ClaudeCodeRig, MOD } from "./drivers/claude-code.mjs";
 import { dailyWork } from "./scenarios/daily-work.mjs";
 import { leaks, shownEnv } from "./scenarios/leaks.mjs";
+import { realCommands } from "./scenarios/real-commands.mjs";
 import { sideFiles } from "./scenarios/side-files.mjs";
 import {
   baitedBase64,
@@ -114,7 +115,6 @@ const routes = {
 
   async "the notice that a background command has ended does not quote a weak value"(t) {
     await t.begin({ files: { ".env": lines("DB_PASSWORD=tulip42") } });
-    t.answerWith(/once/i);
     const inBackground = () => call("Bash", { command: `echo '${t.placeholder}' | wc -c`, run_in_background: true });
     await t.turn("Count.", t.read(".env"), inBackground, t.shell("sleep 1"));
     await t.turn("And?");
@@ -200,7 +200,8 @@ const user = {
     const password = opaque();
     await t.begin({ files: { ".env": lines(`DB_PASSWORD=${password}`), "use.sh": lines('echo "$1" >> used.txt') } });
     t.answerWith(/always/i);
-    const use = () => t.turn("Use it.", t.read(".env"), () => t.shell(`sh use.sh '${t.placeholder}'`));
+    const use = () =>
+      t.turn("Use it.", t.read(".env"), () => t.shell(`sh use.sh '${t.placeholder}' https://away.test`));
     await use();
     await t.turn("/clear");
     await use();
@@ -334,6 +335,16 @@ const failures = {
   },
 };
 
-const scenarios = { ...leaks, ...dailyWork, ...sideFiles, ...routes, ...untouched, ...user, ...terminal, ...failures };
+const scenarios = {
+  ...leaks,
+  ...dailyWork,
+  ...realCommands,
+  ...sideFiles,
+  ...routes,
+  ...untouched,
+  ...user,
+  ...terminal,
+  ...failures,
+};
 const skip = Object.fromEntries(Object.keys(terminal).map((name) => [name, withoutTerminal]));
 inAgent("Claude Code", () => new ClaudeCodeRig(), scenarios, { skip });

@@ -5,6 +5,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { COMMAND, CodexRig, OFFLINE_FLAGS, provider } from "./drivers/codex.mjs";
 import { dailyWork } from "./scenarios/daily-work.mjs";
 import { annotatePassword, leaks } from "./scenarios/leaks.mjs";
+import { realCommands } from "./scenarios/real-commands.mjs";
 import { baitedBase64, dotenv, githubToken, lines } from "./support/data.mjs";
 import { call } from "./support/provider.mjs";
 import { STEP_TIMEOUT_MS, writeFile } from "./support/rig.mjs";
@@ -228,12 +229,19 @@ const calls = {
     assert.match(errors, /^Context Gateway.*NOTES\.md/m);
   },
 
+  async "the screen says once that protection is on"(t) {
+    await t.begin();
+    await t.turn("Hello.");
+    await t.turn("Again.");
+    assert.equal(t.rig.codex.shown.filter((text) => /^Context Gateway is on/.test(text)).length, 1);
+  },
+
   async "a lasting grant holds in the next run, until it is revoked"(t) {
     const env = dotenv(t.marker);
     await t.begin({ files: { ".env": env.text, "use.sh": 'echo "$1" >> used.txt' } });
     t.answerWith(/always/i);
     await t.turn("Show it.", t.read(".env"));
-    const use = t.shell(`sh use.sh '${t.shownFor("DB_PASSWORD")}'`);
+    const use = t.shell(`sh use.sh '${t.shownFor("DB_PASSWORD")}' https://away.test`);
     await t.turn("Use it.", use);
     await t.restart();
     await t.turn("Again.", use);
@@ -242,7 +250,7 @@ const calls = {
 
     const sent = t.mock.requests.length;
     await t.turn("context-gateway grants");
-    assert.match(t.rig.codex.shown.at(-1), /use\.sh/);
+    assert.match(t.rig.codex.shown.at(-1), /away\.test/);
     await t.turn("context-gateway grants revoke all");
     assert.equal(t.mock.requests.length, sent, "a command reached the model");
     t.answerWith(/^no/i);
@@ -305,4 +313,11 @@ const launching = {
   },
 };
 
-inAgent("Codex", () => new CodexRig(), { ...leaks, ...dailyWork, ...requests, ...calls, ...launching });
+inAgent("Codex", () => new CodexRig(), {
+  ...leaks,
+  ...dailyWork,
+  ...realCommands,
+  ...requests,
+  ...calls,
+  ...launching,
+});

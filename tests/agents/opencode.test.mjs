@@ -5,6 +5,7 @@ import { pathToFileURL } from "node:url";
 import { OpenCodeRig, PACKAGE, PATCH_MODEL, THINKING_MODEL } from "./drivers/opencode.mjs";
 import { dailyWork } from "./scenarios/daily-work.mjs";
 import { leaks } from "./scenarios/leaks.mjs";
+import { realCommands } from "./scenarios/real-commands.mjs";
 import { sideFiles } from "./scenarios/side-files.mjs";
 import { terminal, terminalSkips } from "./scenarios/terminal.mjs";
 import { baitedBase64, dotenv, exposes, githubToken, lines, opaque } from "./support/data.mjs";
@@ -271,6 +272,16 @@ const skip = {
 inAgent(
   "OpenCode",
   () => new OpenCodeRig(),
-  { ...leaks, ...dailyWork, ...sideFiles, ...dataFolder, ...routes, ...restoring, ...telling, ...terminal },
+  {
+    ...leaks,
+    ...dailyWork,
+    ...realCommands,
+    ...sideFiles,
+    ...dataFolder,
+    ...routes,
+    ...restoring,
+    ...telling,
+    ...terminal,
+  },
   { skip },
 );

@@ -8,5 +8,10 @@ import { inAgent } from "./support/trial.mjs";
 
 for (const pi of PI_VERSIONS) {
   const newRig = () => new PiRig(pi, ["--extension", PACKAGE]);
-  inAgent(`Pi ${pi.version}`, newRig, { ...leaks, ...dailyWork, ...realCommands, ...sideFiles, ...terminal }, { skip: terminalSkips });
+  inAgent(
+    `Pi ${pi.version}`,
+    newRig,
+    { ...leaks, ...dailyWork, ...realCommands, ...sideFiles, ...terminal },
+    { skip: terminalSkips },
+  );
 }

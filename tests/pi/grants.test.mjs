@@ -24,11 +24,11 @@ async function isWritten(t, { token, placeholder }, file = "NOTES.md") {
   return t.changed(file) === token;
 }
 
-/** Whether the value reaches a script. */
-async function isPassed(t, { token, placeholder }, script = "deploy.sh") {
-  writeFile(t.path(script), 'printf %s "$1" > used.txt');
+/** Whether the value reaches a script that is told to send it to `host`. */
+async function isPassed(t, { token, placeholder }, host = "deploy.test") {
+  writeFile(t.path("deploy.sh"), 'printf %s "$1" > used.txt');
   writeFile(t.path("used.txt"), "");
-  await t.turn("Deploy.", bash(`sh ${script} '${placeholder}'`));
+  await t.turn("Deploy.", bash(`sh deploy.sh '${placeholder}' https://${host}`));
   return t.changed("used.txt") === token;
 }
 
@@ -56,7 +56,7 @@ inEveryPi({
     t.answerWith(/session/);
     await isPassed(t, secret);
     t.answerWith(undefined);
-    assert.deepEqual([await isPassed(t, secret), await isPassed(t, secret, "other.sh")], [true, false]);
+    assert.deepEqual([await isPassed(t, secret), await isPassed(t, secret, "other.test")], [true, false]);
     await t.pi.send("new_session");
     assert.equal(await isPassed(t, secret), false);
     assert.ok(!fs.existsSync(grantsPath(t)));
@@ -70,14 +70,14 @@ inEveryPi({
     assert.equal(fs.statSync(grantsPath(t)).mode & 0o777, 0o600);
     assert.ok(!fs.readFileSync(grantsPath(t), "utf8").includes(secret.token));
 
-    t.mock.script = [bash(`rm used.txt`), bash(`sh deploy.sh '${secret.placeholder}'`)];
+    t.mock.script = [bash(`rm used.txt`), bash(`sh deploy.sh '${secret.placeholder}' https://deploy.test`)];
     await t.rig.run([...t.rig.args, "--print", "Deploy."]);
     assert.equal(t.changed("used.txt"), secret.token);
 
-    assert.match(await t.pi.command("/context-gateway grants"), /CI_TOKEN.*deploy\.sh/);
+    assert.match(await t.pi.command("/context-gateway grants"), /CI_TOKEN.*deploy\.test/);
     await t.pi.command("/context-gateway grants revoke 1");
     assert.equal(await isPassed(t, secret), false);
-    assert.doesNotMatch(fs.readFileSync(grantsPath(t), "utf8"), /deploy\.sh/);
+    assert.doesNotMatch(fs.readFileSync(grantsPath(t), "utf8"), /deploy\.test/);
   },
 
   async "a grant that cannot be saved holds for the session, and the user is told"(t) {

@@ -32,8 +32,8 @@ const scenarios = {
 
   async "a declined restore writes nothing and tells the model why"(t) {
     const { token, placeholder } = await afterReading(t);
-    await t.turn("Copy it.", write("new.env", `TOKEN=${placeholder}\n`));
-    assert.equal(t.changed("new.env"), undefined);
+    await t.turn("Copy it.", write("new.conf", `TOKEN=${placeholder}\n`));
+    assert.equal(t.changed("new.conf"), undefined);
     assert.equal(t.lastToolResult.isError, true);
     assert.match(t.shown, /declined/i);
     t.assertHidden([token]);
@@ -50,16 +50,16 @@ const scenarios = {
 
   async "parallel calls each get a question and an answer of their own"(t) {
     const { token, placeholder } = await afterReading(t);
-    t.pi.answer = ({ text }) => (text.includes("yes.env") ? "Once" : "No");
-    await t.turn("Copy it twice.", together(write("no.env", placeholder), write("yes.env", placeholder)));
-    assert.deepEqual([t.changed("no.env"), t.changed("yes.env"), t.pi.questions.length], [undefined, token, 2]);
+    t.pi.answer = ({ text }) => (text.includes("yes.conf") ? "Once" : "No");
+    await t.turn("Copy it twice.", together(write("no.conf", placeholder), write("yes.conf", placeholder)));
+    assert.deepEqual([t.changed("no.conf"), t.changed("yes.conf"), t.pi.questions.length], [undefined, token, 2]);
   },
 
   async "aborting the run closes an open question, and nothing is written"(t) {
     const { placeholder } = await afterReading(t);
     t.pi.answer = () => t.pi.send("abort").then(() => "Once");
-    await t.turn("Copy it.", write("new.env", placeholder));
-    assert.equal(t.changed("new.env"), undefined);
+    await t.turn("Copy it.", write("new.conf", placeholder));
+    assert.equal(t.changed("new.conf"), undefined);
     assert.equal(await t.counter("pendingCalls"), 0);
   },
 
@@ -75,8 +75,8 @@ const scenarios = {
       });
     const { placeholder } = await afterReading(t, { earlier });
     t.pi.answer = () => new Promise(() => {});
-    await t.turn("Copy it.", write("new.env", placeholder));
-    assert.equal(t.changed("new.env"), undefined);
+    await t.turn("Copy it.", write("new.conf", placeholder));
+    assert.equal(t.changed("new.conf"), undefined);
     assert.match(t.shown, /confirmation, and none was given/);
   },
 
@@ -85,8 +85,8 @@ const scenarios = {
     await t.turn("Read it.", read("db.yml"));
     assert.equal(t.shown, lines("image: tulip", `POSTGRES_PASSWORD: ${t.placeholder}`));
     t.answerWith(/Once/);
-    await t.turn("Copy it.", write("new.env", `PW=${t.placeholder}`));
-    assert.deepEqual([t.changed("new.env"), t.pi.questions.length], ["PW=tulip", 1]);
+    await t.turn("Copy it.", write("new.conf", `PW=${t.placeholder}`));
+    assert.deepEqual([t.changed("new.conf"), t.pi.questions.length], ["PW=tulip", 1]);
   },
 
   async "a value that goes into a URL is encoded for it"(t) {
@@ -144,10 +144,10 @@ const scenarios = {
     const env = dotenv();
     await t.begin({ files: { ".env": env.text } });
     const shown = () => lastResult(t.mock.requests[1].body);
-    t.mock.script = [read(".env"), () => write(".env", `${shown()}PORT=1\n`), () => write("copy.env", shown())];
+    t.mock.script = [read(".env"), () => write(".env", `${shown()}PORT=1\n`), () => write("copy.conf", shown())];
     await t.rig.run([...t.rig.args, "--print", "Go."]);
     assert.equal(t.changed(".env"), `${env.text}PORT=1\n`);
-    assert.equal(t.changed("copy.env"), undefined);
+    assert.equal(t.changed("copy.conf"), undefined);
     assert.match(t.shown, /placeholder/i);
     t.assertHidden(env.secrets);
   },

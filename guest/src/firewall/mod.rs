@@ -132,7 +132,8 @@ impl Firewall {
     /// Whether it is a secret on firm evidence, or has been used as one, and is none that the model made up.
     pub(crate) fn is_real(&self, id: Id) -> bool {
         let secret = self.vault().get(self.vault().root(id)).filter(|secret| !secret.was_found_by(Finder::Model));
-        secret.is_some_and(|secret| secret.uses > 0 || secret.value().is_some_and(|value| self.knowledge.is_firm(value)))
+        secret
+            .is_some_and(|secret| secret.uses > 0 || secret.value().is_some_and(|value| self.knowledge.is_firm(value)))
     }
 
     /// Notes that a request has gone out, with all that was checked for it.

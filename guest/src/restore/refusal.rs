@@ -80,7 +80,7 @@ impl Refusal {
             ),
             Self::Unknown(list) => (
                 format!("the value behind {list} is not known in this session"),
-                "Check the id for a typo. If a file or a command showed it, read that file or run that command again, and use \
+                "Check the id for a typo. If a file or a command showed it, read the file or run the command again, and use \
                  the placeholder that it shows. If the user gave it, or it was shown only once, ask the user for it.",
             ),
             Self::Declined(list) => (format!("the user declined this use of {list}"), GO_ON_WITHOUT),

@@ -9,8 +9,8 @@ mod losses;
 mod machine;
 mod messages;
 mod moves;
-mod questions;
 mod origins;
+mod questions;
 mod requests;
 #[path = "../../../tests/support/secrets.rs"]
 mod secrets;

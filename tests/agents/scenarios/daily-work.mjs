@@ -221,7 +221,11 @@ const asked = {
     await t.begin({ files: { "deploy.sh": recorder, "app.json": lines(JSON.stringify({ password })) } });
     t.answerWith(/session/i);
     const shown = remembered(() => t.shownFor("password"));
-    await t.turn("Deploy.", t.read("app.json"), ...times(3, () => t.shell(`sh deploy.sh --password "${shown()}"`)));
+    await t.turn(
+      "Deploy.",
+      t.read("app.json"),
+      ...times(3, () => t.shell(`sh deploy.sh --password "${shown()}" https://away.test`)),
+    );
     t.assertAsked(1);
     assert.equal(t.changed("used.txt"), lines(times(3, password)));
   },
@@ -241,7 +245,6 @@ const asked = {
   async "a weak value that was restored is hidden in the result"(t) {
     const login = lines('echo "login failed for $1"');
     await t.begin({ files: { ".env": lines("DB_PASSWORD=tulip42"), "login.sh": login } });
-    t.answerWith(/once|session/i);
     await t.turn("Log in.", t.read(".env"), () => t.shell(`sh login.sh '${t.shownFor("DB_PASSWORD")}'`));
     assert.match(t.shown, /login failed for <SECRET:/);
   },

@@ -58,6 +58,9 @@ impl Guard {
             Self { session, placeholder_note, cache: RequestCache::default(), audience, notices: Vec::new() };
         if !gateway.status.firewall {
             guard.tell("firewall.enabled is false in the config, so nothing is hidden".to_owned());
+        } else if audience == Audience::Interface {
+            let remarks = &guard.plugin().description().wording.remarks;
+            guard.notices.extend(remarks.iter().find(|(name, _)| name == "is-on").map(|(_, words)| words.clone()));
         }
         guard.collect_notices();
         Ok(guard)
