@@ -85,3 +85,8 @@ pub(crate) fn may_be_host(name: &str) -> bool {
 pub(crate) fn has_common_ending(name: &str) -> bool {
     name.rsplit_once('.').is_some_and(|(start, ending)| !start.is_empty() && COMMON_ENDINGS.contains(&ending))
 }
+
+/// Whether `name` is a server's wherever it stands as a whole word.
+pub(crate) fn has_sure_ending(name: &str) -> bool {
+    has_common_ending(name) && [".com", ".net", ".org"].iter().any(|ending| name.ends_with(ending))
+}

@@ -1,7 +1,7 @@
 //! The servers that a command line names. Text that only stands in it names none: a comment, what `echo` shows, a
 //! pattern, a message, and the headers and body of a request.
 
-use crate::address::{Host, has_common_ending, is_ip_address, is_name_character, may_be_host};
+use crate::address::{Host, has_common_ending, has_sure_ending, is_ip_address, is_name_character, may_be_host};
 use crate::command::Command;
 use crate::programs::clients::{Client, Servers};
 use crate::programs::interpreters::Language;
@@ -241,8 +241,12 @@ fn is_server(before: &str, name: &str, after: &str, is_code: bool) -> bool {
     let is_connected_to =
         is_literal && lead.ends_with('(') && CONNECTING_CALLS.iter().any(|word| callee.contains(word));
     let has_port = (2..=5).contains(&digits_after(':'));
-    (is_host_key && is_literal && may_be_host(name))
-        || (has_common_ending(name) && (is_host_key || is_connected_to || has_port || key == "-h"))
+    let is_whole = (before.is_empty() || before.ends_with([' ', '"', '\'']))
+        && (after.is_empty() || after.starts_with([' ', '"', '\'']));
+    // As in a connection string, and unlike `url = settings.site`.
+    let is_setting = is_host_key && !before.ends_with(" = ");
+    (is_literal && ((is_host_key && may_be_host(name)) || (is_whole && has_sure_ending(name))))
+        || (has_common_ending(name) && (is_setting || is_connected_to || has_port || key == "-h"))
 }
 
 /// In each line of code, what follows the name of a request's body, up to its headers.

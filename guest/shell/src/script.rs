@@ -22,6 +22,8 @@ const CLOSERS: &[&str] = &["}", "done", "esac", "fi"];
 /// How far scripts and substitutions are followed into one another.
 const MAX_NESTING: usize = 8;
 const MAX_OPEN_GROUPS: usize = 32;
+/// Each command has a copy of its folder.
+const MAX_FOLDER_BYTES: usize = 1024;
 /// How much text may be copied from variables, files and pipes. `A=$A$A` doubles it each time.
 const MAX_COPIED_BYTES: usize = 8 << 20;
 /// Past so many commands, a loop runs only once more, with all its other values in one, and no function is followed.
@@ -38,7 +40,7 @@ impl Script {
     /// Follows `line`.
     pub fn of(line: &str) -> Self {
         let mut walk = Walk { folder: Some(String::new()), ..Walk::default() };
-        walk.variables.insert("HOME".to_owned(), "~".to_owned());
+        walk.variables.extend([("HOME", "~"), ("PWD", ".")].map(|(name, path)| (name.to_owned(), path.to_owned())));
         walk.line(line);
         walk.follow_moves();
         Self { commands: walk.commands }
@@ -326,7 +328,8 @@ impl Walk {
             (_, arguments) if invocation.is_among(DECLARERS) => arguments,
             ("cd" | "pushd" | "popd", arguments) => {
                 let target = arguments.last().map(String::as_str).or((invocation.program == "cd").then_some("~"));
-                self.folder = target.and_then(|target| locate(self.folder.as_deref(), target));
+                let folder = target.and_then(|target| locate(self.folder.as_deref(), target));
+                self.folder = folder.filter(|folder| folder.len() <= MAX_FOLDER_BYTES);
                 &[]
             }
             _ => &[],

@@ -8,10 +8,10 @@ use context_gateway_shell::{Command, Host, Script};
 use foldhash::HashSet;
 
 use super::change::{Spot, spots};
-use super::privacy::published_name;
+use super::privacy::{is_published, published_name};
 use crate::id::MASK;
 use crate::spelling::{Format, Layer, Slot};
-use crate::words::spliced;
+use crate::words::{is_name_character, spliced};
 
 /// How many of the places that variables carry values to are examined, since each is read from the start of its code.
 const MAX_ARRIVALS: usize = 256;
@@ -71,13 +71,9 @@ impl<'a> ShellCall<'a> {
                 route.hosts = Rc::clone(&hosts);
             }
         }
-        for text in commands.iter().flat_map(|command| texts(command).chain([command.printed.as_str()])) {
-            for (span, number) in marks(text) {
-                if let Some((Some(spot), (name, _))) =
-                    self.spots.get_mut(number).zip(published_name(&text[..span.start]))
-                {
-                    spot.route.published_name = Some(name.to_owned());
-                }
+        for (number, name) in commands.iter().flat_map(published_names) {
+            if let Some(Some(spot)) = self.spots.get_mut(number) {
+                spot.route.published_name = Some(name.to_owned());
             }
         }
         for (number, slot) in commands.iter().flat_map(arrivals).take(MAX_ARRIVALS) {
@@ -117,6 +113,17 @@ fn texts(command: &Command) -> impl Iterator<Item = &str> {
         .chain([&command.input])
         .chain(code)
         .map(String::as_str)
+}
+
+/// The marks that a command gives a name which bundlers publish, with that name.
+fn published_names(command: &Command) -> impl Iterator<Item = (usize, &str)> {
+    // As in `vercel env add NAME`.
+    let is_name = |word: &&str| !command.is_text_tool() && is_published(word) && word.chars().all(is_name_character);
+    let operand = command.invocation.arguments.iter().map(String::as_str).find(is_name);
+    texts(command).chain([command.printed.as_str()]).flat_map(move |text| {
+        let name = move |at: usize| published_name(&text[..at]).map(|(name, _)| name).or(operand);
+        marks(text).filter_map(move |(span, number)| Some((number, name(span.start)?)))
+    })
 }
 
 /// The slots in a command's code, and in the lines that it echoes into a file, that a variable fills with a value.

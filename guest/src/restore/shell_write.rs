@@ -12,6 +12,8 @@ use crate::spelling::{Format, Slot, Substitution, carrying_layers};
 
 /// Each placeholder's quotes are read from the start of the line. Past so many bytes in all, they are not worked out.
 const MAX_REREAD_BYTES: usize = 128 << 20;
+/// Each is found by reading its code from the start.
+const MAX_SOUGHT: usize = 256;
 
 /// The changes that a command line makes when it runs in `folder`.
 pub(super) fn changes(call: &ShellCall, folder: &str) -> Vec<Change> {
@@ -20,13 +22,13 @@ pub(super) fn changes(call: &ShellCall, folder: &str) -> Vec<Change> {
         if command.invocation.program == "apply_patch" {
             changes.extend(patched(call, command, folder));
         }
-        let draft = draft(call, command);
+        let (draft, sought) = (draft(call, command), sought_by(command));
         for (output, path) in command.outputs.iter().filter_map(|output| Some((output, output.path.as_deref()?))) {
             let mut change = Change { path: joined(folder, path), ..Change::default() };
             // A `tee` prints again what the command before it has spelt out.
             let unplaced: Vec<usize> = marks(&command.printed)
                 .map(|(_, number)| number)
-                .filter(|number| placed.insert((path, *number)))
+                .filter(|number| !sought.contains(number) && placed.insert((path, *number)))
                 .collect();
             match &draft {
                 Some(draft) => spell_out(&mut change, output, draft.clone()),
@@ -36,6 +38,20 @@ pub(super) fn changes(call: &ShellCall, folder: &str) -> Vec<Change> {
         }
     }
     changes
+}
+
+/// The marks in the patterns of a command's substitutions, whose values it takes out of a file.
+fn sought_by(command: &Command) -> HashSet<usize> {
+    let in_patterns = |code: &str| -> Vec<usize> {
+        let is_sought = |at: usize| Substitution::around(code, at).is_some_and(|found| found.pattern.contains(&at));
+        marks(code).take(MAX_SOUGHT).filter(|(span, _)| is_sought(span.start)).map(|(_, number)| number).collect()
+    };
+    substituting_code(command).flat_map(in_patterns).collect()
+}
+
+fn substituting_code(command: &Command) -> impl Iterator<Item = &str> {
+    let code = command.code.iter().filter(|(language, _)| matches!(language, Language::Sed | Language::Perl));
+    code.map(|(_, code)| code.as_str())
 }
 
 fn spell_out(change: &mut Change, output: &Output, new: Draft) {
@@ -73,7 +89,7 @@ fn draft(call: &ShellCall, command: &Command) -> Option<Draft> {
 /// What `s/^NAME=.*/NAME=value/` puts in place of the rest of a line, if all of the command's values stand so.
 fn replaced_line(command: &Command) -> Option<String> {
     let mut lines = String::new();
-    for (_, code) in command.code.iter().filter(|(language, _)| matches!(language, Language::Sed | Language::Perl)) {
+    for code in substituting_code(command) {
         let mut copied = 0;
         for (span, _) in marks(code) {
             if span.start < copied {

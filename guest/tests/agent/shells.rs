@@ -102,3 +102,75 @@ fn a_variable_or_an_argument_carries_any_value() {
         }
     }
 }
+
+#[test]
+fn a_broken_command_line_is_answered_and_no_refusal_shows_the_value() {
+    const PIECES: &[&str] = &[
+        " ",
+        " ",
+        "\n",
+        "\"",
+        "'",
+        "`",
+        "\\",
+        "$",
+        "$(",
+        "${",
+        "$'",
+        "(",
+        ")",
+        "{ ",
+        "; }",
+        "é",
+        "→",
+        "|",
+        "&&",
+        ";",
+        ">",
+        "<",
+        "<<E\n",
+        "\nE\n",
+        "<<<",
+        "=",
+        "V=",
+        "$V",
+        "$1",
+        "@",
+        ":",
+        "/",
+        ".",
+        "-",
+        "#",
+        "%s",
+        "s/",
+        "://",
+        "a.test",
+        ".env",
+        "echo ",
+        "printf ",
+        "sed -i ",
+        "perl -pe ",
+        "sh -c ",
+        "curl -d ",
+        "git commit -F ",
+        "xargs -I",
+        "cat ",
+        "python -c ",
+        "for a in b; do ",
+        "; done",
+        "f() ",
+        "ssh ",
+        "apply_patch ",
+        "openssl rand ",
+        "{}",
+        "{}",
+        "{}",
+    ];
+    let (value, mut host, placeholder) = sessions().nth(4).unwrap();
+    for seed in 0..2000 {
+        let picks = random(&seed.to_string(), 3 + seed % 20).into_bytes();
+        let pick = |(at, byte): (usize, &u8)| PIECES[(usize::from(*byte) * 7 + seed + at) % PIECES.len()];
+        let line = picks.iter().enumerate().map(pick).collect::<String>().replace("{}", &placeholder);
+        assert!(!host.bash(&line).is_err_and(|refusal| refusal.contains(&value)), "{line}");
+    }
+}
