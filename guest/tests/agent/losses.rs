@@ -24,7 +24,7 @@ fn text_that_only_looks_like_a_placeholder_is_never_saved_over_a_value() {
         format!("{}>", &whole[..whole.len() - 2]),
         "<SECRET:password>".to_owned(),
         "<SECRET:password:0123456789ab>".to_owned(),
-        whole[1..whole.len() - 1].to_owned(),
+        whole[1..].to_owned(),
         "[Context Gateway withheld this text because it could not be checked for secrets.]".to_owned(),
     ] {
         let content = shown.replace(&whole, &altered);
@@ -35,6 +35,20 @@ fn text_that_only_looks_like_a_placeholder_is_never_saved_over_a_value() {
     assert_eq!(host.file("web.config"), file);
     assert!(host.write("README.md", "Secrets are shown as <SECRET:kind:id> or <SECRET:password:…>.").is_ok());
     assert!(host.bash("grep -r '<SECRET:password' .").is_ok());
+}
+
+#[test]
+fn a_placeholder_that_lost_both_brackets_on_the_screen_still_works() {
+    let mut host = Host::with(&[(".env", &format!("DB_PASSWORD={}\n", password("bare")))]);
+    let whole = host.placeholder_in(".env");
+    let bare = whole.trim_matches(['<', '>']);
+    host.write(".env.test", &format!("PW=\"{bare}\"\n")).unwrap();
+    assert_eq!(host.file(".env.test"), format!("PW=\"{}\"\n", password("bare")));
+    assert_eq!(
+        host.bash(&format!("psql postgres://a:{bare}@db")),
+        Ok(format!("psql postgres://a:{}@db", password("bare")))
+    );
+    assert!(host.command(&format!("reveal {bare}")).text.ends_with(&password("bare")));
 }
 
 #[test]
