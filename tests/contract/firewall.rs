@@ -48,12 +48,12 @@ fn a_strong_value_is_hidden_wherever_it_stands_and_a_weak_one_only_as_a_password
     let mut host = Host::new();
     let revision = host.session.revision().unwrap();
 
-    let shown = host.read(&format!("bare {secret}\npassword={secret}\nDB_URL=postgres://app:postgres@db/app"));
+    let shown = host.read(&format!("bare {secret}\npassword={secret}\nDB_URL=postgres://app:hunter7@db/app"));
 
     assert_eq!(placeholders(&shown).len(), 3, "{shown}");
     assert_ne!(host.session.revision().unwrap(), revision);
     assert_hidden(&host.read(&format!("again {secret}")), &secret);
-    assert_eq!(host.read("image: postgres"), "image: postgres");
+    assert_eq!(host.read("image: hunter7"), "image: hunter7");
 }
 
 #[test]

@@ -38,8 +38,8 @@ fn each_providers_opaque_fields_stay_and_all_else_is_redacted() {
         json!({ "system": [{ "type": "text", "text": "LEAK" }], "messages": [
             { "role": "assistant", "content": [
                 { "type": "thinking", "thinking": "BAIT", "signature": "BAIT" },
-                { "type": "thinking", "thinking": "LEAK", "signature": "" },
                 { "type": "redacted_thinking", "data": "BAIT" },
+                { "type": "thinking", "thinking": "LEAK", "signature": "" },
                 { "type": "text", "text": "LEAK" },
                 { "type": "tool_use", "id": "BAIT", "name": "write", "input": impostor },
             ] },
@@ -112,7 +112,7 @@ fn in_a_record_reasoning_is_redacted_and_loses_its_signature() {
         thinking(&secret, "c2lnbmVk"), thinking("harmless", &item.to_string()), thinking("harmless", "c2lnbmVk"),
     ] });
 
-    let (json, findings) = Host::new().session.redact_record(&reply.to_string(), Destination::SessionLog).unwrap();
+    let (json, findings) = Host::new().session.redact_record(&reply.to_string(), Destination::Provider).unwrap();
 
     let unsigned = |text: &str| json!({ "type": "thinking", "thinking": text });
     let expected = json!([unsigned(&findings[0].placeholder), unsigned("harmless"), thinking("harmless", "c2lnbmVk")]);
