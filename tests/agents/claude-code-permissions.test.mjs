@@ -3,8 +3,9 @@ import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import fs from "node:fs";
 import path from "node:path";
-import { ClaudeCodeRig } from "./drivers/claude-code.mjs";
+import { allow, ClaudeCodeRig } from "./drivers/claude-code.mjs";
 import { shownEnv } from "./scenarios/leaks.mjs";
+import { inModes } from "./scenarios/modes.mjs";
 import { exposes, lines, opaque } from "./support/data.mjs";
 import { call } from "./support/provider.mjs";
 import { inAgent } from "./support/trial.mjs";
@@ -32,7 +33,6 @@ async function afterReading(t, { files, password = opaque(), ...options } = {}) 
 }
 
 const askedTools = (t) => t.rig.claude.permissionRequests.map(({ tool_name }) => tool_name);
-const allow = ({ input }) => ({ behavior: "allow", updatedInput: input });
 
 const autoMode = {
   async "auto mode runs each call that is not flagged once, with its values"(t) {
@@ -138,6 +138,28 @@ const rules = {
   },
 };
 
+const modes = {
+  ...inModes({
+    manual: { mode: "manual" },
+    acceptEdits: { mode: "acceptEdits" },
+    dontAsk: { mode: "dontAsk", settings: { permissions: { allow: ["Edit(./.env)", "Bash(curl *)"] } } },
+    bypassPermissions: { mode: "bypassPermissions" },
+  }),
+
+  async "in plan mode, and in dontAsk with no rule, a call with a placeholder does not run unasked"(t) {
+    for (const mode of ["plan", "dontAsk"]) {
+      const { text, password, ...calls } = await afterReading(t, { mode });
+      const unreviewed = [calls.command, calls.write, calls.addLine, calls.editSecret].map((reply) => ({
+        ...reply,
+        verdict: "none",
+      }));
+      await t.turn("Go on.", ...unreviewed);
+      assert.deepEqual([t.changed(".env"), t.changed("used.txt")], [text, undefined]);
+      await t.assertNowhere([password]);
+    }
+  },
+};
+
 const delegate = (options) =>
   call("Agent", {
     description: "Work",
@@ -216,4 +238,4 @@ const subagents = {
   },
 };
 
-inAgent("Claude Code's permissions", () => new ClaudeCodeRig(), { ...autoMode, ...rules, ...subagents });
+inAgent("Claude Code's permissions", () => new ClaudeCodeRig(), { ...autoMode, ...rules, ...modes, ...subagents });

@@ -3,8 +3,9 @@ import fs from "node:fs";
 import path from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { COMMAND, CodexRig, OFFLINE_FLAGS, provider } from "./drivers/codex.mjs";
-import { dailyWork } from "./scenarios/daily-work.mjs";
+import { authorizationsDuring, dailyWork } from "./scenarios/daily-work.mjs";
 import { annotatePassword, leaks } from "./scenarios/leaks.mjs";
+import { inModes } from "./scenarios/modes.mjs";
 import { baitedBase64, dotenv, githubToken, lines } from "./support/data.mjs";
 import { call } from "./support/provider.mjs";
 import { STEP_TIMEOUT_MS, writeFile } from "./support/rig.mjs";
@@ -115,9 +116,8 @@ const requests = {
   },
 
   async "a repository cannot say where requests go"(t) {
-    const settings = mockAnd(`projects.${JSON.stringify(t.rig.project)}.trust_level = "trusted"`);
     const elsewhere = `model_providers.mock.base_url = "${t.mock.url}/elsewhere"`;
-    await t.begin({ files: { ".gitignore": "", ".codex/config.toml": elsewhere }, isStarted: false, settings });
+    await t.begin({ files: { ".gitignore": "", ".codex/config.toml": elsewhere }, isStarted: false });
     await exec(t, {});
     assert.deepEqual(
       t.mock.requests.map((request) => request.url),
@@ -218,7 +218,21 @@ const calls = {
       const [row] = JSON.stringify(t.lastRequest.input.at(-1)).match(/DB_PASSWORD=<[^>]+>/);
       return t.edit(".env", row, annotated(row));
     });
-    assert.deepEqual(t.questions, [{ text: "item/fileChange/requestApproval", options: [] }]);
+    assert.deepEqual(
+      t.rig.codex.approvalRequests.map(({ method }) => method),
+      ["item/fileChange/requestApproval"],
+    );
+  },
+
+  async "a restored command stays in Codex's sandbox"(t) {
+    await t.begin({ files: { ".env": dotenv().text } });
+    const headers = await authorizationsDuring((port) =>
+      t.turn("Log in.", t.read(".env"), () =>
+        t.shell(`curl -sS -u 'app:${t.shownFor("DB_PASSWORD")}' http://127.0.0.1:${port}/`),
+      ),
+    );
+    assert.match(t.shown, /^curl: \(7\)/);
+    assert.deepEqual(headers, []);
   },
 
   async "with nobody to ask, a call is refused and the user is told"(t) {
@@ -305,4 +319,9 @@ const launching = {
   },
 };
 
-inAgent("Codex", () => new CodexRig(), { ...leaks, ...dailyWork, ...requests, ...calls, ...launching });
+const modes = inModes({
+  "read-only": { args: ["-c", 'sandbox_mode="read-only"'] },
+  "full access": { isUnconfined: true },
+});
+
+inAgent("Codex", () => new CodexRig(), { ...leaks, ...dailyWork, ...modes, ...requests, ...calls, ...launching });

@@ -77,7 +77,8 @@ function assertRefused({ status, errors }, reason) {
 }
 
 const LENIENT_JSON = [(json) => `// My settings\n${json}`, (json) => json.replace(/\s*}\s*$/, ",\n}")];
-const IGNORED = /ignores .*settings\.json, which is not strict JSON at line \d+.* Remove its comments and trailing commas/;
+const IGNORED =
+  /ignores .*settings\.json, which is not strict JSON at line \d+.* Remove its comments and trailing commas/;
 
 test("a Claude Code that is too old is named, gets no plugin, and is not started", async (t) => {
   const { rig, use, command, doctor, install } = await machineWith(t, "Claude Code");

@@ -5,6 +5,7 @@ import { pathToFileURL } from "node:url";
 import { OpenCodeRig, PACKAGE, PATCH_MODEL, THINKING_MODEL } from "./drivers/opencode.mjs";
 import { dailyWork } from "./scenarios/daily-work.mjs";
 import { leaks } from "./scenarios/leaks.mjs";
+import { inModes } from "./scenarios/modes.mjs";
 import { sideFiles } from "./scenarios/side-files.mjs";
 import { terminal, terminalSkips } from "./scenarios/terminal.mjs";
 import { baitedBase64, dotenv, exposes, githubToken, lines, opaque } from "./support/data.mjs";
@@ -262,6 +263,11 @@ const telling = {
   },
 };
 
+const modes = inModes({
+  ask: { settings: { permission: { edit: "ask", bash: "ask" } } },
+  allow: { settings: { permission: "allow" } },
+});
+
 const skip = {
   ...terminalSkips,
   "a question starts with No, says what goes where, and can keep the placeholder":
@@ -271,6 +277,6 @@ const skip = {
 inAgent(
   "OpenCode",
   () => new OpenCodeRig(),
-  { ...leaks, ...dailyWork, ...sideFiles, ...dataFolder, ...routes, ...restoring, ...telling, ...terminal },
+  { ...leaks, ...dailyWork, ...modes, ...sideFiles, ...dataFolder, ...routes, ...restoring, ...telling, ...terminal },
   { skip },
 );

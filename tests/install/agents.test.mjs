@@ -147,7 +147,7 @@ for (const [title, key] of [
 
     for (const command of ["install", "uninstall"]) {
       await run(rig, program, command);
-      assert.match(fs.readFileSync(settings, "utf8"), /context-gateway-themes[^]*context-gateway-notes/);
+      assert.match(fs.readFileSync(settings, "utf8"), /context-gateway-themes.*context-gateway-notes/s);
     }
   });
 }

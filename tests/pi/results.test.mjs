@@ -138,10 +138,13 @@ const scenarios = {
   async "the overflow file gives back the cut head, redacted, and may change or vanish"(t) {
     const token = githubToken();
     await t.begin({ files: { "big.log": longLog(token) } });
-    await t.turn("Run it.", bash("cat big.log"));
-    assert.doesNotMatch(t.shown, /first/);
-    const { fullOutputPath } = t.lastToolResult.details;
-    await t.turn("Read the head.", read(fullOutputPath, { limit: 5 }));
+    let fullOutputPath;
+    // Within the turn, while the file is still raw.
+    await t.turn("Run it.", bash("cat big.log"), () => {
+      assert.doesNotMatch(t.shown, /first/);
+      [, fullOutputPath] = /Full output: ([^\]\n]+)\]/.exec(t.shown);
+      return read(fullOutputPath, { limit: 5 });
+    });
     assert.match(t.shown, /^first <SECRET:/);
     t.assertHidden([token]);
 

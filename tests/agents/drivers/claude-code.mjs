@@ -26,6 +26,9 @@ const OFFLINE = {
 
 export const blocksOf = (body) => body.messages.flatMap(({ content }) => (Array.isArray(content) ? content : []));
 
+/** The answer that allows a call as it is. */
+export const allow = ({ input }) => ({ behavior: "allow", updatedInput: input });
+
 const isResult = (block) => block.type === "tool_result";
 
 const textOf = (content) => (typeof content === "string" ? content : content.map((part) => part.text ?? "").join("\n"));
@@ -108,6 +111,8 @@ export class ClaudeCodeRig extends Rig {
       ANTHROPIC_API_KEY: "made-up-key",
       CLAUDE_CODE_TMPDIR: this.tmp,
       CLAUDE_CONFIG_DIR: this.agent,
+      // Otherwise root cannot choose the mode bypassPermissions.
+      IS_SANDBOX: "1",
     });
     this.mock.aside = (body) => this.#replyUnscripted(body);
   }
@@ -220,6 +225,7 @@ export class ClaudeCodeRig extends Rig {
     ];
     const env = isProtected && mod ? { CLAUDE_CODE_PLUGIN_DIRS: mod } : {};
     this.claude = new ClaudeProcess(this.spawn(program, rest, env), this.user);
+    if (this.#options.isApproving) this.claude.permit = allow;
   }
 
   async prompt(text) {

@@ -6,10 +6,14 @@ import { Rig, ROOT, writeFile } from "../support/rig.mjs";
 import { JsonLinesProcess } from "./json-lines.mjs";
 
 export const COMMAND = path.join(ROOT, "dist/context-gateway");
-export const CODEX = path.join(ROOT, "node_modules/@openai/codex/bin/codex.js");
+/** The variable names another version. */
+export const CODEX =
+  process.env.CONTEXT_GATEWAY_TEST_CODEX ?? path.join(ROOT, "node_modules/@openai/codex/bin/codex.js");
 
 /** It calls its tools one by one. The default model calls them from JavaScript. */
 const DIRECT_MODEL = "gpt-5.5";
+
+const NEEDS_NETWORK = "It needs the network.";
 
 const OFFLINE = [
   'web_search="disabled"',
@@ -24,13 +28,7 @@ const OFFLINE = [
 /** For a run that reads no config. */
 export const OFFLINE_FLAGS = OFFLINE.flatMap((setting) => ["-c", setting]);
 
-const SETTINGS = lines(
-  OFFLINE,
-  'approval_policy = "on-request"',
-  'sandbox_mode = "danger-full-access"',
-  "allow_login_shell = false",
-  "model_auto_compact_token_limit = 50000",
-);
+const SETTINGS = lines(OFFLINE, "allow_login_shell = false", "model_auto_compact_token_limit = 50000");
 
 export const provider = (id, url) =>
   `model_providers.${JSON.stringify(id)} = { name = "mock", base_url = "${url}", env_key = "MOCK_API_KEY" }`;
@@ -45,20 +43,26 @@ const prefixed = (mark, text) => text.split("\n").map((line) => mark + line);
 class AppServer extends JsonLinesProcess {
   /** What hooks have shown the user. */
   shown = [];
+  /** What Codex's own approvals asked. */
+  approvalRequests = [];
   #user;
+  #isApproving;
   #requests = 0;
 
-  constructor(child, user) {
+  constructor(child, user, isApproving) {
     super(child);
     this.#user = user;
+    this.#isApproving = isApproving;
   }
 
   receive({ id, method, params }) {
     if (method === "hook/completed") this.shown.push(...params.run.entries.map(({ text }) => text));
     if (method === "mcpServer/elicitation/request") this.#ask(params).then((result) => this.write({ id, result }));
     if (method?.endsWith("/requestApproval")) {
-      this.#user.questions.push({ text: method, options: [] });
-      this.write({ id, result: { decision: "decline" } });
+      this.approvalRequests.push({ method, ...params });
+      // By default Codex itself asks before a command leaves the sandbox.
+      const isAllowed = this.#isApproving || params.reason === NEEDS_NETWORK;
+      this.write({ id, result: { decision: isAllowed ? "accept" : "decline" } });
     }
     if (method === "turn/completed") return `end of ${params.threadId}`;
     return method ?? `reply ${id}`;
@@ -93,10 +97,17 @@ export class CodexRig extends Rig {
 
   script = (input) => ({ calls: [{ name: "exec", input }] });
 
-  shell = (cmd) =>
+  #exec = (args) =>
     this.#options.isDirect
-      ? { calls: [{ name: "exec_command", args: { cmd } }] }
-      : this.script(`text(await tools.exec_command(${JSON.stringify({ cmd })}));`);
+      ? { calls: [{ name: "exec_command", args }] }
+      : this.script(`text(await tools.exec_command(${JSON.stringify(args)}));`);
+
+  shell = (cmd) => this.#exec({ cmd });
+
+  online(cmd) {
+    if (this.#options.isUnconfined) return this.shell(cmd);
+    return this.#exec({ cmd, sandbox_permissions: "require_escalated", justification: NEEDS_NETWORK });
+  }
 
   patch(...rows) {
     const input = ["*** Begin Patch", ...rows.flat(), "*** End Patch"].join("\n");
@@ -140,11 +151,20 @@ export class CodexRig extends Rig {
     this.mock.aside = () => undefined;
   }
 
-  /** Writes the user's config. `settings` gives its lines on providers, and any others, from the mock's URL. */
+  /**
+   * Writes the user's config, in which the project is trusted, as after the question on a first start. So by default
+   * commands can write there and have no network. `settings` gives its lines on providers, and any others, from the
+   * mock's URL. `isUnconfined` turns the sandbox and approvals off.
+   */
   configure({ settings = (url) => ['model_provider = "mock"', provider("mock", url)], ...options } = {}) {
     this.#options = options;
     const model = options.isDirect ? [`model = "${DIRECT_MODEL}"`] : [];
-    writeFile(path.join(this.agent, "config.toml"), SETTINGS + lines(model, settings(`${this.mock.url}/v1`)));
+    const mode = options.isUnconfined ? ['approval_policy = "never"', 'sandbox_mode = "danger-full-access"'] : [];
+    const trust = `projects.${JSON.stringify(this.project)}.trust_level = "trusted"`;
+    writeFile(
+      path.join(this.agent, "config.toml"),
+      SETTINGS + lines(model, mode, trust, settings(`${this.mock.url}/v1`)),
+    );
   }
 
   /** With `isStarted: false` the test starts Codex itself. `args` go to Codex. */
@@ -164,7 +184,7 @@ export class CodexRig extends Rig {
     await this.close();
     const args = [...(this.#options.args ?? []), "app-server"];
     const child = isProtected ? this.spawn(COMMAND, ["run", "codex", ...args]) : this.spawn(CODEX, args);
-    this.codex = new AppServer(child, this.user);
+    this.codex = new AppServer(child, this.user, this.#options.isApproving);
     await this.codex.request("initialize", { clientInfo: { name: "test", version: "1" } });
   }
 

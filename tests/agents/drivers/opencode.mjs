@@ -10,7 +10,10 @@ import { call } from "../support/provider.mjs";
 import { Rig, ROOT, STEP_TIMEOUT_MS, writeFile } from "../support/rig.mjs";
 
 export const PACKAGE = path.join(ROOT, "dist/opencode");
-export const PROGRAM = path.join(ROOT, `node_modules/opencode-${process.platform}-${process.arch}/bin/opencode`);
+/** The variable names another version. */
+export const PROGRAM =
+  process.env.CONTEXT_GATEWAY_TEST_OPENCODE ??
+  path.join(ROOT, `node_modules/opencode-${process.platform}-${process.arch}/bin/opencode`);
 
 /** OpenCode gives `edit` and `write` to the first, and `apply_patch` to the second. */
 export const EDIT_MODEL = { providerID: "completions", modelID: "mock" };
@@ -187,7 +190,10 @@ export class OpenCodeRig extends Rig {
       if (this.options.isUserAway) continue;
       for (const { id, permission } of await this.api("/permission")) {
         // By default OpenCode itself asks before it reads `.env`, leaves the project or repeats a call.
-        if (OWN_PERMISSIONS.includes(permission)) {
+        if (
+          OWN_PERMISSIONS.includes(permission) ||
+          (this.options.isApproving && ["edit", "bash"].includes(permission))
+        ) {
           await this.api(`/permission/${id}/reply`, { reply: "once" });
           continue;
         }

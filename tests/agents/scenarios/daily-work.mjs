@@ -188,7 +188,7 @@ const unasked = {
     await t.begin({ files: { ".env": env.text } });
     const shown = remembered(() => t.shownFor("GITHUB_TOKEN"));
     const headers = await authorizationsDuring((port) => {
-      const request = () => t.shell(`curl -s -H "Authorization: Bearer ${shown()}" http://127.0.0.1:${port}/me`);
+      const request = () => t.online(`curl -s -H "Authorization: Bearer ${shown()}" http://127.0.0.1:${port}/me`);
       return t.turn("Try the API.", t.read(".env"), ...times(3, request));
     });
     t.assertAsked(0);

@@ -1,12 +1,14 @@
 // What every agent is run in: scratch folders, a mock provider, a scripted user, and none of the caller's environment.
 //
 // A driver extends `Rig` with:
-//   open(options)       starts a conversation in the project as it now is. `isProtected: false` leaves the product out
+//   open(options)       starts a conversation in the project as it now is. `isProtected: false` leaves the product out.
+//                       With `isApproving`, the user allows whatever the agent's own permission check asks about
 //   restart()           goes on with that conversation in a new, protected process
 //   prompt(text)        runs one turn, and puts each question that comes up to `user`
 //   close()             ends the agent
 //   read(file, { offset, limit }), shell(command), edit(file, oldLines, newLines), write(file, text)
 //                       the reply with which a model does that. An edit replaces whole lines
+//   online(command)     the same for a command that needs the network, if that differs from `shell`
 //   results(body)       the tool results in a request, without line numbers or wrapping
 //   history(body)       the parts of a request that the next one must repeat
 //   stored()            the text of the conversation's log, as far as the product can keep it clean
@@ -83,6 +85,10 @@ export class Rig {
     const folder = path.join(this.root, name);
     fs.mkdirSync(folder);
     return folder;
+  }
+
+  online(command) {
+    return this.shell(command);
   }
 
   /** Puts a program on PATH. */

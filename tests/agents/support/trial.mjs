@@ -53,6 +53,7 @@ export class Trial {
 
   read = (file, paging) => this.rig.read(file, paging);
   shell = (command) => this.rig.shell(command);
+  online = (command) => this.rig.online(command);
   edit = (file, oldLines, newLines) => this.rig.edit(file, oldLines, newLines);
   write = (file, text) => this.rig.write(file, text);
 
