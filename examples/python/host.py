@@ -68,9 +68,8 @@ def git(run: Any) -> Variant:
         capture_output=True,
         timeout=field(run, "timeout-ms") / 1000,
     )
-    if len(ended.stdout) > field(run, "max-bytes") or ended.returncode < 0:
-        return Variant("failed", "it printed too much, or was stopped")
-    return Variant("exit", record(status=ended.returncode, output=ended.stdout))
+    output = ended.stdout[: field(run, "max-bytes")]
+    return Variant("exit", record(status=ended.returncode % 256, output=output, is_cut=output != ended.stdout))
 
 
 def ask(question: Any) -> Variant:

@@ -26,8 +26,10 @@ pub mod sanitize;
 mod session;
 mod sources;
 mod spelling;
+mod store;
 pub mod tool;
 mod user_files;
+mod whereabouts;
 mod words;
 pub mod workplace;
 

@@ -1,5 +1,7 @@
 //! The state that the events of one session share.
 
+use std::rc::Rc;
+
 use context_gateway_json_edit::{Action, Edit, mend_surrogates};
 use context_gateway_native_compact::{self as native_compact, Outcome as Compaction};
 use lru::LruCache;
@@ -10,11 +12,14 @@ use crate::firewall::{Description, Firewall};
 use crate::id::{Id, Key};
 use crate::normalize::{Normalization, normalize};
 use crate::observe::{Observation, Observer, Snapshot};
+use crate::origin::Origin;
 use crate::outbox::Outbox;
 use crate::restore::Grants;
 use crate::sources::Sources;
+use crate::store::Store;
 use crate::tool::{ToolCall, ToolResult};
 use crate::user_files::UserFiles;
+use crate::whereabouts::{Effects, Whereabouts};
 use crate::workplace::Workplace;
 
 /// Far more than run at once. A host that never ends its calls loses the oldest.
@@ -61,6 +66,21 @@ pub(crate) struct Setup {
     pub key_problem: Option<String>,
 }
 
+/// A call in flight.
+pub(crate) struct RunningCall {
+    pub call: ToolCall,
+    pub origin: Option<Rc<Origin>>,
+    pub effects: Effects,
+    /// For each folder in which it commits, the commit that it starts from.
+    pub starts: Vec<(String, Option<String>)>,
+}
+
+impl RunningCall {
+    pub fn new(call: ToolCall) -> Self {
+        Self { call, origin: None, effects: Effects::default(), starts: Vec::new() }
+    }
+}
+
 /// All the state of one agent session.
 pub struct Session {
     /// What is known to be secret.
@@ -70,8 +90,10 @@ pub struct Session {
     pub(crate) observer: Observer,
     pub(crate) sources: Sources,
     pub(crate) grants: Grants,
+    pub(crate) store: Store,
+    pub(crate) whereabouts: Whereabouts,
     /// The calls that are running, by id.
-    pub(crate) calls: LruCache<String, ToolCall>,
+    pub(crate) calls: LruCache<String, RunningCall>,
     pub(crate) outbox: Outbox,
 }
 
@@ -85,6 +107,8 @@ impl Session {
     ) -> Self {
         let config = &settings.config;
         let sources = (workplace.is_live && config.firewall.enabled).then(|| Sources::new(&workplace, environment));
+        let lasting_key = setup.key_problem.is_none().then_some(&key);
+        let store = Store::new(setup.files.store.clone(), config.firewall.keep_days, lasting_key);
         let mut firewall = Firewall::new(workplace, key, settings.scanner(), &config.firewall);
         firewall.learn_environment(environment);
         Self {
@@ -94,6 +118,8 @@ impl Session {
             settings,
             sources: sources.unwrap_or_default(),
             grants: Grants::default(),
+            store,
+            whereabouts: Whereabouts::default(),
             calls: LruCache::unbounded(),
             outbox: Outbox::default(),
         }
@@ -140,26 +166,47 @@ impl Session {
         self.observer.observe(result)
     }
 
-    /// Puts a call in flight.
-    pub(crate) fn begin_call(&mut self, call: &ToolCall) {
+    /// Puts a call in flight, and gives the origin of its result.
+    pub(crate) fn begin_call(&mut self, call: &ToolCall) -> Option<Rc<Origin>> {
         self.observer.begin_call(call);
-        self.note_origin(call);
+        self.note_origin(call)
     }
 
     /// Puts in flight a call that began on an instance which has been lost.
     pub(crate) fn inherit_call(&mut self, call: ToolCall) {
         self.observer.inherit_call(&call.id);
-        self.note_origin(&call);
-        self.keep_call(call);
+        let (origin, effects) = (self.note_origin(&call), Effects::of(&call, &self.firewall));
+        self.keep_call(RunningCall { origin, effects, ..RunningCall::new(call) });
     }
 
     /// Notes that a call runs, which may change the files that secrets are learned from.
-    pub(crate) fn keep_call(&mut self, call: ToolCall) {
+    pub(crate) fn keep_call(&mut self, running: RunningCall) {
+        let is_changing = self.calls.iter().any(|(_, other)| other.effects.may_change_files);
+        if !is_changing && self.whereabouts.calls_to_check == 0 {
+            // What has left a file by now, the user took out.
+            self.firewall.take_departed();
+        }
         self.sources.may_be_stale = true;
-        self.calls.put(call.id.clone(), call);
+        self.calls.put(running.call.id.clone(), running);
         if self.calls.len() > MAX_CALLS {
             self.calls.pop_lru();
         }
+    }
+
+    /// Takes a call that has ended. A file into which it put a value is read again, to know what that holds.
+    pub(crate) fn take_call(&mut self, call_id: &str) -> Option<RunningCall> {
+        let running = self.calls.pop(call_id)?;
+        self.whereabouts.calls_to_check += usize::from(running.effects.may_change_files);
+        if running.origin.as_ref().is_some_and(|origin| !origin.placeholders.is_empty()) {
+            self.want_files_of(&running);
+        }
+        Some(running)
+    }
+
+    /// Asks for the files that a call names.
+    pub(crate) fn want_files_of(&mut self, running: &RunningCall) {
+        let real = running.origin.iter().filter(|origin| !origin.is_illustration);
+        real.flat_map(|origin| &origin.files).for_each(|file| self.sources.want_again(file));
     }
 
     pub(crate) fn end_call(&mut self, call_id: &str) {
@@ -207,9 +254,7 @@ impl Session {
         }
     }
 
-    fn note_origin(&mut self, call: &ToolCall) {
-        if let Some(origin) = self.firewall.begin_call(call) {
-            self.sources.want_for(&origin);
-        }
+    fn note_origin(&mut self, call: &ToolCall) -> Option<Rc<Origin>> {
+        self.firewall.begin_call(call).inspect(|origin| self.sources.want_for(origin))
     }
 }

@@ -9,7 +9,7 @@ use foldhash::HashMap;
 use crate::agent::Agent;
 use crate::origin::Origin;
 use crate::spelling::Format;
-use crate::workplace::{Workplace, is_dotenv};
+use crate::workplace::{Workplace, ancestors, is_dotenv};
 
 /// How far below the project `.env` files are looked for, and in how many folders, so that a start stays quick.
 const MAX_DEPTH: u8 = 3;
@@ -34,6 +34,9 @@ const SKIPPED_FOLDERS: &[&str] = &[
 ];
 /// How many files are read again after each call, to notice a secret that was added or rotated.
 const MAX_WATCHED: usize = 16;
+/// How many other files that hold a credential are read again after a call that may change files, and how large they may be.
+const MAX_HOLDERS: usize = 32;
+const MAX_HOLDER_BYTES: usize = 128 << 10;
 pub(crate) const MAX_FILE_BYTES: usize = 1 << 20;
 const MAX_PATHS: usize = 4096;
 
@@ -48,6 +51,9 @@ pub(crate) struct Sources {
     /// How far below each folder to go.
     depths: HashMap<String, u8>,
     watched: Vec<String>,
+    /// The newest last.
+    holders: VecDeque<String>,
+    agents_own: Vec<String>,
     /// A tool has run since the watched files were read.
     pub may_be_stale: bool,
 }
@@ -67,6 +73,7 @@ impl Sources {
             let set = environment.iter().find(|(name, value)| name == variable && !value.is_empty());
             let folder = set.map_or(format!("~/{}", folder.below_home), |(_, value)| format!("{value}/{below}"));
             credential_files.iter().for_each(|file| self.want(&workplace.absolute(&format!("{folder}/{file}"))));
+            self.agents_own.extend(self.queue.iter().cloned());
             // The first holds the tokens that the agent refreshes as it runs.
             self.watched.extend(self.queue.front().cloned());
         }
@@ -96,6 +103,30 @@ impl Sources {
         }
     }
 
+    /// Notes a file of this length that holds a credential.
+    pub fn note_holder(&mut self, path: &str, bytes: usize) {
+        let is_known = self.watched.iter().chain(&self.holders).chain(&self.agents_own).any(|known| known == path);
+        if !is_known && bytes <= MAX_HOLDER_BYTES {
+            self.holders.drain(..(self.holders.len() + 1).saturating_sub(MAX_HOLDERS));
+            self.holders.push_back(path.to_owned());
+        }
+    }
+
+    /// Asks for those files again.
+    pub fn want_holders(&mut self) {
+        self.holders.clone().iter().for_each(|path| self.want_again(path));
+    }
+
+    /// Whether it is a `.env` file that a new session would find.
+    pub fn is_read_at_start(&self, path: &str) -> bool {
+        is_dotenv(path) && ancestors(path).nth(1).is_some_and(|folder| self.depths.contains_key(folder))
+    }
+
+    /// Whether the agent keeps its own logins in this file.
+    pub fn is_agents_own(&self, path: &str) -> bool {
+        self.agents_own.iter().any(|own| own == path)
+    }
+
     /// Asks for a file, unless it has been asked for.
     pub fn want(&mut self, path: &str) {
         if !self.asked.contains_key(path) {
@@ -103,7 +134,8 @@ impl Sources {
         }
     }
 
-    fn want_again(&mut self, path: &str) {
+    /// Asks for a file, even if it has been read.
+    pub fn want_again(&mut self, path: &str) {
         let has_room = self.asked.len() < MAX_PATHS || self.asked.contains_key(path);
         if self.is_active && has_room && !self.queue.iter().any(|queued| queued == path) {
             self.asked.entry(path.to_owned()).or_default();

@@ -11,6 +11,8 @@ pub(crate) struct UserFiles {
     pub is_config_chosen: bool,
     pub key: String,
     pub grants: String,
+    /// A folder.
+    pub store: String,
 }
 
 impl UserFiles {
@@ -18,16 +20,19 @@ impl UserFiles {
         let variable = |wanted: &str| {
             environment.iter().find(|(name, value)| name == wanted && !value.is_empty()).map(|(_, value)| value)
         };
-        // The XDG specification says to ignore a relative path.
-        let base = variable("XDG_CONFIG_HOME").filter(|base| base.starts_with('/'));
-        let base = base.cloned().unwrap_or_else(|| joined(&workplace.home, ".config"));
-        let file = |name: &str| joined(&joined(&base, "context-gateway"), name);
+        let folder = |name: &str, below_home: &str| {
+            // The XDG specification says to ignore a relative path.
+            let base = variable(name).filter(|base| base.starts_with('/'));
+            joined(&base.cloned().unwrap_or_else(|| joined(&workplace.home, below_home)), "context-gateway")
+        };
+        let file = |name: &str| joined(&folder("XDG_CONFIG_HOME", ".config"), name);
         let chosen = variable(CONFIG_VARIABLE).map(|path| workplace.absolute(path));
         Self {
             is_config_chosen: chosen.is_some(),
             config: chosen.unwrap_or_else(|| file("config.jsonc")),
             key: file("key"),
             grants: file("grants.json"),
+            store: joined(&folder("XDG_STATE_HOME", ".local/state"), "store"),
         }
     }
 }

@@ -128,16 +128,15 @@ fn git(run: &GitRun) -> io::Result<Exit> {
     thread::spawn(move || stdin.write_all(input.as_bytes()));
     thread::spawn(move || printed.send(read_up_to(stdout, limit + 1)));
 
-    let output = match output.recv_timeout(Duration::from_millis(run.timeout_ms.into())) {
-        Ok(Ok(output)) if output.len() as u64 > limit => Err(io::Error::other("it printed too much")),
-        Ok(output) => output,
-        Err(_) => Err(ErrorKind::TimedOut.into()),
-    };
-    if output.is_err() {
+    let output =
+        output.recv_timeout(Duration::from_millis(run.timeout_ms.into())).unwrap_or(Err(ErrorKind::TimedOut.into()));
+    let is_cut = output.as_ref().is_ok_and(|output| output.len() as u64 > limit);
+    if is_cut || output.is_err() {
         child.kill()?;
     }
     let (status, output) = (child.wait()?, output?);
-    Ok(Exit { status: status.code().ok_or(ErrorKind::Interrupted)? as u8, output })
+    let status = status.code().or(is_cut.then_some(0)).ok_or(ErrorKind::Interrupted)?;
+    Ok(Exit { status: status as u8, output, is_cut })
 }
 
 fn random(count: u32) -> io::Result<Vec<u8>> {

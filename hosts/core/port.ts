@@ -22,7 +22,7 @@ export interface Port {
   read(path: string, maxBytes: number): Awaitable<Entry>;
   /** With every link resolved, also where the path or a link's target does not exist. */
   realPath(path: string): Awaitable<string>;
-  /** Throws if git is missing, or runs past a limit. */
+  /** Throws if git is missing, or runs out of time. */
   git(run: GitRun): Awaitable<Exit>;
   /** Creates a file with mode 600, and its folder. If another process gets there first, that one's file stays. */
   createPrivate(path: string, contents: Uint8Array): Awaitable<void>;

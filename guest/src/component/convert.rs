@@ -89,7 +89,7 @@ records! {
     tools::ToolCall => tool::ToolCall { id, tool_name, input, caller, directory }
     tools::ToolResult => tool::ToolResult { call_id, tool_name, content, details, structured_content, outcome }
     tools::Image => tool::Image { mime_type, base64_length }
-    tasks::Exit => flow::Exit { status, output }
+    tasks::Exit => flow::Exit { status, output, is_cut }
     gateway::Model => sanitize::Model { provider, id }
 }
 
@@ -168,8 +168,8 @@ variants! {
     json_edit::Action => documents::Action { Set(json), Remove, Rename(key) }
     flow::Task => tasks::Task { Waiting(waiting), Done(conclusion) }
     flow::Need => tasks::Need {
-        Read(reading), Locate(path), Resolve(path), Save(saving), Remove(path), Git(run), Ask(question), Random(count),
-        Clock, Enrich(paths), Handle(edits), Other(need)
+        Read(reading), Locate(path), Resolve(path), Save(saving), Remove(path), Git(run), Ask(question), AskSecret(name),
+        Random(count), Clock, Enrich(paths), Handle(edits), Other(need)
     }
     flow::Decision => tasks::Decision { Proceed(edits), Refuse(reason), Unchecked(error), Reply(reply) }
     restore::Choice => dialogue::Choice { No, Once, Session, Always, KeepPlaceholder }

@@ -55,6 +55,8 @@ pub struct FirewallConfig {
     pub allow: Vec<Id>,
     /// What happens when a call would put a secret somewhere new.
     pub restore: RestorePolicy,
+    /// How many days after its last use the store keeps a value that cannot be had again. 0 turns the store off.
+    pub keep_days: u32,
 }
 
 /// What happens when a call would put a secret somewhere new.
@@ -71,7 +73,14 @@ pub enum RestorePolicy {
 
 impl Default for FirewallConfig {
     fn default() -> Self {
-        Self { enabled: true, session_hygiene: true, rules: Vec::new(), allow: Vec::new(), restore: RestorePolicy::Ask }
+        Self {
+            enabled: true,
+            session_hygiene: true,
+            rules: Vec::new(),
+            allow: Vec::new(),
+            restore: RestorePolicy::Ask,
+            keep_days: 30,
+        }
     }
 }
 

@@ -7,6 +7,7 @@ mod reports;
 mod secrets;
 
 pub(crate) use self::notices::describe_problem;
+pub(crate) use self::secrets::short_source;
 pub use crate::outbox::Notice;
 
 #[derive(Debug, Default, PartialEq, Eq)]
@@ -29,12 +30,12 @@ impl From<String> for Reply {
     }
 }
 
-fn count(amount: usize, noun: &str) -> String {
+pub(crate) fn count(amount: usize, noun: &str) -> String {
     format!("{amount} {noun}{}", if amount == 1 { "" } else { "s" })
 }
 
 /// Rows in columns. Those from `first_figure` on are aligned to the right.
-fn table(rows: &[Vec<String>], first_figure: usize) -> String {
+pub(crate) fn table(rows: &[Vec<String>], first_figure: usize) -> String {
     let width = |column: usize| {
         rows.iter().filter_map(|row| row.get(column)).map(|cell| cell.chars().count()).max().unwrap_or(0)
     };

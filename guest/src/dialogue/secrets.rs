@@ -95,7 +95,7 @@ impl Session {
     }
 }
 
-pub(super) fn short_source(secret: &Description) -> String {
+pub(crate) fn short_source(secret: &Description) -> String {
     let source = secret.source.as_deref().unwrap_or("the conversation");
     match source.char_indices().nth(MAX_SOURCE_CHARACTERS) {
         Some((end, _)) => format!("{}…", &source[..end]),

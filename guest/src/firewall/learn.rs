@@ -25,6 +25,7 @@ impl Firewall {
         for (name, value) in environment {
             for mut found in self.knowledge.scanner.learn_variable(name.as_bytes(), value.as_bytes()) {
                 found.name = Some(name.clone());
+                self.custody.add_sign(name);
                 self.knowledge.ledger.meet(value.as_bytes(), &found, site, Finder::Host);
             }
         }
@@ -35,7 +36,9 @@ impl Firewall {
         #[cfg(feature = "faults")]
         super::faults::provoke(bytes);
         let origin = Origin::of_file(path, &self.workplace);
-        self.knowledge.find(config::decode(bytes).as_bytes(), Site::of_text(Some(&origin), LEARNING), Finder::Host);
+        let text = config::decode(bytes);
+        let found = self.knowledge.find(text.as_bytes(), Site::of_text(Some(&origin), LEARNING), Finder::Host);
+        self.note_contents(path.into(), text.as_bytes(), &found);
     }
 
     /// Notes what a call says of its result, and which values the model is the first to write. Gives the result's

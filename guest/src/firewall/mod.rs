@@ -5,6 +5,7 @@
 //! `judge` finds in one text, and what that teaches is kept in `knowledge`.
 
 mod calls;
+mod custody;
 mod describe;
 #[cfg(feature = "faults")]
 mod faults;
@@ -15,6 +16,7 @@ mod knowledge;
 mod learn;
 mod ledger;
 mod place;
+mod portable;
 mod shown;
 mod site;
 mod stale;
@@ -31,12 +33,15 @@ pub use context_gateway_scanner::Grade;
 use context_gateway_scanner::{Scanner, is_strong};
 
 use self::calls::Calls;
+use self::custody::Custody;
+pub(crate) use self::custody::Holding;
 pub(crate) use self::describe::inert;
 pub use self::describe::{Description, Judgement, Sighting};
 pub(crate) use self::holdings::{Held, Holdings};
 use self::knowledge::Knowledge;
 pub use self::ledger::Finding;
 use self::ledger::Ledger;
+pub(crate) use self::portable::Portable;
 pub use self::site::Destination;
 use self::site::Treatment;
 use self::stale::Prefixes;
@@ -55,6 +60,7 @@ pub struct Firewall {
     pub workplace: Workplace,
     knowledge: Knowledge,
     calls: Calls,
+    custody: Custody,
     prefixes: Prefixes,
     /// The files that checked text took a placeholder from whose value is not known, as after a restart.
     files_to_read: Vec<Rc<str>>,
@@ -71,6 +77,7 @@ impl Firewall {
             workplace,
             knowledge: Knowledge::new(scanner, ledger),
             calls: Calls::new(),
+            custody: Custody::default(),
             prefixes: Prefixes::default(),
             files_to_read: Vec::new(),
             enabled: config.enabled,

@@ -1,4 +1,4 @@
-//! What each placeholder stands for, and what is known of it. It lives in guest memory only.
+//! What each placeholder stands for, and what is known of it. It lives in guest memory only, but for what the store keeps.
 
 use std::borrow::Cow;
 use std::rc::Rc;
@@ -119,6 +119,12 @@ impl Vault {
     ) -> &mut Secret {
         self.make_room();
         let secret = self.secrets.get_or_insert_mut(id, || Secret::new(kind(), grade));
+        // The store gives a value without the escapes that its id was made with. What a text shows outranks that.
+        if let Some(stored) = secret.value.as_mut().filter(|stored| ***stored != *value) {
+            self.value_bytes = self.value_bytes - stored.len() + value.len();
+            *stored = value.into();
+            secret.slots.clear();
+        }
         if secret.value.is_none() && value.len() <= MAX_VALUE_BYTES {
             self.value_bytes += value.len();
             self.awaited -= usize::from(secret.is_recalled);

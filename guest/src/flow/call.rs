@@ -1,15 +1,18 @@
-//! A tool call before it runs: Native Compact, the files that it would change, grants, a question, and the decision.
+//! A tool call before it runs: Native Compact, what it would commit or push, and where its placeholders would go.
 
 use context_gateway_json_edit::{self as json_edit, Edit};
 
 use super::context::Context;
+use super::question::{self, Response};
 use super::task::{Answer, Decision, Need};
-use super::{grants, learn};
+use super::{grants, learn, publishing, store};
 use crate::config::RestorePolicy;
+use crate::id::{Id, references};
 use crate::json::MAX_DOCUMENT_BYTES;
-use crate::restore::{self, Choice, Files, Location, Review, TargetFile, Tracking};
-use crate::session::Session;
+use crate::restore::{self, Choice, Destination, Files, Location, Review, TargetFile, Tracking};
+use crate::session::{RunningCall, Session};
 use crate::tool::{Caller, ToolCall};
+use crate::whereabouts::Effects;
 use crate::workplace::joined;
 
 /// The text that tells the model why its call did not run.
@@ -17,24 +20,30 @@ type Refusal = String;
 
 pub(super) async fn review(context: &Context, call: ToolCall) -> Decision {
     let is_reviewed = context.session().firewall.workplace.is_live && call.caller == Caller::Model;
-    context.session().begin_call(&call);
+    let origin = context.session().begin_call(&call);
     learn::from_files(context).await;
-    let decided = if is_reviewed { decide(context, &call).await } else { Ok(Vec::new()) };
+    let mut running = RunningCall { origin, ..RunningCall::new(call) };
+    let decided = if is_reviewed { decide(context, &mut running).await } else { Ok(Vec::new()) };
 
     let mut session = context.session();
     match decided {
         Ok(edits) => {
-            session.keep_call(call);
+            session.keep_call(running);
             Decision::Proceed(edits)
         }
         Err(refusal) => {
-            session.end_call(&call.id);
+            session.end_call(&running.call.id);
             Decision::Refuse(refusal)
         }
     }
 }
 
-async fn decide(context: &Context, call: &ToolCall) -> Result<Vec<Edit>, Refusal> {
+async fn decide(context: &Context, running: &mut RunningCall) -> Result<Vec<Edit>, Refusal> {
+    if context.session().settings.config.firewall.enabled {
+        running.effects = Effects::of(&running.call, &context.session().firewall);
+        running.starts = publishing::review(context, &running.effects).await?;
+    }
+    let call = &running.call;
     let mut edits = context.session().compact_call(call)?;
     if edits.is_empty() {
         return put_values_back(context, call).await;
@@ -46,6 +55,8 @@ async fn decide(context: &Context, call: &ToolCall) -> Result<Vec<Edit>, Refusal
 
 async fn put_values_back(context: &Context, call: &ToolCall) -> Result<Vec<Edit>, Refusal> {
     let Some(paths) = restore::files_to_read(call)? else { return Ok(Vec::new()) };
+    let named: Vec<Id> = references(&call.input).map(|found| found.id).collect();
+    store::refresh_for(context, &named).await;
     let mut files = Files::default();
     for path in paths {
         let (contents, location) = read_target(context, call, &path).await;
@@ -54,14 +65,16 @@ async fn put_values_back(context: &Context, call: &ToolCall) -> Result<Vec<Edit>
     }
     let mut review = Review::of(&mut context.session().firewall, call, &files)?;
 
+    let destinations: Vec<_> = review.permits(&context.session().firewall).collect();
+
     let choice = loop {
         apply_grants(context, &mut review).await;
         let Some(question) = review.question(&context.session().firewall)? else { break Choice::Once };
-        let offered: Vec<Choice> = question.choices.iter().map(|offer| offer.choice).collect();
-        match context.host.request(Need::Ask(question)).await {
-            Answer::Later => {}
-            Answer::Choice(choice) => break if offered.contains(&choice) { choice } else { Choice::No },
-            _ => {
+        let permits = review.permits(&context.session().firewall).collect();
+        match question::ask(context, question, permits).await {
+            Response::Later => {}
+            Response::Chose(choice) => break choice,
+            Response::Unanswered => {
                 let mut session = context.session();
                 let (refusal, notice) = review.unanswered(&session.firewall);
                 session.warn(notice);
@@ -69,14 +82,19 @@ async fn put_values_back(context: &Context, call: &ToolCall) -> Result<Vec<Edit>
             }
         }
     };
-    if matches!(choice, Choice::Session | Choice::Always) {
-        let Session { grants, firewall, .. } = &mut *context.session();
-        review.permits(firewall).for_each(|permit| grants.add(permit, choice == Choice::Always));
+    let edits = review.conclude(&mut context.session().firewall, call, choice)?;
+    for permit in destinations {
+        let Session { whereabouts, firewall, .. } = &mut *context.session();
+        if let Destination::File(file) = &permit.destination {
+            whereabouts.acknowledge(
+                permit.secret,
+                Some(firewall.workplace.absolute_from(&permit.project, file)),
+                false,
+            );
+        }
     }
-    if choice == Choice::Always {
-        grants::sync(context).await;
-    }
-    review.conclude(&mut context.session().firewall, call, choice)
+    store::note_use(context, &named).await;
+    Ok(edits)
 }
 
 /// Settles the uses that the config or a grant covers. Another session may just have added one.
@@ -108,12 +126,10 @@ async fn read_target(context: &Context, call: &ToolCall, path: &str) -> (TargetF
         _ => TargetFile::Unreadable,
     };
     let Some(path) = host.locate(&absolute).await else { return (contents, None) };
-    let tracking = match host.repository(&path).await {
+    let tracking = match host.is_ignored(&path).await {
         None => Tracking::NoRepository,
-        Some(repository) => match host.git(repository, &["check-ignore", "--quiet", "--", &path]).await {
-            Ok(exit) if exit.status == 0 => Tracking::Ignored,
-            _ => Tracking::NotIgnored,
-        },
+        Some(true) => Tracking::Ignored,
+        Some(false) => Tracking::NotIgnored,
     };
     (contents, Some(Location { path, tracking }))
 }

@@ -1,7 +1,7 @@
 //! `/context-gateway`, and the files that it reads and changes.
 
 use super::context::Context;
-use super::{grants, learn, open};
+use super::{grants, learn, open, secret_command};
 use crate::config::{self, Layer, Source};
 use crate::dialogue::{Reply, describe_problem};
 use crate::firewall::inert;
@@ -12,6 +12,7 @@ pub(super) async fn run(context: &Context, arguments: &str, host_problems: &[Str
     let words: Vec<&str> = arguments.split_whitespace().collect();
     let outcome = match words[..] {
         ["allow", wanted] => allow(context, wanted).await,
+        ["secret", ref rest @ ..] => secret_command::run(context, rest).await,
         _ => context.session().answer_command(&words, host_problems),
     };
     if context.session().grants.has_unsaved() {

@@ -8,10 +8,14 @@ use std::task::Poll;
 use super::task::{Answer, Exit, GitRun, Need, Reading, Saving};
 use crate::workplace::{ancestors, joined};
 
-/// A repository's own config could otherwise name a program for git to run.
-const SAFE_GIT: [&str; 2] = ["-c", "core.fsmonitor=false"];
+/// A repository's own config could otherwise name a program for git to run, here and outside the agent's sandbox.
+const SAFE_OPTIONS: &[&str] =
+    &["--no-pager", "-c", "core.fsmonitor=false", "-c", "core.hooksPath=/dev/null", "-c", "protocol.allow=never"];
+/// Git then writes nothing, and fetches nothing that a partial clone lacks.
+const SAFE_VARIABLES: [(&str, &str); 3] =
+    [("GIT_OPTIONAL_LOCKS", "0"), ("GIT_NO_LAZY_FETCH", "1"), ("GIT_ALLOW_PROTOCOL", "")];
 const GIT_TIMEOUT_MS: u32 = 10_000;
-const MAX_GIT_BYTES: usize = 32 << 20;
+const MAX_GIT_BYTES: usize = 16 << 20;
 
 /// Why the host could not do something, in a few words for the user.
 pub(super) type Failure = String;
@@ -83,11 +87,28 @@ impl Host {
         self.save(Saving { path: path.to_owned(), contents, replaces: false }).await
     }
 
-    pub async fn git(&self, folder: &str, arguments: &[&str]) -> Result<Exit, Failure> {
+    pub async fn remove(&self, path: &str) -> Result<(), Failure> {
+        done(self.request(Need::Remove(path.to_owned())).await)
+    }
+
+    /// Whether git ignores a file. `None` outside a repository.
+    pub async fn is_ignored(&self, path: &str) -> Option<bool> {
+        let exit = self.git(self.repository(path).await?, &["check-ignore", "--quiet", "--", path], &[]).await;
+        Some(exit.is_ok_and(|exit| exit.status == 0))
+    }
+
+    /// `settings` outrank the repository's config. They go by the environment, where a key may hold any character.
+    pub async fn git(&self, folder: &str, arguments: &[&str], settings: &[(String, String)]) -> Result<Exit, Failure> {
+        let mut environment: Vec<_> = SAFE_VARIABLES.map(|(name, value)| (name.to_owned(), value.to_owned())).into();
+        for (index, (key, value)) in settings.iter().cloned().enumerate() {
+            environment
+                .extend([(format!("GIT_CONFIG_KEY_{index}"), key), (format!("GIT_CONFIG_VALUE_{index}"), value)]);
+        }
+        environment.extend((!settings.is_empty()).then(|| ("GIT_CONFIG_COUNT".to_owned(), settings.len().to_string())));
         let run = GitRun {
             folder: folder.to_owned(),
-            arguments: SAFE_GIT.iter().chain(arguments).map(|&argument| argument.to_owned()).collect(),
-            environment: Vec::new(),
+            arguments: SAFE_OPTIONS.iter().chain(arguments).map(|&argument| argument.to_owned()).collect(),
+            environment,
             input: String::new(),
             timeout_ms: GIT_TIMEOUT_MS,
             max_bytes: MAX_GIT_BYTES,
@@ -105,16 +126,25 @@ impl Host {
         }
     }
 
-    async fn read(&self, path: &str, max_bytes: usize) -> Answer {
+    /// Seconds since 1970.
+    pub async fn now(&self) -> Result<u64, Failure> {
+        match self.request(Need::Clock).await {
+            Answer::Time(seconds) => Ok(seconds),
+            other => Err(failure(other)),
+        }
+    }
+
+    pub async fn read(&self, path: &str, max_bytes: usize) -> Answer {
         self.request(Need::Read(Reading { path: path.to_owned(), max_bytes, is_optional: false })).await
     }
 
     async fn save(&self, saving: Saving) -> Result<(), Failure> {
-        match self.request(Need::Save(saving)).await {
-            Answer::Nothing => Ok(()),
-            other => Err(failure(other)),
-        }
+        done(self.request(Need::Save(saving)).await)
     }
+}
+
+fn done(answer: Answer) -> Result<(), Failure> {
+    if let Answer::Nothing = answer { Ok(()) } else { Err(failure(answer)) }
 }
 
 fn failure(answer: Answer) -> Failure {

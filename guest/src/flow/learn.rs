@@ -2,9 +2,9 @@
 
 use super::context::Context;
 use super::task::{Answer, Need, Reading};
-use crate::firewall::{Destination, Finding};
+use crate::firewall::{Destination, Finding, Firewall};
 use crate::session::Session;
-use crate::sources::MAX_FILE_BYTES;
+use crate::sources::{MAX_FILE_BYTES, Sources};
 
 /// Learns from stored entries, and gives the secrets that they hold raw.
 ///
@@ -29,12 +29,17 @@ pub(super) async fn from_files(context: &Context) {
         sources.mark_as_read(&path);
         match answer {
             Answer::Names(names) => sources.look_into(&path, &names),
-            Answer::Bytes(bytes) => {
-                if let Some(bytes) = sources.unlearned(&path, &bytes) {
-                    firewall.learn_file(&path, bytes);
-                }
-            }
+            Answer::Bytes(bytes) => learn_file(sources, firewall, &path, &bytes),
+            Answer::Nothing => learn_file(sources, firewall, &path, &[]),
             _ => {}
         }
+    }
+}
+
+fn learn_file(sources: &mut Sources, firewall: &mut Firewall, path: &str, bytes: &[u8]) {
+    let Some(lines) = sources.unlearned(path, bytes) else { return };
+    firewall.learn_file(path, lines);
+    if firewall.is_holder(path) {
+        sources.note_holder(path, bytes.len());
     }
 }

@@ -4,17 +4,23 @@
 //! answer. That is what an `async fn` does. So each event is written as one, which reads from top to bottom, and awaits
 //! the `host`. There is no runtime: `scheduler` polls an event once, and keeps it under a ticket if it has to wait.
 
+mod aftermath;
 mod call;
 mod command;
 mod context;
+mod git;
 mod grants;
 mod host;
 mod learn;
 mod open;
+mod publishing;
+mod question;
 mod redact;
 mod result;
 mod scheduler;
+mod secret_command;
 mod side_file;
+mod store;
 mod task;
 
 use std::cell::{OnceCell, RefMut};
@@ -70,10 +76,7 @@ impl Gateway {
 
     /// A call is over with no result.
     pub fn end_call(&mut self, call_id: String) -> Task {
-        self.start(async move |context| {
-            context.session().end_call(&call_id);
-            Conclusion::default()
-        })
+        self.start(async move |context| result::end_without(context, &call_id).await)
     }
 
     /// Any other value is about to be stored, shown or summarised.
@@ -95,6 +98,7 @@ impl Gateway {
     pub fn recall(&mut self, entries: Vec<String>) -> Task {
         self.start(async move |context| {
             let findings = learn::from_history(&mut context.session(), &entries);
+            store::refresh(context).await;
             learn::from_files(context).await;
             Conclusion { findings, ..Conclusion::default() }
         })

@@ -2,8 +2,8 @@
 
 use super::context::Context;
 use super::host::{Failure, Host};
-use super::learn;
 use super::task::Conclusion;
+use super::{learn, store};
 use crate::config::{self, Layer, MAX_CONFIG_BYTES, Mode, Problem, Source};
 use crate::id::{KEY_BYTES, Key};
 use crate::session::{ConfigFile, Session, Setup};
@@ -74,6 +74,7 @@ pub(super) async fn open(host: Host, surroundings: Surroundings, past: Past) -> 
     past.calls.into_iter().for_each(|call| session.inherit_call(call));
     // The files come last, so that a host can tell when one of them is what the plugin fails on.
     let context = Context::new(host, session);
+    store::refresh(&context).await;
     learn::from_files(&context).await;
     (context, Conclusion { findings, ..Conclusion::default() })
 }

@@ -3,8 +3,8 @@
 
 use super::context::Context;
 use super::host::Failure;
-use super::learn;
 use super::task::Conclusion;
+use super::{learn, store};
 use crate::firewall::{Destination, Finding};
 use crate::json::MAX_DOCUMENT_BYTES;
 use crate::remarks::FILE_LEFT_RAW;
@@ -34,6 +34,7 @@ async fn rewrite(context: &Context, path: &str) -> Result<Vec<Finding>, Failure>
     let redacted = context.session().firewall.redact_text(text, None, Destination::SessionLog);
     let redacted = redacted.map_err(|_| format!("it is longer than {} MiB", MAX_DOCUMENT_BYTES >> 20))?;
     if !redacted.findings.is_empty() {
+        store::keep_found(context, redacted.findings.iter()).await;
         host.replace(path, redacted.text).await?;
     }
     Ok(redacted.findings)

@@ -32,6 +32,7 @@ pub enum Need {
     Remove(String),
     Git(GitRun),
     Ask(Question),
+    AskSecret(String),
     Random(u32),
     Clock,
     Enrich(Vec<String>),
@@ -67,6 +68,7 @@ pub struct GitRun {
 pub struct Exit {
     pub status: u8,
     pub output: Vec<u8>,
+    pub is_cut: bool,
 }
 
 #[derive(Debug)]

@@ -13,6 +13,8 @@ pub(crate) enum Destination {
     /// A name whose value bundlers put into the code that browsers get.
     Variable(String),
     Tool(String),
+    /// A file, as a commit or a push would publish it.
+    Commit(String),
 }
 
 impl fmt::Display for Destination {
@@ -21,6 +23,7 @@ impl fmt::Display for Destination {
             Self::File(path) => write!(formatter, "the file {path}"),
             Self::Host(host) => write!(formatter, "the host {host}"),
             Self::Variable(name) => write!(formatter, "the variable {name}, which a build publishes"),
+            Self::Commit(path) => write!(formatter, "commits of {path}"),
             Self::Tool(tool) => write!(formatter, "the tool {tool}"),
         }
     }

@@ -30,14 +30,13 @@ impl PartialEq for Permit {
 impl Permit {
     /// What a use needs, if it needs anything.
     pub(super) fn of(firewall: &Firewall, it: &Use) -> Option<Self> {
-        let destination = it.destination.clone()?;
-        let name = firewall.describe(it.spot.id)?.label().to_owned();
-        Some(Self {
-            project: firewall.workplace.project.clone(),
-            secret: firewall.vault().root(it.spot.id),
-            name,
-            destination,
-        })
+        Self::new(firewall, it.spot.id, it.destination.clone()?)
+    }
+
+    /// `None` for a secret that the session has not met.
+    pub fn new(firewall: &Firewall, id: Id, destination: Destination) -> Option<Self> {
+        let name = firewall.describe(id)?.label().to_owned();
+        Some(Self { project: firewall.workplace.project.clone(), secret: firewall.vault().root(id), name, destination })
     }
 }
 

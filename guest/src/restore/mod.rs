@@ -25,9 +25,9 @@ mod wording;
 use context_gateway_json_edit::Edit;
 
 pub use self::choice::{Choice, LabelledChoice, Question};
+pub(crate) use self::destination::Destination;
 pub(crate) use self::files::{Files, Location, TargetFile, Tracking};
-pub(crate) use self::grants::Grants;
-use self::grants::Permit;
+pub(crate) use self::grants::{Grants, Permit};
 use self::plan::Plan;
 use self::refusal::Refusal;
 use self::uses::Use;

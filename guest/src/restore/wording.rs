@@ -1,13 +1,12 @@
 //! What the user is asked and told.
 
-use super::choice::{Choice, LabelledChoice, Question};
+use super::choice::{Choice, Question};
 use super::destination::Destination;
 use super::refusal::Refusal;
 use super::uses::Use;
 use crate::firewall::{Firewall, inert};
 use crate::workplace::file_name;
 
-const ANSWER_TIMEOUT_MS: u32 = 120_000;
 /// How much of a line is shown on either side of the placeholder.
 const SHOWN_CHARACTERS: usize = 300;
 /// A longer command is shown by its first and last lines, and those with a placeholder or a destination.
@@ -28,16 +27,6 @@ pub(super) fn unanswered(open: &[Use]) -> Refusal {
 
 fn unknown(open: &[Use]) -> Option<Refusal> {
     open.iter().any(Use::is_unknown).then(|| Refusal::Unknown(placeholders(open.iter().filter(|it| it.is_unknown()))))
-}
-
-fn label(choice: Choice) -> &'static str {
-    match choice {
-        Choice::No => "No",
-        Choice::Once => "Once",
-        Choice::Session => "For this session",
-        Choice::Always => "Always in this project",
-        Choice::KeepPlaceholder => "Keep the placeholder",
-    }
 }
 
 pub(super) fn question(firewall: &Firewall, open: &[Use], choices: impl Iterator<Item = Choice>) -> Question {
@@ -65,8 +54,7 @@ pub(super) fn question(firewall: &Firewall, open: &[Use], choices: impl Iterator
             .map(|command| shown_command(firewall, command, open)),
     );
     let title = if has_unknown { "Use a placeholder as plain text?" } else { "Use a hidden secret?" };
-    let choices = choices.map(|choice| LabelledChoice { choice, label: label(choice) }).collect();
-    Question { title: title.to_owned(), message: paragraphs.join("\n\n"), choices, timeout_ms: ANSWER_TIMEOUT_MS }
+    Question::new(title, paragraphs.join("\n\n"), choices)
 }
 
 /// What the user is told when there was nobody to ask.

@@ -40,9 +40,11 @@ impl Machine {
             Need::Read(reading) => self.read(&reading.path),
             Need::Locate(path) => Answer::Path(absolute(&self.followed(&path))),
             Need::Save(saving) => self.save(saving),
-            Need::Git(run) => {
-                Answer::Exit(Exit { status: u8::from(!self.ignores(run.arguments.last().unwrap())), output: vec![] })
-            }
+            Need::Git(run) => Answer::Exit(Exit {
+                status: u8::from(!self.ignores(run.arguments.last().unwrap())),
+                output: vec![],
+                is_cut: false,
+            }),
             Need::Ask(question) => {
                 self.questions.push((question.message, question.choices.iter().map(|choice| choice.label).collect()));
                 self.choice.map_or(Answer::Nothing, Answer::Choice)

@@ -42,6 +42,13 @@ pub enum Command {
         context-gateway run claude --continue\n\nThe exit status is the agent's own."
     )]
     Run(Run),
+    /// Hand your agents a secret outside the chat, or manage those that are stored
+    #[command(
+        subcommand,
+        after_help = "Examples:\n  context-gateway secret add STRIPE_KEY\n  \
+        pbpaste | context-gateway secret add STRIPE_KEY"
+    )]
+    Secret(Secret),
     /// List the credentials in agents' sessions, and what fills their context
     #[command(after_help = "Examples:\n  context-gateway report --html report.html\n  \
         context-gateway report sessions/ --json --fail-on-secret")]
@@ -66,13 +73,29 @@ pub enum Command {
     Doctor,
     /// Copy this command and the plugins beside it into place, and add the plugin to each agent on PATH
     Install(Install),
-    /// Undo `install`. The key, the config and the grants stay
+    /// Undo `install`. The key, the config, the grants and the store stay
     Uninstall(Install),
     /// Print a completion script for a shell
     #[command(after_help = "Example:\n  source <(context-gateway completions bash)")]
     Completions {
         /// The shell to write it for
         shell: clap_complete::Shell,
+    },
+}
+
+#[derive(Debug, Subcommand)]
+pub enum Secret {
+    /// Store a value that you type unseen or pipe in, and print its placeholder
+    Add {
+        /// What to call it, such as STRIPE_KEY
+        name: String,
+    },
+    /// List the stored secrets, without their values
+    List,
+    /// Delete a stored secret
+    Forget {
+        /// Its name or its placeholder
+        name: String,
     },
 }
 

@@ -86,7 +86,14 @@ impl Gateway {
         spent.map_or_else(|| open_session(&self.machine, &self.plugin, &self.workplace), |spent| Ok(spent.renew()?))
     }
 
-    /// Does `work` in such a session, and keeps its instance for the next.
+    /// Such a session, for which `meet` answers some needs in this machine's place.
+    pub fn session_with(&self, meet: impl Fn(&Need) -> Option<Answer> + Send + Sync + 'static) -> Result<Session> {
+        let usual = Arc::clone(&self.machine);
+        let machine: Machine = Arc::new(move |need| meet(need).unwrap_or_else(|| usual(need)));
+        open_session(&machine, &self.plugin, &self.workplace)
+    }
+
+    /// Does `work` in a new session, and keeps its instance for the next.
     pub fn with_session<T>(&self, work: impl FnOnce(&mut Session) -> Result<T>) -> Result<T> {
         let mut session = self.session()?;
         let outcome = work(&mut session);

@@ -13,6 +13,7 @@ mod report;
 mod run;
 mod scan;
 mod scrub;
+mod secret;
 mod sessions;
 mod show;
 mod terminal;
@@ -57,6 +58,7 @@ fn run(arguments: &Arguments) -> Result<Exit> {
         Command::Report(report) => report::run(&gateway()?, report),
         Command::Scrub(scrub) => scrub::run(&gateway()?, scrub),
         Command::Scan(scan) => scan::run(&gateway()?, scan),
+        Command::Secret(secret) => secret::run(&gateway()?, secret),
         Command::Show(show) => show::run(&gateway()?, show),
         Command::Doctor => doctor::run(&arguments.setup),
         Command::Install(install) => install::install(&arguments.setup, install),

@@ -19,10 +19,11 @@ impl Session {
         Ok(())
     }
 
-    /// Takes out of flight a call that has no result, as when it was blocked or aborted.
-    pub fn end_call(&mut self, call_id: &str) -> Result<(), Fault> {
+    /// Takes out of flight a call that has no result, as when it was blocked or aborted. Gives what the model is to be
+    /// told of it, if anything.
+    pub fn end_call(&mut self, call_id: &str) -> Result<Option<String>, Fault> {
         self.briefing.end_call(call_id);
-        self.run(0, |api, store, session| api.call_end_call(store, session, call_id)).map(drop)
+        Ok(self.run(0, |api, store, session| api.call_end_call(store, session, call_id))?.for_model)
     }
 
     /// Measures a result without checking it, if its call was in flight and the mode is `observe`.

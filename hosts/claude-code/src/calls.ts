@@ -24,7 +24,10 @@ async function checkRecord({ gateway, calls }: Conversation, call: ToolCall, ans
     { content: [{ type: "text", text: answer.text ?? "" }], structuredContent: answer.result },
   );
   calls.set(call.tool_use_id, { tool: call.tool, agentId: call.agentId, checkedText: content[0]?.text });
-  return structuredContent === answer.result ? answer : { result: structuredContent, context: answer.context };
+  const note = gateway.takeNoteForModel(call.tool_use_id);
+  const context = note === undefined ? answer.context : [...(answer.context ?? []), note];
+  if (structuredContent !== answer.result) return { result: structuredContent, context };
+  return context === answer.context ? answer : { ...answer, context };
 }
 
 /** In a subagent's hook, `$.session.cwd` is that agent's directory, so the main one is noted around its own calls. */

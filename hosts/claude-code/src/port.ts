@@ -82,9 +82,7 @@ async function git($: Engine, run: GitRun): Promise<Exit> {
     stdin: run.input,
     timeoutMs: run.timeoutMs,
   });
-  const output = new TextEncoder().encode(stdout);
-  if (isStdoutTruncated || output.length > run.maxBytes) throw new Error("it printed too much");
-  return { status: exitCode, output };
+  return { status: exitCode, output: new TextEncoder().encode(stdout), isCut: isStdoutTruncated };
 }
 
 async function createPrivate($: Engine, path: string, contents: Uint8Array): Promise<void> {

@@ -27,9 +27,11 @@ async function checkResult(conversation: Conversation, block: Block): Promise<Bl
   const outcome = block.is_error ? "failed" : "succeeded";
   const checked =
     content === checkedText ? output : await conversation.gateway.checkResult({ callId, toolName, outcome }, output);
+  const note = conversation.gateway.takeNoteForModel(callId);
   await endCall(conversation, callId);
-  if (checked === output) return block;
-  return { ...block, content: typeof content === "string" ? checked.content[0]?.text : checked.content };
+  if (checked === output && note === undefined) return block;
+  const parts = note === undefined ? checked.content : [...checked.content, { type: "text", text: note }];
+  return { ...block, content: typeof content === "string" ? parts.map(({ text }) => text).join("\n\n") : parts };
 }
 
 async function checkContent(conversation: Conversation, { role, type, content }: Row["message"]): Promise<Block[]> {

@@ -6,6 +6,7 @@ import { readFileSync } from "node:fs";
 import { homedir } from "node:os";
 import { instantiate } from "../component.ts";
 import type { Exit, GitRun } from "../contract.ts";
+import { reasonOf } from "../errors.ts";
 import type { Port } from "../port.ts";
 import { createPrivate, read, realPath, remove, replace } from "./files.ts";
 import { withTimeLimit } from "./time-limit.ts";
@@ -28,8 +29,9 @@ function git(run: GitRun): Exit {
     timeout: run.timeoutMs,
     maxBuffer: run.maxBytes,
   });
-  if (error || status === null) throw error ?? new Error("it was stopped");
-  return { status, output: stdout };
+  const isCut = reasonOf(error) === "ENOBUFS";
+  if (!isCut && (error || status === null)) throw error ?? new Error("it was stopped");
+  return { status: status ?? 0, output: stdout, isCut };
 }
 
 export const nodePort: Port = {

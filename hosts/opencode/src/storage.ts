@@ -32,9 +32,10 @@ function redactOutput({ gateway }: Conversation, { callID, tool, state }: ToolPa
   const output = { content: texts.map((text) => ({ type: "text", text })), details: { title, metadata } };
   const outcome = status === "error" ? "failed" : "running";
   const { content, details } = atOnce(gateway.checkResult({ ...call, outcome }, output));
+  const text = [content[0]?.text ?? "", gateway.takeNoteForModel(callID)].filter((part) => part !== undefined);
   return {
     ...state,
-    ...(state[name] !== undefined && { [name]: content[0]?.text ?? "" }),
+    ...(state[name] !== undefined && { [name]: text.join("\n\n") }),
     ...(title !== undefined && { title: details.title ?? "" }),
     ...(metadata !== undefined && { metadata: details.metadata ?? {} }),
   };

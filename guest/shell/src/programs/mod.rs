@@ -2,6 +2,7 @@
 
 pub mod builders;
 pub mod clients;
+pub mod files;
 pub mod inspectors;
 pub mod interpreters;
 pub mod launchers;

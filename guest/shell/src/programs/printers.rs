@@ -135,3 +135,24 @@ pub const SELECTORS: &[&[&str]] = &[
     &["wp", "config", "get"],
     &["node", "-p"],
 ];
+
+/// Commands that print variables, among which may be secrets.
+pub const ENVIRONMENT_PRINTERS: &[&[&str]] =
+    &[&["env"], &["printenv"], &["docker", "compose", "config"], &["docker-compose", "config"], &["docker", "inspect"]];
+
+/// Commands that print what a secret manager still holds, among other text. Those in [`PRINTERS`] do so too.
+pub const MANAGER_READS: &[&[&str]] = &[
+    &["op", "item", "get"],
+    &["bw", "get"],
+    &["vault", "kv", "get"],
+    &["bao", "kv", "get"],
+    &["sops"],
+    &["ansible-vault", "view"],
+    &["doppler", "secrets"],
+    &["infisical", "secrets"],
+    &["heroku", "config"],
+    &["kubectl", "get"],
+    &["aws", "secretsmanager", "get-secret-value"],
+    &["aws", "ssm", "get-parameter"],
+    &["az", "keyvault", "secret", "show"],
+];

@@ -16,6 +16,7 @@ use super::child;
 use crate::agents::claude_code::{HOST, SWITCHES, confirm, plugin_id, variable_against_mods};
 use crate::agents::{INSTALL, Registration};
 use crate::arguments::Setup;
+use crate::gateway::CONFIG_VARIABLE;
 use crate::terminal;
 
 const CANNOT_PROTECT: &str = "cannot protect Claude Code";
@@ -45,10 +46,11 @@ pub fn run(setup: &Setup, program: &Path, arguments: &[OsString]) -> Result<Infa
     if arguments.first().is_some_and(|first| WITHOUT_MODEL.iter().any(|word| first == word)) {
         return child::replace_self(command.args(arguments));
     }
-    ensure!(
-        setup.config.is_none() && setup.plugin.is_none(),
-        "--config and --plugin do not reach Claude Code's mod, which has its own component and reads the usual config"
-    );
+    ensure!(setup.plugin.is_none(), "--plugin does not reach Claude Code's mod, which has its own component");
+    if let Some(config) = &setup.config {
+        ensure!(config.is_file(), "{} is no regular file, so Claude Code's mod cannot read it", config.display());
+        command.env(CONFIG_VARIABLE, std::path::absolute(config)?);
+    }
     let Invocation { own_settings, plugin_folders, mut loading_options, rest } = Invocation::parse(arguments)?;
     if let Some(variable) = variable_against_mods() {
         bail!("{CANNOT_PROTECT} with {variable}: {NO_MODS}");

@@ -27,6 +27,8 @@ pub struct Guard {
     pub session: Session,
     /// What the model is to be told about placeholders, unless the firewall is off.
     pub placeholder_note: Option<String>,
+    /// The ids of the calls that were let through, and are not known to have ended.
+    pub running_calls: Vec<String>,
     cache: RequestCache,
     audience: Audience,
     notices: Vec<String>,
@@ -54,8 +56,14 @@ impl Guard {
     pub fn open(setup: &Setup, workplace: Workplace, audience: Audience) -> Result<Self> {
         let gateway = Gateway::inspect(setup, Use::Agent, workplace)?;
         let (session, placeholder_note) = (gateway.session()?, gateway.status.placeholder_note);
-        let mut guard =
-            Self { session, placeholder_note, cache: RequestCache::default(), audience, notices: Vec::new() };
+        let mut guard = Self {
+            session,
+            placeholder_note,
+            running_calls: Vec::new(),
+            cache: RequestCache::default(),
+            audience,
+            notices: Vec::new(),
+        };
         if !gateway.status.firewall {
             guard.tell("firewall.enabled is false in the config, so nothing is hidden".to_owned());
         } else if audience == Audience::Interface {
@@ -82,6 +90,19 @@ impl Guard {
             self.tell(format!("withheld {pieces} of the request that could not be checked for secrets"));
         }
         Ok(checked.json)
+    }
+
+    /// Gives what the model is to be told of the call, if anything.
+    pub fn end_call(&mut self, id: &str) -> Option<String> {
+        self.running_calls.retain(|running| running != id);
+        self.session.end_call(id).ok().flatten()
+    }
+
+    /// For the end of a turn. The agent says nothing of a call that it blocked or that failed.
+    pub fn end_all_calls(&mut self) {
+        for id in mem::take(&mut self.running_calls) {
+            self.end_call(&id);
+        }
     }
 
     /// Whether a call needs nothing put back, and no refusal.

@@ -19,14 +19,16 @@ const SHELL: &str = "Bash";
 const FOLDER: &str = "workdir";
 
 const CALL: &str = "PreToolUse";
+const CALL_END: &str = "PostToolUse";
 const SESSION: &str = "SessionStart";
 const SUBAGENT: &str = "SubagentStart";
 const PROMPT: &str = "UserPromptSubmit";
 const TURN_END: &str = "Stop";
 
 /// Each event, which is also the name of its tool, with the fields that it needs.
-const EVENTS: [(&str, &[&str]); 5] = [
+const EVENTS: [(&str, &[&str]); 6] = [
     (CALL, &["tool_use_id", "tool_name", "tool_input", "cwd"]),
+    (CALL_END, &["tool_use_id"]),
     (SESSION, &[]),
     (SUBAGENT, &[]),
     (PROMPT, &["prompt"]),
@@ -88,12 +90,17 @@ impl Tools for Hooks {
     async fn call(&self, event: &str, input: Value, caller: &Caller) -> Result<String> {
         let mut output = match event {
             CALL => self.review(&input, caller).await?,
-            SESSION | SUBAGENT => match self.guard.with(|guard| guard.placeholder_note.clone()).await? {
-                Some(note) => json!({ "hookSpecificOutput": { "hookEventName": event, "additionalContext": note } }),
-                None => json!({}),
-            },
-            PROMPT => self.command(input["prompt"].as_str().unwrap_or_default()).await?,
-            TURN_END => json!({}),
+            CALL_END => {
+                // Its result comes in a request, and is judged there.
+                let id = input["tool_use_id"].as_str().unwrap_or_default().to_owned();
+                for_model(event, self.guard.with(move |guard| guard.end_call(&id)).await?)
+            }
+            SESSION | SUBAGENT => for_model(event, self.guard.with(|guard| guard.placeholder_note.clone()).await?),
+            PROMPT => {
+                self.guard.with(Guard::end_all_calls).await?;
+                self.command(input["prompt"].as_str().unwrap_or_default()).await?
+            }
+            TURN_END => self.guard.with(Guard::end_all_calls).await.map(|()| json!({}))?,
             _ => bail!("no such hook"),
         };
         let notices = self.guard.with(Guard::take_notices).await?;
@@ -119,8 +126,10 @@ impl Hooks {
         // Only a shell knows `~`.
         let resolve = move |path: &str| (!is_shell).then(|| Path::new(&directory).join(path));
         let permission = self.permission(call.clone(), resolve, caller).await?;
-        // Its result comes in a request, and is judged there.
-        self.guard.with(move |guard| guard.session.end_call(&call.id).ok()).await?;
+        if matches!(permission, Permission::Run(_)) {
+            let id = call.id.clone();
+            self.guard.with(move |guard| guard.running_calls.push(id)).await?;
+        }
 
         let mut output = match permission {
             Permission::Run(restored) if restored == call.input => return Ok(json!({})),
@@ -176,6 +185,13 @@ impl Hooks {
             None => json!({}),
         })
     }
+}
+
+fn for_model(event: &str, note: Option<String>) -> Value {
+    note.map_or(
+        json!({}),
+        |note| json!({ "hookSpecificOutput": { "hookEventName": event, "additionalContext": note } }),
+    )
 }
 
 /// The plugin's words, with its command as it is typed here.

@@ -1,0 +1,150 @@
+//! Which files on disk hold which credentials, and which credentials a text would give away.
+
+use std::rc::Rc;
+
+use context_gateway_scanner::{self as scanner, Grade};
+use foldhash::{HashMap, HashSet};
+use memchr::memmem;
+
+use super::Firewall;
+use super::ledger::naming_span;
+use super::site::{Site, Treatment};
+use super::vault::{Finder, Secret};
+use crate::id::Id;
+use crate::origin::Origin;
+use crate::workplace::{file_name, is_dotenv};
+
+const MAX_SIGNS: usize = 4096;
+
+/// A credential as a file holds it.
+#[derive(Clone, Debug)]
+pub(crate) struct Holding {
+    pub id: Id,
+    /// Its lines, in order. Most have one.
+    pub lines: Vec<Id>,
+    pub file: Rc<str>,
+}
+
+#[derive(Default)]
+pub(super) struct Custody {
+    /// As each file was last read from the disk. A result may be out of date.
+    by_file: HashMap<Rc<str>, Vec<Holding>>,
+    /// What has left a file since this was last asked for.
+    departed: Vec<Holding>,
+    /// The names of the files and the variables that hold a credential.
+    signs: HashSet<String>,
+}
+
+impl Custody {
+    pub fn add_sign(&mut self, sign: &str) {
+        if self.signs.len() < MAX_SIGNS && !self.signs.contains(sign) {
+            self.signs.insert(sign.to_owned());
+        }
+    }
+}
+
+impl Secret {
+    fn is_in(&self, text: &[u8]) -> bool {
+        let Some(written) = self.value() else { return false };
+        let meaning = || self.slots.first()?.read(str::from_utf8(written).ok()?);
+        memmem::find(text, written).is_some() || meaning().is_some_and(|it| memmem::find(text, it.as_bytes()).is_some())
+    }
+}
+
+impl Firewall {
+    /// Notes what a file holds now: `found`, and whatever it held before that still stands in its text.
+    pub(super) fn note_contents(&mut self, file: Rc<str>, text: &[u8], found: &[scanner::Finding]) {
+        let ledger = &self.knowledge.ledger;
+        let holding = |found: &scanner::Finding| Holding {
+            id: ledger.vault.root(ledger.id(&text[naming_span(found)], found.author)),
+            lines: found.spans.iter().map(|span| ledger.id(&text[span.clone()], found.author)).collect(),
+            file: Rc::clone(&file),
+        };
+        let mut now: Vec<Holding> = found.iter().map(holding).filter(|it| self.credential(it.id).is_some()).collect();
+        let mut ids = HashSet::default();
+        now.retain(|it| ids.insert(it.id));
+        for before in self.custody.by_file.remove(&file).unwrap_or_default() {
+            match ledger.vault.get(before.id) {
+                _ if ids.contains(&before.id) => {}
+                Some(secret) if secret.is_in(text) => now.push(before),
+                _ => self.custody.departed.push(before),
+            }
+        }
+        if now.is_empty() {
+            return;
+        }
+        self.custody.add_sign(file_name(&file));
+        let names = now.iter().filter_map(|it| ledger.vault.get(it.id)?.name.as_deref());
+        // A plain word such as `password` stands in many commands that have nothing to do with the variable.
+        names
+            .filter(|name| !name.bytes().any(|byte| byte.is_ascii_lowercase()))
+            .for_each(|name| self.custody.add_sign(name));
+        self.custody.by_file.insert(file, now);
+    }
+
+    /// Whether the file held a credential when it was last read.
+    pub(crate) fn is_holder(&self, file: &str) -> bool {
+        self.custody.by_file.contains_key(file)
+    }
+
+    pub(crate) fn holdings_on_disk(&self) -> impl Iterator<Item = &Holding> {
+        self.custody.by_file.values().flatten()
+    }
+
+    /// Whether `word` is the name of a file or a variable that holds a credential.
+    pub(crate) fn is_sign_of_secret(&self, word: &str) -> bool {
+        self.custody.signs.contains(word)
+    }
+
+    /// The credentials that have left the last file known to hold them, since this was last called.
+    pub(crate) fn take_departed(&mut self) -> Vec<Holding> {
+        let mut departed = std::mem::take(&mut self.custody.departed);
+        if !departed.is_empty() {
+            let mut accounted_for: HashSet<Id> = self.holdings_on_disk().map(|it| it.id).collect();
+            departed.retain(|it| accounted_for.insert(it.id));
+        }
+        departed
+    }
+
+    /// The credentials that `text` would publish as a part of `file`: those that are known, and outside tests and
+    /// examples also any in a vendor's format or in a `.env` file. One that stands in `removed` is only being moved.
+    pub(crate) fn published_by(&mut self, file: &str, text: &[u8], removed: &[u8]) -> Vec<Id> {
+        let origin = Origin::of_file(file, &self.workplace);
+        let given = origin.value_of_file(text);
+        let is_illustration = origin.is_illustration;
+        let context = scanner::Origin { path: file, is_illustration, given: &given, ..Default::default() };
+        let mut ids = Vec::new();
+        for found in self.knowledge.scanner.inspect(text, &context) {
+            let value = &text[naming_span(&found)];
+            let id = self.vault().root(self.knowledge.ledger.id(found.whole.as_deref().unwrap_or(value), found.author));
+            let is_known = self.credential(id).is_some() && self.is_real(id);
+            let speaks_for_itself = found.is_certain || is_dotenv(file) || !given.is_empty();
+            let is_evident = speaks_for_itself && found.grade == Grade::Credential && !is_illustration;
+            let is_new = || !ids.contains(&id) && !self.is_allowed(id) && memmem::find(removed, value).is_none();
+            // A fixture's token is known once the model has read the fixture, and is no more real for that.
+            let is_fixture = || is_illustration && self.is_only_in_illustrations(id);
+            if (is_evident || (is_known && !is_fixture())) && is_new() {
+                if self.vault().get(id).is_none() {
+                    let site = Site::of_text(Some(&origin), Treatment::default());
+                    self.knowledge.ledger.meet(text, &found, site, Finder::Host);
+                }
+                ids.push(id);
+            }
+        }
+        ids
+    }
+
+    fn is_only_in_illustrations(&self, id: Id) -> bool {
+        let Some(secret) = self.vault().get(id) else { return false };
+        let is_illustration = |home: &Rc<str>| crate::origin::is_illustration(home, &self.workplace);
+        secret.was_found_by(Finder::Conversation)
+            && !secret.homes.is_empty()
+            && secret.homes.iter().all(is_illustration)
+    }
+
+    /// The secret behind `id`, unless it is an example, is allowed, or was made up by the model.
+    pub(crate) fn credential(&self, id: Id) -> Option<&Secret> {
+        let secret = self.vault().get(id).filter(|_| !self.is_allowed(id))?;
+        (secret.grade == Grade::Credential && !secret.was_found_by(Finder::Model)).then_some(secret)
+    }
+}
