@@ -34,9 +34,9 @@ const localWork = {
       const url = `http://127.0.0.1:${port}/orders`;
       return t.turn(
         "Try it.",
-        t.shell(`AUTH="${shown}"\ncurl -s -H "Authorization: $AUTH" ${url} > reply.log; cat reply.log`),
-        t.shell(`for page in 1 2; do echo "$(curl -s -H 'Authorization: ${shown}' ${url}/$page)"; done`),
-        t.shell(`node - <<'JS'\nfetch("${url}", { headers: { authorization: "${shown}" } });\nJS`),
+        t.online(`AUTH="${shown}"\ncurl -s -H "Authorization: $AUTH" ${url} > reply.log; cat reply.log`),
+        t.online(`for page in 1 2; do echo "$(curl -s -H 'Authorization: ${shown}' ${url}/$page)"; done`),
+        t.online(`node - <<'JS'\nfetch("${url}", { headers: { authorization: "${shown}" } });\nJS`),
       );
     });
     t.assertAsked(0);
