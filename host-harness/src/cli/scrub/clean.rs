@@ -1,19 +1,15 @@
 //! Reads one item with its secrets hidden.
 
-use std::collections::BTreeMap;
 use std::io::{Read, Write};
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result};
-use context_gateway::session_log::{Lines, SessionFile, open_regular};
-use context_gateway::types::{Destination, Finding};
+use anyhow::Result;
+use context_gateway::session_log::{Lines, SessionFile, open_read_only, open_regular};
 use context_gateway::{Session, replay};
 
-use super::database;
-use crate::{sessions, text};
-
-/// Settings that switch the firewall off do not apply to a scrub.
-pub const DESTINATION: Destination = Destination::Audit;
+use super::cells;
+use super::tally::{DESTINATION, Tally};
+use crate::text;
 
 #[derive(Clone, Debug)]
 pub enum Item {
@@ -31,18 +27,6 @@ pub enum Item {
         path: PathBuf,
         tables: Option<&'static [&'static str]>,
     },
-}
-
-/// What an item holds.
-#[derive(Default)]
-pub struct Tally {
-    /// By id.
-    pub findings: BTreeMap<String, Finding>,
-    /// It held a placeholder already.
-    pub has_placeholder: bool,
-    /// Files that hold the whole of a long output.
-    pub overflow_paths: Vec<PathBuf>,
-    pub is_changed: bool,
 }
 
 impl Item {
@@ -63,6 +47,12 @@ impl Item {
             Self::Session(file) => file.path(),
             Self::Records { path, .. } | Self::Json(path) | Self::Text(path) | Self::Database { path, .. } => path,
         }
+    }
+
+    /// The ids of the secrets in text that went to a provider, which only a session can tell.
+    pub fn sent_ids(&self, tally: &Tally) -> Vec<String> {
+        let sent = tally.findings.iter().filter(|(_, found)| found.reaches_provider && self.session().is_some());
+        sent.map(|(id, _)| id.clone()).collect()
     }
 
     /// Writes the clean form of a file to `out`. Of a database, it only tells what the rows hold.
@@ -87,58 +77,10 @@ impl Item {
                 })?;
                 tally.is_changed = !tally.findings.is_empty();
             }
-            Self::Database { path, tables } => database::read(session, path, *tables, &mut tally)?,
+            Self::Database { path, tables } => {
+                drop(cells::changes(session, &open_read_only(path)?, *tables, &mut tally)?)
+            }
         }
         Ok(tally)
-    }
-}
-
-impl Tally {
-    pub fn ids(&self) -> impl Iterator<Item = String> {
-        self.findings.keys().cloned()
-    }
-
-    /// Of the secrets in text that went to a provider, which only a session can tell.
-    pub fn sent_ids(&self, item: &Item) -> Vec<String> {
-        let sent = self.findings.iter().filter(|(_, found)| found.reaches_provider && item.session().is_some());
-        sent.map(|(id, _)| id.clone()).collect()
-    }
-
-    /// The clean form of one entry, which need not be JSON.
-    pub fn entry(&mut self, session: &mut Session, entry: &[u8]) -> Result<Vec<u8>> {
-        self.has_placeholder = self.has_placeholder || sessions::placeholders(entry).next().is_some();
-        let redacted = replay::redact_entry(session, entry, DESTINATION)?;
-        self.is_changed |= redacted.bytes != entry;
-        self.add(redacted.findings);
-        Ok(redacted.bytes)
-    }
-
-    fn lines(
-        &mut self,
-        session: &mut Session,
-        lines: Lines,
-        file: Option<&SessionFile>,
-        out: &mut dyn Write,
-    ) -> Result<()> {
-        let overflow_key = memchr::memmem::Finder::new("\"fullOutputPath\"");
-        for line in lines {
-            let line = line?;
-            let (before, entry, after) = line.split();
-            if overflow_key.find(entry).is_some() {
-                let path = file.zip(line.text()).and_then(|(file, json)| file.reader().read(json)?.overflow_path);
-                self.overflow_paths.extend(path.map(PathBuf::from));
-            }
-            let clean = self.entry(session, entry).with_context(|| format!("line {}", line.at.number()))?;
-            [before, &clean, after].iter().try_for_each(|bytes| out.write_all(bytes))?;
-        }
-        Ok(())
-    }
-
-    fn add(&mut self, findings: Vec<Finding>) {
-        for finding in findings {
-            let reaches_provider = finding.reaches_provider;
-            let id = sessions::id(&finding.placeholder).to_owned();
-            self.findings.entry(id).or_insert(finding).reaches_provider |= reaches_provider;
-        }
     }
 }

@@ -10,8 +10,9 @@ use context_gateway::types::Secret;
 use context_gateway::{Session, replay};
 use rayon::prelude::*;
 
-use super::clean::{Item, Tally};
+use super::clean::Item;
 use super::plan::Plan;
+use super::tally::Tally;
 use crate::gateway::Gateway;
 use crate::{sessions, terminal};
 
@@ -70,7 +71,7 @@ impl Knowledge {
     }
 
     fn add(&mut self, item: Item, tally: Tally, secrets: Vec<Secret>) {
-        self.sent.extend(tally.sent_ids(&item));
+        self.sent.extend(item.sent_ids(&tally));
         if tally.ids().any(|id| !self.secrets.contains_key(&id)) {
             self.teachers.push(item);
         }

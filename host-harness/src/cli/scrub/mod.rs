@@ -2,6 +2,7 @@
 //!
 //! Everything is read twice. The first time only learns, so that a value with a label in one file is hidden in all.
 
+mod cells;
 mod clean;
 mod database;
 mod in_use;
@@ -10,20 +11,25 @@ mod offsets;
 mod plan;
 mod rewrite;
 mod summary;
+mod tally;
+mod verdict;
 
 use std::io;
 use std::os::unix::fs::MetadataExt;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use anyhow::Result;
 use context_gateway::session_log::Unreadable;
 use context_gateway::{Session, replay};
 
-use self::clean::{Item, Tally};
-use self::database::{Scrubbed, Tables};
+use self::cells::Tables;
+use self::clean::Item;
+use self::database::Scrubbed;
 use self::knowledge::Knowledge;
 use self::offsets::Offsets;
-use self::plan::{Plan, Reason, Target};
+use self::plan::{Plan, Target};
+use self::tally::Tally;
+use self::verdict::{Reason, Verdict};
 use crate::arguments::Scrub;
 use crate::gateway::Gateway;
 use crate::sessions::ScrubbedIds;
@@ -32,15 +38,6 @@ use crate::{Exit, terminal};
 
 /// A file that changes under a scrub is read once more before it is given up as in use.
 const ATTEMPTS: usize = 2;
-
-/// What became of one file that holds secrets.
-struct Verdict {
-    path: PathBuf,
-    /// The ids of the secrets in it. A database may have none but in its free space.
-    ids: Vec<String>,
-    sent_ids: Vec<String>,
-    left: Option<Reason>,
-}
 
 pub fn run(gateway: &Gateway, arguments: &Scrub) -> Result<Exit> {
     let mut plan = Plan::make(gateway, &arguments.paths)?;
@@ -138,7 +135,7 @@ impl Scrubber<'_> {
         let verdict = |left| Verdict {
             path: item.path().into(),
             ids: tally.ids().collect(),
-            sent_ids: tally.sent_ids(item),
+            sent_ids: item.sent_ids(&tally),
             left,
         };
         Ok(outcomes.filter(|_| tally.is_changed).map(verdict).collect())

@@ -15,8 +15,9 @@ use rusqlite::Connection;
 
 use super::clean::Item;
 use super::database;
-use super::plan::{Plan, Reason};
+use super::plan::Plan;
 use super::rewrite::Draft;
+use super::verdict::Reason;
 use crate::gateway::Gateway;
 
 const UUID_CHARACTERS: usize = 36;

@@ -10,6 +10,7 @@ use walkdir::WalkDir;
 
 use super::clean::Item;
 use super::in_use::Activity;
+use super::verdict::Reason;
 use crate::gateway::Gateway;
 use crate::sessions;
 
@@ -17,16 +18,6 @@ use crate::sessions;
 const MAX_BYSTANDER_BYTES: u64 = 16 << 20;
 /// Changing a byte of these would break them.
 const BINARY_EXTENSIONS: [&str; 9] = ["bin", "gif", "gz", "jpeg", "jpg", "pdf", "png", "webp", "zip"];
-
-/// Why a file is left as it is.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Reason {
-    InUse,
-    NotNamed,
-    HardLink,
-    UndoCopy,
-    NotASession,
-}
 
 pub struct Target {
     pub item: Item,

@@ -5,9 +5,9 @@ use std::fmt::Write as _;
 
 use context_gateway::types::{Grade, Secret};
 
-use super::Verdict;
 use super::knowledge::Knowledge;
-use super::plan::{Plan, Reason};
+use super::plan::Plan;
+use super::verdict::{Reason, Verdict};
 use crate::sessions::is_expired;
 use crate::terminal::{ALARM, DIM, GOOD, HEADING, count, inert};
 
