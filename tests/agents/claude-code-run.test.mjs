@@ -61,7 +61,7 @@ inAgent("Claude Code under run", () => new ClaudeCodeRig({ launcher: [COMMAND, "
     await t.rig.reset();
     const child = t.rig.spawn(COMMAND, ["run", "claude", "--plugin-dir", MOD, "doctor"]);
     child.stdin.end();
-    assert.match((await child.stdout.toArray()).join(""), /Remote Control is disabled .*disableRemoteControl/);
+    assert.match((await child.stdout.toArray()).join(""), /Disabled .*disableRemoteControl/);
   },
 
   async "the user's own --settings still hold, as JSON or as a file"(t) {

@@ -7,13 +7,14 @@ import { inTerminal, withoutTerminal } from "../support/terminal.mjs";
 export const terminal = {
   async "in the terminal, typing ahead approves nothing, an answer does, and a revealed secret does not stay"(t) {
     const token = githubToken();
-    await t.begin({ files: { ".env": lines(`GITHUB_TOKEN=${token}`) }, isServed: false });
+    // Not `.env`, about which OpenCode would put a question of its own.
+    await t.begin({ files: { "keys": lines(`GITHUB_TOKEN=${token}`) }, isServed: false });
     let placeholder;
     const note = (file) => () => {
       placeholder ??= t.placeholder;
       return t.write(file, placeholder);
     };
-    t.mock.script = [t.read(".env"), note("no.md"), note("kept.md"), note("yes.md"), { text: "All noted." }];
+    t.mock.script = [t.read("keys"), note("no.md"), note("kept.md"), note("yes.md"), { text: "All noted." }];
 
     await inTerminal(t, async (screen) => {
       const answer = async (file, ...keys) => {
