@@ -8,6 +8,7 @@ import { dailyWork } from "./scenarios/daily-work.mjs";
 import { leaks, shownEnv } from "./scenarios/leaks.mjs";
 import { realCommands } from "./scenarios/real-commands.mjs";
 import { sideFiles } from "./scenarios/side-files.mjs";
+import { whereabouts } from "./scenarios/whereabouts.mjs";
 import {
   baitedBase64,
   baitedPng,
@@ -339,6 +340,7 @@ const scenarios = {
   ...leaks,
   ...dailyWork,
   ...realCommands,
+  ...whereabouts,
   ...sideFiles,
   ...routes,
   ...untouched,

@@ -7,6 +7,7 @@ import { authorizationsDuring, dailyWork } from "./scenarios/daily-work.mjs";
 import { annotatePassword, leaks } from "./scenarios/leaks.mjs";
 import { inModes } from "./scenarios/modes.mjs";
 import { realCommands } from "./scenarios/real-commands.mjs";
+import { whereabouts } from "./scenarios/whereabouts.mjs";
 import { baitedBase64, dotenv, githubToken, lines } from "./support/data.mjs";
 import { call } from "./support/provider.mjs";
 import { STEP_TIMEOUT_MS, writeFile } from "./support/rig.mjs";
@@ -336,6 +337,7 @@ inAgent("Codex", () => new CodexRig(), {
   ...leaks,
   ...dailyWork,
   ...realCommands,
+  ...whereabouts,
   ...modes,
   ...requests,
   ...calls,

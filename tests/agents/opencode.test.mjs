@@ -9,6 +9,7 @@ import { inModes } from "./scenarios/modes.mjs";
 import { realCommands } from "./scenarios/real-commands.mjs";
 import { sideFiles } from "./scenarios/side-files.mjs";
 import { terminal, terminalSkips } from "./scenarios/terminal.mjs";
+import { whereabouts } from "./scenarios/whereabouts.mjs";
 import { baitedBase64, dotenv, exposes, githubToken, lines, opaque } from "./support/data.mjs";
 import { call } from "./support/provider.mjs";
 import { eventually, writeFile } from "./support/rig.mjs";
@@ -282,6 +283,7 @@ inAgent(
     ...leaks,
     ...dailyWork,
     ...realCommands,
+    ...whereabouts,
     ...modes,
     ...sideFiles,
     ...dataFolder,

@@ -4,6 +4,7 @@ import { leaks } from "./scenarios/leaks.mjs";
 import { realCommands } from "./scenarios/real-commands.mjs";
 import { sideFiles } from "./scenarios/side-files.mjs";
 import { terminal, terminalSkips } from "./scenarios/terminal.mjs";
+import { whereabouts } from "./scenarios/whereabouts.mjs";
 import { inAgent } from "./support/trial.mjs";
 
 for (const pi of PI_VERSIONS) {
@@ -11,7 +12,7 @@ for (const pi of PI_VERSIONS) {
   inAgent(
     `Pi ${pi.version}`,
     newRig,
-    { ...leaks, ...dailyWork, ...realCommands, ...sideFiles, ...terminal },
+    { ...leaks, ...dailyWork, ...realCommands, ...whereabouts, ...sideFiles, ...terminal },
     { skip: terminalSkips },
   );
 }

@@ -11,6 +11,7 @@ mod replay;
 mod report;
 mod scan;
 mod scrub;
+mod secret;
 mod setup;
 mod show;
 mod stored;

@@ -2,6 +2,7 @@
 
 use std::fs;
 use std::path::PathBuf;
+use std::process::Command;
 use std::sync::{Arc, LazyLock};
 
 use context_gateway::types::{Choice, Mode, Model, Past, Question, Snapshot, ToolCall, Workplace};
@@ -81,6 +82,23 @@ impl Project {
         self.home().join(".config/context-gateway").join(name)
     }
 
+    pub fn store(&self) -> PathBuf {
+        self.home().join(".local/state/context-gateway/store")
+    }
+
+    /// What a command line prints here. It must succeed.
+    #[track_caller]
+    pub fn sh(&self, line: &str) -> String {
+        let mut shell = Command::new("sh");
+        shell.args(["-c", line]).current_dir(self.path("")).env_clear().env("PATH", std::env::var_os("PATH").unwrap());
+        for role in ["AUTHOR", "COMMITTER"] {
+            shell.env(format!("GIT_{role}_NAME"), "Dev").env(format!("GIT_{role}_EMAIL"), "dev@shop.test");
+        }
+        let output = shell.env("HOME", self.home()).output().unwrap();
+        assert!(output.status.success(), "{line}: {}", String::from_utf8_lossy(&output.stderr));
+        String::from_utf8(output.stdout).unwrap()
+    }
+
     pub fn workplace(&self) -> Workplace {
         let home = self.home().display().to_string();
         Workplace { home, environment: vec![], ..Workplace::here("pi", &self.home().join("project")).unwrap() }
@@ -153,6 +171,16 @@ impl Host {
         let result = result(message);
         self.call(result.call_id(), result.tool_name(), input);
         self.chain.tool_result(&mut self.session, &result)
+    }
+
+    /// Has the model run a command line. Gives what it is told beside the output, or why the call was refused.
+    #[track_caller]
+    pub fn shell(&mut self, command: &str) -> Result<String, String> {
+        let output = match self.call("sh", "bash", json!({ "command": command })) {
+            Permission::Run(input) => self.project.sh(parse(&input)["command"].as_str().unwrap()),
+            Permission::Refuse(reason) => return Err(reason),
+        };
+        Ok(self.deliver(&result_message("sh", "bash", &output)).for_model.unwrap_or_default())
     }
 
     /// What is stored for `message`.

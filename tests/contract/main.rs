@@ -4,6 +4,7 @@ mod capabilities;
 mod config;
 mod faults;
 mod firewall;
+mod git;
 mod host;
 mod lifecycle;
 mod native_compact;
@@ -13,6 +14,7 @@ mod order;
 mod request_cache;
 mod restart;
 mod restore;
+mod store;
 mod stored;
 #[path = "../support/mod.rs"]
 mod support;

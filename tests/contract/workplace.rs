@@ -2,7 +2,6 @@
 
 use std::fs;
 use std::os::unix::fs::{PermissionsExt, symlink};
-use std::process::Command;
 
 use context_gateway::Permission;
 use context_gateway::types::Choice;
@@ -21,17 +20,13 @@ fn write(path: &str, value: &str) -> Value {
     json!({ "path": path, "content": format!("API_TOKEN={value}\n") })
 }
 
-fn run_in(project: &Project, command: &[&str]) {
-    assert!(Command::new(command[0]).args(&command[1..]).current_dir(project.path("")).status().unwrap().success());
-}
-
 #[test]
 fn dotenv_files_are_learned_at_the_start_and_a_pipe_is_not_opened() {
     let [top, nested] = ["top", "nested"].map(password);
     let project = Project::new()
         .with_file(".env", format!("DB_PASSWORD={top}"))
         .with_file("api/.env.local", format!("DB_PASSWORD={nested}"));
-    run_in(&project, &["mkfifo", ".env.pipe"]);
+    project.sh("mkfifo .env.pipe");
     let text = format!("rejected {top} and {nested}");
 
     assert_eq!(Host::new().read(&text), text);
@@ -41,7 +36,7 @@ fn dotenv_files_are_learned_at_the_start_and_a_pipe_is_not_opened() {
 #[test]
 fn a_secret_goes_unasked_into_an_ignored_dotenv_file_wherever_links_lead() {
     let project = project();
-    run_in(&project, &["git", "init", "--quiet"]);
+    project.sh("git init --quiet");
     symlink("NOTES.md", project.path(".env.dangling")).unwrap();
     symlink("..", project.path("outside")).unwrap();
     let mut host = project.open();

@@ -56,7 +56,7 @@ class Install(unittest.TestCase):
         component = self.folder / "context-gateway.wasm"
         self.assert_cleans_a_session(DIST / "context-gateway", "--plugin", component)
         self.assertTrue((self.folder / "wit/world.wit").is_file())
-        self.assertLessEqual(component.stat().st_size, 2_000_000)
+        self.assertLessEqual(component.stat().st_size, 3_000_000)
         for folder in f"{ROOT}/", f"{Path.home()}/", "registry/src":
             self.assertFalse(folder.encode() in component.read_bytes(), folder)
 

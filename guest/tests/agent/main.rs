@@ -15,5 +15,6 @@ mod requests;
 #[path = "../../../tests/support/secrets.rs"]
 mod secrets;
 mod shells;
+mod store_format;
 mod stored;
 mod tasks;
