@@ -37,11 +37,19 @@ libfuzzer_sys::fuzz_target!(|input: &str| {
     let value = format!("{CORE}'$\"&é");
     let environment = vec![("DB_PASSWORD".to_owned(), value.clone())];
     let [agent, directory, home] = ["pi", "/p/a", "/h"].map(String::from);
-    let surroundings =
-        Surroundings { agent, directory, home, environment, is_live: true, spare_key: vec![0; 32], ..Default::default() };
+    let surroundings = Surroundings {
+        agent,
+        directory,
+        home,
+        environment,
+        is_live: true,
+        spare_key: vec![0; 32],
+        ..Default::default()
+    };
     let (mut gateway, task) = Gateway::open(surroundings, Past::default());
     finish(&mut gateway, task, "");
-    let placeholder = gateway.session().firewall.redact_text(value.clone().into(), None, Destination::Provider).unwrap().text;
+    let placeholder =
+        gateway.session().firewall.redact_text(value.clone().into(), None, Destination::Provider).unwrap().text;
     let [old, new] = [old, new].map(|text| text.replace("{}", str::from_utf8(&placeholder).unwrap()));
     let file = file.replace("{}", &value);
 
@@ -55,7 +63,13 @@ libfuzzer_sys::fuzz_target!(|input: &str| {
         ("other", json!({ "text": new })),
     ] {
         let arguments = arguments.to_string();
-        let call = ToolCall { id: tool.into(), tool_name: tool.into(), input: arguments.clone(), caller: Caller::Model, directory: None };
+        let call = ToolCall {
+            id: tool.into(),
+            tool_name: tool.into(),
+            input: arguments.clone(),
+            caller: Caller::Model,
+            directory: None,
+        };
         let task = gateway.review_call(call);
         let (decision, mut said) = finish(&mut gateway, task, &file);
         match decision {

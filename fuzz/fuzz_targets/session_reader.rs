@@ -15,7 +15,9 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
         assert_eq!(file.line(line.at).unwrap().bytes, line.bytes);
         let (before, entry, after) = line.split();
         whole.extend([before, entry, after].concat());
-        let _ = line.text().map(|json| (reader.read(json), file.agent().original_strings(json, &mut |_| {})));
+        let _ = line.text().map(|json| {
+            (reader.read(json), context_gateway_session_log::original_strings(file.agent(), json, &mut |_| {}))
+        });
     }
     let is_utf16 = matches!(bytes, [0xFF, 0xFE, ..] | [0xFE, 0xFF, ..]);
     assert!(is_utf16 || file.is_compressed() || file.is_in_store() || whole == bytes);

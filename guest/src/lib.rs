@@ -4,7 +4,6 @@
 //! module exports that under the contract in `wit/`, whose doc comments say what each call promises.
 
 pub mod about;
-mod agent;
 mod api;
 #[cfg(target_arch = "wasm32")]
 mod component;
@@ -31,4 +30,5 @@ mod user_files;
 mod words;
 pub mod workplace;
 
+use context_gateway_agents as agent;
 pub use session::{ConfigFile, Session, Status};

@@ -2,6 +2,7 @@
 
 use foldhash::HashSet;
 
+use crate::agent::Role;
 use crate::json::{self, Node};
 use crate::tool::{Outcome, ToolClass, ToolResult};
 
@@ -18,17 +19,26 @@ pub fn plan_enrichment(input: &str, result: &ToolResult) -> Option<Vec<String>> 
     }
     let reported = result.details.as_ref().and_then(|details| json::read(details, reported_paths).ok());
     let reported = reported.filter(|paths| !paths.is_empty());
-    Some(reported.unwrap_or_else(|| json::read(input, requested_paths).unwrap_or_default()))
+    Some(
+        reported.unwrap_or_else(|| {
+            json::read(input, |input| requested_paths(&result.tool_name, input)).unwrap_or_default()
+        }),
+    )
 }
 
 fn reported_paths(details: Node) -> Vec<String> {
     distinct(details.get("changedFiles").elements().filter_map(Node::as_str))
 }
 
-fn requested_paths(input: Node) -> Vec<String> {
-    let named = [input.get("path"), input.get("file_path")].into_iter().chain(input.get("paths").elements());
-    let fields = ["input", "patch", "text", "content"].map(|key| input.get(key));
-    let patch = [input].into_iter().chain(fields).find_map(Node::as_str).unwrap_or_default();
+fn requested_paths(tool_name: &str, input: Node) -> Vec<String> {
+    // A tool with no role is read by the names that the host contract gives.
+    let (paths, patches): (&[&str], &[&str]) = match Role::of(tool_name, input) {
+        Some(Role::Write { path, .. } | Role::Edit { path, .. } | Role::Cell { path, .. }) => (&[path], &[]),
+        Some(Role::Patch { patch }) => (&[], &[patch]),
+        _ => (&["path", "file_path"], &["input", "patch", "text", "content"]),
+    };
+    let named = paths.iter().map(|key| input.get(key)).chain(input.get("paths").elements());
+    let patch = input.as_str().or_else(|| patches.iter().find_map(|key| input.get(key).as_str())).unwrap_or_default();
     distinct(named.filter_map(Node::as_str).chain(headed(patch, &FILE_HEADERS)).chain(headed(patch, &MOVE_HEADERS)))
 }
 

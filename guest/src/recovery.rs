@@ -5,7 +5,7 @@
 use context_gateway_json_edit::{self as json_edit, Action, Edit, Step};
 use foldhash::HashSet;
 
-use crate::agent::AGENTS;
+use crate::agent::Agent;
 use crate::api::{Place, ROWS};
 use crate::json::Node;
 
@@ -115,6 +115,6 @@ fn collect<'a>(
 
 /// A part of a request has no known place, so the member is judged by its name and its object's type alone.
 fn holds_arguments(kind: &str, key: &str) -> bool {
-    let mut rows = ROWS.iter().chain(AGENTS.iter().flat_map(|agent| agent.log_rows));
+    let mut rows = ROWS.iter().chain(Agent::tables().flat_map(|table| table.log.rows));
     rows.any(|row| row.place == Place::Arguments && row.covers(kind, key, Node::NULL, true))
 }

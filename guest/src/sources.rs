@@ -6,7 +6,7 @@ use std::rc::Rc;
 use context_gateway_scanner::digest;
 use foldhash::HashMap;
 
-use crate::agent::Agent;
+use crate::agent::{Agent, Table};
 use crate::origin::Origin;
 use crate::spelling::Format;
 use crate::workplace::{Workplace, is_dotenv};
@@ -62,7 +62,7 @@ impl Sources {
     }
 
     fn want_credentials(&mut self, workplace: &Workplace, environment: &[(String, String)]) {
-        if let Some(Agent { folder, credential_files, .. }) = Agent::named(&workplace.agent) {
+        if let Some(Table { folder, credential_files, .. }) = Agent::named(&workplace.agent).map(Agent::table) {
             let (variable, below) = folder.variable;
             let set = environment.iter().find(|(name, value)| name == variable && !value.is_empty());
             let folder = set.map_or(format!("~/{}", folder.below_home), |(_, value)| format!("{value}/{below}"));

@@ -2,6 +2,8 @@
 
 use std::borrow::Cow;
 
+pub use context_gateway_agents::{ToolClass, canonical_name};
+
 /// Who made a call.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[allow(missing_docs)]
@@ -82,62 +84,4 @@ impl ToolResult {
             parts => parts.iter().map(|part| if let Part::Text(text) = part { text } else { "" }).collect(),
         }
     }
-}
-
-/// What kind of work a tool does. Only its name is evidence, so a class proves nothing about who produced a result.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-#[allow(missing_docs)]
-pub enum ToolClass {
-    CodeRead,
-    Shell,
-    RepoSearch,
-    RepoAst,
-    RepoStructure,
-    AstGrep,
-    Mutation,
-    Web,
-    Subagent,
-    Other,
-}
-
-impl ToolClass {
-    /// The class of the tool with this name.
-    pub fn of(tool_name: &str) -> Self {
-        match canonical_name(tool_name).as_str() {
-            "read" | "read_file" => Self::CodeRead,
-            "bash" | "shell" | "powershell" | "run_shell_command" => Self::Shell,
-            "exec" | "exec_command" | "shell_command" => Self::Shell,
-            "repo_search" => Self::RepoSearch,
-            "repo_ast" => Self::RepoAst,
-            "repo_structure" => Self::RepoStructure,
-            "ast_grep" => Self::AstGrep,
-            "write" | "edit" | "apply_patch" | "ast_apply" | "multiedit" => Self::Mutation,
-            "notebookedit" | "write_file" | "replace" => Self::Mutation,
-            "web_search" | "web_fetch" | "websearch" | "webfetch" | "google_web_search" => Self::Web,
-            "agent" | "task" | "spawn_agent" => Self::Subagent,
-            name if name == "subagents" || name.starts_with("async_subagents_") => Self::Subagent,
-            _ => Self::Other,
-        }
-    }
-
-    /// Its name in the contract.
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::CodeRead => "code-read",
-            Self::Shell => "shell",
-            Self::RepoSearch => "repo-search",
-            Self::RepoAst => "repo-ast",
-            Self::RepoStructure => "repo-structure",
-            Self::AstGrep => "ast-grep",
-            Self::Mutation => "mutation",
-            Self::Web => "web",
-            Self::Subagent => "subagent",
-            Self::Other => "other",
-        }
-    }
-}
-
-/// A tool's name in the form in which it is compared.
-pub fn canonical_name(tool_name: &str) -> String {
-    tool_name.trim().to_ascii_lowercase()
 }

@@ -2,8 +2,6 @@
 
 use std::ops::Range;
 
-pub(crate) use context_gateway_shell::is_in;
-
 /// The words of a name in lower case, whether they are joined by punctuation or by capitals.
 pub(crate) fn of_name(name: &str) -> Vec<String> {
     let mut words = vec![String::new()];

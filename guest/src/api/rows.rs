@@ -1,7 +1,9 @@
 //! The positions in each provider's requests. The first row that covers a member decides.
 
-use super::Place::*;
-use super::{Row, SIGNATURES, labels, row};
+use context_gateway_agents::layout::Place::*;
+use context_gateway_agents::layout::{Row, labels, row};
+
+use super::SIGNATURES;
 
 const IDENTIFIERS: &[&str] =
     &["type", "role", "id", "call_id", "tool_call_id", "tool_use_id", "toolCallId", "toolUseId", "toolName", "status"];

@@ -71,7 +71,7 @@ impl Session {
     pub(super) fn doctor_report(&self, host_problems: &[String]) -> String {
         let Setup { agent_version, files, config_files, key_problem } = &self.setup;
         let about = about::describe();
-        let agent = Agent::named(&self.firewall.workplace.agent);
+        let agent = Agent::named(&self.firewall.workplace.agent).map(Agent::table);
         let host = agent.map(|agent| format!(" in {} {}", agent.title, inert(agent_version))).unwrap_or_default();
         let problems: Vec<String> = host_problems.iter().map(|problem| inert(problem)).chain(self.problems()).collect();
         let config = match config_files.as_slice() {

@@ -47,7 +47,8 @@ impl Firewall {
         }
         let note = |input: Node| self.calls.note(&call.id, &call.tool_name, input, &self.workplace);
         let origin = json::read(&call.input, note).ok()?;
-        let may_repeat_secrets = Agent::named(&self.workplace.agent).is_some_and(|agent| agent.scripts_see_secrets);
+        let may_repeat_secrets =
+            Agent::named(&self.workplace.agent).is_some_and(|agent| agent.table().scripts_see_secrets);
         if self.workplace.is_live && self.enabled && call.caller == Caller::Model && !may_repeat_secrets {
             let mut position = Position::new(Place::Arguments, None, false, LEARNING);
             position.site.by_model = true;

@@ -4,14 +4,14 @@ use std::sync::LazyLock;
 
 use context_gateway_json_edit::KeyFilter;
 
-use crate::agent::AGENTS;
+use crate::agent::Agent;
 use crate::api::{self, CallShape, Place, Row};
 use crate::json::Node;
 
 /// The rows for each place, in the order in which they are tried.
 static ROWS: LazyLock<Vec<Vec<(KeyFilter, Row)>>> = LazyLock::new(|| {
     let mut by_place = Vec::new();
-    for row in api::ROWS.iter().chain(AGENTS.iter().flat_map(|agent| agent.log_rows)) {
+    for row in api::ROWS.iter().chain(Agent::tables().flat_map(|table| table.log.rows)) {
         by_place.resize(by_place.len().max(row.at as usize + 1), Vec::new());
         by_place[row.at as usize].push((row.key_filter(), *row));
     }
@@ -27,12 +27,12 @@ pub(super) fn of_member(at: Place, kind: &str, key: &str, value: Node, by_model:
 
 /// Every way of writing a call.
 pub(super) fn call_shapes() -> impl Iterator<Item = &'static CallShape> {
-    api::CALLS.iter().chain(AGENTS.iter().flat_map(|agent| agent.log_calls))
+    api::CALLS.iter().chain(Agent::tables().flat_map(|table| table.log.calls))
 }
 
 /// The command whose output `entry` records, if it is such an entry.
 pub(super) fn logged_command<'n>(entry: Node<'n>) -> Option<&'n str> {
-    let mut shapes = AGENTS.iter().flat_map(|agent| agent.log_commands);
+    let mut shapes = Agent::tables().flat_map(|table| table.log.commands);
     let (.., command) = shapes.find(|(key, text, _)| entry.text(key) == *text)?;
     Some(crate::agent::command_line(entry.get(command)))
 }

@@ -15,6 +15,7 @@ use self::budget::Budget;
 pub use self::counters::{
     ClassCounters, Counters, NativePolicyCounters, Snapshot, Tallies, Tally, TestOutputCounters, TestRun,
 };
+use crate::agent::Role;
 use crate::config::{Budgets, Mode};
 use crate::json;
 use crate::normalize::normalize;
@@ -98,7 +99,7 @@ impl Observer {
             Binding { class, budget: Budget::of(call, class), command: Command::default(), is_repeat: false };
         if self.mode == Mode::Observe {
             match class {
-                ToolClass::Shell => binding.command = shell_command(&call.input),
+                ToolClass::Shell => binding.command = shell_command(call),
                 ToolClass::CodeRead => {
                     let input = digest(call.input.as_bytes(), 0);
                     binding.is_repeat = put_bounded(&mut self.reads, MAX_REMEMBERED_READS, input, ()).is_some();
@@ -161,8 +162,14 @@ impl Observer {
     }
 }
 
-fn shell_command(input: &str) -> Command {
-    let command = json::read(input, |input| input.get("command").as_str().map(Command::classify));
+fn shell_command(call: &ToolCall) -> Command {
+    let command = json::read(&call.input, |input| {
+        let argument = match Role::of(&call.tool_name, input) {
+            Some(Role::Shell { command }) => command,
+            _ => "command",
+        };
+        input.get(argument).as_str().map(Command::classify)
+    });
     command.ok().flatten().unwrap_or_default()
 }
 

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, bail, ensure};
 use context_gateway_json_edit::{self as json, Node};
 
-use crate::agent::Header;
+use crate::agent::{Format, Header};
 use crate::{Agent, Line, LineRef, Lines, Reader, as_utf8, document, open_regular, store};
 
 const SQLITE_MAGIC: &[u8] = b"SQLite format 3\0";
@@ -105,7 +105,7 @@ impl SessionFile {
     }
 
     fn header(&self, entry: Node) -> Option<(Agent, Header)> {
-        Agent::ALL.into_iter().find_map(|agent| Some((agent, (agent.profile().header)(entry, &self.path)?)))
+        Agent::ALL.into_iter().find_map(|agent| Some((agent, (Format::of(agent).header)(entry, &self.path)?)))
     }
 
     fn document_header(&self) -> Result<Option<(Agent, Header)>> {

@@ -4,9 +4,10 @@ use std::env;
 use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 
+use context_gateway_agents::Folder;
 use globset::{GlobBuilder, GlobSet, GlobSetBuilder};
 
-use crate::agent::{database_folder, task_folder};
+use crate::agent::{Format, database_folder, task_folder, variable};
 use crate::{Agent, SessionFile};
 
 /// An agent's own folder.
@@ -40,27 +41,33 @@ struct Patterns {
 
 static PATTERNS: LazyLock<[Patterns; Agent::ALL.len()]> = LazyLock::new(|| {
     Agent::ALL.map(|agent| {
-        let profile = agent.profile();
+        let storage = &agent.table().storage;
         let with = |patterns: &'static [&'static str], role| patterns.iter().map(move |&pattern| (pattern, role));
-        let rows = with(profile.undo, Role::UndoCopy)
-            .chain(profile.databases.iter().map(|&(pattern, tables)| (pattern, Role::Database(tables))))
-            .chain(with(profile.sessions, Role::Session))
-            .chain(with(profile.side_files, Role::SideFile));
+        let rows = with(storage.undo, Role::UndoCopy)
+            .chain(storage.databases.iter().map(|&(pattern, tables)| (pattern, Role::Database(tables))))
+            .chain(with(storage.sessions, Role::Session))
+            .chain(with(storage.side_files, Role::SideFile));
         let (mut globs, mut roles) = (GlobSetBuilder::new(), Vec::new());
         for (pattern, role) in rows {
             let glob = GlobBuilder::new(pattern).literal_separator(true).empty_alternates(true).build();
-            globs.add(glob.expect("the profiles' patterns are valid"));
+            globs.add(glob.expect("the tables' patterns are valid"));
             roles.push(role);
         }
-        Patterns { globs: globs.build().expect("the profiles' patterns are small"), roles }
+        Patterns { globs: globs.build().expect("the tables' patterns are small"), roles }
     })
 });
 
 impl AgentHome {
     /// Where each agent would look, by the user's home folder and the environment.
     pub fn configured() -> Vec<Self> {
-        let of = |user: PathBuf| Agent::ALL.map(|agent| Self::new(agent, &(agent.profile().home)(&user))).to_vec();
-        env::home_dir().map(of).unwrap_or_default()
+        Agent::ALL.into_iter().filter_map(Self::of).collect()
+    }
+
+    /// Where one agent would look. `None` if neither its variable nor the user's home folder is known.
+    pub fn of(agent: Agent) -> Option<Self> {
+        let Folder { variable: (name, below), below_home } = agent.table().folder;
+        let moved = variable(name).map(|folder| folder.join(below));
+        Some(Self::new(agent, &moved.or_else(|| Some(env::home_dir()?.join(below_home)))?))
     }
 
     /// The home that a session lies in, if its path is one that only its agent makes.
@@ -79,7 +86,8 @@ impl AgentHome {
 
     /// The files and folders that hold its sessions, which need not exist.
     pub fn session_places(&self) -> Vec<PathBuf> {
-        (self.agent.profile().session_places)(&self.folder)
+        let usual = self.agent.table().storage.session_folders.iter().map(|name| self.folder.join(name));
+        (Format::of(self.agent).session_places)(&self.folder, usual.collect())
     }
 
     /// The folder of its databases, which Codex can be told to keep elsewhere.

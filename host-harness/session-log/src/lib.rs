@@ -16,7 +16,8 @@ mod lines;
 mod search;
 mod store;
 
-pub use agent::{Agent, Reader, STORE_TABLES};
+pub use agent::{Reader, original_strings};
+pub use context_gateway_agents::{Agent, STORE_TABLES};
 pub use entry::{Call, Entry, EntryKind, Image, Link, Output, OutputPart, Visible};
 pub use file::{NotASession, SessionFile};
 pub use history::{History, Item, ListedCall, LoadError, StoredResult};

@@ -6,10 +6,11 @@ use std::{env, fs, thread};
 
 use anyhow::Result;
 use context_gateway::types::{ConfigSource, Description, Status, Workplace};
+use context_gateway_agents::{Agent, Protection};
 
 use crate::Exit;
+use crate::agents::Host;
 use crate::agents::ask::Unanswered;
-use crate::agents::{HOSTS, Host};
 use crate::arguments::Setup;
 use crate::gateway::{Gateway, Use, describe};
 use crate::run::check_codex;
@@ -45,9 +46,8 @@ pub fn print_agents(setup: &Setup) -> Result<()> {
 
 fn write_agents(out: &mut impl Write, status: &Status) -> Result<()> {
     let mut agents: Vec<_> = thread::scope(|scope| {
-        let hosts = HOSTS.map(|host| scope.spawn(|| (host.title, standing(host))));
-        let codex = ("Codex", codex_standing());
-        hosts.into_iter().map(|host| host.join().expect("no check panics")).chain([codex]).collect()
+        let checks = Agent::ALL.map(|agent| scope.spawn(move || Some((agent.title(), standing(agent)?))));
+        checks.into_iter().filter_map(|check| check.join().expect("no check panics")).collect()
     });
     agents.sort_by_key(|(title, _)| *title);
     for (title, standing) in agents {
@@ -65,12 +65,20 @@ fn write_agents(out: &mut impl Write, status: &Status) -> Result<()> {
     Ok(())
 }
 
-fn standing(host: &Host) -> Standing {
+fn standing(agent: Agent) -> Option<Standing> {
+    match agent.table().protection {
+        Protection::Plugin(_) => Host::of(agent).map(plugin_standing),
+        Protection::Run => Some(codex_standing()),
+        Protection::None => None,
+    }
+}
+
+fn plugin_standing(host: &Host) -> Standing {
     match host.find_program() {
         Some(program) => Standing::after(host.check(&program), ""),
         None if (host.registrations)().is_ok_and(|copies| !copies.is_empty()) => Standing::Unconfirmed(format!(
             "its settings list the plugin, but it cannot be asked. Put `{}` on PATH",
-            host.program
+            host.program()
         )),
         None => Standing::Absent,
     }

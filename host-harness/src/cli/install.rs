@@ -9,7 +9,7 @@ use same_file::is_same_file;
 use tempfile::{NamedTempFile, TempDir};
 use walkdir::WalkDir;
 
-use crate::agents::{HOSTS, Host, Registration};
+use crate::agents::{HOSTS, Host, Registration, version};
 use crate::arguments::{Install, Setup};
 use crate::terminal::{self, inert};
 use crate::{Exit, doctor};
@@ -23,7 +23,7 @@ pub fn install(setup: &Setup, arguments: &Install) -> Result<Exit> {
     let is_installed = is_same_file(&program, &command).unwrap_or(false);
     let source = if is_installed { &packages } else { program.parent().context("the program is in no folder")? };
     for host in HOSTS {
-        let package = source.join(host.package);
+        let package = source.join(host.agent.id());
         ensure!(
             host.is_whole(&package),
             "{} is missing or incomplete. Run `make install` in a checkout, or this command in an unpacked release",
@@ -36,7 +36,7 @@ pub fn install(setup: &Setup, arguments: &Install) -> Result<Exit> {
         say(&format!("Installed {} and {}", command.display(), packages.display()))?;
     }
 
-    let exit = for_each_host(|host| register(host, &packages.join(host.package)));
+    let exit = for_each_host(|host| register(host, &packages.join(host.agent.id())));
     writeln!(anstream::stdout())?;
     doctor::print_agents(setup)?;
     if !which::which("context-gateway").is_ok_and(|found| is_same_file(found, &command).unwrap_or(false)) {
@@ -51,7 +51,7 @@ pub fn install(setup: &Setup, arguments: &Install) -> Result<Exit> {
 pub fn uninstall(arguments: &Install) -> Result<Exit> {
     let prefix = prefix(arguments)?;
     let (command, packages) = (prefix.join(COMMAND), prefix.join(PACKAGES));
-    if for_each_host(|host| unregister(host, &packages.join(host.package))) == Exit::Error {
+    if for_each_host(|host| unregister(host, &packages.join(host.agent.id()))) == Exit::Error {
         return Ok(Exit::Error);
     }
     for (path, removal) in [(&packages, fs::remove_dir_all(&packages)), (&command, fs::remove_file(&command))] {
@@ -86,7 +86,7 @@ fn say(text: &str) -> Result<()> {
 
 /// One agent's failure does not stop the others.
 fn for_each_host(work: impl Fn(&Host) -> Result<()>) -> Exit {
-    let errors: Vec<_> = HOSTS.into_iter().filter_map(|host| work(host).context(host.title).err()).collect();
+    let errors: Vec<_> = HOSTS.into_iter().filter_map(|host| work(host).context(host.agent.title()).err()).collect();
     errors.iter().for_each(terminal::error);
     if errors.is_empty() { Exit::Done } else { Exit::Error }
 }
@@ -94,16 +94,16 @@ fn for_each_host(work: impl Fn(&Host) -> Result<()>) -> Exit {
 /// An agent that is too old does not get the plugin: some versions would run without it, and some would not run at all.
 fn register(host: &Host, folder: &Path) -> Result<()> {
     let Some(program) = host.find_program() else { return Ok(()) };
-    if let Err(error) = host.oldest.check(&program).and_then(|()| (host.check_settings)()) {
+    if let Err(error) = version::check(host.agent, &program).and_then(|()| (host.check_settings)()) {
         bail!("{error:#}. Then run `context-gateway install` again");
     }
     // Two copies would each put every question.
     listed(host)?.iter().filter(|copy| !is_at(copy, folder)).try_for_each(|copy| take_out(host, copy))?;
     if !listed(host)?.is_empty() {
-        return say(&format!("{} has the plugin already. Restart it to load this version", host.title));
+        return say(&format!("{} has the plugin already. Restart it to load this version", host.agent.title()));
     }
     (host.register)(folder)?;
-    say(&format!("Added the plugin to {}. Restart it if it is running", host.title))
+    say(&format!("Added the plugin to {}. Restart it if it is running", host.agent.title()))
 }
 
 /// Takes out the copy at `folder`, and no other.
@@ -111,7 +111,10 @@ fn unregister(host: &Host, folder: &Path) -> Result<()> {
     // An agent that has been removed loads nothing, whatever its settings hold.
     if host.find_program().is_none() {
         if listed(host).is_ok_and(|copies| copies.iter().any(|copy| is_at(copy, folder))) {
-            terminal::warning(format_args!("`{}` is not on PATH, so its settings still list the plugin", host.program));
+            terminal::warning(format_args!(
+                "`{}` is not on PATH, so its settings still list the plugin",
+                host.program()
+            ));
         }
         return Ok(());
     }
@@ -120,7 +123,7 @@ fn unregister(host: &Host, folder: &Path) -> Result<()> {
             (host.check_settings)()?;
             take_out(host, &copy)?;
         } else {
-            say(&format!("{} keeps the copy of the plugin at {}", host.title, copy.folder.display()))?;
+            say(&format!("{} keeps the copy of the plugin at {}", host.agent.title(), copy.folder.display()))?;
         }
     }
     Ok(())
@@ -138,7 +141,7 @@ fn is_at(registration: &Registration, folder: &Path) -> bool {
 
 fn take_out(host: &Host, registration: &Registration) -> Result<()> {
     (host.unregister)(registration)?;
-    say(&format!("Took the plugin at {} out of {}", registration.folder.display(), host.title))
+    say(&format!("Took the plugin at {} out of {}", registration.folder.display(), host.agent.title()))
 }
 
 /// Each package is copied aside first, so that an agent never finds half of one.
@@ -146,16 +149,16 @@ fn copy_packages(source: &Path, packages: &Path) -> Result<()> {
     fs::create_dir_all(packages)?;
     let aside = TempDir::new_in(packages)?;
     for host in HOSTS {
-        for entry in WalkDir::new(source.join(host.package)).follow_links(true) {
+        for entry in WalkDir::new(source.join(host.agent.id())).follow_links(true) {
             let entry = entry?;
             let copy = aside.path().join(entry.path().strip_prefix(source)?);
             if entry.file_type().is_dir() { fs::create_dir(copy) } else { fs::copy(entry.path(), copy).map(drop) }?;
         }
-        let package = packages.join(host.package);
+        let package = packages.join(host.agent.id());
         if package.exists() {
-            fs::rename(&package, aside.path().join(host.package).with_extension("old"))?;
+            fs::rename(&package, aside.path().join(host.agent.id()).with_extension("old"))?;
         }
-        fs::rename(aside.path().join(host.package), package)?;
+        fs::rename(aside.path().join(host.agent.id()), package)?;
     }
     Ok(())
 }

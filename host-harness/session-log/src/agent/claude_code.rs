@@ -6,29 +6,10 @@ use std::path::{Path, PathBuf};
 
 use context_gateway_json_edit::Node;
 
-use super::{Header, Memory, Profile, strings, variable};
+use super::{Format, Header, Memory, strings, usual_places, variable};
 use crate::{Call, Entry, EntryKind, Output, OutputPart};
 
-pub(super) const PROFILE: Profile = Profile {
-    id: "claude-code",
-    title: "Claude Code",
-    programs: &["claude"],
-    header,
-    read,
-    copied_keys: &["toolUseResult", "rendered"],
-    home: |user| variable("CLAUDE_CONFIG_DIR").unwrap_or_else(|| user.join(".claude")),
-    session_places: |home| vec![home.join("projects")],
-    sessions: &["projects/-*/*.jsonl", "projects/-*/*/subagents/**/agent-*.jsonl"],
-    side_files: &[
-        "history.jsonl",
-        "paste-cache/*",
-        "projects/*/sessions-index.json",
-        "projects/*/*/{subagents,tool-results,workflows}/**",
-        "{debug,shell-snapshots,todos}/*",
-    ],
-    databases: &[],
-    undo: &["file-history/**"],
-};
+pub(super) const FORMAT: Format = Format { header, read, session_places: usual_places };
 
 const COPIES: [&str; 5] = ["api-request-blob", "api-request-shape", "call-started", "last-prompt", "queue-operation"];
 

@@ -5,26 +5,10 @@ use std::path::{Path, PathBuf};
 
 use context_gateway_json_edit::{self as json, Node};
 
-use super::{Header, Memory, Profile, expand_tilde, variable};
+use super::{Format, Header, Memory, expand_tilde, usual_places, variable};
 use crate::{Call, Entry, EntryKind, Link, Output, OutputPart};
 
-pub(super) const PROFILE: Profile = Profile {
-    id: "codex",
-    title: "Codex",
-    programs: &["codex"],
-    header,
-    read,
-    copied_keys: &["replacement_history"],
-    home: |user| variable("CODEX_HOME").unwrap_or_else(|| user.join(".codex")),
-    session_places: |home| vec![home.join("sessions"), home.join("archived_sessions")],
-    sessions: &["sessions/*/*/*/rollout-*.jsonl{,.zst}", "archived_sessions/rollout-*.jsonl{,.zst}"],
-    side_files: &["history.jsonl", "session_index.jsonl", "shell_snapshots/*", "log/*.log"],
-    databases: &[
-        ("state_*.sqlite", Some(&["threads", "thread_attachments"])),
-        ("{thread_history,turn_metadata,logs,memories,goals,queue}_*.sqlite", None),
-    ],
-    undo: &[],
-};
+pub(super) const FORMAT: Format = Format { header, read, session_places: usual_places };
 
 /// How the messages begin that Codex writes in the user's name.
 const CONTEXT_OPENINGS: [&str; 4] = ["# AGENTS.md", "<environment_context>", "<user_instructions>", "<turn_aborted>"];

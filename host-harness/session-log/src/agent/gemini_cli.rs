@@ -6,23 +6,10 @@ use std::path::Path;
 
 use context_gateway_json_edit::Node;
 
-use super::{Header, Memory, Profile, variable};
+use super::{Format, Header, Memory, usual_places};
 use crate::{Call, Entry, EntryKind, Output, OutputPart};
 
-pub(super) const PROFILE: Profile = Profile {
-    id: "gemini-cli",
-    title: "Gemini CLI",
-    programs: &["gemini"],
-    header,
-    read,
-    copied_keys: &["displayContent", "resultDisplay", "description"],
-    home: |user| variable("GEMINI_CLI_HOME").unwrap_or_else(|| user.to_owned()).join(".gemini"),
-    session_places: |home| vec![home.join("tmp")],
-    sessions: &["tmp/*/chats/session-*.json{,l}"],
-    side_files: &["tmp/*/{logs.json,shell_history,checkpoint-*.json}", "tmp/*/tool-outputs/**"],
-    databases: &[],
-    undo: &["history/**", "tmp/*/checkpoints/**"],
-};
+pub(super) const FORMAT: Format = Format { header, read, session_places: usual_places };
 
 fn header(entry: Node, path: &Path) -> Option<Header> {
     let project_root = |folder: &Path| fs::read_to_string(folder.join(".project_root")).ok();

@@ -1,4 +1,4 @@
-//! The seam between agents. Each has one file here, with one [`Profile`].
+//! How each agent's entries are read. All else that is known of an agent is in its table.
 
 mod claude_code;
 mod codex;
@@ -10,49 +10,20 @@ use std::collections::{HashMap, HashSet};
 use std::env;
 use std::path::{Path, PathBuf};
 
+use context_gateway_agents::Agent;
 use context_gateway_json_edit::{self as json, Node};
 
 pub(crate) use self::claude_code::task_folder;
 pub(crate) use self::codex::database_folder;
-pub use self::opencode::STORE_TABLES;
 use crate::{Entry, EntryKind};
 
-/// A coding agent whose sessions can be read.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, serde::Serialize)]
-#[serde(rename_all = "kebab-case")]
-#[allow(missing_docs)]
-pub enum Agent {
-    Pi,
-    ClaudeCode,
-    Codex,
-    Opencode,
-    GeminiCli,
-}
-
-/// All that is particular to one agent. Patterns are globs, relative to its home folder.
-pub(crate) struct Profile {
-    /// Its name in the plugin's contract.
-    pub id: &'static str,
-    pub title: &'static str,
-    /// The names under which it runs, without an extension.
-    pub programs: &'static [&'static str],
+/// The code that reads one agent's sessions.
+pub(crate) struct Format {
     /// What one of the first entries says of the session, if it is this agent's.
     pub header: fn(Node, &Path) -> Option<Header>,
     pub read: fn(&mut Memory, Node) -> Entry,
-    /// The keys under which an entry repeats what it already holds.
-    pub copied_keys: &'static [&'static str],
-    /// Its home folder, by its variables.
-    pub home: fn(&Path) -> PathBuf,
-    /// Where below or outside that home its sessions are, by its settings.
-    pub session_places: fn(&Path) -> Vec<PathBuf>,
-    /// Sessions at the places that only this agent uses, so that a match gives its home away.
-    pub sessions: &'static [&'static str],
-    /// Files that repeat what sessions hold, and that the agent does not need unchanged.
-    pub side_files: &'static [&'static str],
-    /// Databases, each with the tables that repeat what sessions hold. None stands for all tables.
-    pub databases: &'static [(&'static str, Option<&'static [&'static str]>)],
-    /// The copies that its undo restores from.
-    pub undo: &'static [&'static str],
+    /// Where its sessions are by its settings, given its home and the places that its table names.
+    pub session_places: fn(&Path, Vec<PathBuf>) -> Vec<PathBuf>,
 }
 
 /// What a session says of itself.
@@ -76,39 +47,21 @@ pub(crate) struct Memory {
     timestamp: Option<String>,
 }
 
-impl Agent {
-    /// Every agent.
-    pub const ALL: [Self; 5] = [Self::Pi, Self::ClaudeCode, Self::Codex, Self::Opencode, Self::GeminiCli];
-
-    pub(crate) fn profile(self) -> &'static Profile {
-        match self {
-            Self::Pi => &pi::PROFILE,
-            Self::ClaudeCode => &claude_code::PROFILE,
-            Self::Codex => &codex::PROFILE,
-            Self::Opencode => &opencode::PROFILE,
-            Self::GeminiCli => &gemini_cli::PROFILE,
+impl Format {
+    pub fn of(agent: Agent) -> &'static Self {
+        match agent {
+            Agent::Pi => &pi::FORMAT,
+            Agent::ClaudeCode => &claude_code::FORMAT,
+            Agent::Codex => &codex::FORMAT,
+            Agent::Opencode => &opencode::FORMAT,
+            Agent::GeminiCli => &gemini_cli::FORMAT,
         }
     }
+}
 
-    /// Its name in the plugin's contract.
-    pub fn id(self) -> &'static str {
-        self.profile().id
-    }
-
-    /// Its name for people.
-    pub fn title(self) -> &'static str {
-        self.profile().title
-    }
-
-    /// The names under which it runs, without an extension.
-    pub fn programs(self) -> &'static [&'static str] {
-        self.profile().programs
-    }
-
-    /// Gives `visit` each string of an entry, but for those that repeat another part of it. False if it is torn.
-    pub fn original_strings(self, entry: &str, visit: &mut dyn FnMut(&str)) -> bool {
-        json::read(entry, |entry| strings(entry, self.profile().copied_keys, visit)).is_ok()
-    }
+/// Gives `visit` each string of an entry, but for those that repeat another part of it. False if it is torn.
+pub fn original_strings(agent: Agent, entry: &str, visit: &mut dyn FnMut(&str)) -> bool {
+    json::read(entry, |entry| strings(entry, agent.table().log.copied_keys, visit)).is_ok()
 }
 
 /// Reads the lines of one session, in order.
@@ -126,7 +79,7 @@ impl Reader {
     /// `None` unless `json` is a whole JSON object.
     pub fn read(&mut self, json: &str) -> Option<Entry> {
         let read =
-            |value: Node| value.is_object().then(|| (self.agent.profile().read)(&mut self.memory, value.indexed()));
+            |value: Node| value.is_object().then(|| (Format::of(self.agent).read)(&mut self.memory, value.indexed()));
         let mut entry = json::read(json, read).ok()??;
         self.memory.tools.extend(entry.calls.iter().map(|call| (call.id.clone(), call.tool_name.clone())));
         for output in entry.outputs.iter_mut().filter(|output| output.tool_name.is_empty()) {
@@ -143,8 +96,12 @@ fn strings(value: Node, skipped: &[&str], visit: &mut dyn FnMut(&str)) {
     value.elements().chain(members).for_each(|child| strings(child, skipped, visit));
 }
 
+fn usual_places(_: &Path, usual: Vec<PathBuf>) -> Vec<PathBuf> {
+    usual
+}
+
 /// The path in an environment variable.
-fn variable(name: &str) -> Option<PathBuf> {
+pub(crate) fn variable(name: &str) -> Option<PathBuf> {
     env::var_os(name).filter(|value| !value.is_empty()).map(expand_tilde)
 }
 

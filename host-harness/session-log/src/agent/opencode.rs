@@ -5,30 +5,13 @@ use std::path::{Path, PathBuf};
 
 use context_gateway_json_edit::Node;
 
-use super::{Header, Memory, Profile, variable};
+use super::{Format, Header, Memory, variable};
 use crate::{Call, Entry, EntryKind, Link, Output, OutputPart};
 
-pub(super) const PROFILE: Profile = Profile {
-    id: "opencode",
-    title: "OpenCode",
-    programs: &["opencode"],
-    header,
-    read,
-    copied_keys: &["metadata", "title"],
-    home: |user| variable("XDG_DATA_HOME").unwrap_or_else(|| user.join(".local/share")).join("opencode"),
-    session_places,
-    sessions: &["opencode*.db"],
-    side_files: &["tool-output/*", "log/*.log", "storage/{session,session_diff,message,part,todo}/**"],
-    databases: &[("*.db", Some(STORE_TABLES))],
-    undo: &["snapshot/**"],
-};
-
-/// The tables of OpenCode's store that hold sessions. Others hold logins.
-pub const STORE_TABLES: &[&str] =
-    &["session", "message", "part", "event", "todo", "session_message", "session_input", "session_context_epoch"];
+pub(super) const FORMAT: Format = Format { header, read, session_places };
 
 /// Each release channel has a store of its own.
-fn session_places(home: &Path) -> Vec<PathBuf> {
+fn session_places(home: &Path, _: Vec<PathBuf>) -> Vec<PathBuf> {
     let files = fs::read_dir(home).into_iter().flatten().flatten().map(|entry| entry.path());
     let stores = files.filter(|path| path.extension().is_some_and(|extension| extension == "db"));
     stores.chain(variable("OPENCODE_DB").map(|store| home.join(store))).collect()

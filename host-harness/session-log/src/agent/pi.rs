@@ -5,28 +5,15 @@ use std::path::{Path, PathBuf};
 
 use context_gateway_json_edit::{self as json, Node};
 
-use super::{Header, Memory, Profile, expand_tilde, variable};
+use super::{Format, Header, Memory, expand_tilde, variable};
 use crate::{Call, Entry, EntryKind, Link, Output, OutputPart};
 
 const NEWEST_FORMAT: f64 = 3.0;
 
-pub(super) const PROFILE: Profile = Profile {
-    id: "pi",
-    title: "Pi",
-    programs: &["pi"],
-    header,
-    read,
-    copied_keys: &["truncation"],
-    home: |user| variable("PI_CODING_AGENT_DIR").unwrap_or_else(|| user.join(".pi/agent")),
-    session_places,
-    sessions: &["sessions/--*--/*.jsonl"],
-    side_files: &["pi-debug.log"],
-    databases: &[],
-    undo: &[],
-};
+pub(super) const FORMAT: Format = Format { header, read, session_places };
 
 /// Sessions from before a `sessionDir` was set stay in the usual folder.
-fn session_places(home: &Path) -> Vec<PathBuf> {
+fn session_places(home: &Path, usual: Vec<PathBuf>) -> Vec<PathBuf> {
     if let Some(folder) = variable("PI_CODING_AGENT_SESSION_DIR") {
         return vec![folder];
     }
@@ -37,7 +24,7 @@ fn session_places(home: &Path) -> Vec<PathBuf> {
             .map(expand_tilde)
     };
     let settings = [home.join("settings.json"), PathBuf::from(".pi/settings.json")];
-    [home.join("sessions")].into_iter().chain(settings.into_iter().filter_map(setting)).collect()
+    usual.into_iter().chain(settings.into_iter().filter_map(setting)).collect()
 }
 
 fn header(entry: Node, _: &Path) -> Option<Header> {

@@ -6,28 +6,21 @@ use std::path::{Path, PathBuf};
 use std::thread;
 
 use anyhow::{Context, Result, bail, ensure};
+use context_gateway_agents::Agent;
 use serde_json::Value;
 
-use super::version::Oldest;
 use super::{Host, INSTALL, Registration, ask, settings, switched_off};
 
 const MARKETPLACE: &str = "context-gateway";
 const ID: &str = "context-gateway@context-gateway";
 /// The id of a mod that is loaded from a folder, for one run.
 const INLINE_ID: &str = "context-gateway@inline";
-const MANIFEST: &str = ".claude-plugin/plugin.json";
 const USE_RUN: &str = "Change that, or start it with `context-gateway run claude`";
 /// They do what `--bare` and `--safe-mode` do.
 pub const SWITCHES: [&str; 2] = ["CLAUDE_CODE_SIMPLE", "CLAUDE_CODE_SAFE_MODE"];
 
 pub const HOST: Host = Host {
-    title: "Claude Code",
-    program: "claude",
-    oldest: Oldest { version: "2.1.348", update: "claude update" },
-    package: "claude-code",
-    manifest: MANIFEST,
-    names: &["context-gateway"],
-    essentials: &[MANIFEST, "hooks/hooks.json", "hooks/register.js", "hooks/plugin.core.wasm"],
+    agent: Agent::ClaudeCode,
     check_settings: || settings::read_strictly(&home()?.join("settings.json")).map(drop),
     registrations,
     confirm: |program, registration| confirm(program, &[], registration),
@@ -36,7 +29,7 @@ pub const HOST: Host = Host {
 };
 
 fn home() -> Result<PathBuf> {
-    settings::folder("CLAUDE_CONFIG_DIR", ".claude")
+    settings::home(Agent::ClaudeCode)
 }
 
 /// Such as "the variable CLAUDE_CODE_SAFE_MODE".

@@ -11,24 +11,14 @@ use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
-
-use self::version::Oldest;
+use context_gateway_agents::{Agent, Package, Protection};
 
 pub const HOSTS: [&Host; 3] = [&claude_code::HOST, &opencode::HOST, &pi::HOST];
 pub const INSTALL: &str = "Run `context-gateway install`";
 
+/// The code that deals with the settings of an agent whose table has a [`Package`].
 pub struct Host {
-    pub title: &'static str,
-    pub program: &'static str,
-    pub oldest: Oldest,
-    /// The name of its package's folder.
-    pub package: &'static str,
-    /// The file in the package that gives its name.
-    manifest: &'static str,
-    /// The names that our own copies have there.
-    names: &'static [&'static str],
-    /// Without any one of these files of the package, the agent does not run the plugin.
-    essentials: &'static [&'static str],
+    pub agent: Agent,
     /// Fails if the agent ignores the user's settings, in which the plugin is listed.
     pub check_settings: fn() -> Result<()>,
     /// Every copy of the plugin that the agent has been told of, as it stands in the working folder.
@@ -53,27 +43,40 @@ fn switched_off(setting: &str, advice: &str) -> String {
 }
 
 impl Host {
+    pub fn of(agent: Agent) -> Option<&'static Self> {
+        HOSTS.into_iter().find(|host| host.agent == agent)
+    }
+
+    pub fn program(&self) -> &'static str {
+        self.agent.programs()[0]
+    }
+
+    fn package(&self) -> &'static Package {
+        let Protection::Plugin(package) = &self.agent.table().protection else { unreachable!("a host has a package") };
+        package
+    }
+
     pub fn find_program(&self) -> Option<PathBuf> {
-        which::which(self.program).ok()
+        which::which(self.program()).ok()
     }
 
     pub fn is_whole(&self, folder: &Path) -> bool {
-        self.essentials.iter().all(|name| folder.join(name).is_file())
+        self.package().essentials.iter().all(|name| folder.join(name).is_file())
     }
 
     /// Whether a package is this product's, by the name in its manifest or, if that has gone, by the end of its path.
     pub fn is_ours(&self, folder: &Path) -> bool {
-        let manifest = settings::read(&folder.join(self.manifest)).unwrap_or_default();
+        let manifest = settings::read(&folder.join(self.package().manifest)).unwrap_or_default();
         if let Some(name) = manifest["name"].as_str() {
-            return self.names.contains(&name);
+            return self.package().names.contains(&name);
         }
-        let is_below = |parent| folder.ends_with(Path::new(parent).join(self.package));
+        let is_below = |parent| folder.ends_with(Path::new(parent).join(self.agent.id()));
         is_below("context-gateway") || is_below("context-gateway/dist")
     }
 
     /// Succeeds if `program` is protected in the working folder. The error says why not, and what to do.
     pub fn check(&self, program: &Path) -> Result<()> {
-        self.oldest.check(program)?;
+        version::check(self.agent, program)?;
         let registrations = (self.registrations)();
         let needs_no_settings = registrations.iter().flatten().any(|registration| registration.id.is_none());
         if !needs_no_settings {
@@ -97,7 +100,7 @@ impl Host {
 
     /// Runs the agent's own command. Its output is shown only if it fails.
     fn run(&self, words: &[&str], subject: impl AsRef<OsStr>) -> Result<()> {
-        let program = self.find_program().with_context(|| format!("`{}` is not on PATH", self.program))?;
+        let program = self.find_program().with_context(|| format!("`{}` is not on PATH", self.program()))?;
         let words: Vec<_> = words.iter().map(OsStr::new).chain([subject.as_ref()]).collect();
         ask::elsewhere(&program, &words)?.done()
     }

@@ -6,12 +6,12 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use atomic_write_file::AtomicWriteFile;
+use context_gateway_agents::Agent;
 use jsonc_parser::ParseOptions;
 use jsonc_parser::cst::CstRootNode;
 use reqwest::Url;
 use serde_json::Value;
 
-use super::version::Oldest;
 use super::{Host, INSTALL, Registration, ask, settings, switched_off};
 
 const CONFIGS: [&str; 3] = ["config.json", "opencode.json", "opencode.jsonc"];
@@ -19,13 +19,7 @@ const CONFIGS: [&str; 3] = ["config.json", "opencode.json", "opencode.jsonc"];
 const TERMINAL_CONFIGS: [&str; 2] = ["tui.json", "tui.jsonc"];
 
 pub const HOST: Host = Host {
-    title: "OpenCode",
-    program: "opencode",
-    oldest: Oldest { version: "1.19.5", update: "opencode upgrade" },
-    package: "opencode",
-    manifest: "package.json",
-    names: &["context-gateway-opencode"],
-    essentials: &["package.json", "server.js", "plugin.core.wasm"],
+    agent: Agent::Opencode,
     // It takes comments, and does not start with settings that it cannot read.
     check_settings: || Ok(()),
     registrations,

@@ -4,9 +4,9 @@ use std::env;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
+use context_gateway_agents::Agent;
 use serde_json::Value;
 
-use super::version::Oldest;
 use super::{Host, INSTALL, Registration, ask, settings, switched_off};
 
 const ENTRY: &str = "context-gateway.ts";
@@ -15,13 +15,7 @@ const SETTINGS: &str = "settings.json";
 const IN_CHECKOUT: &str = "dist/pi";
 
 pub const HOST: Host = Host {
-    title: "Pi",
-    program: "pi",
-    oldest: Oldest { version: "0.85.1", update: "pi update" },
-    package: "pi",
-    manifest: "package.json",
-    names: &["context-gateway-pi", "context-gateway-workspace"],
-    essentials: &["package.json", ENTRY, "adapter.mjs", "plugin.core.wasm"],
+    agent: Agent::Pi,
     check_settings: || settings::read_strictly(&home()?.join(SETTINGS)).map(drop),
     registrations,
     confirm,
@@ -30,7 +24,7 @@ pub const HOST: Host = Host {
 };
 
 fn home() -> Result<PathBuf> {
-    settings::folder("PI_CODING_AGENT_DIR", ".pi/agent")
+    settings::home(Agent::Pi)
 }
 
 fn registrations() -> Result<Vec<Registration>> {

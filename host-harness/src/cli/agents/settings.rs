@@ -5,6 +5,7 @@ use std::io::{self, ErrorKind};
 use std::path::{Component, Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow};
+use context_gateway_agents::{Agent, Folder};
 use jsonc_parser::ParseOptions;
 use serde_json::Value;
 
@@ -75,4 +76,10 @@ pub fn is_yes(value: &str) -> bool {
 pub fn switched_on(variables: &[&str]) -> Option<String> {
     let is_on = |name: &&&str| env::var(name).is_ok_and(|value| is_yes(&value));
     variables.iter().find(is_on).map(|name| format!("the variable {name}"))
+}
+
+/// The folder of an agent whose variable names that folder itself.
+pub fn home(agent: Agent) -> Result<PathBuf> {
+    let Folder { variable: (variable, _), below_home } = agent.table().folder;
+    folder(variable, below_home)
 }

@@ -3,30 +3,22 @@
 use std::path::Path;
 
 use anyhow::{Result, ensure};
+use context_gateway_agents::{Agent, Oldest};
 use semver::Version;
 
 use super::ask;
 
-/// The oldest version of an agent in which protection was seen to work.
-pub struct Oldest {
-    pub version: &'static str,
-    /// The command that updates the agent.
-    pub update: &'static str,
-}
-
-impl Oldest {
-    pub fn check(&self, program: &Path) -> Result<()> {
-        let found = ask::elsewhere(program, &["--version"])?.read(first_version)?;
-        // A build from source carries no number. What the agent says of the plugin decides then.
-        let is_unnumbered = (found.major, found.minor, found.patch) == (0, 0, 0);
-        ensure!(
-            is_unnumbered || found >= Version::parse(self.version).expect("the oldest version is a version"),
-            "version {found} is too old, and {} is the oldest that works. Update it with `{}`",
-            self.version,
-            self.update
-        );
-        Ok(())
-    }
+/// Fails if `program` is older than the oldest version in which protection was seen to work.
+pub fn check(agent: Agent, program: &Path) -> Result<()> {
+    let Some(Oldest { version, update }) = agent.table().oldest else { return Ok(()) };
+    let found = ask::elsewhere(program, &["--version"])?.read(first_version)?;
+    // A build from source carries no number. What the agent says of the plugin decides then.
+    let is_unnumbered = (found.major, found.minor, found.patch) == (0, 0, 0);
+    ensure!(
+        is_unnumbered || found >= Version::parse(version).expect("the oldest version is a version"),
+        "version {found} is too old, and {version} is the oldest that works. Update it with `{update}`"
+    );
+    Ok(())
 }
 
 /// As in `2.1.358 (Claude Code)` and `codex-cli 0.177.4`.

@@ -7,8 +7,9 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result};
 use context_gateway::session_log::{Call, Entry, EntryKind, Line, Output, Reader, SessionFile, Unreadable};
-use context_gateway::types::{Observation, ToolCall, ToolClass, Verdict};
+use context_gateway::types::{Observation, ToolCall, Verdict};
 use context_gateway::{Session, replay};
+use context_gateway_agents::ToolClass;
 
 use super::captions;
 use super::growth::Growth;
@@ -45,7 +46,6 @@ pub fn measure(session: &mut Session, file: &SessionFile, history: &str) -> Resu
         has_placeholders: !history.is_empty(),
         report: Report { sessions: 1, ..Report::default() },
         growth: Growth::default(),
-        classes: HashMap::new(),
         in_flight: HashMap::new(),
         repeats: HashMap::new(),
     };
@@ -70,8 +70,6 @@ struct Meter<'a> {
     has_placeholders: bool,
     report: Report,
     growth: Growth,
-    /// By tool, its class and that class's name.
-    classes: HashMap<String, (ToolClass, String)>,
     /// By call, the tool that it counts under and what it is about.
     in_flight: HashMap<String, (String, String)>,
     /// By subject.
@@ -132,7 +130,7 @@ impl Meter<'_> {
         let (subject, argument_bytes) = (captions::draft(&call.subject()), call.arguments.len() as u64);
         let Call { id, tool_name, arguments, command, .. } = call;
         // Each agent has its own way to run a command, and the plugin is told of all in the same way.
-        let (tool_name, input) = match (self.class(&tool_name)?.0, command) {
+        let (tool_name, input) = match (ToolClass::of(&tool_name), command) {
             (ToolClass::Shell, Some(command)) => {
                 ("shell".to_owned(), serde_json::json!({ "command": command }).to_string())
             }
@@ -141,7 +139,7 @@ impl Meter<'_> {
             _ => (tool_name, arguments),
         };
         self.report.tool_calls += 1;
-        let bytes = self.class(&tool_name)?.1;
+        let bytes = self.bytes_of(&tool_name);
         bytes.calls += 1;
         bytes.argument_bytes += argument_bytes;
 
@@ -155,7 +153,7 @@ impl Meter<'_> {
         let bytes = output.visible().total();
         let unpaired = || (output.tool_name.clone(), String::new());
         let (tool_name, subject) = self.in_flight.remove(&output.call_id).unwrap_or_else(unpaired);
-        let class = self.class(&tool_name)?.1;
+        let class = self.bytes_of(&tool_name);
         class.result_bytes += bytes;
         class.log_only_bytes += log_only;
 
@@ -196,13 +194,8 @@ impl Meter<'_> {
         }
     }
 
-    fn class(&mut self, tool_name: &str) -> Result<(ToolClass, &mut ToolBytes)> {
-        if !self.classes.contains_key(tool_name) {
-            let class = ToolClass::Other;
-            self.classes.insert(tool_name.to_owned(), (class, name(class)));
-        }
-        let (class, name) = &self.classes[tool_name];
-        Ok((*class, self.report.by_tool_class.entry(name.clone()).or_default()))
+    fn bytes_of(&mut self, tool_name: &str) -> &mut ToolBytes {
+        self.report.by_tool_class.entry(ToolClass::of(tool_name).name().to_owned()).or_default()
     }
 
     fn finish(self) -> Result<Report> {

@@ -117,7 +117,7 @@ fn without_copies(agent: Agent, RedactedEntry { bytes, mut findings, .. }: Redac
         && let Ok(json) = str::from_utf8(&bytes)
     {
         let mut counts: HashMap<String, u32> = HashMap::new();
-        let is_read = agent.original_strings(json, &mut |text| {
+        let is_read = context_gateway::session_log::original_strings(agent, json, &mut |text| {
             sessions::placeholders(text.as_bytes()).for_each(|found| *counts.entry(found.to_owned()).or_default() += 1);
         });
         for finding in findings.iter_mut().filter(|_| is_read) {

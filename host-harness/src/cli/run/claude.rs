@@ -14,6 +14,7 @@ use tempfile::NamedTempFile;
 
 use super::child;
 use crate::agents::claude_code::{HOST, SWITCHES, confirm, plugin_id, variable_against_mods};
+use crate::agents::version;
 use crate::agents::{INSTALL, Registration};
 use crate::arguments::Setup;
 use crate::terminal;
@@ -53,7 +54,7 @@ pub fn run(setup: &Setup, program: &Path, arguments: &[OsString]) -> Result<Infa
     if let Some(variable) = variable_against_mods() {
         bail!("{CANNOT_PROTECT} with {variable}: {NO_MODS}");
     }
-    HOST.oldest.check(program).context(CANNOT_PROTECT)?;
+    version::check(HOST.agent, program).context(CANNOT_PROTECT)?;
     let registration = find_mod(plugin_folders).context(CANNOT_PROTECT)?;
 
     let mut settings = own_settings.as_deref().map_or_else(|| Ok(json!({})), read_settings)?;

@@ -12,14 +12,10 @@ use std::convert::Infallible;
 use std::path::Path;
 
 use anyhow::{Context, Result, bail};
+use context_gateway_agents::Agent;
 
 pub use self::codex::check as check_codex;
 use crate::arguments::{Run, Setup};
-
-enum Agent {
-    Codex,
-    Claude,
-}
 
 /// Returns only if the agent was not started. Otherwise this process ends as the agent does.
 pub fn run(setup: &Setup, run: &Run) -> Result<Infallible> {
@@ -35,7 +31,7 @@ pub fn run(setup: &Setup, run: &Run) -> Result<Infallible> {
     let program = which::which(name).with_context(|| format!("cannot start {}", name.display()))?;
     match agent {
         Agent::Codex => codex::run(setup, &program, arguments),
-        Agent::Claude => claude::run(setup, &program, arguments),
+        _ => claude::run(setup, &program, arguments),
     }
 }
 
@@ -45,5 +41,5 @@ fn identify(program: &Path) -> Option<Agent> {
     if ["codex-x86_64-", "codex-aarch64-"].iter().any(|start| name.starts_with(start)) || name == "codex" {
         return Some(Agent::Codex);
     }
-    (name == "claude" || program.parent()?.ends_with("claude/versions")).then_some(Agent::Claude)
+    (name == "claude" || program.parent()?.ends_with("claude/versions")).then_some(Agent::ClaudeCode)
 }

@@ -15,6 +15,7 @@ use std::{env, thread};
 
 use anyhow::{Context, Result};
 use context_gateway::types::Workplace;
+use context_gateway_agents::Agent;
 use serde_json::{Value, json};
 
 use self::arguments::{Invocation, Mode};
@@ -22,10 +23,8 @@ use self::hooks::Hooks;
 use self::providers::Providers;
 use super::guard::{Audience, Guard};
 use super::{child, http, mcp, proxy};
-use crate::agents::version::Oldest;
+use crate::agents::version;
 use crate::arguments::Setup;
-
-const OLDEST: Oldest = Oldest { version: "0.177.3", update: "codex update" };
 
 /// Holds what lets Codex call the hooks, whose answers hold real values. Any user can read a command line.
 const TOKEN_VARIABLE: &str = "CONTEXT_GATEWAY_HOOK_TOKEN";
@@ -46,7 +45,7 @@ pub fn run(setup: &Setup, program: &Path, arguments: &[OsString]) -> Result<Infa
     let mut overrides = hooks::definitions(audience);
     let mut questioned = command(program, &invocation, &overrides)?;
     let (is_recent, facts, guard) = thread::scope(|scope| {
-        let is_recent = scope.spawn(|| OLDEST.check(program));
+        let is_recent = scope.spawn(|| version::check(Agent::Codex, program));
         let facts = scope.spawn(|| probe::ask(&mut questioned, &directory));
         let guard = open_guard(setup, &directory, audience);
         (is_recent.join().expect("asking does not panic"), facts.join().expect("the probe does not panic"), guard)
@@ -80,7 +79,7 @@ fn open_guard(setup: &Setup, directory: &Path, audience: Audience) -> Result<Gua
 
 /// Succeeds if `run` would start `program` in the working folder, given no arguments. The error says why not.
 pub fn check(program: &Path) -> Result<()> {
-    OLDEST.check(program)?;
+    version::check(Agent::Codex, program)?;
     let (invocation, audience) = (Invocation::default(), Audience::Interface);
     let mut questioned = command(program, &invocation, &hooks::definitions(audience))?;
     let facts = probe::ask(&mut questioned, &env::current_dir()?)?;

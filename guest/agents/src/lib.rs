@@ -1,0 +1,12 @@
+//! All that is known of each coding agent, as one [`Table`]. The guest, the session readers and the command read it.
+//!
+//! There is no I/O here. To add an agent, write a file in `tables/` and name it in [`Agent`].
+
+pub mod layout;
+mod table;
+mod tables;
+mod tool;
+
+pub use table::{Folder, Log, Oldest, Package, Protection, Storage, Table};
+pub use tables::{Agent, STORE_TABLES};
+pub use tool::{Role, Tool, ToolClass, canonical_name, command_line};
