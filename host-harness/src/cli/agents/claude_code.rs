@@ -67,7 +67,7 @@ fn is_enabled(program: &Path, options: &[&OsStr], id: &str) -> Result<()> {
 
 /// Claude Code drops a whole mod, in silence, over one event that it does not know.
 fn validate(program: &Path, folder: &Path) -> Result<()> {
-    let manifest = std::path::absolute(folder.join(MANIFEST))?;
+    let manifest = std::path::absolute(folder.join(HOST.package().manifest))?;
     let words = [&["plugin", "validate", "--json"].map(OsStr::new)[..], &[manifest.as_os_str()]].concat();
     let report = ask::elsewhere(program, &words)?.json()?;
     let mut files = [&report["manifest"]].into_iter().chain(settings::items(&report["contents"]));

@@ -18,7 +18,6 @@ use super::secrets::{FileName, Place};
 use super::sightings::Sightings;
 use super::telemetry::Telemetry;
 use crate::sessions;
-use crate::terminal::name;
 
 /// This much of a session is read before it is checked, so that the code for each stays in the processor's cache.
 const BATCH_BYTES: usize = 128 << 10;
