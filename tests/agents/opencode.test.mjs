@@ -5,6 +5,7 @@ import { pathToFileURL } from "node:url";
 import { OpenCodeRig, PACKAGE, PATCH_MODEL, THINKING_MODEL } from "./drivers/opencode.mjs";
 import { dailyWork } from "./scenarios/daily-work.mjs";
 import { leaks } from "./scenarios/leaks.mjs";
+import { inModes } from "./scenarios/modes.mjs";
 import { realCommands } from "./scenarios/real-commands.mjs";
 import { sideFiles } from "./scenarios/side-files.mjs";
 import { terminal, terminalSkips } from "./scenarios/terminal.mjs";
@@ -263,6 +264,11 @@ const telling = {
   },
 };
 
+const modes = inModes({
+  ask: { settings: { permission: { edit: "ask", bash: "ask" } } },
+  allow: { settings: { permission: "allow" } },
+});
+
 const skip = {
   ...terminalSkips,
   "a question starts with No, says what goes where, and can keep the placeholder":
@@ -276,6 +282,7 @@ inAgent(
     ...leaks,
     ...dailyWork,
     ...realCommands,
+    ...modes,
     ...sideFiles,
     ...dataFolder,
     ...routes,
