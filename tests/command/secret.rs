@@ -15,7 +15,6 @@ fn a_secret_is_added_listed_and_forgotten_and_is_shown_nowhere() {
 
     let placeholder = add(&desk, "CI_TOKEN", &value).ok().out;
 
-    assert_eq!(placeholder, desk.redact(format!("{value}\n")).out);
     let listed = desk.run("secret list").ok().out;
     assert!(
         listed.contains("CI_TOKEN") && listed.contains(placeholder.trim()) && listed.ends_with(" 30\n"),
@@ -23,6 +22,7 @@ fn a_secret_is_added_listed_and_forgotten_and_is_shown_nowhere() {
     );
     assert_hidden(&listed, &value);
     assert_eq!(desk.holders(&value), [""; 0]);
+    assert_eq!(placeholder, desk.redact(format!("{value}\n")).out);
     desk.run("secret forget OTHER").fails_with(&["no such secret"]);
     desk.run("secret forget ci_token").ok();
     assert_eq!(desk.list(STORE), [""; 0]);
@@ -32,8 +32,11 @@ fn a_secret_is_added_listed_and_forgotten_and_is_shown_nowhere() {
 fn a_value_is_the_same_as_people_pipe_it_and_is_stored_once() {
     let (desk, value) = (Desk::new(), format!("é {}", password("piped")));
     let expected = add(&desk, "DB_PASSWORD", &value).ok().out;
-    let saved =
-        [format!("{value}\n").into_bytes(), format!("\u{feff}{value}\r\n").into(), utf16(&value, u16::to_le_bytes)];
+    let saved = [
+        format!("{value}\n").into_bytes(),
+        format!("\u{feff}{value}\r\n").into(),
+        utf16(&format!("\u{feff}{value}"), u16::to_le_bytes),
+    ];
     for contents in saved {
         assert_eq!(add(&desk, "DB_PASSWORD", contents).ok().out, expected);
     }

@@ -141,6 +141,16 @@ fn a_value_that_goes_from_its_last_file_is_named_and_can_be_put_back_after_a_res
 }
 
 #[test]
+fn to_take_a_secret_out_of_a_tracked_file_is_worth_no_word() {
+    let project = Project::new().with_file("app.ini", format!("token={}", token("tracked")));
+    project.sh("git init -q && git add -A && git commit -qm Start");
+    let mut host = project.open();
+    host.shell("cat app.ini").unwrap();
+
+    assert_eq!(host.shell("git rm -q app.ini"), Ok(String::new()));
+}
+
+#[test]
 fn what_the_user_takes_out_of_a_file_is_not_blamed_on_a_call() {
     let project = Project::new().with_file(".env", format!("API_TOKEN={}", token("rotated")));
     let mut host = project.open();

@@ -2,6 +2,8 @@
 
 use std::rc::Rc;
 
+use base64::Engine;
+use base64::engine::general_purpose::STANDARD_NO_PAD;
 use context_gateway_scanner::{self as scanner, Grade};
 use foldhash::{HashMap, HashSet};
 use memchr::memmem;
@@ -116,8 +118,8 @@ impl Firewall {
         let mut ids = Vec::new();
         for found in self.knowledge.scanner.inspect(text, &context) {
             let value = &text[naming_span(&found)];
-            let id = self.vault().root(self.knowledge.ledger.id(found.whole.as_deref().unwrap_or(value), found.author));
-            let is_known = self.credential(id).is_some() && self.is_real(id);
+            let known = self.known_credential(text, &found).or_else(|| self.known_credential_in_base64(text, &found));
+            let (is_known, id) = (known.is_some(), known.unwrap_or_else(|| self.id_of(text, &found)));
             let speaks_for_itself = found.is_certain || is_dotenv(file) || !given.is_empty();
             let is_evident = speaks_for_itself && found.grade == Grade::Credential && !is_illustration;
             let is_new = || !ids.contains(&id) && !self.is_allowed(id) && memmem::find(removed, value).is_none();
@@ -132,6 +134,23 @@ impl Firewall {
             }
         }
         ids
+    }
+
+    fn id_of(&self, text: &[u8], found: &scanner::Finding) -> Id {
+        let value = found.whole.as_deref().unwrap_or(&text[naming_span(found)]);
+        self.vault().root(self.knowledge.ledger.id(value, found.author))
+    }
+
+    fn known_credential(&self, text: &[u8], found: &scanner::Finding) -> Option<Id> {
+        Some(self.id_of(text, found)).filter(|id| self.credential(*id).is_some() && self.is_real(*id))
+    }
+
+    /// Base64 with a secret among other text is one finding, which does not say what is inside.
+    fn known_credential_in_base64(&self, text: &[u8], found: &scanner::Finding) -> Option<Id> {
+        let encoded: Vec<u8> = found.spans.iter().flat_map(|span| &text[span.clone()]).copied().collect();
+        let decoded = STANDARD_NO_PAD.decode(encoded.split(|&byte| byte == b'=').next()?).ok()?;
+        let inside = self.knowledge.scanner.inspect(&decoded, &scanner::Origin::default());
+        inside.iter().find_map(|found| self.known_credential(&decoded, found))
     }
 
     fn is_only_in_illustrations(&self, id: Id) -> bool {

@@ -36,10 +36,10 @@ async fn departures(context: &Context) -> Option<String> {
     }
     let is_stored = store::keep(context, departed.iter().map(|holding| holding.id).collect()).await;
 
-    // To take a secret out of a file that git would take is what everybody wants, and is worth no word.
+    // To take a secret out of a file that git tracks is what everybody wants, and is worth no word.
     let files: foldhash::HashSet<_> = departed.iter().map(|holding| holding.file.clone()).collect();
     for file in files {
-        if context.host.is_ignored(&file).await == Some(false) {
+        if context.host.is_tracked(&file).await {
             departed.retain(|holding| holding.file != file);
         }
     }

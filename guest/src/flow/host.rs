@@ -97,6 +97,13 @@ impl Host {
         Some(exit.is_ok_and(|exit| exit.status == 0))
     }
 
+    /// Whether the file is in the index or the last commit of a repository.
+    pub async fn is_tracked(&self, path: &str) -> bool {
+        let Some(repository) = self.repository(path).await else { return false };
+        let arguments = ["--literal-pathspecs", "ls-files", "--error-unmatch", "--with-tree=HEAD", "--", path];
+        self.git(repository, &arguments, &[]).await.is_ok_and(|exit| exit.status == 0)
+    }
+
     /// `settings` outrank the repository's config. They go by the environment, where a key may hold any character.
     pub async fn git(&self, folder: &str, arguments: &[&str], settings: &[(String, String)]) -> Result<Exit, Failure> {
         let mut environment: Vec<_> = SAFE_VARIABLES.map(|(name, value)| (name.to_owned(), value.to_owned())).into();

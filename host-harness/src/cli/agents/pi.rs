@@ -9,7 +9,6 @@ use serde_json::Value;
 
 use super::{Host, INSTALL, Registration, ask, settings, switched_off};
 
-const ENTRY: &str = "context-gateway.ts";
 const SETTINGS: &str = "settings.json";
 /// A checkout builds the package into itself, here.
 const IN_CHECKOUT: &str = "dist/pi";
