@@ -130,7 +130,7 @@ fn without_a_yes_the_call_is_refused_with_what_to_do_instead() {
 fn an_unknown_placeholder_never_overwrites_a_value_and_elsewhere_can_be_confirmed_as_text() {
     let input = write(&format!("TOKEN={}", Host::new().read(&token("old"))));
     let mut host = Host::new();
-    host.user.choice = Some(Choice::Once);
+    host.user.choice = Some(Choice::KeepPlaceholder);
     host.project.write(".env", format!("TOKEN={}", token("rotated")));
     refused(host.call("c1", "write", input.clone()));
 

@@ -38,7 +38,8 @@ fn a_secret_goes_unasked_into_an_ignored_dotenv_file_wherever_links_lead() {
     let project = project();
     project.sh("git init --quiet");
     symlink("NOTES.md", project.path(".env.dangling")).unwrap();
-    symlink("..", project.path("outside")).unwrap();
+    std::fs::create_dir(project.path("public")).unwrap();
+    symlink("public", project.path("linked")).unwrap();
     let mut host = project.open();
     let placeholder = host.prompt(&token("project"));
 
@@ -47,7 +48,7 @@ fn a_secret_goes_unasked_into_an_ignored_dotenv_file_wherever_links_lead() {
         ("not/there/yet/.env", true),
         (".env.example", false),
         (".env.dangling", false),
-        ("outside/.env", false),
+        ("linked/.env", false),
     ] {
         let permission = host.call(path, "write", write(path, &placeholder));
         assert_eq!(permission == Permission::Run(write(path, &token("project")).to_string()), belongs, "{path}");

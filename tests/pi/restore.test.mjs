@@ -178,7 +178,7 @@ const scenarios = {
 
   // The oldest Pi drops the @, and the newest takes it as part of the name.
   async "a leading @ means what it means to the tool"(t) {
-    const { token, placeholder } = await afterReading(t);
+    const { token, placeholder } = await afterReading(t, { files: { ".gitignore": "" } });
     await t.turn("Change it.", write("@old.env", `NEW=${placeholder}\n`));
     assert.equal(t.changed("@old.env"), undefined);
     assert.equal(t.changed("old.env"), `${t.rig.isNewest ? "TOKEN" : "NEW"}=${token}\n`);

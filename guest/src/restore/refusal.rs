@@ -1,7 +1,7 @@
 //! Why a call does not run, and what the model is told to do instead.
 
-const GO_ON_WITHOUT: &str = "Do not get the value there in another way. Go on without it, name the variable in its place, or \
-    ask the user what to do.";
+const GO_ON_WITHOUT: &str = "Do not get the value there in another way. In a file, leave the placeholder out and name the \
+    environment variable that holds the secret. Otherwise go on without this step, or ask the user what to do.";
 const IN_A_VARIABLE: &str = "In a command, put the placeholder in a variable for that command, and have the program read \
     it from the environment: V='PLACEHOLDER' python3 -c 'import os; use(os.environ[\"V\"])', or $ENV{V} in Perl. To \
     change a file, use the edit or write tool, with the placeholder as a whole value. If the file's format cannot hold the \
