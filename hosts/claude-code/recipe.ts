@@ -3,8 +3,8 @@ import type { Recipe } from "../build.ts";
 const name = "context-gateway";
 const description = "Hides credentials from Claude Code's model and transcript, without breaking its work";
 const author = { name: "Context Gateway" };
-/** An older Claude Code stores mentioned files and `CLAUDE.md` raw, or does not load the mod. It says so on install. */
-const engines = { "claude-code": ">=2.1.333" };
+/** The oldest that `doctor` accepts. Claude Code compares it with its own version on install. */
+const engines = { "claude-code": ">=2.1.339" };
 
 export default {
   bundle: {

@@ -82,7 +82,8 @@ const IGNORED =
 
 test("a Claude Code that is too old is named, gets no plugin, and is not started", async (t) => {
   const { rig, use, command, doctor, install } = await machineWith(t, "Claude Code");
-  const tooOld = /2\.1\.288 is too old, and [\d.]+ is the oldest that works\. Update it with `claude update`/;
+  const tooOld =
+    /2\.1\.288 is too old, and [\d.]+ is the oldest that is known to work\. Update it with `claude update`/;
   use(AGENTS["Claude Code"].tooOld);
   assertRefused(await command("install"), tooOld);
   assert.ok(!fs.existsSync(path.join(rig.agent, "plugins/installed_plugins.json")));
@@ -164,6 +165,6 @@ test("doctor and `run` agree on Codex", async (t) => {
   await assertBothSay(/with the provider ollama/);
   rig.configure();
   use(AGENTS.Codex.tooOld);
-  await assertBothSay(/is too old, and [\d.]+ is the oldest that works\. Update it with `codex update`/);
+  await assertBothSay(/is too old, and [\d.]+ is the oldest that is known to work\. Update it with `codex update`/);
   assert.deepEqual(rig.mock.requests, []);
 });

@@ -27,7 +27,11 @@ fn installed() -> Desk {
     stand_in(&desk, "opencode", &[("debug*", r#"echo '{"command": {"context-gateway": {}}}'"#)]);
     stand_in(&desk, "pi", &[("list", r#"echo "  $HOME/context-gateway/pi""#)]);
     for (package, name, files) in [
-        ("claude-code", "context-gateway", ".claude-plugin/plugin.json hooks/hooks.json hooks/register.js hooks/plugin.core.wasm"),
+        (
+            "claude-code",
+            "context-gateway",
+            ".claude-plugin/plugin.json hooks/hooks.json hooks/register.js hooks/plugin.core.wasm",
+        ),
         ("opencode", "context-gateway-opencode", "package.json server.js plugin.core.wasm"),
         ("pi", "context-gateway-pi", "package.json context-gateway.ts adapter.mjs plugin.core.wasm"),
     ] {
@@ -156,7 +160,8 @@ fn doctor_finds_a_pi_package_from_npm_or_git() {
 #[test]
 fn a_projects_settings_that_the_agent_ignores_switch_nothing_off() {
     let desk = installed();
-    desk.write("project/.claude/settings.json", r#"{"disableAllHooks": true,}"#).write("project/.pi/settings.json", "{");
+    desk.write("project/.claude/settings.json", r#"{"disableAllHooks": true,}"#)
+        .write("project/.pi/settings.json", "{");
     let lines = doctor(&desk, &[]);
     assert_eq!([&lines[0], &lines[3]], ["Claude Code protected", "Pi protected"]);
 }
@@ -193,7 +198,8 @@ fn an_agent_that_cannot_be_asked_is_not_called_protected_and_its_output_is_not_s
 #[test]
 fn a_broken_config_of_an_absent_agent_does_not_stop_uninstall() {
     let desk = Desk::new();
-    for file in [".claude/plugins/installed_plugins.json", ".config/opencode/opencode.json", ".pi/agent/settings.json"] {
+    for file in [".claude/plugins/installed_plugins.json", ".config/opencode/opencode.json", ".pi/agent/settings.json"]
+    {
         desk.write(file, "{");
     }
     desk.write(".local/bin/context-gateway", "").write(".local/share/context-gateway/pi/package.json", "{}");

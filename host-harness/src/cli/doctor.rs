@@ -8,13 +8,13 @@ use anyhow::Result;
 use context_gateway::KeySource;
 use context_gateway::types::{ConfigSource, Description, Status};
 
+use crate::Exit;
 use crate::agents::ask::Unanswered;
 use crate::agents::{HOSTS, Host};
 use crate::arguments::Setup;
 use crate::gateway::{Gateway, Use, describe};
-use crate::terminal::{self, ALARM, CAUTION, DIM, GOOD, HEADING, count, inert, name};
-use crate::Exit;
 use crate::run::check_codex;
+use crate::terminal::{self, ALARM, CAUTION, DIM, GOOD, HEADING, count, inert, name};
 
 enum Standing {
     Absent,

@@ -8,7 +8,7 @@ export const terminal = {
   async "in the terminal, typing ahead approves nothing, an answer does, and a revealed secret does not stay"(t) {
     const token = githubToken();
     // Not `.env`, about which OpenCode would put a question of its own.
-    await t.begin({ files: { "keys": lines(`GITHUB_TOKEN=${token}`) }, isServed: false });
+    await t.begin({ files: { keys: lines(`GITHUB_TOKEN=${token}`) }, isServed: false });
     let placeholder;
     const note = (file) => () => {
       placeholder ??= t.placeholder;

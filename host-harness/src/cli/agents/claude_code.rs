@@ -23,7 +23,7 @@ pub const SWITCHES: [&str; 2] = ["CLAUDE_CODE_SIMPLE", "CLAUDE_CODE_SAFE_MODE"];
 pub const HOST: Host = Host {
     title: "Claude Code",
     program: "claude",
-    oldest: Oldest { version: "2.1.348", update: "claude update" },
+    oldest: Oldest { version: "2.1.339", update: "claude update" },
     package: "claude-code",
     manifest: MANIFEST,
     names: &["context-gateway"],

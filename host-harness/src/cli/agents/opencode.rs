@@ -21,7 +21,7 @@ const TERMINAL_CONFIGS: [&str; 2] = ["tui.json", "tui.jsonc"];
 pub const HOST: Host = Host {
     title: "OpenCode",
     program: "opencode",
-    oldest: Oldest { version: "1.19.5", update: "opencode upgrade" },
+    oldest: Oldest { version: "1.18.3", update: "opencode upgrade" },
     package: "opencode",
     manifest: "package.json",
     names: &["context-gateway-opencode"],

@@ -21,7 +21,7 @@ impl Oldest {
         let is_unnumbered = (found.major, found.minor, found.patch) == (0, 0, 0);
         ensure!(
             is_unnumbered || found >= Version::parse(self.version).expect("the oldest version is a version"),
-            "version {found} is too old, and {} is the oldest that works. Update it with `{}`",
+            "version {found} is too old, and {} is the oldest that is known to work. Update it with `{}`",
             self.version,
             self.update
         );

@@ -38,8 +38,7 @@ const UNCOVERED: [(&str, &str); 11] = [
     ("remote-control", REMOTE_CONTROL),
 ];
 /// First arguments with which it starts no session. They are passed straight on, since they mend what `run` refuses.
-const WITHOUT_MODEL: [&str; 9] =
-    ["--help", "-h", "--version", "-v", "auth", "doctor", "install", "update", "upgrade"];
+const WITHOUT_MODEL: [&str; 9] = ["--help", "-h", "--version", "-v", "auth", "doctor", "install", "update", "upgrade"];
 
 pub fn run(setup: &Setup, program: &Path, arguments: &[OsString]) -> Result<Infallible> {
     let mut command = Command::new(program);
