@@ -74,7 +74,7 @@ export async function submitPrompt(
     gateway.assertRunning();
   } catch (error) {
     return {
-      drop: `Context Gateway sent nothing, because ${(error as Error).message}. Update Claude Code, or else reinstall or remove the plugin.`,
+      drop: `Context Gateway sent nothing, because ${(error as Error).message}. Reinstall or remove the plugin.`,
     };
   }
   // A command's line has been through `command.run`.
