@@ -14,7 +14,7 @@ pub(super) static TABLE: Table = Table {
         names: &["context-gateway"],
         essentials: &[".claude-plugin/plugin.json", "hooks/hooks.json", "hooks/register.js", "hooks/plugin.core.wasm"],
     }),
-    oldest: Some(Oldest { version: "2.1.348", update: "claude update" }),
+    oldest: Some(Oldest { version: "2.1.339", update: "claude update" }),
     tools: &[
         tool(&["read"], Role::Read { path: "file_path" }),
         tool(&["grep"], Role::Search { pattern: "pattern" }),
