@@ -72,6 +72,8 @@ fn a_vendors_token_is_asked_about_outside_tests_though_the_session_never_met_it(
 fn harmless_commits_and_pushes_are_not_asked_about() {
     for (setup, command) in [
         ("echo 'x = 1' >> old.py", "git add -A && git commit -qm 'Read .env' && git push -q"),
+        ("true", "echo 'Set DB_PASSWORD in .env' > README && git add -A && git commit -qm x && git push -q"),
+        ("true", "echo 'x = 1' >> old.py && sed -i.log s/x/y/ old.py && git commit -qam x && git push -q"),
         ("mv old.py new.py", "git add -A && git commit -qm x && git push -q origin main"),
         ("sed -i.txt 's/^/  /' old.py && rm old.py.txt", "git commit -qam x"),
         ("cp .env a.txt && echo 1 > b.txt", "git add b.txt && git commit -qm x"),
@@ -85,6 +87,8 @@ fn harmless_commits_and_pushes_are_not_asked_about() {
         let project = repository();
         project.sh(setup);
         let mut host = project.open();
+        host.shell("cat old.py || true").unwrap();
+        host.session.take_notices();
         assert_eq!(host.shell(command), Ok(String::new()), "{command}");
         assert_eq!((host.user.asked, host.session.take_notices()), (vec![], vec![]), "{command}");
     }
@@ -125,6 +129,7 @@ fn a_secret_that_lands_where_git_would_take_it_is_told_of_once() {
     for (command, file) in [
         ("cp .env a.txt", "a.txt"),
         ("cp .env .env.copy", ".env.copy"),
+        ("echo \"$(cat .env)\" | sort > a.txt", "a.txt"),
         (". ./.env; echo \"$DB_PASSWORD\" >> old.py", "old.py"),
         ("mkdir copy && tar cf - .en? | tar xf - -C copy && mv copy/.en? copy/b", "copy/b"),
         ("echo '*.log' > .gitignore", ".env"),

@@ -125,6 +125,11 @@ impl Command {
         }
     }
 
+    /// The files whose text is known to be a part of what it prints.
+    pub fn files_printed(&self) -> impl Iterator<Item = &str> {
+        files_quoted_in(&self.printed)
+    }
+
     /// Whether it could change a file. A program that no table knows could.
     pub fn may_change_files(&self) -> bool {
         let invocation = &self.invocation;

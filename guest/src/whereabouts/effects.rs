@@ -121,14 +121,21 @@ impl Effects {
     }
 }
 
-/// Whether a command names a secret, its file or its variable, or prints one.
+/// Whether a command is given a secret, reads its file or its variable, or prints one.
 fn handles_secret(command: &Command, firewall: &Firewall) -> bool {
     let is_sign = |word: &str| {
         is_dotenv(word) || firewall.is_sign_of_secret(word) || word.split('.').any(|it| firewall.is_sign_of_secret(it))
     };
-    let mentions = |text: &&String| references(text).next().is_some() || words(text).any(is_sign);
+    let names_one = match command.own_text() {
+        // In text that it spells out, a name is only a word unless the shell expands it.
+        Some(text) => text.split('$').skip(1).filter_map(|rest| words(rest).next()).any(is_sign),
+        None => words(&command.typed).filter(|word| !outputs(command).any(|it| file_name(it) == *word)).any(is_sign),
+    };
     let mut printers = PRINTERS.iter().map(|row| &row.words).chain(GENERATORS).chain(ENVIRONMENT_PRINTERS);
-    [&command.typed, &command.printed].iter().any(mentions) || printers.any(|words| command.invocation.is_like(words))
+    names_one
+        || command.files_printed().map(file_name).any(is_sign)
+        || [&command.typed, &command.printed].iter().any(|text| references(text).next().is_some())
+        || printers.any(|words| command.invocation.is_like(words))
 }
 
 fn withdrawn_by(command: &Command) -> Vec<String> {
