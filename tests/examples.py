@@ -28,7 +28,10 @@ class Examples(unittest.TestCase):
         environment = {"PATH": os.environ["PATH"], "HOME": str(home)}
 
         def session(*lines):
-            return [json.loads(line) for line in run(*host, input="\n".join(lines), cwd=project, env=environment).splitlines()]
+            return [
+                json.loads(line)
+                for line in run(*host, input="\n".join(lines), cwd=project, env=environment).splitlines()
+            ]
 
         def write(path, content):
             return f"write {json.dumps({'path': path, 'content': content})}"

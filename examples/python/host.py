@@ -165,11 +165,14 @@ class Plugin:
 
 def edited(value: Any, conclusion: Any) -> Any:
     """A copy of the value as it may go on, or None if it may not."""
-    if conclusion is None or conclusion.decision.tag != "proceed":
+    # Where each case of a variant has a type of its own, `wasmtime` gives the payload with no tag. So a decision is a
+    # list for `proceed`, a string for `refuse`, and a record for `reply`.
+    if conclusion is None or not isinstance(conclusion.decision, list):
         return None
     root = json.loads(json.dumps([value]))
-    for edit in conclusion.decision.payload:
-        *steps, last = [0, *edit.path]
+    for edit in conclusion.decision:
+        path: list[Any] = [0, *edit.path]
+        *steps, last = path
         parent = root
         for step in steps:
             parent = parent[step]
@@ -193,7 +196,9 @@ def run_tool(tool: str, arguments: dict[str, str]) -> str:
     if tool == "write":
         Path(arguments["path"]).write_text(arguments["content"])
         return "Written."
-    return subprocess.run(arguments["command"], shell=True, stdin=subprocess.DEVNULL, capture_output=True).stdout.decode()
+    return subprocess.run(
+        arguments["command"], shell=True, stdin=subprocess.DEVNULL, capture_output=True
+    ).stdout.decode()
 
 
 def carry_out(plugin: Plugin, call_id: str, tool: str, arguments: str) -> str:
@@ -202,8 +207,8 @@ def carry_out(plugin: Plugin, call_id: str, tool: str, arguments: str) -> str:
     review = plugin.report("review-call", call) or plugin.report("review-call", call)
     if review is None:
         return str(field(plugin.wording, "unchecked-call"))
-    if review.decision.tag == "refuse":
-        return str(review.decision.payload)
+    if isinstance(review.decision, str):
+        return review.decision
 
     try:
         # Only the tool gets the input with the real values. The history keeps the model's own.
@@ -211,7 +216,9 @@ def carry_out(plugin: Plugin, call_id: str, tool: str, arguments: str) -> str:
     except OSError as error:
         text, outcome = str(error), "failed"
     content = [Variant("text", text)]
-    result = record(call_id=call_id, tool_name=tool, content=content, details=None, structured_content=None, outcome=outcome)
+    result = record(
+        call_id=call_id, tool_name=tool, content=content, details=None, structured_content=None, outcome=outcome
+    )
     conclusion = plugin.report("redact-result", result, False)
     checked = edited({"content": [{"text": text}]}, conclusion)
     if checked is None:
@@ -224,7 +231,7 @@ def main() -> None:
     system, messages = field(plugin.call("status"), "placeholder-note"), plugin.history
     while line := sys.stdin.readline().strip():
         if line.startswith("/"):
-            print(plugin.report("run-command", line[1:], []).decision.payload.text, file=sys.stderr)
+            print(plugin.report("run-command", line[1:], []).decision.text, file=sys.stderr)
             continue
         call_id, (tool, arguments) = f"call-{len(messages)}", line.split(" ", 1)
         told = carry_out(plugin, call_id, tool, arguments)

@@ -11,7 +11,6 @@ use crate::restore::{Choice, Question};
 use crate::tool::ToolResult;
 
 #[derive(Debug)]
-#[expect(clippy::large_enum_variant, reason = "it is only ever returned, and most are done")]
 pub enum Task {
     Waiting(Waiting),
     Done(Conclusion),

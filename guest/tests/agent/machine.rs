@@ -49,6 +49,8 @@ impl Machine {
                 self.questions.push((question.message, question.choices.iter().map(|choice| choice.label).collect()));
                 self.choice.map_or(Answer::Nothing, Answer::Choice)
             }
+            Need::Random(count) => Answer::Bytes(vec![0; count as usize]),
+            Need::Clock => Answer::Time(0),
             _ => Answer::Nothing,
         }
     }
