@@ -104,8 +104,11 @@ fn a_push_is_asked_about_for_any_outgoing_commit_even_if_a_later_one_removes_the
         assert_refused_over(&mut host, command, "a.txt of commit");
     }
     assert!(host.shell("git push -q origin main").is_ok());
+    assert_refused_over(&mut host, "gh repo create shop --public --source . --push", "a.txt of commit");
+    project.sh("git checkout -q main");
+    assert_refused_over(&mut host, "git merge topic && git push", "a.txt of commit");
 
-    project.sh("git checkout -q main && git commit -q --allow-empty -m Fix -m \"$(cat .env)\"");
+    project.sh("git commit -q --allow-empty -m Fix -m \"$(cat .env)\"");
     assert_refused_over(&mut host, "git push", "the message of commit");
 }
 

@@ -2,6 +2,7 @@
 
 use crate::command::{Command, locate};
 use crate::invocation::Invocation;
+use crate::programs::files::PUSHERS;
 use crate::script::Script;
 
 /// Options that stand before the subcommand and take a value.
@@ -25,6 +26,8 @@ const COMMIT_OPTIONS: &[&str] = &[
     "--trailer",
 ];
 const PUSH_OPTIONS: &[&str] = &["-o", "--exec", "--push-option", "--receive-pack", "--repo"];
+/// Stands for a remote that has yet to be made. No real one has a blank in its name.
+const NEW_REMOTE: &str = "a new remote";
 /// With so many commits, pushes and additions in one line, the rest are not listed.
 const MAX_STEPS: usize = 256;
 
@@ -55,6 +58,8 @@ pub enum GitAction {
         all_branches: bool,
         /// `--tags` or `--mirror`.
         all_tags: bool,
+        /// What the line has merged, picked or switched to before. Some may be no revisions.
+        brought_in: Vec<String>,
     },
 }
 
@@ -83,7 +88,7 @@ pub enum Reach {
 impl Script {
     /// Its commits and pushes on this machine, in order.
     pub fn git_steps(&self) -> Vec<GitStep> {
-        let (mut steps, mut additions) = (Vec::new(), Vec::new());
+        let (mut steps, mut additions, mut brought_in) = (Vec::new(), Vec::new(), Vec::new());
         for (folder, git) in self.commands.iter().filter_map(subcommand).take(MAX_STEPS) {
             let addition = |pathspecs: &[&str], reach| {
                 let is_open = pathspecs.is_empty() || pathspecs.iter().any(|pathspec| pathspec.contains(['$', '{']));
@@ -120,8 +125,12 @@ impl Script {
                         refspecs: operands.collect(),
                         all_branches: git.has_any_flag(&["--all", "--branches", "--mirror"]),
                         all_tags: git.has_any_flag(&["--mirror", "--tags"]),
+                        brought_in: brought_in.clone(),
                     };
                     steps.push(GitStep { folder, action });
+                }
+                "checkout" | "cherry-pick" | "merge" | "rebase" | "reset" | "switch" => {
+                    brought_in.extend(git.operands(&["-m"]).into_iter().map(String::from));
                 }
                 _ => {}
             }
@@ -132,6 +141,9 @@ impl Script {
 
 /// Where a local git command runs, and its subcommand as a program of its own.
 fn subcommand(command: &Command) -> Option<(Option<String>, Invocation)> {
+    if !command.invocation.is_remote && PUSHERS.iter().any(|words| command.invocation.is_like(words)) {
+        return Some((command.folder.clone(), Invocation::of_words(["push", NEW_REMOTE].map(String::from).into())));
+    }
     if command.invocation.program != "git" || command.invocation.is_remote {
         return None;
     }

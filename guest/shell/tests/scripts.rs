@@ -10,7 +10,7 @@ fn steps(line: &str) -> String {
         GitAction::Commit { additions } => {
             format!("{}: commit{}", shown(&folder), String::from_iter(additions.iter().map(addition)))
         }
-        GitAction::Push { remote, refspecs, all_branches, all_tags } => {
+        GitAction::Push { remote, refspecs, all_branches, all_tags, .. } => {
             let everything = [all_branches.then(|| "branches".into()), all_tags.then(|| "tags".into())];
             let words: Vec<String> =
                 remote.into_iter().chain(refspecs).chain(everything.into_iter().flatten()).collect();

@@ -52,11 +52,16 @@ pub(super) async fn review(context: &Context, effects: &Effects) -> Result<Start
 }
 
 async fn added_by(repository: &Repository<'_>, step: &Step, command: &str) -> Result<Vec<Leak>, Failure> {
-    let (remote, refspecs, all_branches, all_tags) = match &step.action {
+    let (remote, refspecs, all_branches, all_tags, brought_in) = match &step.action {
         GitAction::Commit { additions } => return repository.uncommitted(additions, command).await,
-        GitAction::Push { remote, refspecs, all_branches, all_tags } => (remote, refspecs, *all_branches, *all_tags),
+        GitAction::Push { remote, refspecs, all_branches, all_tags, brought_in } => {
+            (remote, refspecs, *all_branches, *all_tags, brought_in)
+        }
     };
     let mut revisions = Vec::new();
+    for name in brought_in.iter().take(MAX_REFSPECS) {
+        revisions.extend(repository.resolve(&format!("{name}^{{commit}}")).await?);
+    }
     let sources = refspecs.iter().filter_map(|refspec| refspec.trim_start_matches('+').split(':').next());
     for source in sources.filter(|source| !source.is_empty()).take(MAX_REFSPECS) {
         // A name that means nothing yet is a variable, or a branch or a tag that the line makes here.

@@ -8,3 +8,5 @@ pub const WITHDRAWALS: &[&[&str]] =
     &[&["rm"], &["shred"], &["unlink"], &["git", "checkout"], &["git", "reset"], &["git", "restore"], &["git", "rm"]];
 /// The files that say what git leaves out.
 pub const IGNORE_FILES: &[&str] = &[".gitignore", "exclude"];
+/// They push the current branch to a repository that they make.
+pub const PUSHERS: &[&[&str]] = &[&["gh", "repo", "create", "--push"]];
