@@ -35,4 +35,4 @@ pub use self::hosts::hosts_called;
 pub use self::invocation::{InnerScript, Invocation};
 pub use self::lexer::{HereDocument, Link, Redirect, Stage, outer_stages, stages};
 pub use self::script::{Script, prints_generated};
-pub use self::word::{Quoting, Unquoted, Word, assignment, file_name, is_in, unquote};
+pub use self::word::{Quoting, Unquoted, Word, assignment, file_name, unquote};

@@ -30,17 +30,6 @@ pub struct Unquoted {
     pub expands: bool,
 }
 
-/// Whether `word` is among the blank-separated words of `list`, as the tables write them to stay readable.
-pub fn is_in(list: &str, word: &str) -> bool {
-    let (list, word) = (list.as_bytes(), word.as_bytes());
-    let Some(&first) = word.first() else { return false };
-    // Every call looks up dozens of lists, and splitting each would cost more than scanning its result.
-    memchr::memchr_iter(first, list).any(|at| {
-        (at == 0 || list[at - 1] == b' ')
-            && list[at..].strip_prefix(word).is_some_and(|rest| matches!(rest, [] | [b' ', ..]))
-    })
-}
-
 /// The last component of a path.
 pub fn file_name(path: &str) -> &str {
     &path[path.bytes().rposition(|byte| matches!(byte, b'/' | b'\\')).map_or(0, |slash| slash + 1)..]
