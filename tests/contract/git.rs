@@ -113,6 +113,35 @@ fn a_push_is_asked_about_for_any_outgoing_commit_even_if_a_later_one_removes_the
 }
 
 #[test]
+fn a_variable_that_the_shell_would_expand_into_a_message_is_refused_and_its_name_is_not() {
+    let mut host = repository().open();
+    for command in [
+        r#". ./.env; git commit --allow-empty -qm "Now $DB_PASSWORD" && git push"#,
+        r#". ./.env; NEW=${DB_PASSWORD}; git tag -a v1 -m "Now $NEW""#,
+        ". ./.env; gh pr create --title x --body-file - <<END\nNow $DB_PASSWORD\nEND",
+    ] {
+        assert!(host.shell(command).unwrap_err().contains("Write DB_PASSWORD without the $"), "{command}");
+    }
+    for message in ["'Read $DB_PASSWORD'", "\"$(cat <<'END'\nRead $DB_PASSWORD\nEND\n)\"", r#""Read \$DB_PASSWORD""#] {
+        assert_eq!(host.shell(&format!("git commit --allow-empty -qm {message} && git push -q")), Ok(String::new()));
+    }
+    assert_eq!(host.user.asked, []);
+}
+
+#[test]
+fn a_line_that_may_mend_a_commit_before_it_pushes_is_split_and_not_asked_about() {
+    let project = repository();
+    project.sh("git commit -q --allow-empty -m \"Now $(cat .env)\"");
+    let mut host = project.open();
+    let mend = "git commit -q --allow-empty --amend -m Renew";
+
+    assert!(host.shell(&format!("{mend} && git push -q")).unwrap_err().contains("without the push"));
+
+    assert_eq!([host.shell(mend), host.shell("git push -q")], [Ok(String::new()), Ok(String::new())]);
+    assert_eq!(host.user.asked, []);
+}
+
+#[test]
 fn an_answer_lasts_as_long_as_it_says() {
     for (choice, questions) in [(Choice::Once, 2), (Choice::Session, 1)] {
         let project = repository();

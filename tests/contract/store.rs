@@ -113,7 +113,7 @@ fn a_value_is_let_go_once_a_dotenv_file_has_it_and_kept_again_when_it_goes_from_
     host.shell(&format!("echo 'API_TOKEN={placeholder}' > .env")).unwrap();
     assert_eq!(files(&project).len(), 0);
     assert_eq!(host.shell("mv .env .env.local"), Ok(String::new()));
-    assert!(host.shell("rm .env.local").unwrap().contains(&placeholder));
+    assert!(host.shell("rm .env.local").unwrap().contains(&format!("API_TOKEN, from .env.local: {placeholder}")));
 
     assert_eq!(value_of(&mut project.open(), &placeholder), Some(token("moves")));
 }

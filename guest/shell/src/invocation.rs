@@ -149,8 +149,7 @@ impl Invocation {
         let interpreter = Interpreter::named(&self.program)?;
         let first = self.arguments.iter().find(|word| !word.starts_with('-') || *word == "-");
         // As in `python manage.py shell`.
-        let opens_console =
-            self.arguments.last().is_some_and(|last| matches!(last.as_str(), "shell" | "console" | "tinker"));
+        let opens_console = self.arguments.iter().any(|word| matches!(word.as_str(), "shell" | "console" | "tinker"));
         let reads_input = match interpreter.language {
             Language::Sql => true,
             _ if interpreter.takes_code_operand => false,

@@ -53,6 +53,14 @@ impl Secret {
     }
 }
 
+/// Whether it is only a piece of a known value, such as the host in a line of `.pgpass`.
+fn is_fragment(text: &[u8], found: &scanner::Finding) -> bool {
+    let piece = &text[naming_span(found)];
+    found.whole.as_ref().is_some_and(|whole| {
+        found.spans.len() == 1 && whole.len() > piece.len() && memmem::find(whole, piece).is_some()
+    })
+}
+
 impl Firewall {
     /// Notes what a file holds now: `found`, and whatever it held before that still stands in its text.
     pub(super) fn note_contents(&mut self, file: Rc<str>, text: &[u8], found: &[scanner::Finding]) {
@@ -62,7 +70,8 @@ impl Firewall {
             lines: found.spans.iter().map(|span| ledger.id(&text[span.clone()], found.author)).collect(),
             file: Rc::clone(&file),
         };
-        let mut now: Vec<Holding> = found.iter().map(holding).filter(|it| self.credential(it.id).is_some()).collect();
+        let whole_ones = found.iter().filter(|found| !is_fragment(text, found));
+        let mut now: Vec<Holding> = whole_ones.map(holding).filter(|it| self.credential(it.id).is_some()).collect();
         let mut ids = HashSet::default();
         now.retain(|it| ids.insert(it.id));
         for before in self.custody.by_file.remove(&file).unwrap_or_default() {
@@ -116,7 +125,8 @@ impl Firewall {
         let is_illustration = origin.is_illustration;
         let context = scanner::Origin { path: file, is_illustration, given: &given, ..Default::default() };
         let mut ids = Vec::new();
-        for found in self.knowledge.scanner.inspect(text, &context) {
+        let findings = self.knowledge.scanner.inspect(text, &context);
+        for found in findings.into_iter().filter(|found| !is_fragment(text, found)) {
             let value = &text[naming_span(&found)];
             let known = self.known_credential(text, &found).or_else(|| self.known_credential_in_base64(text, &found));
             let (is_known, id) = (known.is_some(), known.unwrap_or_else(|| self.id_of(text, &found)));

@@ -11,6 +11,7 @@ use super::vault::{Finder, Reason, Secret, Vault};
 use crate::id::{Id, Key};
 use crate::origin::hosts_beside;
 use crate::spelling::{Format, Slot};
+use crate::workplace::is_dotenv;
 
 /// The scanner's rule for a value that it was told, or had found before.
 pub(super) const KNOWN_VALUE: &str = "known-value";
@@ -97,7 +98,9 @@ impl Ledger {
                 secret.reason =
                     Some(Reason { finder, rule: found.rule, is_certain, whole, is_cut: is_cut && whole.is_some() });
             }
-            if secret.name.is_none() {
+            // People know a secret by its variable, whatever a command's output called it first.
+            let is_in_dotenv = site.origin.and_then(|origin| origin.file.as_deref()).is_some_and(is_dotenv);
+            if secret.name.is_none() || (is_in_dotenv && secret.homes.is_empty() && found.name.is_some()) {
                 // A key such as `content` or `text` names nothing.
                 let is_telling =
                     |name: &&str| name.contains('_') || scanner::credential_kind(name.as_bytes()).is_some();

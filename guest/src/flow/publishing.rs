@@ -19,6 +19,9 @@ pub(super) type Starts = Vec<(String, Option<String>)>;
 
 /// The error is the text for the model.
 pub(super) async fn review(context: &Context, effects: &Effects) -> Result<Starts, String> {
+    if let Some(name) = &effects.variable_in_message {
+        return Err(wording::variable_in_message(name));
+    }
     if effects.steps.is_empty() {
         return Ok(Vec::new());
     }
@@ -41,7 +44,8 @@ pub(super) async fn review(context: &Context, effects: &Effects) -> Result<Start
         |leak: &Leak| leak.commit.is_none() && leak.file.as_ref().is_some_and(|it| effects.withdraws(it));
     let withdrawn = leaks.extract_if(.., |leak| is_withdrawn(leak)).count();
     let is_unforeseeable = effects.copies_secret || lacks_repository || withdrawn > 0;
-    if is_unforeseeable && effects.commits().next().is_some() && effects.pushes() {
+    let may_be_mended = effects.rewrites_history && leaks.iter().any(|leak| leak.commit.is_some());
+    if may_be_mended || (is_unforeseeable && effects.commits().next().is_some() && effects.pushes()) {
         return Err(wording::unseen_push());
     }
     settle(context, &leaks, &effects.command).await?;

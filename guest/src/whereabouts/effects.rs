@@ -1,14 +1,17 @@
 //! What a call could do to the files that hold secrets, and to a repository.
 
-use context_gateway_shell::programs::files::{COPIERS, IGNORE_FILES, WITHDRAWALS};
+use std::collections::BTreeSet;
+
+use context_gateway_shell::programs::files::{COPIERS, IGNORE_FILES, REWRITERS, WITHDRAWALS};
 use context_gateway_shell::programs::printers::{ENVIRONMENT_PRINTERS, GENERATORS, PRINTERS};
 use context_gateway_shell::{Command, GitAction, GitStep, Script};
 
 use crate::agent::{Role, command_line};
 use crate::firewall::Firewall;
-use crate::id::references;
+use crate::id::{MASK, references};
 use crate::json::{self, Node};
 use crate::tool::ToolCall;
+use crate::words::is_name_character;
 use crate::workplace::{file_name, is_dotenv};
 
 /// A commit or a push, with the absolute folder that it runs in.
@@ -29,6 +32,10 @@ pub(crate) struct Effects {
     pub may_move_secret: bool,
     /// It spells out a copy of one into a file.
     pub copies_secret: bool,
+    /// It may take commits out of the branch.
+    pub rewrites_history: bool,
+    /// A variable that holds a secret, and that the shell would expand into a message for people.
+    pub variable_in_message: Option<String>,
     /// The folders of any paths in these are absolute too.
     pub steps: Vec<Step>,
     /// The names of the files that it deletes, unstages or has git ignore.
@@ -114,6 +121,11 @@ impl Effects {
                 && others()
                     .any(|it| handles_secret(it, firewall) || may_uncover(it) || (is_copier(it) && has_files_to_copy)),
             copies_secret: others().filter(writes).any(|command| handles_secret(command, firewall)),
+            rewrites_history: script
+                .commands
+                .iter()
+                .any(|it| REWRITERS.iter().any(|words| it.invocation.is_like(words))),
+            variable_in_message: variable_in_message(line, firewall),
             withdrawn: script.commands.iter().flat_map(withdrawn_by).collect(),
             steps,
             folder,
@@ -128,7 +140,7 @@ fn handles_secret(command: &Command, firewall: &Firewall) -> bool {
     };
     let names_one = match command.own_text() {
         // In text that it spells out, a name is only a word unless the shell expands it.
-        Some(text) => text.split('$').skip(1).filter_map(|rest| words(rest).next()).any(is_sign),
+        Some(text) => variables(&text).any(is_sign),
         None => words(&command.typed).filter(|word| !outputs(command).any(|it| file_name(it) == *word)).any(is_sign),
     };
     let mut printers = PRINTERS.iter().map(|row| &row.words).chain(GENERATORS).chain(ENVIRONMENT_PRINTERS);
@@ -136,6 +148,25 @@ fn handles_secret(command: &Command, firewall: &Firewall) -> bool {
         || command.files_printed().map(file_name).any(is_sign)
         || [&command.typed, &command.printed].iter().any(|text| references(text).next().is_some())
         || printers.any(|words| command.invocation.is_like(words))
+}
+
+/// The line is followed with a mark as each such variable's value, which tells `"$NAME"` from `'$NAME'`.
+fn variable_in_message(line: &str, firewall: &Firewall) -> Option<String> {
+    let names: BTreeSet<&str> = variables(line).filter(|name| firewall.is_sign_of_secret(name)).collect();
+    if names.is_empty() {
+        return None;
+    }
+    let assignments: String = names.iter().map(|name| format!("{name}={MASK}{name}{MASK}\n")).collect();
+    let script = Script::of(&(assignments + line));
+    let mut messages = script.commands.iter().flat_map(Command::messages);
+    messages.find_map(|message| message.split(MASK).nth(1).map(String::from))
+}
+
+/// The names after each `$` or `${`.
+fn variables(text: &str) -> impl Iterator<Item = &str> {
+    text.split('$')
+        .skip(1)
+        .filter_map(|rest| rest.trim_start_matches('{').split(|next| !is_name_character(next)).next())
 }
 
 fn withdrawn_by(command: &Command) -> Vec<String> {

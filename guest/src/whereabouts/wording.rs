@@ -56,6 +56,14 @@ pub(crate) fn unseen_push() -> String {
     )
 }
 
+/// For the model, when the shell would put a secret into a message for people.
+pub(crate) fn variable_in_message(name: &str) -> String {
+    format!(
+        "{REFUSED} the shell would put the real value of ${0} into a message that others will read. Write {0} without the $.",
+        inert(name)
+    )
+}
+
 /// For the user, when nobody answered.
 pub(crate) fn unanswered(firewall: &Firewall, leaks: &[Leak]) -> String {
     format!("Context Gateway refused a commit or a push, since nobody answered. {}", sightings(firewall, leaks))

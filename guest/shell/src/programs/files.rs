@@ -10,3 +10,11 @@ pub const WITHDRAWALS: &[&[&str]] =
 pub const IGNORE_FILES: &[&str] = &[".gitignore", "exclude"];
 /// They push the current branch to a repository that they make.
 pub const PUSHERS: &[&[&str]] = &[&["gh", "repo", "create", "--push"]];
+/// They may take commits out of the current branch.
+pub const REWRITERS: &[&[&str]] = &[
+    &["git", "commit", "--amend"],
+    &["git", "filter-branch"],
+    &["git", "filter-repo"],
+    &["git", "rebase"],
+    &["git", "reset"],
+];
