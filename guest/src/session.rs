@@ -181,16 +181,25 @@ impl Session {
 
     /// Notes that a call runs, which may change the files that secrets are learned from.
     pub(crate) fn keep_call(&mut self, running: RunningCall) {
-        let is_changing = self.calls.iter().any(|(_, other)| other.effects.may_change_files);
-        if !is_changing && self.whereabouts.calls_to_check == 0 {
-            // What has left a file by now, the user took out.
-            self.firewall.take_departed();
-        }
         self.sources.may_be_stale = true;
         self.calls.put(running.call.id.clone(), running);
         if self.calls.len() > MAX_CALLS {
             self.calls.pop_lru();
         }
+    }
+
+    /// Whether a call that may change files is running, or has yet to be checked.
+    pub(crate) fn is_changing_files(&self) -> bool {
+        self.whereabouts.calls_to_check > 0 || self.calls.iter().any(|(_, running)| running.effects.may_change_files)
+    }
+
+    /// Whether a call in flight may yet change what a push takes, as when an agent reviews several calls before it runs
+    /// any. Each counts once, since a host may never say that a blocked call has ended.
+    pub(crate) fn take_calls_that_may_commit(&mut self) -> bool {
+        let take = |effects: &mut Effects| {
+            std::mem::take(&mut effects.changes_repository) | std::mem::take(&mut effects.preparation.may_add_secret)
+        };
+        self.calls.iter_mut().map(|(_, running)| take(&mut running.effects)).filter(|&may| may).count() > 0
     }
 
     /// Takes a call that has ended. A file into which it put a value is read again, to know what that holds.

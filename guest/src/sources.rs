@@ -9,7 +9,7 @@ use foldhash::HashMap;
 use crate::agent::{Agent, Table};
 use crate::origin::Origin;
 use crate::spelling::Format;
-use crate::workplace::{Workplace, ancestors, is_dotenv};
+use crate::workplace::{Workplace, ancestors, file_name, is_dotenv};
 
 /// How far below the project `.env` files are looked for, and in how many folders, so that a start stays quick.
 const MAX_DEPTH: u8 = 3;
@@ -34,9 +34,10 @@ const SKIPPED_FOLDERS: &[&str] = &[
 ];
 /// How many files are read again after each call, to notice a secret that was added or rotated.
 const MAX_WATCHED: usize = 16;
-/// How many other files that hold a credential are read again after a call that may change files, and how large they may be.
+/// How many other files that hold a credential are read again after a call that may change files. A large one is read
+/// only if the call names it.
 const MAX_HOLDERS: usize = 32;
-const MAX_HOLDER_BYTES: usize = 128 << 10;
+const LARGE_HOLDER_BYTES: usize = 128 << 10;
 pub(crate) const MAX_FILE_BYTES: usize = 1 << 20;
 const MAX_PATHS: usize = 4096;
 
@@ -51,8 +52,8 @@ pub(crate) struct Sources {
     /// How far below each folder to go.
     depths: HashMap<String, u8>,
     watched: Vec<String>,
-    /// The newest last.
-    holders: VecDeque<String>,
+    /// With their lengths, the newest last.
+    holders: VecDeque<(String, usize)>,
     agents_own: Vec<String>,
     /// A tool has run since the watched files were read.
     pub may_be_stale: bool,
@@ -105,16 +106,20 @@ impl Sources {
 
     /// Notes a file of this length that holds a credential.
     pub fn note_holder(&mut self, path: &str, bytes: usize) {
-        let is_known = self.watched.iter().chain(&self.holders).chain(&self.agents_own).any(|known| known == path);
-        if !is_known && bytes <= MAX_HOLDER_BYTES {
+        if !self.watched.iter().chain(&self.agents_own).any(|known| known == path) {
+            self.holders.retain(|(known, _)| known != path);
             self.holders.drain(..(self.holders.len() + 1).saturating_sub(MAX_HOLDERS));
-            self.holders.push_back(path.to_owned());
+            self.holders.push_back((path.to_owned(), bytes));
         }
     }
 
-    /// Asks for those files again.
-    pub fn want_holders(&mut self) {
-        self.holders.clone().iter().for_each(|path| self.want_again(path));
+    /// Asks for those files again, after a call with this command line.
+    pub fn want_holders(&mut self, command: &str) {
+        for (path, bytes) in self.holders.clone() {
+            if bytes <= LARGE_HOLDER_BYTES || command.contains(file_name(&path)) {
+                self.want_again(&path);
+            }
+        }
     }
 
     /// Whether it is a `.env` file that a new session would find.

@@ -44,6 +44,15 @@ fn a_commit_is_asked_about_however_the_line_gets_a_secret_into_it() {
         ("cat .env >> old.py", "git commit -am x", "old.py"),
         ("cat .env >> old.py", "git -C . commit -m x old.py", "old.py"),
         ("base64 .env > a.txt", "git add a.txt && git commit -m x", "a.txt"),
+        ("cp .env a.txt", "git add ~/project/a.txt && git commit -m x", "a.txt"),
+        ("cp .env a.txt", "rm -rf dist/* && git add -A && git commit -m x && rm a.txt", "a.txt"),
+        ("cp .env a.txt && git add a.txt", "mkdir web && cd web && git add . && git commit -m x", "a.txt"),
+        ("(cat .env; seq 300000) > dump.sql && git add dump.sql", "git commit -m x", "dump.sql"),
+        (
+            "cp .env a.txt; echo '* filter=strip' > .gitattributes; git config filter.strip.clean cat",
+            "git add a.txt && git commit -m x",
+            "a.txt",
+        ),
         ("true", "git add -f .env && git commit -m x", ".env"),
         (
             "git checkout -q --orphan new && git rm -qrf --cached . && cp .env a.txt",
@@ -74,6 +83,17 @@ fn harmless_commits_and_pushes_are_not_asked_about() {
         ("echo 'x = 1' >> old.py", "git add -A && git commit -qm 'Read .env' && git push -q"),
         ("true", "echo 'Set DB_PASSWORD in .env' > README && git add -A && git commit -qm x && git push -q"),
         ("true", "echo 'x = 1' >> old.py && sed -i.log s/x/y/ old.py && git commit -qam x && git push -q"),
+        (
+            "echo DB_PASSWORD > a.js",
+            "sed -i.log 's/DB_PASSWORD/PW/' a.js && git add -A && git commit -qm x && git push -q",
+        ),
+        ("echo A= > .env.example", "cp .env.example .env.sample && git add -A && git commit -qm x && git push -q"),
+        ("echo 1 > b.txt", "git add -A && git commit -qm x && git push -q && cp .env ../kept"),
+        ("cp .env a.txt && git add a.txt && echo 1 >> old.py", "git commit -qm x old.py"),
+        (
+            "git checkout -qb topic HEAD && echo 1 > b && git add b && git commit -qm b && git checkout -q main && git merge -q --no-ff -m m topic",
+            "git push -q",
+        ),
         ("mv old.py new.py", "git add -A && git commit -qm x && git push -q origin main"),
         ("sed -i.txt 's/^/  /' old.py && rm old.py.txt", "git commit -qam x"),
         ("cp .env a.txt && echo 1 > b.txt", "git add b.txt && git commit -qm x"),
@@ -139,6 +159,40 @@ fn a_line_that_may_mend_a_commit_before_it_pushes_is_split_and_not_asked_about()
 
     assert_eq!([host.shell(mend), host.shell("git push -q")], [Ok(String::new()), Ok(String::new())]);
     assert_eq!(host.user.asked, []);
+}
+
+#[test]
+fn a_push_is_asked_about_for_what_a_merge_adds_and_for_what_only_another_remote_has() {
+    for setup in [
+        "git checkout -qb topic && touch b && git add b && git commit -qm b && git checkout -q main
+         git merge -q --no-ff --no-commit topic && cp .env a.txt && git add a.txt && git commit -qm Merge",
+        "git init -q --bare ../backup && git remote add backup ../backup
+         cp .env a.txt && git add a.txt && git commit -qm a && git push -q backup main",
+    ] {
+        let project = repository();
+        project.sh(setup);
+        assert_refused_over(&mut project.open(), "git push", "a.txt of commit");
+    }
+}
+
+#[test]
+fn a_push_of_what_cannot_be_seen_beforehand_must_be_a_call_of_its_own() {
+    let ship = "git add -A && git commit -qm x && git push -q";
+    let mut host = repository().with_file("api/.env", format!("TOKEN={}", token("api"))).open();
+    for first in ["echo '*.log' > .gitignore", "cp -r api api-v2", "git stash pop", "printenv | sort > a.txt"] {
+        assert!(host.shell(&format!("{first} && {ship}")).unwrap_err().contains("without the push"), "{first}");
+    }
+
+    host.call("not run yet", "bash", json!({ "command": "git add -A" }));
+    assert!(host.shell("git push -q").is_err());
+    assert!(host.shell("git push -q").is_ok(), "a call that never ends must not stop every push");
+}
+
+#[test]
+fn a_commit_that_the_line_pulls_is_not_taken_for_its_own() {
+    let project = repository();
+    project.sh("cp .env a.txt && git add a.txt && git commit -qm Theirs && git push -q && git reset -q --hard HEAD~1");
+    assert_eq!(project.open().shell("git pull -q && git commit -q --allow-empty -m Mine"), Ok(String::new()));
 }
 
 #[test]

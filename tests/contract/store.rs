@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use context_gateway::types::{Answer, Need, Past};
+use context_gateway::types::{Answer, LifecycleEvent, Need, Past};
 use context_gateway::{Permission, Session, machine};
 use serde_json::json;
 
@@ -151,13 +151,45 @@ fn to_take_a_secret_out_of_a_tracked_file_is_worth_no_word() {
 }
 
 #[test]
-fn what_the_user_takes_out_of_a_file_is_not_blamed_on_a_call() {
+fn what_goes_from_a_file_between_calls_is_kept_and_is_not_blamed_on_a_call() {
     let project = Project::new().with_file(".env", format!("API_TOKEN={}", token("rotated")));
     let mut host = project.open();
     host.shell("ls").unwrap();
     project.write(".env", format!("API_TOKEN={}", token("new")));
 
     assert_eq!([host.shell("ls"), host.shell("touch a")], [Ok(String::new()), Ok(String::new())]);
+    assert_eq!(files(&project).len(), 1);
+}
+
+#[test]
+fn what_a_call_takes_out_is_kept_also_if_the_agent_exits_before_its_result() {
+    let project = Project::new().with_file(".env", format!("API_TOKEN={}", token("cut short")));
+    let mut host = project.open();
+    host.call("c1", "bash", json!({ "command": "rm .env; sleep 60" }));
+    project.sh("rm .env");
+
+    host.session.lifecycle(LifecycleEvent::Shutdown).unwrap();
+
+    assert_eq!(files(&project).len(), 1);
+}
+
+#[test]
+fn of_a_large_file_with_many_secrets_those_that_were_shown_are_kept_first() {
+    let rows: String =
+        (0..4000).map(|row| format!("{row} a row of a long log {}\n", token(&row.to_string()))).collect();
+    let mut host = Project::new().with_file("out.log", rows).open();
+    let shown = printed(&mut host, "tail -1 out.log", &token("3999"));
+
+    let note = host.shell("rm out.log").unwrap();
+
+    assert_eq!((placeholders(&note)[0], files(&host.project).len()), (shown.as_str(), 64));
+}
+
+#[test]
+fn a_broken_config_does_not_cut_the_days_short() {
+    let project = Project::new().with_config(json!({ "firewall": { "keepDays": 365 } }));
+    let placeholder = created(&mut project.open(), "long");
+    assert!(value_of(&mut days_later(&project.with_config("{"), 40), &placeholder).is_some());
 }
 
 #[test]

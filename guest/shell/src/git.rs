@@ -47,6 +47,8 @@ pub enum GitAction {
     Commit {
         /// What it takes beside the index: by each `git add` since the line's last commit, by `-a`, or by its pathspecs.
         additions: Vec<Addition>,
+        /// False if it names paths, and so leaves the rest of the index for later.
+        takes_index: bool,
     },
     /// `git push`.
     Push {
@@ -113,10 +115,9 @@ impl Script {
                     if git.has_any_flag(&["-a", "--all"]) || !pathspecs.is_empty() {
                         additions.push(addition(&pathspecs, Reach::Tracked));
                     }
-                    steps.push(GitStep {
-                        folder,
-                        action: GitAction::Commit { additions: std::mem::take(&mut additions) },
-                    });
+                    let takes_index = pathspecs.is_empty() || git.has_any_flag(&["-i", "--include"]);
+                    let action = GitAction::Commit { additions: std::mem::take(&mut additions), takes_index };
+                    steps.push(GitStep { folder, action });
                 }
                 "push" if !git.has_any_flag(&["-d", "-n", "--delete", "--dry-run"]) => {
                     let mut operands = git.operands(PUSH_OPTIONS).into_iter().map(String::from);

@@ -7,7 +7,7 @@ fn steps(line: &str) -> String {
     let shown = |folder: &Option<String>| folder.clone().unwrap_or("?".into());
     let addition = |it: &Addition| format!(" [{}: {:?} {}]", shown(&it.folder), it.reach, it.pathspecs.join(" "));
     let step = |GitStep { folder, action }| match action {
-        GitAction::Commit { additions } => {
+        GitAction::Commit { additions, .. } => {
             format!("{}: commit{}", shown(&folder), String::from_iter(additions.iter().map(addition)))
         }
         GitAction::Push { remote, refspecs, all_branches, all_tags, .. } => {

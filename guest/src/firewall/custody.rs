@@ -17,6 +17,8 @@ use crate::origin::Origin;
 use crate::workplace::{file_name, is_dotenv};
 
 const MAX_SIGNS: usize = 4096;
+/// So many in one text are reason enough to ask.
+const MAX_PUBLISHED: usize = 256;
 
 /// A credential as a file holds it.
 #[derive(Clone, Debug)]
@@ -141,6 +143,9 @@ impl Firewall {
                     self.knowledge.ledger.meet(text, &found, site, Finder::Host);
                 }
                 ids.push(id);
+            }
+            if ids.len() == MAX_PUBLISHED {
+                break;
             }
         }
         ids

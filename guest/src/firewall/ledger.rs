@@ -11,7 +11,6 @@ use super::vault::{Finder, Reason, Secret, Vault};
 use crate::id::{Id, Key};
 use crate::origin::hosts_beside;
 use crate::spelling::{Format, Slot};
-use crate::workplace::is_dotenv;
 
 /// The scanner's rule for a value that it was told, or had found before.
 pub(super) const KNOWN_VALUE: &str = "known-value";
@@ -99,8 +98,9 @@ impl Ledger {
                     Some(Reason { finder, rule: found.rule, is_certain, whole, is_cut: is_cut && whole.is_some() });
             }
             // People know a secret by its variable, whatever a command's output called it first.
-            let is_in_dotenv = site.origin.and_then(|origin| origin.file.as_deref()).is_some_and(is_dotenv);
-            if secret.name.is_none() || (is_in_dotenv && secret.homes.is_empty() && found.name.is_some()) {
+            let is_variable = |name: &String| !name.bytes().any(|byte| byte.is_ascii_lowercase());
+            let has_better_name = |known: &String| !is_variable(known) && found.name.as_ref().is_some_and(is_variable);
+            if secret.name.as_ref().is_none_or(has_better_name) {
                 // A key such as `content` or `text` names nothing.
                 let is_telling =
                     |name: &&str| name.contains('_') || scanner::credential_kind(name.as_bytes()).is_some();

@@ -6,6 +6,7 @@ use super::context::Context;
 use super::git::{Repository, or_unchecked};
 use super::host::Failure;
 use super::{learn, store};
+use crate::firewall::{Holding, Secret};
 use crate::session::{RunningCall, Session};
 use crate::whereabouts::{Leak, wording};
 
@@ -14,7 +15,7 @@ pub(super) async fn check(context: &Context, call: &RunningCall) -> Option<Strin
     if !call.effects.may_change_files {
         return None;
     }
-    context.session().sources.want_holders();
+    context.session().sources.want_holders(&call.effects.command);
     learn::from_files(context).await;
     let notes: Vec<String> = [departures(context).await, leaks(context, call).await].into_iter().flatten().collect();
     store::release_placed(context).await;
@@ -22,19 +23,27 @@ pub(super) async fn check(context: &Context, call: &RunningCall) -> Option<Strin
     (!notes.is_empty()).then(|| notes.join("\n\n"))
 }
 
-async fn departures(context: &Context) -> Option<String> {
-    let mut departed = {
-        let Session { firewall, sources, whereabouts, .. } = &mut *context.session();
-        whereabouts.calls_to_check -= 1;
+/// Stores the secrets that have gone from their last file. Gives them, and whether all are on disk.
+pub(super) async fn keep_departed(context: &Context) -> (Vec<Holding>, bool) {
+    let departed = {
+        let Session { firewall, sources, .. } = &mut *context.session();
         let mut departed = firewall.take_departed();
         // An agent replaces its own tokens as it runs.
         departed.retain(|holding| !sources.is_agents_own(&holding.file));
+        departed.sort_by_key(|holding| !firewall.vault().get(holding.id).is_some_and(Secret::was_shown));
         departed
     };
     if departed.is_empty() {
-        return None;
+        return (departed, true);
     }
+    let departed = store::at_most_a_batch(context, departed);
     let is_stored = store::keep(context, departed.iter().map(|holding| holding.id).collect()).await;
+    (departed, is_stored)
+}
+
+async fn departures(context: &Context) -> Option<String> {
+    context.session().whereabouts.calls_to_check -= 1;
+    let (mut departed, is_stored) = keep_departed(context).await;
 
     // To take a secret out of a file that git tracks is what everybody wants, and is worth no word.
     let files: foldhash::HashSet<_> = departed.iter().map(|holding| holding.file.clone()).collect();
@@ -51,27 +60,32 @@ async fn departures(context: &Context) -> Option<String> {
 async fn leaks(context: &Context, call: &RunningCall) -> Option<String> {
     let mut leaks = Vec::new();
     for (folder, start) in &call.starts {
-        leaks.extend(or_unchecked(context, in_new_commits(context, folder, start.as_deref()).await));
+        leaks.extend(or_unchecked(context, in_new_commits(context, call, folder, start.as_deref()).await));
     }
     if call.effects.may_move_secret && !context.session().whereabouts.has_git_failed {
         leaks.extend(or_unchecked(context, in_working_tree(context, call).await));
     }
     let Session { whereabouts, firewall, .. } = &mut *context.session();
     leaks.retain(|leak| whereabouts.acknowledge(leak.id, leak.file.clone(), leak.commit.is_some()));
-    (!leaks.is_empty()).then(|| wording::leaked(firewall, &leaks))
+    (!leaks.is_empty()).then(|| wording::leaked(firewall, &leaks, call.effects.pushes()))
 }
 
-async fn in_new_commits(context: &Context, folder: &str, start: Option<&str>) -> Result<Vec<Leak>, Failure> {
+async fn in_new_commits(
+    context: &Context,
+    call: &RunningCall,
+    folder: &str,
+    start: Option<&str>,
+) -> Result<Vec<Leak>, Failure> {
     let Some(repository) = Repository::around(context, folder).await? else { return Ok(Vec::new()) };
     let Some(head) = repository.head.as_deref().filter(|head| Some(*head) != start) else { return Ok(Vec::new()) };
-    // With the first parent alone, what the same line merged or pulled is left out.
-    repository
-        .committed(&["--first-parent", "--no-merges", head, "--not"].into_iter().chain(start).collect::<Vec<_>>())
-        .await
+    // What the line pulled is not its own. A remote has that, but after a push it has the line's own commits too.
+    let latest = format!("--max-count={}", call.effects.commits().count());
+    let own = if call.effects.pushes() { [head, &latest, "--not"] } else { [head, "--not", "--remotes"] };
+    repository.committed(&["--first-parent"].into_iter().chain(own).chain(start).collect::<Vec<_>>()).await
 }
 
 async fn in_working_tree(context: &Context, call: &RunningCall) -> Result<Vec<Leak>, Failure> {
     let Some(repository) = Repository::around(context, &call.effects.folder).await? else { return Ok(Vec::new()) };
-    let everything = Addition { folder: None, pathspecs: Vec::new(), reach: Reach::Unignored };
-    repository.uncommitted(&[everything], &call.effects.command).await
+    let everything = Addition { folder: None, pathspecs: vec![":/".to_owned()], reach: Reach::Unignored };
+    repository.uncommitted(true, &[everything], &call.effects.command).await
 }

@@ -5,7 +5,7 @@ use context_gateway_json_edit::{self as json_edit, Edit};
 use super::context::Context;
 use super::question::{self, Response};
 use super::task::{Answer, Decision, Need};
-use super::{grants, learn, publishing, store};
+use super::{aftermath, grants, learn, publishing, store};
 use crate::config::RestorePolicy;
 use crate::id::{Id, references};
 use crate::json::MAX_DOCUMENT_BYTES;
@@ -22,6 +22,10 @@ pub(super) async fn review(context: &Context, call: ToolCall) -> Decision {
     let is_reviewed = context.session().firewall.workplace.is_live && call.caller == Caller::Model;
     let origin = context.session().begin_call(&call);
     learn::from_files(context).await;
+    if !context.session().is_changing_files() {
+        // The user took these out, or a job in the background did. No call's result is the place to say so.
+        aftermath::keep_departed(context).await;
+    }
     let mut running = RunningCall { origin, ..RunningCall::new(call) };
     let decided = if is_reviewed { decide(context, &mut running).await } else { Ok(Vec::new()) };
 

@@ -3,7 +3,7 @@
 use super::context::Context;
 use super::host::{Failure, Host};
 use super::task::Conclusion;
-use super::{learn, store};
+use super::{learn, result, store};
 use crate::config::{self, Layer, MAX_CONFIG_BYTES, Mode, Problem, Source};
 use crate::id::{KEY_BYTES, Key};
 use crate::session::{ConfigFile, Session, Setup};
@@ -80,7 +80,13 @@ pub(super) async fn open(host: Host, surroundings: Surroundings, past: Past) -> 
 }
 
 pub(super) async fn lifecycle(context: &Context, event: LifecycleEvent) {
-    let LifecycleEvent::DirectoryChange(directory) = event else { return context.session().forget_calls() };
+    let LifecycleEvent::DirectoryChange(directory) = event else {
+        let running: Vec<String> = context.session().calls.iter().map(|(id, _)| id.clone()).collect();
+        for call_id in running {
+            result::end_without(context, &call_id).await;
+        }
+        return context.session().forget_calls();
+    };
     let is_live = context.session().firewall.workplace.is_live;
     let (directory, project) = find_project(&context.host, directory, is_live).await;
     context.session().move_to(directory, project);

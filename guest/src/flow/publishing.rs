@@ -25,6 +25,9 @@ pub(super) async fn review(context: &Context, effects: &Effects) -> Result<Start
     if effects.steps.is_empty() {
         return Ok(Vec::new());
     }
+    if effects.pushes() && context.session().take_calls_that_may_commit() {
+        return Err(wording::unseen_push());
+    }
     store::refresh(context).await;
     let (mut starts, mut leaks, mut lacks_repository) = (Starts::new(), Vec::new(), false);
     for step in effects.steps.iter().take(MAX_STEPS) {
@@ -41,9 +44,9 @@ pub(super) async fn review(context: &Context, effects: &Effects) -> Result<Start
 
     // What the line does before its commit has yet to happen. After the call that can be undone, unless it is pushed.
     let is_withdrawn =
-        |leak: &Leak| leak.commit.is_none() && leak.file.as_ref().is_some_and(|it| effects.withdraws(it));
+        |leak: &Leak| leak.commit.is_none() && leak.file.as_ref().is_some_and(|it| effects.preparation.withdraws(it));
     let withdrawn = leaks.extract_if(.., |leak| is_withdrawn(leak)).count();
-    let is_unforeseeable = effects.copies_secret || lacks_repository || withdrawn > 0;
+    let is_unforeseeable = effects.preparation.may_add_secret || lacks_repository || withdrawn > 0;
     let may_be_mended = effects.rewrites_history && leaks.iter().any(|leak| leak.commit.is_some());
     if may_be_mended || (is_unforeseeable && effects.commits().next().is_some() && effects.pushes()) {
         return Err(wording::unseen_push());
@@ -57,7 +60,9 @@ pub(super) async fn review(context: &Context, effects: &Effects) -> Result<Start
 
 async fn added_by(repository: &Repository<'_>, step: &Step, command: &str) -> Result<Vec<Leak>, Failure> {
     let (remote, refspecs, all_branches, all_tags, brought_in) = match &step.action {
-        GitAction::Commit { additions } => return repository.uncommitted(additions, command).await,
+        GitAction::Commit { additions, takes_index } => {
+            return repository.uncommitted(*takes_index, additions, command).await;
+        }
         GitAction::Push { remote, refspecs, all_branches, all_tags, brought_in } => {
             (remote, refspecs, *all_branches, *all_tags, brought_in)
         }
@@ -77,8 +82,11 @@ async fn added_by(repository: &Repository<'_>, step: &Step, command: &str) -> Re
     if revisions.is_empty() {
         return Ok(Vec::new());
     }
-    let named = remote.as_ref().filter(|remote| !remote.contains('$'));
-    revisions.extend(["--not".to_owned(), named.map_or("--remotes".to_owned(), |name| format!("--remotes={name}"))]);
+    let remote = match remote.clone().filter(|remote| !remote.contains('$')) {
+        Some(named) => named,
+        None => repository.usual_remote().await?,
+    };
+    revisions.extend(["--not".to_owned(), format!("--remotes={remote}")]);
     repository.committed(&revisions.iter().map(String::as_str).collect::<Vec<_>>()).await
 }
 

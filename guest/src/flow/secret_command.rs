@@ -48,7 +48,7 @@ async fn add(context: &Context, name: &str) -> Result<String, String> {
     let earlier = store::entries(context, |_, entry| entry.secret.id == id);
     context.session().firewall.import(&secret);
 
-    let saved = store::save(context, Entry { secret, is_added: true, used_at: 0 }, None).await;
+    let saved = store::save(context, Entry::new(secret, true), None).await;
     saved.map_err(|reason| inert(&format!("{} cannot be written ({reason})", context.session().store.folder)))?;
     for (name, _) in earlier {
         // If this fails, the value is only stored twice.

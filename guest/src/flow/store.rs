@@ -97,16 +97,20 @@ pub(super) async fn keep_found(context: &Context, findings: impl Iterator<Item =
         }
         let ids = findings.filter_map(|finding| Id::named_by(&finding.placeholder));
         let ids = ids.filter(|id| is_irreplaceable(&session.firewall, *id) && session.store.considered.insert(*id));
-        let mut unique: Vec<Id> = ids.collect();
-        if unique.len() > MAX_KEPT_AT_ONCE {
-            unique.truncate(MAX_KEPT_AT_ONCE);
-            session.note_problem(format!(
-                "a result held more than {MAX_KEPT_AT_ONCE} new secrets. The rest are known only until the agent exits."
-            ));
-        }
-        unique
+        ids.collect()
     };
-    keep(context, unique).await;
+    keep(context, at_most_a_batch(context, unique)).await;
+}
+
+/// As many as are stored at once. The user is told if there are more.
+pub(super) fn at_most_a_batch<T>(context: &Context, mut secrets: Vec<T>) -> Vec<T> {
+    if secrets.len() > MAX_KEPT_AT_ONCE {
+        secrets.truncate(MAX_KEPT_AT_ONCE);
+        context.session().note_problem(format!(
+            "there were more than {MAX_KEPT_AT_ONCE} secrets to store at once. The rest are known only until the agent exits."
+        ));
+    }
+    secrets
 }
 
 /// Whether it came from the user or a command, and neither a file nor a secret manager is known to hold it.
@@ -137,7 +141,7 @@ pub(super) async fn keep(context: &Context, ids: Vec<Id>) -> bool {
             (!session.store.holds(id)).then(|| session.firewall.export(id)).flatten()
         };
         if let Some(secret) = secret
-            && let Err(reason) = save(context, Entry { secret, is_added: false, used_at: 0 }, None).await
+            && let Err(reason) = save(context, Entry::new(secret, false), None).await
         {
             let session = &mut *context.session();
             session.store.unsaved.append(&mut waiting);
@@ -155,6 +159,7 @@ pub(super) async fn keep(context: &Context, ids: Vec<Id>) -> bool {
 /// Saves an entry as used now: in a new file, or in place of the one with this name.
 pub(super) async fn save(context: &Context, mut entry: Entry, name: Option<String>) -> Result<(), Failure> {
     entry.used_at = context.host.now().await?;
+    entry.keep_days = entry.keep_days.max(context.session().store.keep_days);
     let nonce = context.host.random(NONCE_BYTES).await?.try_into().expect("the host gave that many bytes");
     let name = name.unwrap_or_else(|| entry.new_file_name(&nonce));
     let (path, contents) = {

@@ -28,9 +28,16 @@ pub(crate) struct Entry {
     pub is_added: bool,
     /// When it was stored or last put into a call, in seconds since 1970.
     pub used_at: u64,
+    /// As the config said then. One that is broken, or is meant for another run, must not cut that short.
+    pub keep_days: u32,
 }
 
 impl Entry {
+    /// It gets its time and its days when it is saved.
+    pub fn new(secret: Portable, is_added: bool) -> Self {
+        Self { secret, is_added, used_at: 0, keep_days: 0 }
+    }
+
     /// The id, some of the nonce so that it is unique, and how the secret came. The name gives away no more.
     pub fn new_file_name(&self, nonce: &[u8; NONCE_BYTES]) -> String {
         let unique: String = nonce[..4].iter().map(|byte| format!("{byte:02x}")).collect();
@@ -81,7 +88,7 @@ impl Store {
 
     /// When an entry goes, in seconds since 1970.
     pub fn expiry(&self, entry: &Entry) -> u64 {
-        entry.used_at.saturating_add(u64::from(self.keep_days) * DAY_SECONDS)
+        entry.used_at.saturating_add(u64::from(self.keep_days.max(entry.keep_days)) * DAY_SECONDS)
     }
 
     pub fn encode(&self, entry: &Entry, nonce: [u8; NONCE_BYTES]) -> Option<Vec<u8>> {

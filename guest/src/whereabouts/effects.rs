@@ -1,18 +1,14 @@
 //! What a call could do to the files that hold secrets, and to a repository.
 
-use std::collections::BTreeSet;
-
-use context_gateway_shell::programs::files::{COPIERS, IGNORE_FILES, REWRITERS, WITHDRAWALS};
-use context_gateway_shell::programs::printers::{ENVIRONMENT_PRINTERS, GENERATORS, PRINTERS};
+use context_gateway_shell::programs::files::{COPIERS, REWRITERS};
 use context_gateway_shell::{Command, GitAction, GitStep, Script};
 
+use super::preparation::Preparation;
+use super::signs::{is_ignore_file, may_handle_secret, names_ignore_file, variable_in_message};
 use crate::agent::{Role, command_line};
 use crate::firewall::Firewall;
-use crate::id::{MASK, references};
 use crate::json::{self, Node};
 use crate::tool::ToolCall;
-use crate::words::is_name_character;
-use crate::workplace::{file_name, is_dotenv};
 
 /// A commit or a push, with the absolute folder that it runs in.
 pub(crate) struct Step {
@@ -30,16 +26,16 @@ pub(crate) struct Effects {
     pub may_change_files: bool,
     /// It could leave a secret where git would take it.
     pub may_move_secret: bool,
-    /// It spells out a copy of one into a file.
-    pub copies_secret: bool,
+    /// What it does before its last commit, or all that it does if it has none.
+    pub preparation: Preparation,
+    /// It runs git, and more than to look.
+    pub changes_repository: bool,
     /// It may take commits out of the branch.
     pub rewrites_history: bool,
     /// A variable that holds a secret, and that the shell would expand into a message for people.
     pub variable_in_message: Option<String>,
     /// The folders of any paths in these are absolute too.
     pub steps: Vec<Step>,
-    /// The names of the files that it deletes, unstages or has git ignore.
-    withdrawn: Vec<String>,
 }
 
 impl Effects {
@@ -54,16 +50,6 @@ impl Effects {
 
     pub fn pushes(&self) -> bool {
         self.steps.iter().any(|step| matches!(step.action, GitAction::Push { .. }))
-    }
-
-    /// Whether the line may take this file out of git's way before it commits.
-    pub fn withdraws(&self, file: &str) -> bool {
-        let name = file_name(file);
-        let matches = |pattern: &String| match pattern.split_once('*') {
-            Some((start, end)) => name.starts_with(start) && name.ends_with(end),
-            None => file.split('/').any(|part| part == pattern),
-        };
-        self.withdrawn.iter().any(matches)
     }
 
     fn of_input(tool: &str, input: Node, folder: &str, firewall: &Firewall) -> Self {
@@ -98,95 +84,33 @@ impl Effects {
         }
         let locate = |below: Option<String>| firewall.workplace.absolute_from(&folder, &below.unwrap_or_default());
         let step = |GitStep { folder, mut action }| {
-            if let GitAction::Commit { additions } = &mut action {
+            if let GitAction::Commit { additions, .. } = &mut action {
                 additions.iter_mut().for_each(|addition| addition.folder = Some(locate(addition.folder.take())));
             }
             Step { folder: locate(folder), action }
         };
         let steps = script.git_steps().into_iter().map(step).collect();
 
+        let commands = script.commands.as_slice();
+        let is_git = |command: &&Command| command.invocation.program == "git";
+        let last_commit = commands.iter().rposition(|command| command.invocation.is_like(&["git", "commit"]));
         // What git itself does is checked by its steps, and a commit's message may name any file.
-        let others = || script.commands.iter().filter(|command| command.invocation.program != "git");
-        let is_copier = |command: &Command| command.invocation.is_among(COPIERS);
-        let writes = |command: &&Command| {
-            is_copier(command) || !command.code.is_empty() || command.outputs.iter().any(|it| !is_ignore_file(&it.name))
-        };
-        let may_uncover = |command: &Command| words(&command.typed).chain(outputs(command)).any(is_ignore_file);
+        let others = || commands.iter().filter(|command| !is_git(command));
         let has_files_to_copy = firewall.holdings_on_disk().next().is_some();
-        let changes_files = others().any(Command::may_change_files);
+        let may_move = |command: &Command| {
+            let is_copier = command.invocation.is_among(COPIERS);
+            may_handle_secret(command, firewall) || names_ignore_file(command) || (is_copier && has_files_to_copy)
+        };
         Self {
             command: line.to_owned(),
             may_change_files: true,
-            may_move_secret: changes_files
-                && others()
-                    .any(|it| handles_secret(it, firewall) || may_uncover(it) || (is_copier(it) && has_files_to_copy)),
-            copies_secret: others().filter(writes).any(|command| handles_secret(command, firewall)),
-            rewrites_history: script
-                .commands
-                .iter()
-                .any(|it| REWRITERS.iter().any(|words| it.invocation.is_like(words))),
+            may_move_secret: others().any(Command::may_change_files) && others().any(may_move),
+            preparation: Preparation::of(&commands[..last_commit.unwrap_or(commands.len())], &folder, firewall),
+            changes_repository: commands.iter().filter(is_git).any(Command::may_change_files),
+            rewrites_history: commands.iter().any(|it| REWRITERS.iter().any(|words| it.invocation.is_like(words))),
             variable_in_message: variable_in_message(line, firewall),
-            withdrawn: script.commands.iter().flat_map(withdrawn_by).collect(),
             steps,
             folder,
         }
     }
-}
-
-/// Whether a command is given a secret, reads its file or its variable, or prints one.
-fn handles_secret(command: &Command, firewall: &Firewall) -> bool {
-    let is_sign = |word: &str| {
-        is_dotenv(word) || firewall.is_sign_of_secret(word) || word.split('.').any(|it| firewall.is_sign_of_secret(it))
-    };
-    let names_one = match command.own_text() {
-        // In text that it spells out, a name is only a word unless the shell expands it.
-        Some(text) => variables(&text).any(is_sign),
-        None => words(&command.typed).filter(|word| !outputs(command).any(|it| file_name(it) == *word)).any(is_sign),
-    };
-    let mut printers = PRINTERS.iter().map(|row| &row.words).chain(GENERATORS).chain(ENVIRONMENT_PRINTERS);
-    names_one
-        || command.files_printed().map(file_name).any(is_sign)
-        || [&command.typed, &command.printed].iter().any(|text| references(text).next().is_some())
-        || printers.any(|words| command.invocation.is_like(words))
-}
-
-/// The line is followed with a mark as each such variable's value, which tells `"$NAME"` from `'$NAME'`.
-fn variable_in_message(line: &str, firewall: &Firewall) -> Option<String> {
-    let names: BTreeSet<&str> = variables(line).filter(|name| firewall.is_sign_of_secret(name)).collect();
-    if names.is_empty() {
-        return None;
-    }
-    let assignments: String = names.iter().map(|name| format!("{name}={MASK}{name}{MASK}\n")).collect();
-    let script = Script::of(&(assignments + line));
-    let mut messages = script.commands.iter().flat_map(Command::messages);
-    messages.find_map(|message| message.split(MASK).nth(1).map(String::from))
-}
-
-/// The names after each `$` or `${`.
-fn variables(text: &str) -> impl Iterator<Item = &str> {
-    text.split('$')
-        .skip(1)
-        .filter_map(|rest| rest.trim_start_matches('{').split(|next| !is_name_character(next)).next())
-}
-
-fn withdrawn_by(command: &Command) -> Vec<String> {
-    let name = |path: &str| file_name(path.trim_end_matches('/')).to_owned();
-    if WITHDRAWALS.iter().any(|words| command.invocation.is_like(words)) {
-        return command.invocation.operands(&[]).into_iter().map(name).collect();
-    }
-    let ignored = outputs(command).any(is_ignore_file).then(|| command.printed.split_whitespace().map(name));
-    ignored.into_iter().flatten().collect()
-}
-
-fn outputs(command: &Command) -> impl Iterator<Item = &str> {
-    command.outputs.iter().map(|output| output.name.as_str())
-}
-
-fn is_ignore_file(path: &str) -> bool {
-    IGNORE_FILES.contains(&file_name(path))
-}
-
-/// What could be the names of files and variables.
-fn words(text: &str) -> impl Iterator<Item = &str> {
-    text.split(|next: char| !next.is_alphanumeric() && !"_.-".contains(next)).filter(|word| !word.is_empty())
 }

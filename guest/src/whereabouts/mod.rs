@@ -1,11 +1,14 @@
 //! Checks where secrets end up. The model sees placeholders in diffs too, so it cannot notice a leak into git, or the
 //! loss of a value.
 //!
-//! `effects` says what a call could do, so that an ordinary one is not checked. `patch` reads what git would take, and
+//! `effects` says what a call could do, by its `signs` and its `preparation` of a commit, so that an ordinary one is not
+//! checked. `patch` reads what git would take, and
 //! `wording` tells of what was found. `flow/publishing.rs` and `flow/aftermath.rs` run the checks before and after a call.
 
 mod effects;
 mod patch;
+mod preparation;
+mod signs;
 pub(crate) mod wording;
 
 use foldhash::HashSet;
@@ -31,7 +34,7 @@ pub(crate) struct Whereabouts {
     known: HashSet<(Id, Option<String>, bool)>,
     /// How many calls that may have changed files have ended, and have yet to be checked.
     pub calls_to_check: usize,
-    /// Git has failed or run out of time, so only commits and pushes wait for it again.
+    /// Git is missing or has run out of time, so only commits and pushes wait for it again.
     pub has_git_failed: bool,
 }
 

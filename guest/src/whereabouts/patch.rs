@@ -40,7 +40,11 @@ impl Patch {
     /// One for each commit, or just one if the output has no commits.
     pub fn read(output: &[u8]) -> Vec<Self> {
         let (mut patches, mut commit) = (vec![Self::default()], None);
+        // A merge has a column of marks for each parent, and only a line that none of them has is its own.
+        let mut is_in_merge = false;
         for line in output.split_inclusive(|&byte| byte == b'\n') {
+            is_in_merge =
+                line.starts_with(b"@@@") || (is_in_merge && line.first().is_some_and(|it| b"+- \\".contains(it)));
             if let Some(hash) = line.strip_prefix(b"commit ") {
                 commit = Some(String::from_utf8_lossy(hash.trim_ascii()).into_owned());
                 let message = Added { commit: commit.clone(), ..Added::default() };
@@ -49,6 +53,8 @@ impl Patch {
             }
             let Self { added, removed } = patches.last_mut().expect("there is one from the start");
             match (line, added.last_mut()) {
+                ([b'+', b'+', text @ ..], Some(place)) if is_in_merge => place.text.extend_from_slice(text),
+                _ if is_in_merge => {}
                 ([b'>' | b' ', text @ ..], Some(place)) => place.text.extend_from_slice(text),
                 ([b'<', text @ ..], _) => removed.extend_from_slice(text),
                 ([b'+', b'+', b'+', b' ', name @ ..], _) => {

@@ -52,7 +52,7 @@ pub(crate) fn refusal(firewall: &Firewall, leaks: &[Leak]) -> String {
 pub(crate) fn unseen_push() -> String {
     format!(
         "{REFUSED} it would push a commit that cannot be checked for secrets beforehand. Run the same line without the \
-         push, then push in a call of its own."
+         push. Once that has ended, push in a call of its own."
     )
 }
 
@@ -70,8 +70,13 @@ pub(crate) fn unanswered(firewall: &Firewall, leaks: &[Leak]) -> String {
 }
 
 /// For the user and the model, after a call.
-pub(crate) fn leaked(firewall: &Firewall, leaks: &[Leak]) -> String {
+pub(crate) fn leaked(firewall: &Firewall, leaks: &[Leak], has_pushed: bool) -> String {
     let sightings = sightings(firewall, leaks);
+    if has_pushed && leaks.iter().any(|leak| leak.commit.is_some()) {
+        return format!(
+            "Context Gateway: a real secret was committed. {sightings} If the push went through, the user must rotate it."
+        );
+    }
     format!("Context Gateway: git would publish a real secret. {sightings} {}", ways_back(leaks))
 }
 

@@ -15,7 +15,7 @@ fn a_file_of_format_one_opens() {
         "id": id, "kind": kind, "name": "CI_TOKEN", "source": null, "hosts": [], "isFirm": true,
         "forms": [{ "id": id, "value": token("format"), "isUnescaped": true }],
     });
-    let entry = json!({ "secret": secret, "isAdded": true, "usedAt": u32::MAX }).to_string();
+    let entry = json!({ "secret": secret, "isAdded": true, "usedAt": u32::MAX, "keepDays": 30 }).to_string();
     let (mut key, nonce) = ([0; 32], [7; 24]);
     hkdf::Hkdf::<sha2::Sha256>::new(None, &[b'0'; 64]).expand(b"context-gateway store 1", &mut key).unwrap();
     let payload = Payload { msg: entry.as_bytes(), aad: b"CGSTORE1" };

@@ -18,3 +18,8 @@ pub const REWRITERS: &[&[&str]] = &[
     &["git", "rebase"],
     &["git", "reset"],
 ];
+/// They bring changes into the working tree that no file there shows yet.
+pub const PATCHERS: &[&[&str]] =
+    &[&["git", "am"], &["git", "apply"], &["git", "stash", "apply"], &["git", "stash", "pop"], &["patch"]];
+/// Parts of the names of git's filters that encrypt a file on its way into the repository.
+pub const ENCRYPTING_FILTERS: &[&str] = &["cipher", "crypt", "git-age", "openssl", "sops", "strongbox", "vault"];
