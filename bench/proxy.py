@@ -33,7 +33,7 @@ TOKEN = f"ghp_{shapes.noise(36)}"
 
 # It takes Codex's place once the launcher has asked the real one for its settings, and tells its arguments.
 STAND_IN = """#!/bin/sh
-case "$*" in *app-server) exec "$CODEX" "$@" ;; esac
+case "$*" in --version | *app-server) exec "$CODEX" "$@" ;; esac
 echo "$*"
 exec cat
 """

@@ -1,5 +1,5 @@
 // The launcher and its proxy under hard conditions. A script takes Codex's place and tells the addresses that it was
-// given, so that the test can be the client. The launcher's questions about settings still go to the real Codex.
+// given, so that the test can be the client. The launcher's questions about Codex itself still go to the real Codex.
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import { once } from "node:events";
@@ -13,10 +13,11 @@ import { after, afterEach, before, test } from "node:test";
 import zlib from "node:zlib";
 import { COMMAND, CodexRig, provider } from "./drivers/codex.mjs";
 import { exposes, githubToken, lines, opaque, placeholdersIn } from "./support/data.mjs";
+import { eventually } from "./support/rig.mjs";
 
 const STAND_IN = lines(
   "#!/bin/sh",
-  'case "$*" in *app-server) exec codex "$@" ;; esac',
+  'case "$*" in --version | *app-server) exec codex "$@" ;; esac',
   'echo "$$ $CONTEXT_GATEWAY_HOOK_TOKEN $*"',
   "read -r status",
   'exit "$status"',
@@ -312,6 +313,15 @@ test("memory is flat over 2,000 requests", async () => {
   assert.ok(megabytes() < warm + 10, `it grew from ${warm} MB to ${megabytes()} MB`);
 });
 
+function hasProcesses(group) {
+  try {
+    return process.kill(-group, 0);
+  } catch (error) {
+    if (error.code === "ESRCH") return false;
+    throw error;
+  }
+}
+
 test("the agent's exit status and signals pass through, and nothing is left running", async () => {
   for (const [end, outcome] of [
     [({ child }) => child.stdin.end("7\n"), [7, null]],
@@ -324,6 +334,7 @@ test("the agent's exit status and signals pass through, and nothing is left runn
     await sent(["hi"], { base: launched.base });
     end(launched);
     assert.deepEqual(await launched.child.closed, outcome);
-    assert.throws(() => process.kill(-launched.child.pid, 0), { code: "ESRCH" });
+    // An orphan that has ended stays in the group until the system reaps it.
+    await eventually(() => !hasProcesses(launched.child.pid));
   }
 });
