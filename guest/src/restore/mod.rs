@@ -1,17 +1,23 @@
 //! Decides what becomes of the placeholders in a tool call, so that no secret is lost, changed or published.
 //!
 //! A call is first read as a `plan`: the files that it changes, and the other places where a placeholder stands. Each
-//! placeholder then gets a `Use`: its value as that place needs it, and the destination to ask about if the secret
-//! does not belong there. Whatever cannot be done safely is refused before anyone is asked.
+//! placeholder then gets a `Use`: its value as that place needs it, and the destination to ask about if the call
+//! shows that it would be published. Whatever cannot be done safely is refused before anyone is asked.
 
+mod change;
 mod choice;
 mod command;
+mod destination;
 mod file;
 mod files;
 mod grants;
 mod mangled;
+mod message;
 mod patch;
 mod plan;
+mod privacy;
+mod refusal;
+mod shell_call;
 mod shell_write;
 mod uses;
 mod wording;
@@ -23,8 +29,8 @@ pub(crate) use self::files::{Files, Location, TargetFile, Tracking};
 pub(crate) use self::grants::Grants;
 use self::grants::Permit;
 use self::plan::Plan;
+use self::refusal::Refusal;
 use self::uses::Use;
-use self::wording::Refusal;
 use crate::firewall::Firewall;
 use crate::json;
 use crate::tool::ToolCall;
@@ -32,14 +38,16 @@ use crate::tool::ToolCall;
 /// The files that a review of `call` needs, as the call spells them. `None` if it is to run as it is.
 /// Each error in this module is the text for the model.
 pub(crate) fn files_to_read(call: &ToolCall) -> Result<Option<Vec<String>>, String> {
-    if !mangled::may_need_review(&call.input) {
-        return Ok(None);
-    }
-    with_plan(call, |plan| {
-        let mut seen = foldhash::HashSet::default();
-        let paths = plan.changes.iter().flat_map(|change| [Some(&change.path), change.moves_to.as_ref()]).flatten();
-        Ok(paths.filter(|path| seen.insert(*path)).cloned().collect())
-    })
+    let mut paths = message::files_posted_by(call);
+    let of_changes = |plan: &Plan| {
+        let changed = plan.changes.iter().flat_map(|change| [Some(&change.path), change.moves_to.as_ref()]);
+        paths.extend(changed.flatten().cloned());
+        Ok(())
+    };
+    let has_plan = mangled::may_need_review(&call.input) && with_plan(call, of_changes)?.is_some();
+    let mut seen = foldhash::HashSet::default();
+    paths.retain(|path| seen.insert(path.clone()));
+    Ok((has_plan || !paths.is_empty()).then_some(paths))
 }
 
 /// The uses of secrets in one call.
@@ -52,12 +60,14 @@ pub(crate) struct Review {
 impl Review {
     /// Works out each use, or why the call cannot be carried out safely.
     pub fn of(firewall: &mut Firewall, call: &ToolCall, files: &Files) -> Result<Self, String> {
+        message::check_posted_files(firewall, call, files).map_err(|refusal| refusal.reason())?;
         let open = with_plan(call, |plan| {
             let mut uses = Vec::new();
             for change in &plan.changes {
                 uses.extend(file::uses(firewall, change, files)?);
             }
             uses.extend(command::uses(firewall, plan)?);
+            uses::check_agreement(&uses)?;
             Ok(uses)
         })?;
         Ok(Self { open: open.unwrap_or_default(), settled: Vec::new() })
@@ -79,7 +89,7 @@ impl Review {
         let has_unknown = self.open.iter().any(Use::is_unknown);
         // One answer could not both put a value in and keep a placeholder.
         if has_unknown && !self.open.iter().all(Use::is_unknown) {
-            return Err(Refusal::declined(&self.open).reason());
+            return Err(wording::declined(&self.open).reason());
         }
         let uses_value = [Choice::Once, Choice::Session, Choice::Always].into_iter().filter(|_| !has_unknown);
         let keeping = Some(Choice::KeepPlaceholder).filter(|_| !self.open.iter().any(|it| it.displaces_secret));
@@ -89,14 +99,14 @@ impl Review {
 
     /// What the model and the user are told when nobody answered.
     pub fn unanswered(&self, firewall: &Firewall) -> (String, String) {
-        (Refusal::unanswered(&self.open).reason(), wording::unheard(firewall, &self.open))
+        (wording::unanswered(&self.open).reason(), wording::unheard(firewall, &self.open))
     }
 
     /// The edits that put the values in, given the user's choice for the open uses.
     pub fn conclude(mut self, firewall: &mut Firewall, call: &ToolCall, choice: Choice) -> Result<Vec<Edit>, String> {
         match choice {
-            Choice::No => return Err(Refusal::declined(&self.open).reason()),
-            Choice::KeepPlaceholder => {}
+            Choice::No => return Err(wording::declined(&self.open).reason()),
+            Choice::KeepPlaceholder => uses::keep_placeholders(&mut self.settled, &self.open),
             Choice::Once | Choice::Session | Choice::Always => self.settled.append(&mut self.open),
         }
         Ok(with_plan(call, |plan| Ok(uses::carry_out(firewall, plan, self.settled)))?.unwrap_or_default())

@@ -1,104 +1,33 @@
-//! What the user is asked and what the model is told.
+//! What the user is asked and told.
 
 use super::choice::{Choice, LabelledChoice, Question};
-use super::grants::Destination;
+use super::destination::Destination;
+use super::refusal::Refusal;
 use super::uses::Use;
 use crate::firewall::{Firewall, inert};
+use crate::workplace::file_name;
 
 const ANSWER_TIMEOUT_MS: u32 = 120_000;
 /// How much of a line is shown on either side of the placeholder.
 const SHOWN_CHARACTERS: usize = 300;
+/// A longer command is shown by its first and last lines, and those with a placeholder or a destination.
+const MAX_COMMAND_LINES: usize = 20;
+const EDGE_LINES: usize = 3;
 const MAX_LISTED: usize = 3;
 const MAX_QUESTION_ENTRIES: usize = 6;
 
-const INSTEAD: &str = "Do not repeat it with the placeholder. Use the secret where it already is (an environment \
-    variable, or the file that holds it, read by the command itself), or ask the user to put it in place.";
-const READ_AGAIN: &str = "Read the file that holds the secret again, and use the placeholder that it shows.";
-const EDIT_AROUND: &str = "Read the whole file again, or edit only the lines that are to change.";
-
-/// Why a call does not run. Each holds placeholders or names, never a value.
-pub(super) enum Refusal {
-    UnreadableInput,
-    NeedsEscaping(String),
-    Garbled(String),
-    WideFile,
-    Altered(String),
-    Withheld,
-    Cut,
-    Changed(String),
-    Unseen(Option<String>),
-    Unknown(String),
-    Declined(String),
-    Unanswered(String),
+/// The refusal for uses that the user said no to.
+pub(super) fn declined(open: &[Use]) -> Refusal {
+    unknown(open).unwrap_or_else(|| Refusal::Declined(placeholders(open.iter())))
 }
 
-impl Refusal {
-    pub fn declined(open: &[Use]) -> Self {
-        if open.iter().any(Use::is_unknown) { Self::unknown(open) } else { Self::Declined(placeholders(open.iter())) }
-    }
+/// The refusal for uses that nobody answered for.
+pub(super) fn unanswered(open: &[Use]) -> Refusal {
+    unknown(open).unwrap_or_else(|| Refusal::Unanswered(placeholders(open.iter())))
+}
 
-    pub fn unanswered(open: &[Use]) -> Self {
-        if open.iter().any(Use::is_unknown) { Self::unknown(open) } else { Self::Unanswered(placeholders(open.iter())) }
-    }
-
-    fn unknown(open: &[Use]) -> Self {
-        Self::Unknown(placeholders(open.iter().filter(|it| it.is_unknown())))
-    }
-
-    pub fn reason(&self) -> String {
-        let (cause, advice) = match self {
-            Self::UnreadableInput => {
-                ("its input is too large or too deep to check for placeholders".to_owned(), "Send it in smaller parts.")
-            }
-            Self::NeedsEscaping(placeholder) => (
-                format!("the secret behind {placeholder} has characters whose escaping there cannot be worked out"),
-                "Put the placeholder alone as a whole value or argument, or have the command read the secret from its \
-                 file or an environment variable.",
-            ),
-            Self::Garbled(placeholder) => {
-                (format!("the secret behind {placeholder} was read in the wrong encoding"), INSTEAD)
-            }
-            Self::WideFile => (
-                "the file is UTF-16, and this text would corrupt it".to_owned(),
-                "Write its text without the NUL and replacement characters, or convert it with iconv first.",
-            ),
-            Self::Altered(text) => (
-                format!(
-                    "`{text}` is a placeholder that was escaped, cut or mistyped, and would stand where a secret should"
-                ),
-                "Copy the placeholder exactly as it was shown, with its angle brackets. Its value is escaped for you.",
-            ),
-            Self::Withheld => (
-                "it would save the note about withheld text in place of that text".to_owned(),
-                "Edit only the lines that are to change.",
-            ),
-            Self::Cut => ("it would leave only a part of a secret, which was shown cut".to_owned(), EDIT_AROUND),
-            Self::Changed(placeholder) => (
-                format!(
-                    "the file does not hold the value behind {placeholder}, which may be mistyped or have been changed since it was read"
-                ),
-                READ_AGAIN,
-            ),
-            Self::Unseen(name) => (
-                format!(
-                    "it would overwrite {}, which the file holds now and you have not been shown",
-                    name.as_deref().unwrap_or("a secret")
-                ),
-                EDIT_AROUND,
-            ),
-            Self::Unknown(list) => (format!("the value behind {list} is not known in this session"), READ_AGAIN),
-            Self::Declined(list) => (format!("the user declined this use of {list}"), INSTEAD),
-            Self::Unanswered(list) => (
-                format!(
-                    "this use of {list} needs the user's confirmation, and none was given. A secret goes unasked only into a \
-                     file that has held it, into a .env file that git ignores, or as the credential of one plain command \
-                     such as curl or psql to its own server"
-                ),
-                INSTEAD,
-            ),
-        };
-        format!("Context Gateway refused this call, and nothing was run or changed: {cause}. {advice}")
-    }
+fn unknown(open: &[Use]) -> Option<Refusal> {
+    open.iter().any(Use::is_unknown).then(|| Refusal::Unknown(placeholders(open.iter().filter(|it| it.is_unknown()))))
 }
 
 fn label(choice: Choice) -> &'static str {
@@ -117,7 +46,10 @@ pub(super) fn question(firewall: &Firewall, open: &[Use], choices: impl Iterator
     let mut paragraphs: Vec<String> = entries
         .iter()
         .take(MAX_QUESTION_ENTRIES)
-        .map(|(entry, it)| format!("{entry}:\n  {}", shown_line(firewall, it)))
+        .map(|(entry, it)| match it.spot.route.command {
+            Some(_) => format!("{entry}."),
+            None => format!("{entry}:\n  {}", shown_line(firewall, it.line.trim(), &it.spot.placeholder)),
+        })
         .collect();
     if let Some(rest) = entries.get(MAX_QUESTION_ENTRIES..).filter(|rest| !rest.is_empty()) {
         let places = distinct(rest.iter().map(|(_, it)| (place(firewall, it), ())));
@@ -127,6 +59,11 @@ pub(super) fn question(firewall: &Firewall, open: &[Use], choices: impl Iterator
             places.into_iter().map(|(place, ())| place).collect::<Vec<_>>().join(", ")
         ));
     }
+    paragraphs.extend(
+        open.iter()
+            .find_map(|it| it.spot.route.command.as_deref())
+            .map(|command| shown_command(firewall, command, open)),
+    );
     let title = if has_unknown { "Use a placeholder as plain text?" } else { "Use a hidden secret?" };
     let choices = choices.map(|choice| LabelledChoice { choice, label: label(choice) }).collect();
     Question { title: title.to_owned(), message: paragraphs.join("\n\n"), choices, timeout_ms: ANSWER_TIMEOUT_MS }
@@ -158,15 +95,43 @@ fn entry(firewall: &Firewall, it: &Use) -> String {
 
 fn place(firewall: &Firewall, it: &Use) -> String {
     match &it.destination {
-        Some(Destination::Command { .. }) | None => "this command".to_owned(),
+        None => "this command".to_owned(),
         Some(destination) => firewall.printable(&destination.to_string()),
     }
 }
 
-/// The model wrote this text, so it must neither steer the terminal nor show a secret of its own.
-fn shown_line(firewall: &Firewall, it: &Use) -> String {
-    let line = firewall.printable(it.line.trim());
-    let (before, after) = line.split_at(line.find(&it.spot.placeholder).unwrap_or_default());
+fn shown_command(firewall: &Firewall, command: &str, open: &[Use]) -> String {
+    let signs = open.iter().flat_map(|it| match &it.destination {
+        Some(Destination::File(path)) => [file_name(path), &it.spot.placeholder],
+        Some(Destination::Host(name) | Destination::Variable(name)) => {
+            [name.trim_start_matches('*'), &it.spot.placeholder]
+        }
+        _ => [it.spot.placeholder.as_str(); 2],
+    });
+    let signs: Vec<String> = distinct(signs.map(|sign| (sign.to_owned(), ())))
+        .into_iter()
+        .map(|(sign, ())| sign)
+        .take(MAX_COMMAND_LINES)
+        .collect();
+    let lines: Vec<&str> = command.trim().lines().collect();
+    let (mut shown, mut telling) = (vec!["The command:".to_owned()], 0);
+    for (at, line) in lines.iter().enumerate() {
+        let sign = signs.iter().find(|sign| line.contains(*sign));
+        telling += usize::from(sign.is_some());
+        let is_at_edge = at < EDGE_LINES || at + EDGE_LINES >= lines.len();
+        if lines.len() <= MAX_COMMAND_LINES || is_at_edge || (sign.is_some() && telling <= MAX_COMMAND_LINES) {
+            shown.push(shown_line(firewall, &line.replace('\t', "    "), sign.map_or("", String::as_str)));
+        } else if shown.last().is_some_and(|last| last != "…") {
+            shown.push("…".to_owned());
+        }
+    }
+    shown.join("\n  ")
+}
+
+/// The part of a line around `sign`. The model wrote it, so it must neither steer the terminal nor show a secret.
+fn shown_line(firewall: &Firewall, line: &str, sign: &str) -> String {
+    let line = firewall.printable(line);
+    let (before, after) = line.split_at(line.find(sign).unwrap_or_default());
     let start = before.char_indices().rev().nth(SHOWN_CHARACTERS).map_or(0, |(at, _)| at);
     let end = after.char_indices().nth(SHOWN_CHARACTERS).map_or(after.len(), |(at, _)| at);
     let mark = |is_cut: bool| if is_cut { "…" } else { "" };
