@@ -50,6 +50,15 @@ impl Script {
     pub fn may_change_files(&self) -> bool {
         self.commands.iter().any(Command::may_change_files)
     }
+
+    /// Whether it shows files and does nothing else, as in `cd src && nl -ba main.rs | sed -n 1,80p`.
+    pub fn only_reads_files(&self) -> bool {
+        let reads = |command: &Command| command.invocation.is_among(READERS) || command.invocation.program == "sed";
+        let is_aside = |command: &Command| command.invocation.is_among(ECHOES) || command.invocation.program == "cd";
+        self.commands.iter().any(reads)
+            && self.commands.iter().all(|command| reads(command) || is_aside(command))
+            && !self.may_change_files()
+    }
 }
 
 /// Whether `line` shows a secret that it has just made, as `openssl rand` does.

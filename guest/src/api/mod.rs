@@ -11,7 +11,9 @@ mod rows;
 pub(crate) use context_gateway_agents::layout::{CallShape, Place, Row};
 
 pub(crate) use self::calls::{CALLS, answered_call};
-pub(crate) use self::reasoning::{SIGNATURES, Seal, binds_reasoning, bound_signature, needs_signature, seal};
+pub(crate) use self::reasoning::{
+    SIGNATURES, Seal, binds_reasoning, bound_metadata, bound_signature, is_wordless, needs_signature, seal,
+};
 pub(crate) use self::rows::ROWS;
 use crate::json::Node;
 

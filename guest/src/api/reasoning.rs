@@ -70,6 +70,21 @@ pub(crate) fn bound_signature<'n>(part: Node<'n>) -> Option<&'n str> {
     }
 }
 
+/// The member that holds such a signature, where a log keeps it under the name of its provider.
+pub(crate) fn bound_metadata(part: Node) -> Option<&'static str> {
+    let is_signed = |provider: Node| provider.has("signature") || provider.has("redactedData");
+    let is_bound = ["anthropic", "bedrock"].iter().any(|provider| is_signed(part.get("metadata").get(provider)));
+    (part.text("type") == "reasoning" && is_bound).then_some("metadata")
+}
+
+/// Whether a block of Claude's reasoning is nothing but its signature.
+pub(crate) fn is_wordless(part: Node) -> bool {
+    match part.text("type") {
+        "thinking" => part.is_true("redacted") || part.text("thinking").trim().is_empty(),
+        kind => kind == "redacted_thinking",
+    }
+}
+
 /// Claude 3 and 4 check no prefix, and want the reasoning of a turn that is still going on. Any other model may check.
 pub(crate) fn binds_reasoning(payload: Node) -> bool {
     let model = payload.get("model").as_str().unwrap_or(payload.text("modelId"));

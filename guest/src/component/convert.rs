@@ -103,7 +103,7 @@ variants! {
         Nothing, Failed(reason), Bytes(bytes), Names(names), Path(path), Exit(exit), Choice(choice), Later,
         Time(seconds), Result(result), Other(json)
     }
-    secrets::Destination => firewall::Destination { SessionLog, Provider, Display, Audit }
+    secrets::Destination => firewall::Destination { SessionLog, Provider, Display, Audit, RewrittenLog }
     dialogue::Choice => restore::Choice { No, Once, Session, Always, KeepPlaceholder }
 }
 

@@ -8,6 +8,7 @@ use context_gateway_scanner::{self as scanner, Grade};
 use super::Firewall;
 use super::ledger::naming_span;
 use super::text::origin_of;
+use super::triage;
 use crate::id::Id;
 use crate::json::{self, InputError, Node};
 use crate::words::spliced;
@@ -91,7 +92,9 @@ impl Firewall {
         let source = source.map(origin_of);
         let source = source.as_ref();
         let given = source.map(|source| source.value_of_file(text)).unwrap_or_default();
+        let triages = !self.workplace.is_live;
         let origin = scanner::Origin {
+            uses_project_rules: triages,
             path: source.and_then(|source| source.file.as_deref()).unwrap_or_default(),
             is_illustration: source.is_some_and(|source| source.is_illustration),
             given: &given,
@@ -102,14 +105,21 @@ impl Firewall {
             let value = found.whole.as_deref().unwrap_or(&text[naming_span(&found)]);
             let id = Some(self.knowledge.ledger.id(value, found.author))
                 .filter(|id| !self.knowledge.ledger.is_allowed(*id))?;
-            let description = Description {
+            let mut description = Description {
                 name: printable(found.name.clone()),
                 source: source.map(|source| self.printable(&source.label)),
                 rule: found.rule,
                 is_certain: found.is_certain,
                 ..Description::of(id, &found.kind, value, found.grade)
             };
-            Some((found.spans.first()?.start, description.name.clone(), Judgement::Hidden(description)))
+            let start = found.spans.first()?.start;
+            if triages && triage::is_allowed_by_comment(text, start) {
+                return explains.then_some((start, description.name, Judgement::Kept("allow-comment")));
+            }
+            if triages && origin.is_illustration && triage::is_made_for_tests(&found, &description.title) {
+                description.grade = Grade::Example;
+            }
+            Some((start, description.name.clone(), Judgement::Hidden(description)))
         });
         let kept = if explains { self.knowledge.scanner.explain(text, &origin) } else { Vec::new() };
         let kept = kept.into_iter().map(|kept| (kept.span.start, printable(kept.name), Judgement::Kept(kept.reason)));

@@ -6,6 +6,7 @@ use std::rc::Rc;
 use context_gateway_scanner::{self as scanner, Author};
 use foldhash::{HashMap, HashSet};
 
+use super::folders::Folders;
 use super::site::Site;
 use super::vault::{Finder, Reason, Secret, Vault};
 use crate::id::{Id, Key};
@@ -58,6 +59,7 @@ pub(super) struct Ledger {
     pub secrets_found: usize,
     /// The files that hold a secret, or have held one.
     pub homes: HashSet<Rc<str>>,
+    pub folders: Folders,
     /// Values met now may be restored later, so their surroundings matter.
     keeps_context: bool,
 }
@@ -69,7 +71,8 @@ pub(super) fn naming_span(found: &scanner::Finding) -> Range<usize> {
 
 impl Ledger {
     pub fn new(key: Key, allowed: HashSet<Id>, keeps_context: bool) -> Self {
-        Self { key, vault: Vault::new(), allowed, secrets_found: 0, homes: HashSet::default(), keeps_context }
+        let (homes, folders) = Default::default();
+        Self { key, vault: Vault::new(), allowed, secrets_found: 0, homes, folders, keeps_context }
     }
 
     pub fn id(&self, value: &[u8], author: Author) -> Id {
@@ -138,7 +141,7 @@ impl Ledger {
         for secret in found {
             let naming = naming_span(secret);
             let naming_id = self.id(&text[naming.clone()], secret.author);
-            if self.is_allowed(naming_id) {
+            if self.is_allowed(naming_id) || self.folders.cover(text, &naming) {
                 continue;
             }
             for span in &secret.spans {

@@ -8,6 +8,7 @@ mod calls;
 mod describe;
 #[cfg(feature = "faults")]
 mod faults;
+mod folders;
 mod hide;
 mod holdings;
 mod judge;
@@ -20,6 +21,7 @@ mod site;
 mod stale;
 mod stream;
 mod text;
+mod triage;
 mod values;
 mod vault;
 mod walk;
@@ -81,6 +83,11 @@ impl Firewall {
     /// Stops hiding the value behind `id`.
     pub fn allow(&mut self, id: Id) {
         self.knowledge.changes += u64::from(self.knowledge.ledger.allowed.insert(id));
+    }
+
+    /// Notes the folder of a stored session. Its path stays as it is from now on, even if a password is a part of it.
+    pub(crate) fn keep_folder(&mut self, folder: &str) {
+        self.knowledge.ledger.folders.add(folder);
     }
 
     /// How many values are allowed.
@@ -156,7 +163,7 @@ impl Firewall {
         let is_checked = match destination {
             Destination::SessionLog => self.enabled && self.session_hygiene,
             Destination::Provider | Destination::Display => self.enabled,
-            Destination::Audit => true,
+            Destination::Audit | Destination::RewrittenLog => true,
         };
         let is_for_agent = matches!(destination, Destination::SessionLog | Destination::Provider);
         is_checked.then_some(Treatment {

@@ -10,6 +10,7 @@ pub enum Destination {
     Provider,
     Display,
     Audit,
+    RewrittenLog,
 }
 
 /// How a text is treated, as follows from its [`Destination`].

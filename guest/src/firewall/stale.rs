@@ -14,7 +14,7 @@ use crate::id::Id;
 /// Past this many texts all are forgotten, which is no worse than a restart.
 const MAX_TEXTS: usize = 1 << 19;
 /// A message cannot be empty.
-const NOTHING_LEFT: &str = "(Reasoning left out.)";
+pub(super) const NOTHING_LEFT: &str = "(Reasoning left out.)";
 
 /// What a walk over a request met, in the order in which the provider reads it.
 pub(super) enum Passage {

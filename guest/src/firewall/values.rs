@@ -86,6 +86,7 @@ impl Firewall {
         let Some(treatment) = self.treatment(destination) else { return Ok(Default::default()) };
         let ((edits, passages), findings) = self.until_settled(|firewall, findings| {
             let mut walk = Walk::new(firewall, findings, purpose);
+            walk.is_after_change = destination == Destination::RewrittenLog;
             visit(&mut walk, treatment)?;
             Ok((walk.edits, walk.passages.unwrap_or_default()))
         })?;

@@ -47,6 +47,8 @@ pub(super) struct Walk<'a> {
     pub edits: Vec<Edit>,
     /// Noted only in a request whose reasoning is bound to its prefix.
     pub passages: Option<Vec<Passage>>,
+    /// What came before the value has been rewritten, so reasoning that is bound to it is no longer valid.
+    pub is_after_change: bool,
     /// The origin of the last result met, which a log may repeat beside its message.
     answered: Option<Rc<Origin>>,
 }
@@ -68,7 +70,7 @@ impl<'a> Position<'a> {
 
 impl<'a> Walk<'a> {
     pub fn new(firewall: &'a mut Firewall, findings: &'a mut Findings, purpose: Purpose) -> Self {
-        Self { firewall, findings, purpose, edits: Vec::new(), passages: None, answered: None }
+        Self { firewall, findings, purpose, edits: Vec::new(), passages: None, is_after_change: false, answered: None }
     }
 
     /// Visits the JSON value that stands at `path`.
@@ -135,6 +137,7 @@ impl<'a> Walk<'a> {
             position.site.reaches_provider &= !object.is_true("excludeFromContext");
             if position.site.by_model {
                 self.firewall.calls.begin_reply();
+                self.is_after_change = self.is_after_change && api::binds_reasoning(object);
             }
         }
         let origin = self.origin_of(object, position);
@@ -142,7 +145,12 @@ impl<'a> Walk<'a> {
             Position { site: Site { origin: origin.as_deref().or(position.site.origin), ..position.site }, ..position };
         match position.site.by_model.then(|| api::seal(object)).flatten() {
             Some(seal) => self.sealed(object, seal, position),
-            None => self.members(object, position),
+            None => {
+                let mut edits = self.members(object, position);
+                let stale = self.is_after_change.then(|| api::bound_metadata(object)).flatten();
+                edits.extend(stale.map(|key| Edit::at([key], Action::Remove)));
+                edits
+            }
         }
     }
 
@@ -161,6 +169,11 @@ impl<'a> Walk<'a> {
     }
 
     fn sealed(&mut self, object: Node, seal: Seal, position: Position) -> Vec<Edit> {
+        let is_stale = self.is_after_change && api::bound_signature(object).is_some();
+        if is_stale && api::is_wordless(object) {
+            let notice = format!(r#"{{"type":"text","text":"{}"}}"#, stale::NOTHING_LEFT);
+            return vec![Edit::at([], Action::Set(notice))];
+        }
         if seal == Seal::Encrypted || (seal == Seal::Signed && self.purpose != Purpose::Record) {
             let block = api::bound_signature(object).filter(|_| position.place == Place::Part);
             let Some((passages, signature)) = self.passages.as_mut().zip(block) else { return Vec::new() };
@@ -168,7 +181,7 @@ impl<'a> Walk<'a> {
             return vec![Edit::at([], Action::Remove)];
         }
         let mut edits = self.members(object, position);
-        if self.repeats_secret_in_signature(object, position) || !edits.is_empty() {
+        if self.repeats_secret_in_signature(object, position) || !edits.is_empty() || is_stale {
             let signatures = api::SIGNATURES.iter().filter(|key| object.member(key).is_some());
             edits.extend(signatures.map(|key| Edit::at([*key], Action::Remove)));
             if api::needs_signature(object) {

@@ -82,6 +82,9 @@ pub(super) async fn lifecycle(context: &Context, event: LifecycleEvent) {
     let LifecycleEvent::DirectoryChange(directory) = event else { return context.session().forget_calls() };
     let is_live = context.session().firewall.workplace.is_live;
     let (directory, project) = find_project(&context.host, directory, is_live).await;
+    if !is_live {
+        context.session().firewall.keep_folder(&directory);
+    }
     context.session().move_to(directory, project);
     learn::from_files(context).await;
 }
@@ -106,8 +109,7 @@ async fn read_config(host: &Host, files: &UserFiles, workplace: &Workplace) -> (
         Ok(None) if files.is_config_chosen => Err(Problem::of_file(&files.config, "there is no such file".to_owned())),
         read => read,
     }];
-    // A project's rules apply only to what is sent to a provider.
-    for folder in ancestors(&workplace.directory).filter(|_| workplace.is_live) {
+    for folder in ancestors(&workplace.directory) {
         let read = read_layer(host, Source::Project, &joined(folder, PROJECT_CONFIG)).await;
         let is_nearest = matches!(read, Ok(Some(_)));
         found.push(read);

@@ -1,3 +1,5 @@
+use context_gateway_test_output::says_cut;
+
 use super::Counters;
 use super::budget::Budget;
 use crate::config::Budgets;
@@ -14,6 +16,7 @@ pub(super) fn measure(result: &ToolResult, budget: Budget, budgets: &Budgets) ->
         counters.content_bytes += match part {
             Part::Text(text) => {
                 counters.text_bytes += text.len() as u64;
+                counters.upstream_truncated_results |= u64::from(says_cut(text));
                 (r#"{"type":"text","text":}"#.len() + quoted_length(text)) as u64
             }
             Part::Image(image) => {
@@ -27,7 +30,7 @@ pub(super) fn measure(result: &ToolResult, budget: Budget, budgets: &Budgets) ->
     if let Some(details) = &result.details {
         counters.details_bytes = details.len() as u64;
         let is_truncated = may_be_truncated(details) && json::read(details, says_truncated).unwrap_or(false);
-        counters.upstream_truncated_results = is_truncated.into();
+        counters.upstream_truncated_results |= u64::from(is_truncated);
     }
     counters.errors = (result.outcome != Outcome::Succeeded).into();
     counters.potential_bytes_over_budget = budget.excess(budgets, result, counters.content_bytes);

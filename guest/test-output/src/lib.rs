@@ -16,6 +16,7 @@ pub use assessment::{Assessment, Classification, Delivery, Format, PassthroughRe
 use command::View;
 pub use command::{Command, CommandScope};
 use ending::Ending;
+pub use ending::says_cut;
 use evidence::{Evidence, Phase, Seen};
 
 /// One finished shell call.
@@ -23,11 +24,11 @@ use evidence::{Evidence, Phase, Seen};
 pub struct Run<'a> {
     /// The command, or the default if its call was not seen.
     pub command: Command,
-    /// The result's text, with the lines that Pi adds at its end.
+    /// The result's text, with the lines that the agent's tool adds.
     pub output: &'a str,
     /// The host reported an error.
     pub is_error: bool,
-    /// The host's metadata says that it cut the output.
+    /// The host's metadata says that it cut the output, or [`says_cut`] does.
     pub upstream_truncated: bool,
     /// The most that a compact view may hold.
     pub max_inline_bytes: usize,

@@ -62,6 +62,7 @@ pub(super) static TABLE: Table = Table {
                 Record,
                 &["uuid", "parentUuid", "leafUuid", "sessionId", "promptId", "toolUseId", "hash", "shapeHash"],
             ),
+            labels(Record, &["logicalParentUuid", "messageId", "agentId", "cwd", "project"]),
             row(Record, &["toolUseResult"], Output).log_only(),
             // A tool's record, which repeats what Read returned.
             row(Output, &["file"], Media).of_type(&["image", "pdf"]),

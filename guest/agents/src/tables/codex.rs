@@ -1,7 +1,7 @@
 //! Codex.
 
 use crate::layout::Place::*;
-use crate::layout::row;
+use crate::layout::{labels, row};
 use crate::tool::{counted, tool};
 use crate::{Folder, Log, Oldest, Protection, Role, Storage, Table, ToolClass};
 
@@ -36,7 +36,7 @@ pub(super) static TABLE: Table = Table {
         sessions: &["sessions/*/*/*/rollout-*.jsonl{,.zst}", "archived_sessions/rollout-*.jsonl{,.zst}"],
         side_files: &["history.jsonl", "session_index.jsonl", "shell_snapshots/*", "log/*.log"],
         databases: &[
-            ("state_*.sqlite", Some(&["threads", "thread_attachments"])),
+            ("state_*.sqlite", Some(&["threads", "thread_attachments", "guardian_review_feedback"])),
             ("{thread_history,turn_metadata,logs,memories,goals,queue}_*.sqlite", None),
         ],
         undo: &[],
@@ -44,8 +44,13 @@ pub(super) static TABLE: Table = Table {
     log: Log {
         rows: &[
             row(Record, &["payload"], Message).of_type(&["response_item", "compacted"]),
-            row(Record, &["payload"], Record).of_type(&["event_msg"]).log_only(),
-            row(Record, &["item"], Record).log_only(),
+            row(Record, &["payload"], Record)
+                .of_type(&["event_msg", "session_meta", "turn_context", "token_usage_record"])
+                .log_only(),
+            row(Record, &["item", "history_base", "source", "subagent", "thread_spawn", "thread_settings"], Record)
+                .log_only(),
+            labels(Record, &["session_id", "thread_id", "parent_thread_id", "forked_from_id"]),
+            labels(Record, &["turn_id", "root_turn_id", "call_id", "cwd"]),
             row(Message, &["replacement_history"], Messages),
         ],
         calls: &[],

@@ -38,7 +38,7 @@ pub(super) static TABLE: Table = Table {
     },
     log: Log {
         rows: &[
-            labels(Record, &["sessionID", "messageID", "callID", "tool"]),
+            labels(Record, &["sessionID", "messageID", "callID", "parentID", "projectID", "tool", "directory"]),
             row(Record, &["part", "info"], Record),
             row(Record, &["text"], Free),
             row(Record, &["url"], Media).of_type(&["file"]),

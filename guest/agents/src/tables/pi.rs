@@ -45,6 +45,7 @@ pub(super) static TABLE: Table = Table {
     log: Log {
         rows: &[
             labels(Record, &["type", "id", "parentId", "timestamp", "firstKeptEntryId", "fromId", "targetId"]),
+            labels(Record, &["cwd", "parentSession"]).of_type(&["session"]),
             row(Record, &["message", "systemMessage", "replacement"], Message),
             row(Record, &["retainedTail"], Messages).log_only(),
             row(Record, &["content"], Parts),

@@ -1,0 +1,40 @@
+//! Which findings in a repository's files are worth a person's time. A live session uses none of this: a comment must
+//! not be able to show a secret to a provider.
+
+use context_gateway_scanner::Finding;
+use memchr::memmem;
+
+/// The comments by which other scanners are told that a line is harmless.
+const ALLOW_THIS_LINE: &[&str] =
+    &["gitleaks:allow", "pragma: allowlist secret", "trufflehog:ignore", "kingfisher:ignore", "ggignore"];
+const ALLOW_NEXT_LINE: &str = "pragma: allowlist nextline secret";
+/// How far from a finding its comment is looked for, so that time stays linear in a very long line.
+const MAX_LINE_BYTES: usize = 4096;
+/// These have a format, but anyone can make one for a test.
+const SELF_MADE_KINDS: &[&str] = &["private-key", "jwt", "password-hash"];
+
+/// Whether a finding in a test, a fixture or an example may have been made for it.
+pub(super) fn is_made_for_tests(found: &Finding, title: &str) -> bool {
+    !found.is_certain || SELF_MADE_KINDS.contains(&&*found.kind) || title.split(' ').any(|word| word == "test")
+}
+
+/// Whether a comment allows the finding that begins at `start`.
+pub(super) fn is_allowed_by_comment(text: &[u8], start: usize) -> bool {
+    let (before, after) = text.split_at(start);
+    let mut earlier = before[start.saturating_sub(MAX_LINE_BYTES)..].rsplit(|&byte| byte == b'\n');
+    let mut later = after[..after.len().min(MAX_LINE_BYTES)].split(|&byte| byte == b'\n');
+    let holds = |line: &[u8], comment: &str| memmem::find(line, comment.as_bytes()).is_some();
+    let allows = |line: &[u8]| ALLOW_THIS_LINE.iter().any(|comment| holds(line, comment));
+    if earlier.next().is_some_and(allows) || later.next().is_some_and(allows) {
+        return true;
+    }
+    // The body of a private key starts below the line on which a comment can stand.
+    let mut above = earlier.next().unwrap_or_default();
+    if holds(above, "-----BEGIN") {
+        if allows(above) {
+            return true;
+        }
+        above = earlier.next().unwrap_or_default();
+    }
+    holds(above, ALLOW_NEXT_LINE)
+}
