@@ -33,6 +33,34 @@ pub struct Entry {
     pub overflow_path: Option<String>,
     /// The bytes that the model is given. The log alone holds the rest.
     pub visible: Visible,
+    /// How many images are among them.
+    pub images: u64,
+    /// What a provider counted for the request that it answers.
+    pub usage: Option<Usage>,
+    /// A fork has copied it from another session, where it is counted. It is still in this one's context.
+    pub is_inherited: bool,
+}
+
+/// The tokens of one request, as its provider counted them.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Usage {
+    /// The same wherever this request is recorded, in whichever session. Empty if nothing identifies it.
+    pub request: String,
+    /// Those that were neither written to the cache nor read from it.
+    pub input: u64,
+    /// Those that were written to the cache.
+    pub cache_write: u64,
+    /// Those that were read from the cache.
+    pub cache_read: u64,
+    /// The reply, with its reasoning.
+    pub output: u64,
+    /// It is a subagent's, whose context this session does not hold.
+    pub is_foreign: bool,
+}
+
+/// The count that a member holds, or else 0.
+pub(crate) fn count(object: Node, key: &str) -> u64 {
+    object.get(key).as_number().map_or(0, |count| u64::from(count as u32))
 }
 
 /// Who or what an entry comes from.
@@ -149,6 +177,7 @@ impl Entry {
         let visible = output.visible();
         self.visible.text += visible.text;
         self.visible.images += visible.images;
+        self.images += output.images().count() as u64;
         self.kind = EntryKind::ToolResult;
         self.outputs.push(output);
     }
@@ -157,7 +186,10 @@ impl Entry {
     pub(crate) fn add_part(&mut self, part: OutputPart) {
         match part {
             OutputPart::Text(text) => self.add_text(&text),
-            OutputPart::Image(image) => self.visible.images += image.bytes(),
+            OutputPart::Image(image) => {
+                self.visible.images += image.bytes();
+                self.images += 1;
+            }
             OutputPart::Other(_) => {}
         }
     }

@@ -7,7 +7,7 @@ use std::sync::LazyLock;
 use context_gateway_agents::Folder;
 use globset::{GlobBuilder, GlobSet, GlobSetBuilder};
 
-use crate::agent::{Format, database_folder, task_folder, variable};
+use crate::agent::{Format, database_folder, task_folders, variable};
 use crate::{Agent, SessionFile};
 
 /// An agent's own folder.
@@ -100,10 +100,10 @@ impl AgentHome {
         }
     }
 
-    /// The folder outside the home in which Claude Code keeps the output of a session's background commands.
-    pub fn task_folder(&self, session: &SessionFile) -> Option<PathBuf> {
-        let path = session.path().canonicalize().ok().filter(|path| path.starts_with(&self.folder))?;
-        task_folder(&path).filter(|_| self.agent == Agent::ClaudeCode)
+    /// The folders outside the home in which Claude Code keeps the output of a session's background commands.
+    pub fn task_folders(&self, session: &SessionFile) -> Vec<PathBuf> {
+        let is_own = |path: &PathBuf| self.agent == Agent::ClaudeCode && path.starts_with(&self.folder);
+        session.path().canonicalize().ok().filter(is_own).and_then(|path| task_folders(&path)).unwrap_or_default()
     }
 
     /// What the file at `path`, which is absolute or relative to the home, is to the agent.

@@ -18,7 +18,7 @@ mod store;
 
 pub use agent::{Reader, original_strings};
 pub use context_gateway_agents::{Agent, STORE_TABLES};
-pub use entry::{Call, Entry, EntryKind, Image, Link, Output, OutputPart, Visible};
+pub use entry::{Call, Entry, EntryKind, Image, Link, Output, OutputPart, Usage, Visible};
 pub use file::{NotASession, SessionFile};
 pub use history::{History, Item, ListedCall, LoadError, StoredResult};
 pub use home::{AgentHome, Role};

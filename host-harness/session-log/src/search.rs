@@ -1,7 +1,7 @@
 //! Finds sessions.
 
 use std::collections::{BTreeSet, HashSet};
-use std::io::Read;
+use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
@@ -33,6 +33,8 @@ pub struct Search {
     pub homes: BTreeSet<AgentHome>,
     /// What could not be read.
     pub unreadable: Vec<Unreadable>,
+    /// How many files hold nothing yet. Some agents make a session's file before they write to it.
+    pub empty_files: usize,
 }
 
 impl Search {
@@ -63,15 +65,15 @@ impl Search {
                     search.homes.extend(home.or_else(|| AgentHome::around(sessions.first()?)));
                     search.sessions.extend(sessions);
                 }
+                Err(error) if error.is::<NotASession>() && is_blank(&path) => search.empty_files += 1,
                 Err(error) if error.is::<NotASession>() && !is_named => strangers.push((path, resolved, error)),
                 Err(error) => search.unreadable.push(Unreadable::new(path.display(), &error)),
             }
         }
-        // Agents keep other JSON lines beside their sessions, and some make a session's file before they write to it.
+        // Agents keep other JSON lines beside their sessions.
         for (path, resolved, error) in strangers {
             let home = search.homes.iter().chain(&configured).find(|home| resolved.starts_with(&home.folder));
-            let is_empty = path.metadata().is_ok_and(|metadata| metadata.len() == 0);
-            if home.is_none_or(|home| home.role(&resolved) == Role::Session && !is_empty) {
+            if home.is_none_or(|home| home.role(&resolved) == Role::Session) {
                 search.unreadable.push(Unreadable::new(path.display(), &error));
             }
         }
@@ -102,6 +104,13 @@ fn candidates(root: &Path, unreadable: &mut Vec<Unreadable>) -> Vec<(PathBuf, bo
         }
     }
     files
+}
+
+/// Whether it holds no more than an editor leaves in an empty file.
+fn is_blank(path: &Path) -> bool {
+    const MAX_BYTES: u64 = 512;
+    let text = open_regular(path).and_then(as_utf8).and_then(|text| io::read_to_string(text.take(MAX_BYTES)));
+    text.is_ok_and(|text| (text.len() as u64) < MAX_BYTES && text.trim_start_matches('\u{FEFF}').trim().is_empty())
 }
 
 fn may_be_session(path: &Path) -> bool {

@@ -11,7 +11,7 @@ Examples:
   context-gateway replay s.jsonl --out c.jsonl make a session safe to share
   kubectl logs api | context-gateway redact    hide the secrets in any text
 
-Exit status: 0 done, 1 credentials found by scan or under --fail-on-secret, 2 error.";
+Exit status: 0 done, 1 secrets found by scan or under --fail-on-secret, or left by scrub --write, 2 error.";
 
 /// Hides credentials in coding agents' sessions, and shows what fills their context.
 #[derive(Debug, Parser)]
@@ -47,10 +47,12 @@ pub enum Command {
         context-gateway report sessions/ --json --fail-on-secret")]
     Report(Report),
     /// Hide the secrets in stored sessions and their side files
-    #[command(after_help = "Examples:\n  context-gateway scrub\n  context-gateway scrub ~/.claude --write")]
+    #[command(after_help = "Examples:\n  context-gateway scrub\n  context-gateway scrub ~/.claude --write\n  \
+        context-gateway scrub --undo")]
     Scrub(Scrub),
     /// Say where files hold secrets
-    #[command(after_help = "Examples:\n  context-gateway scan\n  context-gateway scan --staged")]
+    #[command(after_help = "Examples:\n  context-gateway scan\n  context-gateway scan --staged\n  \
+        context-gateway scan --since origin/main")]
     Scan(Scan),
     /// Hide the secrets in standard input, or in files
     #[command(after_help = "Examples:\n  context-gateway redact .env\n  context-gateway redact --out-dir clean logs/")]
@@ -118,6 +120,12 @@ pub struct Scrub {
     /// Change the files. Without this, only say what would be done
     #[arg(long)]
     pub write: bool,
+    /// Keep no sealed copy for --undo
+    #[arg(long, requires = "write")]
+    pub no_undo: bool,
+    /// Put back what the last scrub changed, within 7 days
+    #[arg(long, conflicts_with_all = ["paths", "write", "no_undo"])]
+    pub undo: bool,
 }
 
 #[derive(Debug, Args)]
@@ -125,9 +133,12 @@ pub struct Scan {
     /// Files, or folders in which to skip what git ignores [default: this folder]
     #[arg(value_name = "PATH")]
     pub paths: Vec<PathBuf>,
-    /// Scan the files of the next commit, as they are staged
+    /// Judge the lines that the next commit adds
     #[arg(long)]
     pub staged: bool,
+    /// Judge the lines that each commit after REF adds
+    #[arg(long, value_name = "REF", conflicts_with = "staged")]
+    pub since: Option<String>,
     /// Print JSON
     #[arg(long)]
     pub json: bool,

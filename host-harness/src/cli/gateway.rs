@@ -39,14 +39,18 @@ pub struct Gateway {
 }
 
 impl Gateway {
-    /// For a command that reads files or stored sessions. Stops at any problem in the config.
+    /// For a command that reads files or stored sessions. Stops at any problem in the user's config.
     pub fn open(setup: &Setup) -> Result<Self> {
         // Such a command works in a folder that has been deleted too.
-        let directory = std::env::current_dir().unwrap_or_else(|_| "/".into());
+        Self::open_in(setup, &std::env::current_dir().unwrap_or_else(|_| "/".into()))
+    }
+
+    /// The same, with the rules of the project around `directory`.
+    pub fn open_in(setup: &Setup, directory: &Path) -> Result<Self> {
         let gateway =
-            Self::inspect(setup, Use::Command, Workplace { is_live: false, ..Workplace::here("", &directory)? })?;
-        let Status { config_problems, key_path, key_problem, .. } = &gateway.status;
-        if let Some(problem) = config_problems.first() {
+            Self::inspect(setup, Use::Command, Workplace { is_live: false, ..Workplace::here("", directory)? })?;
+        let Status { config_problems, user_config_path, key_path, key_problem, .. } = &gateway.status;
+        if let Some(problem) = config_problems.iter().find(|problem| problem.file == *user_config_path) {
             bail!("{}", describe(problem));
         }
         if let Some(problem) = key_problem {

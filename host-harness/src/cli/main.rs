@@ -2,6 +2,7 @@
 
 mod agents;
 mod arguments;
+mod content;
 mod doctor;
 mod gateway;
 mod install;
@@ -15,6 +16,7 @@ mod scan;
 mod scrub;
 mod sessions;
 mod show;
+mod stored;
 mod terminal;
 mod text;
 mod workers;
@@ -54,9 +56,12 @@ fn run(arguments: &Arguments) -> Result<Exit> {
         Command::Run(agent) => match run::run(&arguments.setup, agent)? {},
         Command::Replay(replay) => replay::run(&gateway()?, replay),
         Command::Redact(redact) => redact::run(&gateway()?, redact),
-        Command::Report(report) => report::run(&gateway()?, report),
+        Command::Report(report) => {
+            scrub::expire_undo_copies();
+            report::run(&gateway()?, report)
+        }
         Command::Scrub(scrub) => scrub::run(&gateway()?, scrub),
-        Command::Scan(scan) => scan::run(&gateway()?, scan),
+        Command::Scan(scan) => scan::run(&arguments.setup, scan),
         Command::Show(show) => show::run(&gateway()?, show),
         Command::Doctor => doctor::run(&arguments.setup),
         Command::Install(install) => install::install(&arguments.setup, install),

@@ -1,18 +1,25 @@
+//! Hides the secrets in standard input, or in files.
+
 use std::collections::HashMap;
 use std::fs::{self, File};
-use std::io::{self, Read, Write};
+use std::io::{self, Read, Seek, Write};
 use std::os::fd::AsFd;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
-use context_gateway::replay;
 use context_gateway::types::Destination;
+use context_gateway::{Session, replay};
 use rayon::prelude::*;
 use walkdir::WalkDir;
 
 use crate::arguments::Redact;
+use crate::content::{Compression, Content};
 use crate::gateway::Gateway;
 use crate::{Exit, output, terminal, text};
+
+#[derive(Debug, thiserror::Error)]
+#[error("it is not text, so it cannot be checked")]
+struct NotText;
 
 pub fn run(gateway: &Gateway, arguments: &Redact) -> Result<Exit> {
     gateway.warn_if_firewall_is_off();
@@ -20,12 +27,12 @@ pub fn run(gateway: &Gateway, arguments: &Redact) -> Result<Exit> {
         // Unbuffered: whatever is settled goes out at once, in one write.
         let mut stdout = File::from(io::stdout().as_fd().try_clone_to_owned()?);
         match arguments.paths.as_slice() {
-            [] => redact(gateway, None, io::stdin().lock(), &mut stdout)?,
-            [dash] if dash == "-" => redact(gateway, None, io::stdin().lock(), &mut stdout)?,
-            [file] if !file.is_dir() => {
-                let input = open(file)?;
-                ensure_not_appending(&input, &stdout)?;
-                redact(gateway, Some(file), input, &mut stdout).with_context(|| file.display().to_string())?;
+            [] => redact_stream(gateway, None, io::stdin().lock(), &mut stdout)?,
+            [dash] if dash == "-" => redact_stream(gateway, None, io::stdin().lock(), &mut stdout)?,
+            [path] if !path.is_dir() => {
+                let file = open(path)?;
+                ensure_not_appending(&file, &stdout)?;
+                redact_file(gateway, path, &file, &mut stdout).with_context(|| path.display().to_string())?;
             }
             _ => bail!("a folder, or more than one file, needs --out-dir DIR"),
         }
@@ -33,16 +40,35 @@ pub fn run(gateway: &Gateway, arguments: &Redact) -> Result<Exit> {
     };
 
     let jobs = plan(folder, &arguments.paths)?;
-    let redact_file = |(input, output): &(PathBuf, PathBuf)| {
-        let (file, parent) = (open(input)?, output.parent().unwrap_or(folder));
-        fs::create_dir_all(parent).with_context(|| format!("cannot make {}", parent.display()))?;
-        output::write_file(output, |out| {
-            redact(gateway, Some(input), file, out).with_context(|| input.display().to_string())
-        })
-    };
-    let failures =
-        jobs.par_iter().filter_map(|job| redact_file(job).err()).map(|error| terminal::error(&error)).count();
-    Ok(if failures == 0 { Exit::Done } else { Exit::Error })
+    let outcomes: Vec<_> = jobs.par_iter().map(|(input, output)| copy_redacted(gateway, input, output)).collect();
+    let mut exit = Exit::Done;
+    for ((input, _), outcome) in jobs.iter().zip(outcomes) {
+        match outcome {
+            Ok(()) => {}
+            // Most folders hold an image or two.
+            Err(error) if error.is::<NotText>() && !arguments.paths.contains(input) => {
+                terminal::warning(format_args!("{} was left out: {NotText}", input.display()));
+            }
+            Err(error) => {
+                terminal::error(&error);
+                exit = Exit::Error;
+            }
+        }
+    }
+    Ok(exit)
+}
+
+/// A compressed file stays compressed.
+fn copy_redacted(gateway: &Gateway, input: &Path, output: &Path) -> Result<()> {
+    let (file, name) = (open(input)?, || input.display().to_string());
+    let compression = if file.metadata()?.is_file() { text_of_file(&file).with_context(name)?.0 } else { None };
+    let parent = output.parent().unwrap_or(output);
+    fs::create_dir_all(parent).with_context(|| format!("cannot make {}", parent.display()))?;
+    let write = |out: &mut dyn Write| redact_file(gateway, input, &file, out).with_context(name);
+    output::write_file(output, |out| match compression {
+        Some(compression) => compression.encode(out, write),
+        None => write(out),
+    })
 }
 
 fn open(path: &Path) -> Result<File> {
@@ -95,16 +121,54 @@ fn files_below(root: &Path, out_dir: &Path) -> Result<Vec<PathBuf>> {
     Ok(files)
 }
 
-fn redact(gateway: &Gateway, source: Option<&Path>, input: impl Read, out: &mut dyn Write) -> Result<()> {
+/// A regular file is read twice, so that a value is also hidden before the place that gives it away.
+fn redact_file(gateway: &Gateway, path: &Path, file: &File, out: &mut dyn Write) -> Result<()> {
+    let before = file.metadata()?;
+    if !before.is_file() {
+        return redact_stream(gateway, Some(path), file, out);
+    }
     gateway.with_session(|session| {
-        text::redact(
-            session,
-            source.map(Path::to_string_lossy).as_deref(),
-            Destination::Display,
-            input,
-            out,
-            &mut |_| {},
-        )?;
-        replay::ensure_room(session)
+        let has_secrets = redact(session, Some(path), text_of_file(file)?.1, &mut io::sink())?;
+        let (_, mut text) = text_of_file(file)?;
+        let after = file.metadata()?;
+        if has_secrets || (after.len(), after.modified()?) != (before.len(), before.modified()?) {
+            return redact(session, Some(path), text, out).map(drop);
+        }
+        io::copy(&mut text, out).map(drop).context("cannot write the output")
     })
+}
+
+/// Odd bytes are common in a pipe, and pass.
+fn redact_stream(gateway: &Gateway, source: Option<&Path>, input: impl Read, out: &mut dyn Write) -> Result<()> {
+    let (_, text) = text_of(input, &[Content::Text, Content::Binary])?;
+    gateway.with_session(|session| redact(session, source, text, out).map(drop))
+}
+
+/// From its start to where it ends now.
+fn text_of_file(mut file: &File) -> Result<(Option<Compression>, Box<dyn Read + '_>)> {
+    file.rewind()?;
+    // The kernel's own files have the length 0.
+    let length = Some(file.metadata()?.len()).filter(|&length| length > 0).unwrap_or(u64::MAX);
+    text_of(file.take(length), &[Content::Text])
+}
+
+/// What `input` holds, decompressed, if that is `accepted`.
+fn text_of<'a>(input: impl Read + 'a, accepted: &[Content]) -> Result<(Option<Compression>, Box<dyn Read + 'a>)> {
+    let (content, input) = Content::of(input).context("cannot read the input")?;
+    let Content::Compressed(compression) = content else {
+        ensure!(accepted.contains(&content), NotText);
+        return Ok((None, Box::new(input)));
+    };
+    let (content, text) = Content::of(compression.decoder(input)?).context("cannot decompress the input")?;
+    ensure!(content == Content::Text, NotText);
+    Ok((Some(compression), Box::new(text)))
+}
+
+/// Returns whether it held a secret.
+fn redact(session: &mut Session, source: Option<&Path>, input: impl Read, out: &mut dyn Write) -> Result<bool> {
+    let (source, mut has_secrets) = (source.map(Path::to_string_lossy), false);
+    let mut found = |findings: Vec<_>, _: &[u8]| has_secrets |= !findings.is_empty();
+    text::redact(session, source.as_deref(), Destination::Display, input, out, &mut found)?;
+    replay::ensure_room(session)?;
+    Ok(has_secrets)
 }

@@ -6,31 +6,25 @@ use std::io::Write;
 use std::path::PathBuf;
 use std::sync::LazyLock;
 
-use anyhow::{Result, bail};
-use context_gateway::session_log::{AgentHome, Search, SessionFile};
+use anyhow::Result;
+use context_gateway::session_log::AgentHome;
 use context_gateway::types::Secret;
 use memchr::memmem::Finder;
-use rayon::prelude::*;
 
 use crate::gateway::Gateway;
 use crate::output;
+
+/// What `scrub` leaves for a model whose agent has no plugin.
+pub const REMINDER: &str = "\n\n[Note from context-gateway: the secrets in this conversation were later replaced by SECRET \
+    placeholders. The files on disk still hold the real values. Read a file again before you write it, and never write \
+    a placeholder over a value.]";
 
 const OPENING: &str = "<SECRET:";
 const MAX_PLACEHOLDER_BYTES: usize = 64;
 const ID_DIGITS: usize = 12;
 
-/// The sessions at `paths`, or every agent's if there are none.
-pub fn search(gateway: &Gateway, paths: &[PathBuf]) -> Result<Search> {
-    let max_line_bytes = gateway.plugin.description().limits.document_bytes;
-    let search =
-        if paths.is_empty() { Search::everywhere(max_line_bytes)? } else { Search::below(paths, max_line_bytes) };
-    if search.sessions.is_empty() && search.unreadable.is_empty() {
-        bail!("{}", nothing_found(paths));
-    }
-    Ok(search)
-}
-
-fn nothing_found(paths: &[PathBuf]) -> String {
+/// Says where no session was found.
+pub fn nothing_found(paths: &[PathBuf]) -> String {
     let list = |paths: &[PathBuf]| paths.iter().map(|path| path.display().to_string()).collect::<Vec<_>>().join(", ");
     let first_place = |home: &AgentHome| home.session_places().into_iter().next().unwrap_or(home.folder.clone());
     let usual: Vec<_> = AgentHome::configured().iter().map(first_place).collect();
@@ -49,19 +43,6 @@ pub fn placeholders(text: &[u8]) -> impl Iterator<Item = &str> {
         let id = id(placeholder);
         (id.len() == ID_DIGITS && id.bytes().all(|digit| digit.is_ascii_hexdigit())).then_some(placeholder)
     })
-}
-
-/// Every placeholder in these sessions, for `recall`: the value behind one may stand bare in any other. Finding them
-/// needs no scan. A file that cannot be read is reported when it is scanned.
-pub fn placeholders_in(files: &[SessionFile]) -> String {
-    let in_file = |file: &SessionFile| {
-        let mut found = BTreeSet::new();
-        for line in file.lines().into_iter().flatten().map_while(Result::ok) {
-            found.extend(placeholders(&line.bytes).map(str::to_owned));
-        }
-        found
-    };
-    files.par_iter().flat_map_iter(in_file).collect::<BTreeSet<_>>().into_iter().collect()
 }
 
 /// The id alone identifies a value, which two sessions may have met under different kinds.

@@ -11,19 +11,20 @@ use encoding_rs::{Encoding, UTF_16BE};
 /// Small enough to stay in the processor's cache on its way through the plugin.
 const CHUNK_BYTES: usize = 1 << 17;
 
-/// Writes `input`, which comes from the file `source`, to `out` with its secrets hidden, and tells `found` of them.
+/// Writes `input`, which comes from the file `source`, to `out` with its secrets hidden, and gives `found` each
+/// piece of the clean text with its findings.
 pub fn redact(
     session: &mut Session,
     source: Option<&str>,
     destination: Destination,
     input: impl Read,
     out: &mut dyn Write,
-    found: &mut dyn FnMut(Vec<Finding>),
+    found: &mut dyn FnMut(Vec<Finding>, &[u8]),
 ) -> Result<()> {
     let mut input = as_utf8(input)?;
     let mut emit = |encoding, settled: Result<RedactedText, Fault>| {
         let settled = settled.map_err(stopped)?;
-        found(settled.findings);
+        found(settled.findings, &settled.text);
         write_as(encoding, &settled.text, out)
     };
     let (mut stream, mut encoding) = (session.stream(source, destination)?, input.marked());

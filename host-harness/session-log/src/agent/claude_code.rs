@@ -7,17 +7,19 @@ use std::path::{Path, PathBuf};
 use context_gateway_json_edit::Node;
 
 use super::{Format, Header, Memory, strings, usual_places, variable};
-use crate::{Call, Entry, EntryKind, Output, OutputPart};
+use crate::entry::count;
+use crate::{Call, Entry, EntryKind, Output, OutputPart, Usage};
 
 pub(super) const FORMAT: Format = Format { header, read, session_places: usual_places };
 
 const COPIES: [&str; 5] = ["api-request-blob", "api-request-shape", "call-started", "last-prompt", "queue-operation"];
 
-/// Where the output of a session's background commands is kept.
-pub(crate) fn task_folder(session: &Path) -> Option<PathBuf> {
-    let temporary = variable("CLAUDE_CODE_TMPDIR").unwrap_or_else(env::temp_dir);
-    let of_user = temporary.join(format!("claude-{}", session.metadata().ok()?.uid()));
-    Some(of_user.join(session.parent()?.file_name()?).join(session.file_stem()?).join("tasks"))
+/// Where the output of a session's background commands may be kept. On macOS that is `/tmp`, whatever `TMPDIR` says.
+pub(crate) fn task_folders(session: &Path) -> Option<Vec<PathBuf>> {
+    let of_user = format!("claude-{}", session.metadata().ok()?.uid());
+    let below = Path::new(&of_user).join(session.parent()?.file_name()?).join(session.file_stem()?).join("tasks");
+    let temporary = variable("CLAUDE_CODE_TMPDIR").into_iter().chain([env::temp_dir(), "/tmp".into()]);
+    Some(temporary.filter_map(|folder| folder.join(&below).canonicalize().ok()).collect())
 }
 
 /// A file of nothing but bookkeeping is known by its folder, which is named for an absolute path.
@@ -54,6 +56,12 @@ fn read(_: &mut Memory, line: Node) -> Entry {
         id: line.string("uuid"),
         parent_id: line.string("parentUuid"),
         ends_turn: kind == EntryKind::Assistant,
+        usage: match line.text("type") {
+            "assistant" => usage(line, line),
+            // Some versions keep a subagent's replies only here.
+            "progress" => usage(line.get("data").get("message"), line).map(|usage| Usage { is_foreign: true, ..usage }),
+            _ => None,
+        },
         is_copy: COPIES.contains(&line.text("type")),
         ..Entry::default()
     };
@@ -76,4 +84,19 @@ fn read(_: &mut Memory, line: Node) -> Entry {
         }
     }
     entry
+}
+
+/// Each block of a reply has a line of its own, which repeats the usage so far.
+fn usage(reply: Node, line: Node) -> Option<Usage> {
+    let message = reply.get("message");
+    let counts = message.member("usage")?;
+    let scope = reply.get("requestId").as_str().unwrap_or(line.text("sessionId"));
+    Some(Usage {
+        request: message.string("id").map(|id| format!("{id} {scope}")).unwrap_or_default(),
+        input: count(counts, "input_tokens"),
+        cache_write: count(counts, "cache_creation_input_tokens"),
+        cache_read: count(counts, "cache_read_input_tokens"),
+        output: count(counts, "output_tokens"),
+        is_foreign: false,
+    })
 }

@@ -6,7 +6,8 @@ use std::path::{Path, PathBuf};
 use context_gateway_json_edit::{self as json, Node};
 
 use super::{Format, Header, Memory, expand_tilde, usual_places, variable};
-use crate::{Call, Entry, EntryKind, Link, Output, OutputPart};
+use crate::entry::count;
+use crate::{Call, Entry, EntryKind, Link, Output, OutputPart, Usage};
 
 pub(super) const FORMAT: Format = Format { header, read, session_places: usual_places };
 
@@ -27,9 +28,65 @@ fn header(entry: Node, _: &Path) -> Option<Header> {
         .then(|| Header { id: payload.text("id").to_owned(), directory: payload.string("cwd"), refusal: None })
 }
 
-fn read(_: &mut Memory, line: Node) -> Entry {
+/// What the earlier lines of a rollout said.
+#[derive(Default)]
+pub(super) struct Thread {
+    id: Option<String>,
+    is_fork: bool,
+    /// The lines are a copy of the history of the thread that this one was forked from.
+    is_inheriting: bool,
+    /// Newer versions record each request's usage in a line of its own, and repeat it in an event.
+    has_usage_records: bool,
+}
+
+impl Thread {
+    /// A copied history begins with its own header, and ends at the first turn that is younger than the fork. Ids are
+    /// UUIDs of version 7, which sort by time.
+    fn follow(&mut self, kind: &str, item: Node) {
+        match (kind, &self.id) {
+            ("session_meta", None) => (self.id, self.is_fork) = (item.string("id"), item.has("forked_from_id")),
+            ("session_meta", Some(id)) => {
+                self.is_inheriting |= std::mem::take(&mut self.is_fork) && item.text("id") != id
+            }
+            (_, Some(id)) if kind == "turn_context" || item.text("type") == "task_started" => {
+                self.is_inheriting &= item.get("turn_id").as_str().is_some_and(|turn| turn < id.as_str());
+            }
+            _ => {}
+        }
+    }
+
+    fn usage(&mut self, kind: &str, item: Node) -> Option<Usage> {
+        self.has_usage_records |= kind == "token_usage_record";
+        let (counts, total) = match (kind, item.text("type")) {
+            ("token_usage_record", _) => (item.member("usage")?, item.get("thread_token_usage")),
+            ("event_msg", "token_count") if !self.has_usage_records => {
+                (item.get("info").member("last_token_usage")?, item.get("info").get("total_token_usage"))
+            }
+            _ => return None,
+        };
+        let (cache_read, cache_write) =
+            (count(counts, "cached_input_tokens"), count(counts, "cache_write_input_tokens"));
+        Some(Usage {
+            // The event comes again whenever a rate limit changes, with the same total.
+            request: format!("{} {}", self.id.as_deref().unwrap_or_default(), total.to_json()),
+            input: count(counts, "input_tokens").saturating_sub(cache_read + cache_write),
+            cache_write,
+            cache_read,
+            output: count(counts, "output_tokens"),
+            is_foreign: false,
+        })
+    }
+}
+
+fn read(Memory { thread, .. }: &mut Memory, line: Node) -> Entry {
     let item = line.get("payload");
-    let mut entry = Entry { timestamp: line.string("timestamp"), ..Entry::default() };
+    thread.follow(line.text("type"), item);
+    let mut entry = Entry {
+        timestamp: line.string("timestamp"),
+        usage: thread.usage(line.text("type"), item),
+        is_inherited: thread.is_inheriting,
+        ..Entry::default()
+    };
     match (line.text("type"), item.text("type")) {
         ("compacted", _) => {
             (entry.kind, entry.first_kept) = (EntryKind::Summary, Some(Link::Itself));

@@ -7,7 +7,8 @@ use std::path::Path;
 use context_gateway_json_edit::Node;
 
 use super::{Format, Header, Memory, usual_places};
-use crate::{Call, Entry, EntryKind, Output, OutputPart};
+use crate::entry::count;
+use crate::{Call, Entry, EntryKind, Output, OutputPart, Usage};
 
 pub(super) const FORMAT: Format = Format { header, read, session_places: usual_places };
 
@@ -33,6 +34,7 @@ fn read(memory: &mut Memory, line: Node) -> Entry {
         "gemini" => EntryKind::Assistant,
         _ => return Entry { is_copy: line.has("$set") || line.has("$patch"), ..entry },
     };
+    entry.usage = usage(line);
     let is_new = !line.has("id") || memory.counted.insert(format!("message {}", line.text("id")));
     if is_new {
         entry.ends_turn = entry.kind == EntryKind::Assistant;
@@ -72,4 +74,16 @@ fn add_results(memory: &mut Memory, parts: Node, call_id: &str, entry: &mut Entr
             entry.add_output(Output { is_error, ..output });
         }
     }
+}
+
+/// Its `input` includes what was cached.
+fn usage(message: Node) -> Option<Usage> {
+    let counts = message.member("tokens").filter(|counts| counts.is_object())?;
+    Some(Usage {
+        request: message.text("id").to_owned(),
+        input: (count(counts, "input") + count(counts, "tool")).saturating_sub(count(counts, "cached")),
+        cache_read: count(counts, "cached"),
+        output: count(counts, "output") + count(counts, "thoughts"),
+        ..Usage::default()
+    })
 }

@@ -13,7 +13,7 @@ use std::path::{Path, PathBuf};
 use context_gateway_agents::Agent;
 use context_gateway_json_edit::{self as json, Node};
 
-pub(crate) use self::claude_code::task_folder;
+pub(crate) use self::claude_code::task_folders;
 pub(crate) use self::codex::database_folder;
 use crate::{Entry, EntryKind};
 
@@ -45,6 +45,7 @@ pub(crate) struct Memory {
     /// The message that later parts belong to.
     speaker: EntryKind,
     timestamp: Option<String>,
+    thread: codex::Thread,
 }
 
 impl Format {

@@ -6,7 +6,8 @@ use std::path::{Path, PathBuf};
 use context_gateway_json_edit::Node;
 
 use super::{Format, Header, Memory, variable};
-use crate::{Call, Entry, EntryKind, Link, Output, OutputPart};
+use crate::entry::count;
+use crate::{Call, Entry, EntryKind, Link, Output, OutputPart, Usage};
 
 pub(super) const FORMAT: Format = Format { header, read, session_places };
 
@@ -42,7 +43,7 @@ fn read(memory: &mut Memory, row: Node) -> Entry {
         }
         (_, "reasoning") => (entry.kind, entry.visible.reasoning) = (memory.speaker, row.text("text").len() as u64),
         (_, "tool") => read_tool(row, &mut entry),
-        (_, "step-finish") => entry.ends_turn = true,
+        (_, "step-finish") => (entry.ends_turn, entry.usage) = (true, usage(row)),
         (_, "compaction") => entry.first_kept = Some(Link::Itself),
         // The store's `event` table has every version of every message and part.
         (_, "") => entry.is_copy = row.has("sessionID"),
@@ -65,4 +66,16 @@ fn read_tool(part: Node, entry: &mut Entry) {
             details: state.json("metadata"),
         });
     }
+}
+
+fn usage(step: Node) -> Option<Usage> {
+    let counts = step.member("tokens")?;
+    Some(Usage {
+        request: step.text("id").to_owned(),
+        input: count(counts, "input"),
+        cache_write: count(counts.get("cache"), "write"),
+        cache_read: count(counts.get("cache"), "read"),
+        output: count(counts, "output") + count(counts, "reasoning"),
+        is_foreign: false,
+    })
 }

@@ -6,7 +6,8 @@ use std::path::{Path, PathBuf};
 use context_gateway_json_edit::{self as json, Node};
 
 use super::{Format, Header, Memory, expand_tilde, variable};
-use crate::{Call, Entry, EntryKind, Link, Output, OutputPart};
+use crate::entry::count;
+use crate::{Call, Entry, EntryKind, Link, Output, OutputPart, Usage};
 
 const NEWEST_FORMAT: f64 = 3.0;
 
@@ -56,6 +57,7 @@ fn read(_: &mut Memory, line: Node) -> Entry {
         id: line.string("id"),
         parent_id: line.string("parentId"),
         first_kept: line.string("firstKeptEntryId").map(Link::Id).or_else(by_index),
+        usage: usage(line, body).filter(|_| kind == EntryKind::Assistant),
         ends_turn: kind == EntryKind::Assistant,
         overflow_path: body.string("fullOutputPath").or_else(|| body.get("details").string("fullOutputPath")),
         ..Entry::default()
@@ -72,7 +74,7 @@ fn read(_: &mut Memory, line: Node) -> Entry {
         _ => read_message(body, &mut entry),
     }
     if body.is_true("excludeFromContext") {
-        entry.visible = Default::default();
+        (entry.visible, entry.images) = Default::default();
     }
     entry
 }
@@ -88,4 +90,17 @@ fn read_message(body: Node, entry: &mut Entry) {
             _ => entry.add_part(OutputPart::of(part)),
         }
     }
+}
+
+/// A fork copies entries with their ids and times.
+fn usage(line: Node, message: Node) -> Option<Usage> {
+    let counts = message.member("usage")?;
+    Some(Usage {
+        request: [line.text("id"), line.text("timestamp")].concat(),
+        input: count(counts, "input"),
+        cache_write: count(counts, "cacheWrite"),
+        cache_read: count(counts, "cacheRead"),
+        output: count(counts, "output"),
+        is_foreign: false,
+    })
 }

@@ -74,6 +74,12 @@ impl Host {
         is_below("context-gateway") || is_below("context-gateway/dist")
     }
 
+    /// Whether the agent's settings load the plugin. The agent is not asked.
+    pub fn is_installed(&self) -> bool {
+        let loads = |copy: &Registration| copy.obstacle.is_none() && self.is_whole(&copy.folder);
+        (self.check_settings)().is_ok() && (self.registrations)().is_ok_and(|copies| copies.iter().any(loads))
+    }
+
     /// Succeeds if `program` is protected in the working folder. The error says why not, and what to do.
     pub fn check(&self, program: &Path) -> Result<()> {
         version::check(self.agent, program)?;

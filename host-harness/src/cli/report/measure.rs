@@ -1,30 +1,37 @@
 //! The report on one session.
 
 use std::collections::HashMap;
+use std::hash::{DefaultHasher, Hash, Hasher};
 use std::iter;
 use std::path::PathBuf;
 use std::sync::Arc;
 
 use anyhow::{Context, Result};
-use context_gateway::session_log::{Call, Entry, EntryKind, Line, Output, Reader, SessionFile, Unreadable};
+use context_gateway::session_log::{
+    Call, Entry, EntryKind, Line, Output, Reader, SessionFile, Unreadable, Usage, Visible,
+};
 use context_gateway::types::{Observation, ToolCall, Verdict};
 use context_gateway::{Session, replay};
 use context_gateway_agents::ToolClass;
+use context_gateway_shell::Script;
 
 use super::captions;
+use super::content::estimated_tokens;
 use super::growth::Growth;
 use super::model::{Bytes, Curve, LargeResult, ListedSession, Located, RepeatedRead, Report, ToolBytes};
 use super::secrets::{FileName, Place};
 use super::sightings::Sightings;
 use super::telemetry::Telemetry;
-use crate::sessions;
+use crate::gateway::Gateway;
+use crate::sessions::{self, REMINDER};
+use crate::stored::{Item, Placeholders};
 
 /// This much of a session is read before it is checked, so that the code for each stays in the processor's cache.
 const BATCH_BYTES: usize = 128 << 10;
 
 /// `history` holds the placeholders of all sessions.
-pub fn measure(session: &mut Session, file: &SessionFile, history: &str) -> Result<Report> {
-    session.recall(history)?;
+pub fn measure(gateway: &Gateway, session: &mut Session, file: &SessionFile, history: &Placeholders) -> Result<Report> {
+    history.recall_for(gateway, session, &Item::Session(file.clone()))?;
     replay::enter(session, file)?;
 
     let project = PathBuf::from(session.status()?.project);
@@ -32,6 +39,7 @@ pub fn measure(session: &mut Session, file: &SessionFile, history: &str) -> Resu
     let mut meter = Meter {
         sightings: Sightings::new(session, file)?,
         session,
+        file,
         reader: file.reader(),
         listed: ListedSession {
             file: FileName(file.name().into()),
@@ -63,6 +71,7 @@ pub fn measure(session: &mut Session, file: &SessionFile, history: &str) -> Resu
 
 struct Meter<'a> {
     session: &'a mut Session,
+    file: &'a SessionFile,
     reader: Reader,
     sightings: Sightings<'a>,
     listed: ListedSession,
@@ -86,8 +95,16 @@ impl Meter<'_> {
 
     fn read(&mut self, line: &Line) -> (Entry, Arc<Place>) {
         let entry = line.text().and_then(|json| self.reader.read(json));
-        entry.iter().for_each(|entry| self.growth.add(entry));
+        let request = entry.as_ref().and_then(|entry| self.growth.add(entry));
         let mut entry = entry.unwrap_or_default();
+        if entry.is_inherited {
+            entry = Entry { timestamp: entry.timestamp, kind: entry.kind, is_copy: true, ..Entry::default() };
+        }
+        if let Some((request, usage)) = request.zip(entry.usage.as_ref()) {
+            self.report.requests.add(self.key_of(usage, line), request);
+        }
+        let overflow_path = entry.overflow_path.take().map(|path| (Item::Session(self.file.clone()), path.into()));
+        self.report.overflow_paths.extend(overflow_path);
         let place = Place {
             timestamp: entry.timestamp.take(),
             file: self.listed.file.clone(),
@@ -100,6 +117,14 @@ impl Meter<'_> {
         self.report.add_bytes(place.role, bytes_of(line, &entry));
         self.note_for_listing(line, &entry, &place);
         (entry, Arc::new(place))
+    }
+
+    /// The same for every record of one request.
+    fn key_of(&self, usage: &Usage, line: &Line) -> u64 {
+        let place = usage.request.is_empty().then(|| (&*self.listed.file, line.at.offset()));
+        let mut hasher = DefaultHasher::new();
+        (&usage.request, usage.input, usage.cache_write, usage.cache_read, place).hash(&mut hasher);
+        hasher.finish()
     }
 
     /// The plugin hears of lines, calls and results in their order, since each may say what the next one is.
@@ -116,7 +141,7 @@ impl Meter<'_> {
             self.listed.started_at.clone_from(&place.timestamp);
         }
         if self.listed.first_prompt.is_none() && entry.kind == EntryKind::User && !entry.text.trim().is_empty() {
-            self.listed.first_prompt = Some(captions::draft(&entry.text));
+            self.listed.first_prompt = Some(captions::draft(&entry.text.replace(REMINDER, "")));
         }
         // A placeholder in a reply may be one that the model made up.
         if self.has_placeholders && entry.visible.text > 0 && entry.kind != EntryKind::Assistant {
@@ -131,7 +156,11 @@ impl Meter<'_> {
         // Each agent has its own way to run a command, and the plugin is told of all in the same way.
         let (tool_name, input) = match (ToolClass::of(&tool_name), command) {
             (ToolClass::Shell, Some(command)) => {
-                ("shell".to_owned(), serde_json::json!({ "command": command }).to_string())
+                let is_read = self.lacks_read_tool() && Script::of(&command).only_reads_files();
+                (
+                    (if is_read { "read" } else { "shell" }).to_owned(),
+                    serde_json::json!({ "command": command }).to_string(),
+                )
             }
             // What is written plays no part in any measure.
             (ToolClass::Mutation, _) => (tool_name, "{}".to_owned()),
@@ -141,6 +170,7 @@ impl Meter<'_> {
         let bytes = self.bytes_of(&tool_name);
         bytes.calls += 1;
         bytes.argument_bytes += argument_bytes;
+        bytes.estimated_tokens += estimated_tokens(Visible { arguments: argument_bytes, ..Visible::default() }, 0);
 
         let call = ToolCall::new(id, tool_name, input);
         self.session.begin_call(&call)?;
@@ -148,12 +178,19 @@ impl Meter<'_> {
         Ok(())
     }
 
+    /// Such an agent reads files with `cat` and `sed`.
+    fn lacks_read_tool(&self) -> bool {
+        self.file.agent().table().tools.iter().all(|tool| tool.class != ToolClass::CodeRead)
+    }
+
     fn output(&mut self, output: Output, line: &Place, log_only: u64) -> Result<()> {
         let bytes = output.visible().total();
+        let estimated_tokens = estimated_tokens(output.visible(), output.images().count() as u64);
         let unpaired = || (output.tool_name.clone(), String::new());
         let (tool_name, subject) = self.in_flight.remove(&output.call_id).unwrap_or_else(unpaired);
         let class = self.bytes_of(&tool_name);
         class.result_bytes += bytes;
+        class.estimated_tokens += estimated_tokens;
         class.log_only_bytes += log_only;
 
         let place =
@@ -162,7 +199,7 @@ impl Meter<'_> {
         if let Some(observation) = replay::observe(self.session, Output { tool_name, ..output })? {
             self.observation(&observation, &located, bytes);
         }
-        self.report.largest_results.push(LargeResult { bytes, result: located });
+        self.report.largest_results.push(LargeResult { bytes, estimated_tokens, result: located });
         Ok(())
     }
 

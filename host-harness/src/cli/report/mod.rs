@@ -2,34 +2,42 @@
 
 mod captions;
 mod chart;
+mod content;
 mod growth;
 mod measure;
 mod model;
 mod page;
 mod secrets;
+mod side_files;
 mod sightings;
 mod summary;
 mod telemetry;
+mod tokens;
 mod wording;
 
 use std::sync::Mutex;
 
 use anyhow::Result;
-use context_gateway::session_log::{Search, SessionFile, Unreadable};
+use context_gateway::session_log::{SessionFile, Unreadable};
 use rayon::prelude::*;
 
 use self::model::Report;
 use crate::gateway::Gateway;
-use crate::sessions::{self, ScrubbedIds};
+use crate::sessions::ScrubbedIds;
+use crate::stored::{Activity, Placeholders, Plan};
 use crate::{Exit, arguments, output, terminal};
 
 pub fn run(gateway: &Gateway, arguments: &arguments::Report) -> Result<Exit> {
-    let Search { sessions: files, unreadable, .. } = sessions::search(gateway, &arguments.paths)?;
+    let mut plan = Plan::make(gateway, &arguments.paths, |_| Activity::default())?;
     if let Some(page) = &arguments.html {
-        files.iter().try_for_each(|file| output::ensure_distinct(page, file.path()))?;
+        plan.targets.iter().try_for_each(|target| output::ensure_distinct(page, target.item.path()))?;
     }
 
-    let mut report = measure_all(gateway, &files, Report { unreadable, ..Report::default() })?;
+    let history = Placeholders::of(&plan.sessions);
+    let start = Report { unreadable: std::mem::take(&mut plan.unreadable), ..Report::default() };
+    let mut report = measure_all(gateway, &plan.sessions, &history, start)?;
+    plan.add_overflow_files(std::mem::take(&mut report.overflow_paths));
+    side_files::add(gateway, &plan, &history, &mut report)?;
     captions::finish(gateway, &mut report)?;
     report.finish(&ScrubbedIds::read(gateway));
 
@@ -39,7 +47,7 @@ pub fn run(gateway: &Gateway, arguments: &arguments::Report) -> Result<Exit> {
     }
     if arguments.json {
         terminal::print_json(&report)?;
-    } else if report.sessions > 0 {
+    } else if report.sessions + report.side_files > 0 || report.unreadable.is_empty() {
         terminal::print(&summary::render(&report))?;
     }
     Ok(match report {
@@ -50,12 +58,11 @@ pub fn run(gateway: &Gateway, arguments: &arguments::Report) -> Result<Exit> {
 }
 
 /// Each session is merged as soon as it is measured, so memory does not grow with what the sessions hold.
-fn measure_all(gateway: &Gateway, files: &[SessionFile], start: Report) -> Result<Report> {
-    let history = sessions::placeholders_in(files);
+fn measure_all(gateway: &Gateway, files: &[SessionFile], history: &Placeholders, start: Report) -> Result<Report> {
     let progress = terminal::progress(files.len(), "Reading sessions");
     let total = Mutex::new(start);
     files.iter().par_bridge().for_each(|file| {
-        let measured = gateway.with_session(|session| measure::measure(session, file, &history));
+        let measured = gateway.with_session(|session| measure::measure(gateway, session, file, history));
         let report = measured.unwrap_or_else(|error| Report {
             unreadable: vec![Unreadable::new(file.name(), &error)],
             ..Report::default()

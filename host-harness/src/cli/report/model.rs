@@ -2,13 +2,16 @@
 
 use std::cmp::{Ordering, Reverse};
 use std::collections::{BTreeMap, BTreeSet};
+use std::path::PathBuf;
 
 use context_gateway::session_log::{Agent, EntryKind, Unreadable};
 use serde::{Serialize, Serializer};
 
 use super::secrets::{FileName, Place, Secrets};
 use super::telemetry::Telemetry;
+use super::tokens::{Requests, Tokens};
 use crate::sessions::ScrubbedIds;
+use crate::stored::Item;
 
 const FORMAT_VERSION: u32 = 1;
 /// How many results, reads and runs are listed.
@@ -22,6 +25,7 @@ pub struct Report {
     #[serde(serialize_with = "format_version")]
     pub version: (),
     pub sessions: u64,
+    pub side_files: u64,
     pub lines: u64,
     pub torn_lines: u64,
     pub tool_calls: u64,
@@ -35,6 +39,12 @@ pub struct Report {
     /// The ids of the placeholders that stand in text for a provider.
     #[serde(skip)]
     pub hidden_ids: BTreeSet<String>,
+    /// The files that hold the whole of a long output, each with the session that names it.
+    #[serde(skip)]
+    pub overflow_paths: Vec<(Item, PathBuf)>,
+    #[serde(skip)]
+    pub requests: Requests,
+    pub tokens: Tokens,
     pub bytes: Bytes,
     pub by_role: BTreeMap<EntryKind, Bytes>,
     pub by_tool_class: BTreeMap<String, ToolBytes>,
@@ -74,6 +84,7 @@ pub struct ToolBytes {
     pub argument_bytes: u64,
     pub result_bytes: u64,
     pub log_only_bytes: u64,
+    pub estimated_tokens: u64,
 }
 
 /// A result, and what its call was about.
@@ -85,8 +96,10 @@ pub struct Located {
 }
 
 #[derive(Debug, Serialize)]
+#[serde(rename_all = "camelCase")]
 pub struct LargeResult {
     pub bytes: u64,
+    pub estimated_tokens: u64,
     #[serde(flatten)]
     pub result: Located,
 }
@@ -140,6 +153,8 @@ impl Report {
         self.secrets.merge(other.secrets);
         self.session_list.extend(other.session_list);
         self.hidden_ids.extend(other.hidden_ids);
+        self.overflow_paths.extend(other.overflow_paths);
+        self.requests.merge(other.requests);
         other.by_role.into_iter().for_each(|(role, bytes)| self.add_bytes(role, bytes));
         for (class, bytes) in other.by_tool_class {
             let total = self.by_tool_class.entry(class).or_default();
@@ -147,6 +162,7 @@ impl Report {
             total.argument_bytes += bytes.argument_bytes;
             total.result_bytes += bytes.result_bytes;
             total.log_only_bytes += bytes.log_only_bytes;
+            total.estimated_tokens += bytes.estimated_tokens;
         }
         self.largest_results.extend(other.largest_results);
         self.repeated_reads.merge(other.repeated_reads);
@@ -166,7 +182,9 @@ impl Report {
 
     /// Cuts each list to its foremost entries.
     pub fn keep_foremost(&mut self) {
-        keep(&mut self.largest_results, MAX_LISTED, |a, b| (b.bytes, &a.result).cmp(&(a.bytes, &b.result)));
+        keep(&mut self.largest_results, MAX_LISTED, |a, b| {
+            (b.estimated_tokens, b.bytes, &a.result).cmp(&(a.estimated_tokens, a.bytes, &b.result))
+        });
         keep(&mut self.repeated_reads.listed, MAX_LISTED, |a, b| (b.bytes, &a.result).cmp(&(a.bytes, &b.result)));
         keep(&mut self.normalize.listed, MAX_LISTED, |a, b| b.cmp(a));
         keep(&mut self.test_runs.listed, MAX_LISTED, |a, b| b.cmp(a));
@@ -177,6 +195,13 @@ impl Report {
     pub fn finish(&mut self, scrubbed: &ScrubbedIds) {
         self.unreadable.sort_by(|a, b| a.file.cmp(&b.file));
         self.session_list.sort_by(|a, b| a.file.cmp(&b.file));
+        self.tokens = self.requests.total();
+        // The session that shows it was sent has been cleaned.
+        for (_, secret) in
+            self.secrets.0.iter_mut().filter(|(id, secret)| secret.sessions == 0 && scrubbed.contains(id))
+        {
+            secret.reaches_provider = true;
+        }
 
         let secrets = &self.secrets.0;
         self.to_rotate = secrets.values().filter(|secret| secret.needs_rotating()).count() as u64;
@@ -204,17 +229,11 @@ impl Report {
         results.map(|result| &mut result.subject).chain(prompts).chain(sources)
     }
 
-    /// The classes with the most bytes for the model first.
+    /// The classes with the most tokens first.
     pub fn tool_classes_by_size(&self) -> Vec<(&str, ToolBytes)> {
         let mut classes: Vec<_> = self.by_tool_class.iter().map(|(class, bytes)| (class.as_str(), *bytes)).collect();
-        classes.sort_by_key(|(_, bytes)| Reverse(bytes.model_visible()));
+        classes.sort_by_key(|(_, bytes)| Reverse(bytes.estimated_tokens));
         classes
-    }
-}
-
-impl ToolBytes {
-    pub fn model_visible(&self) -> u64 {
-        self.argument_bytes + self.result_bytes
     }
 }
 

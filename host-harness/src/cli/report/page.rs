@@ -82,11 +82,26 @@ impl Page<'_> {
         counts.collect::<Vec<_>>().join(", ")
     }
 
-    /// The width of a bar, in per cent of the widest class.
-    fn width(&self, bytes: impl Borrow<u64>) -> u64 {
-        let widest = self.report.by_tool_class.values().map(|class| class.model_visible() + class.log_only_bytes).max();
-        bytes.borrow() * 100 / widest.unwrap_or(0).max(1)
+    fn amount(&self, tokens: impl Borrow<u64>) -> String {
+        wording::amount(*tokens.borrow())
     }
+
+    fn share_of_input(&self, tokens: impl Borrow<u64>) -> String {
+        wording::share(*tokens.borrow(), self.report.tokens.sent())
+    }
+
+    /// The width of a bar, in per cent of the widest class.
+    fn class_width(&self, tokens: impl Borrow<u64>) -> u64 {
+        width(*tokens.borrow(), self.report.by_tool_class.values().map(|class| class.estimated_tokens))
+    }
+
+    fn kind_width(&self, tokens: impl Borrow<u64>) -> u64 {
+        width(*tokens.borrow(), self.report.tokens.estimated.by_content.values().copied())
+    }
+}
+
+fn width(value: u64, all: impl Iterator<Item = u64>) -> u64 {
+    value * 100 / all.max().unwrap_or(0).max(1)
 }
 
 pub fn write(report: &Report, out: &mut dyn Write) -> Result<()> {

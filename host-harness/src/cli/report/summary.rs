@@ -4,11 +4,13 @@ use indicatif::HumanCount;
 
 use super::model::Report;
 use super::secrets::Secret;
-use super::wording::{self, role_name, were};
+use super::tokens::Tokens;
+use super::wording::{self, amount, kind_name, role_name, share, were};
 use crate::terminal::{ALARM, DIM, GOOD, HEADING, clip, count, inert, size, table};
 
 const MAX_SECRETS: usize = 25;
 const MAX_CLASSES: usize = 4;
+const MAX_KINDS: usize = 4;
 const MAX_RESULTS: usize = 3;
 const COLUMN_CHARACTERS: usize = 36;
 
@@ -22,6 +24,9 @@ pub fn render(report: &Report) -> String {
         size(bytes.log_only),
     );
     let mut sections = vec![headline, secrets(report)];
+    if report.tokens.requests > 0 {
+        sections.push(tokens(&report.tokens));
+    }
     if *tool_calls > 0 {
         sections.extend([context(report), largest(report), waste(report)]);
     }
@@ -66,12 +71,35 @@ fn row(secret: &Secret) -> String {
     )
 }
 
+fn tokens(tokens: &Tokens) -> String {
+    let [input, cache_write, cache_read, output] =
+        [tokens.input, tokens.cache_write, tokens.cache_read, tokens.output].map(amount);
+    let kind = |&(kind, part): &(_, u64)| format!("{} {}", kind_name(kind), share(part, tokens.sent()));
+    let kinds: Vec<_> = tokens.largest_kinds().iter().take(MAX_KINDS).map(kind).collect();
+    let lines = [
+        format!(
+            "{HEADING}Tokens{HEADING:#}: {input} input, {cache_write} cache write, {cache_read} cache read, {output} output"
+        ),
+        format!("  Input, estimated: {}", kinds.join(", ")),
+        format!("  Long context: {}", wording::long_context(tokens)),
+        format!("  Cache misses: {}", wording::cache_misses(tokens)),
+    ];
+    lines.join("\n") + "\n"
+}
+
 fn context(report: &Report) -> String {
     let classes = report.tool_classes_by_size();
     let rows = classes.iter().take(MAX_CLASSES).map(|(class, bytes)| {
         let sizes = [bytes.argument_bytes, bytes.result_bytes, bytes.log_only_bytes].map(size);
         let [arguments, results, log_only] = sizes;
-        [(*class).to_owned(), bytes.calls.to_string(), arguments, results, log_only]
+        [
+            (*class).to_owned(),
+            bytes.calls.to_string(),
+            format!("~{}", amount(bytes.estimated_tokens)),
+            arguments,
+            results,
+            log_only,
+        ]
     });
     let roles = report.by_role.iter().filter(|(_, bytes)| bytes.model_visible > 0);
     let roles: Vec<_> =
@@ -79,7 +107,7 @@ fn context(report: &Report) -> String {
     format!(
         "{HEADING}What fills the context{HEADING:#}\n{}{}",
         roles.chunks(4).map(|line| format!("  {}\n", line.join(", "))).collect::<String>(),
-        table(["tool class", ">calls", ">arguments", ">results", ">log only"], rows),
+        table(["tool class", ">calls", ">tokens", ">arguments", ">results", ">log only"], rows),
     )
 }
 
@@ -88,9 +116,14 @@ fn largest(report: &Report) -> String {
         let place = &large.result.place;
         let session = report.session(&place.file).map(wording::session_title).unwrap_or_default();
         let [subject, session] = [&large.result.subject, &session].map(|text| clip(text, COLUMN_CHARACTERS));
-        [size(large.bytes), clip(place.tool.as_deref().unwrap_or_default(), 12), subject, session]
+        [
+            format!("~{}", amount(large.estimated_tokens)),
+            clip(place.tool.as_deref().unwrap_or_default(), 12),
+            subject,
+            session,
+        ]
     });
-    format!("{HEADING}Largest results{HEADING:#}\n{}", table([">size", "tool", "about", "session"], rows))
+    format!("{HEADING}Largest results{HEADING:#}\n{}", table([">tokens", "tool", "about", "session"], rows))
 }
 
 fn waste(report: &Report) -> String {
@@ -98,11 +131,10 @@ fn waste(report: &Report) -> String {
     let style = if test_runs.hidden_failures > 0 { ALARM } else { DIM };
     let lines = [
         format!(
-            "{} ({}); {} cut by the tool, {} over budget",
+            "{} ({}); {} cut by the tool",
             count(repeated_reads.results, "repeated read"),
             size(repeated_reads.bytes),
             count(telemetry.total("upstreamTruncatedResults"), "result"),
-            telemetry.total("overBudgetResults"),
         ),
         format!(
             "`normalize` would remove {} from the log, in {}",

@@ -6,8 +6,10 @@ use context_gateway::session_log::EntryKind;
 use jiff::tz::TimeZone;
 use jiff::{Timestamp, ZonedDateTime};
 
+use super::content::Kind;
 use super::model::{ListedSession, Report};
 use super::secrets::Secret;
+use super::tokens::{LONG_CONTEXT_TOKENS, Tokens};
 use crate::terminal::count;
 
 /// Such as `2 November`, in the user's time zone, and with the year unless it is this one.
@@ -18,6 +20,10 @@ pub fn day(timestamp: Option<&str>) -> Option<String> {
 
 /// Where a secret came from: `shop/.env`, `printenv in shop` or `a prompt in shop`.
 pub fn origin(secret: &Secret) -> String {
+    if secret.sessions == 0 {
+        let names: Vec<_> = secret.first_seen.file.rsplit('/').take(2).collect();
+        return names.into_iter().rev().collect::<Vec<_>>().join("/");
+    }
     let source = secret.about.source.as_deref().unwrap_or(match secret.first_seen.role {
         EntryKind::System => "the agent's instructions",
         EntryKind::User => "a prompt",
@@ -79,4 +85,47 @@ pub fn role_name(role: EntryKind) -> &'static str {
         EntryKind::Summary => "summaries",
         EntryKind::Other => "other entries",
     }
+}
+
+pub fn kind_name(kind: Kind) -> &'static str {
+    match kind {
+        Kind::FixedPrompt => "fixed prompt",
+        Kind::Reminders => "the agent's reminders",
+        Kind::Prompts => "your prompts",
+        Kind::Replies => "replies",
+        Kind::Reasoning => "reasoning",
+        Kind::ToolArguments => "tool arguments",
+        Kind::ToolResults => "tool results",
+        Kind::Images => "images",
+        Kind::Summaries => "summaries",
+        Kind::Unknown => "subagents with no log",
+    }
+}
+
+/// Such as `950`, `12.3k` or `1.2M`.
+pub fn amount(tokens: u64) -> String {
+    let units = [(1e9, "B"), (1e6, "M"), (1e3, "k")];
+    let fitting = units.into_iter().find(|(size, _)| tokens as f64 >= *size);
+    fitting.map_or_else(|| tokens.to_string(), |(size, unit)| format!("{:.1}{unit}", tokens as f64 / size))
+}
+
+pub fn share(part: u64, whole: u64) -> String {
+    match part as f64 * 100.0 / whole.max(1) as f64 {
+        share if part > 0 && share < 1.0 => "<1%".to_owned(),
+        share => format!("{share:.0}%"),
+    }
+}
+
+pub fn long_context(tokens: &Tokens) -> String {
+    let (share, limit) = (share(tokens.long_context, tokens.sent()), indicatif::HumanCount(LONG_CONTEXT_TOKENS));
+    format!("{share} of all input stood beyond the first {limit} tokens of a request")
+}
+
+pub fn cache_misses(tokens: &Tokens) -> String {
+    let missed = tokens.estimated.cache_misses;
+    format!(
+        "about {} of the uncached input, or {} tokens, had been sent just before",
+        share(missed, tokens.uncached()),
+        amount(missed)
+    )
 }

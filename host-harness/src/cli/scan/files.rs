@@ -1,7 +1,9 @@
 //! The files of a working tree.
 
+use std::ffi::OsStr;
 use std::fs::File;
 use std::io::Read;
+use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
 use std::sync::mpsc;
 
@@ -9,7 +11,11 @@ use anyhow::Result;
 use context_gateway::session_log::Unreadable;
 use ignore::{WalkBuilder, WalkState};
 
-use super::Source;
+use super::git;
+use super::source::Source;
+
+/// Git sets these for a hook, and they would make every folder that hook's repository.
+const HOOK_VARIABLES: [&str; 3] = ["GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE"];
 
 impl Source for PathBuf {
     fn path(&self) -> &Path {
@@ -25,17 +31,20 @@ impl Source for PathBuf {
 pub fn list(paths: &[PathBuf], unreadable: &mut Vec<Unreadable>) -> Vec<PathBuf> {
     let here = [PathBuf::from(".")];
     let paths = if paths.is_empty() { &here } else { paths };
-    let (folders, mut files): (Vec<_>, Vec<_>) = paths.iter().cloned().partition(|path| path.is_dir());
-    for folder in folders {
-        let (sender, entries) = mpsc::channel();
-        let mut walk = WalkBuilder::new(&folder);
-        walk.hidden(false).ignore(false).require_git(false).filter_entry(|entry| entry.file_name() != ".git");
-        walk.build_parallel()
-            .run(|| Box::new(|entry| sender.send(entry).map_or(WalkState::Quit, |()| WalkState::Continue)));
-        for entry in entries.try_iter() {
-            match entry {
-                Ok(entry) if entry.file_type().is_some_and(|kind| kind.is_file()) => files.push(entry.into_path()),
-                Err(error) if error.is_io() => unreadable.push(Unreadable::new(folder.display(), &error.into())),
+    let (mut folders, mut files): (Vec<_>, Vec<_>) = paths.iter().cloned().partition(|path| path.is_dir());
+    while let Some(folder) = folders.pop() {
+        let entries = match ask_git(&folder) {
+            Ok(Some(entries)) => entries,
+            Ok(None) => walk(&folder, unreadable),
+            Err(error) => {
+                unreadable.push(Unreadable::new(folder.display(), &error));
+                continue;
+            }
+        };
+        for path in entries {
+            match path.symlink_metadata() {
+                Ok(found) if found.is_file() => files.push(path),
+                Ok(found) if found.is_dir() && is_repository(&path) => folders.push(path),
                 _ => {}
             }
         }
@@ -43,4 +52,49 @@ pub fn list(paths: &[PathBuf], unreadable: &mut Vec<Unreadable>) -> Vec<PathBuf>
     files.sort_by(|a, b| a.path().cmp(b.path()));
     files.dedup_by(|a, b| a.path() == b.path());
     files
+}
+
+fn is_repository(folder: &Path) -> bool {
+    folder.join(".git").is_file() || folder.join(".git/HEAD").is_file()
+}
+
+/// The files that git has or would take, and the repositories among them. `None` outside a repository, and for a folder
+/// that git ignores.
+fn ask_git(folder: &Path) -> Result<Option<Vec<PathBuf>>> {
+    if !folder.canonicalize()?.ancestors().any(is_repository) {
+        return Ok(None);
+    }
+    let mut git = git::command();
+    for name in HOOK_VARIABLES {
+        git.env_remove(name);
+    }
+    git.current_dir(folder).args(["ls-files", "-z", "--cached", "--others", "--exclude-standard"]);
+    let listing = git::output(&mut git, b"")?;
+    let names = listing.split(|&byte| byte == 0).filter(|name| !name.is_empty() && *name != b"./");
+    let paths: Vec<_> = names.map(|name| folder.join(OsStr::from_bytes(name))).collect();
+    Ok((!paths.is_empty() || is_repository(folder)).then_some(paths))
+}
+
+/// The files below `folder` that no `.gitignore` within it names, and the repositories there.
+fn walk(folder: &Path, unreadable: &mut Vec<Unreadable>) -> Vec<PathBuf> {
+    let (sender, entries) = mpsc::channel();
+    let mut walk = WalkBuilder::new(folder);
+    walk.standard_filters(false).git_ignore(true).require_git(false).filter_entry(|entry| entry.file_name() != ".git");
+    walk.build_parallel().run(|| {
+        Box::new(|entry| {
+            let is_folder = |entry: &&ignore::DirEntry| entry.file_type().is_some_and(|kind| kind.is_dir());
+            let is_for_git = entry.as_ref().ok().filter(is_folder).is_some_and(|entry| is_repository(entry.path()));
+            let next = if is_for_git { WalkState::Skip } else { WalkState::Continue };
+            sender.send(entry).map_or(WalkState::Quit, |()| next)
+        })
+    });
+    let mut paths = Vec::new();
+    for entry in entries.try_iter() {
+        match entry {
+            Ok(entry) => paths.push(entry.into_path()),
+            Err(error) if error.is_io() => unreadable.push(Unreadable::new(folder.display(), &error.into())),
+            Err(_) => {}
+        }
+    }
+    paths
 }

@@ -1,33 +1,41 @@
 //! Says where files hold secrets, and never what they are.
 
+mod changes;
 mod files;
-mod staged;
+mod git;
+mod source;
 
+use std::collections::HashMap;
 use std::fmt::Write as _;
 use std::io::{BufRead, BufReader, Read};
-use std::path::Path;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use context_gateway::Session;
 use context_gateway::session_log::{Unreadable, as_utf8};
 use context_gateway::types::{Grade, Judgement, Secret, Sighting};
 use serde::Serialize;
 
+use self::changes::Objects;
+use self::source::Source;
 use crate::Exit;
-use crate::arguments::Scan;
-use crate::gateway::Gateway;
+use crate::arguments::{Scan, Setup};
+use crate::content::Content;
+use crate::gateway::{self, Gateway};
 use crate::terminal::{self, ALARM, DIM, GOOD, count, inert};
 use crate::workers::Workers;
 
 const FORMAT_VERSION: u32 = 1;
 /// A longer file is judged in blocks of whole lines, so that memory does not grow with it.
 const BLOCK_BYTES: u64 = 16 << 20;
+const SHORT_COMMIT_DIGITS: usize = 10;
 
 /// The JSON form, which `docs/command-line.md` documents.
 #[derive(Default, Serialize)]
 struct Outcome {
     version: u32,
     files: u64,
+    /// How many more files were skipped as no text.
+    binary: u64,
     findings: Vec<Located<Found>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     kept: Option<Vec<Located<Kept>>>,
@@ -36,6 +44,8 @@ struct Outcome {
 
 #[derive(Serialize)]
 struct Located<T> {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    commit: Option<String>,
     file: String,
     line: u64,
     name: Option<String>,
@@ -59,16 +69,22 @@ struct Kept {
     reason: String,
 }
 
-/// Something to scan, and what to call it.
-trait Source: Sync {
-    fn path(&self) -> &Path;
-    fn open(&self) -> Result<impl Read>;
-}
-
-pub fn run(gateway: &Gateway, arguments: &Scan) -> Result<Exit> {
+pub fn run(setup: &Setup, arguments: &Scan) -> Result<Exit> {
+    let gateway = &match arguments.paths.as_slice() {
+        [folder] if folder.is_dir() => Gateway::open_in(setup, &folder.canonicalize()?)?,
+        _ => Gateway::open(setup)?,
+    };
+    // Without the project's rules, a clean result would be wrong.
+    for problem in &gateway.status.config_problems {
+        ensure!(!problem.layer_skipped, "{}", gateway::describe(problem));
+        terminal::warning(gateway::describe(problem));
+    }
     let mut outcome = Outcome { version: FORMAT_VERSION, kept: arguments.explain.then(Vec::new), ..Outcome::default() };
+    let objects = Objects::default();
     if arguments.staged {
-        scan_all(gateway, &staged::list(&arguments.paths)?, &mut outcome)?;
+        scan_all(gateway, &objects.staged(&arguments.paths)?, &mut outcome)?;
+    } else if let Some(reference) = &arguments.since {
+        scan_all(gateway, &objects.since(reference, &arguments.paths)?, &mut outcome)?;
     } else {
         let files = files::list(&arguments.paths, &mut outcome.unreadable);
         scan_all(gateway, &files, &mut outcome)?;
@@ -96,17 +112,42 @@ fn scan_all(gateway: &Gateway, sources: &[impl Source], outcome: &mut Outcome) -
     for (source, answer) in sources.iter().zip(answers) {
         let file = source.path().display().to_string();
         match answer {
-            Ok(sightings) => outcome.add(&file, sightings),
+            Ok(Some(sightings)) => outcome.add(&file, source.commit(), sightings),
+            Ok(None) => outcome.binary += 1,
             Err(error) => outcome.unreadable.push(Unreadable::new(file, &error)),
         }
     }
     Ok(())
 }
 
-/// Each sighting, with its line in the whole file.
-fn scan(session: &mut Session, source: &impl Source, explains: bool) -> Result<Vec<(u64, Sighting)>> {
-    let path = source.path().to_string_lossy();
-    let mut input = BufReader::new(as_utf8(source.open()?)?);
+/// Each sighting, with its line in the whole file. `None` if the file is no text.
+fn scan(session: &mut Session, source: &impl Source, explains: bool) -> Result<Option<Vec<(u64, Sighting)>>> {
+    let (Content::Text, text) = Content::of(source.open()?)? else { return Ok(None) };
+    let mut sightings = find(session, &source.path().to_string_lossy(), text, explains)?;
+    let earlier_versions = if sightings.is_empty() { Vec::new() } else { source.earlier_versions()? };
+    for earlier in earlier_versions {
+        let is_added = added_lines(earlier.as_slice(), source.open()?)?;
+        sightings.retain(|(line, _)| is_added.get(*line as usize - 1).is_none_or(|is_added| *is_added));
+    }
+    Ok(Some(sightings))
+}
+
+/// For each line of `later`, whether it is new. One that has only moved or been indented is not.
+fn added_lines(earlier: impl Read, later: impl Read) -> Result<Vec<bool>> {
+    let mut unmatched: HashMap<Vec<u8>, usize> = HashMap::new();
+    for line in BufReader::new(as_utf8(earlier)?).split(b'\n') {
+        *unmatched.entry(line?.trim_ascii().to_vec()).or_default() += 1;
+    }
+    let mut is_added = Vec::new();
+    for line in BufReader::new(as_utf8(later)?).split(b'\n') {
+        let count = unmatched.get_mut(line?.trim_ascii()).filter(|count| **count > 0);
+        is_added.push(count.map(|count| *count -= 1).is_none());
+    }
+    Ok(is_added)
+}
+
+fn find(session: &mut Session, path: &str, text: impl Read, explains: bool) -> Result<Vec<(u64, Sighting)>> {
+    let mut input = BufReader::new(as_utf8(text)?);
     let (mut sightings, mut lines_before) = (Vec::new(), 0);
     let mut block = Vec::with_capacity(1 << 16);
     loop {
@@ -115,7 +156,7 @@ fn scan(session: &mut Session, source: &impl Source, explains: bool) -> Result<V
         if !is_last {
             input.by_ref().take(BLOCK_BYTES).read_until(b'\n', &mut block)?;
         }
-        let found = session.find_secrets(&block, Some(&path), explains)?;
+        let found = session.find_secrets(&block, Some(path), explains)?;
         sightings.extend(found.into_iter().map(|sighting| (lines_before + u64::from(sighting.line), sighting)));
         if is_last {
             return Ok(sightings);
@@ -125,18 +166,18 @@ fn scan(session: &mut Session, source: &impl Source, explains: bool) -> Result<V
 }
 
 impl Outcome {
-    fn add(&mut self, file: &str, sightings: Vec<(u64, Sighting)>) {
+    fn add(&mut self, file: &str, commit: Option<&str>, sightings: Vec<(u64, Sighting)>) {
         self.files += 1;
         for (line, Sighting { name, verdict, .. }) in sightings {
-            let file = file.to_owned();
+            let (file, commit) = (file.to_owned(), commit.map(str::to_owned));
             match verdict {
                 Judgement::Hidden(Secret { rule, title, grade, placeholder, rotate, .. }) => {
                     let is_credential = grade == Grade::Credential;
                     let what = Found { rule, title, grade: terminal::name(grade), placeholder, rotate, is_credential };
-                    self.findings.push(Located { file, line, name, what });
+                    self.findings.push(Located { commit, file, line, name, what });
                 }
                 Judgement::Kept(reason) => {
-                    self.kept.get_or_insert_default().push(Located { file, line, name, what: Kept { reason } });
+                    self.kept.get_or_insert_default().push(Located { commit, file, line, name, what: Kept { reason } });
                 }
             }
         }
@@ -147,7 +188,8 @@ impl Outcome {
 fn render(outcome: &Outcome) -> String {
     fn start<T>(located: &Located<T>) -> String {
         let name = located.name.as_ref().map(|name| format!(" {name}:")).unwrap_or_default();
-        inert(&format!("{}:{}:{name}", located.file, located.line))
+        let commit = located.commit.as_ref().map(|id| format!("{id:.SHORT_COMMIT_DIGITS$} ")).unwrap_or_default();
+        inert(&format!("{commit}{}:{}:{name}", located.file, located.line))
     }
     let mut text = String::new();
     let (credentials, examples): (Vec<_>, _) = outcome.findings.iter().partition(|found| found.what.is_credential);
@@ -173,5 +215,13 @@ fn tally(outcome: &Outcome, credentials: u64) -> String {
         examples if outcome.kept.is_some() => format!(", and {}", count(examples, "example")),
         examples => format!(", and {}, which --explain lists", count(examples, "example")),
     };
-    format!("{style}{}{style:#} in {}{examples}", count(credentials, "credential"), count(outcome.files, "file"))
+    let binary = match outcome.binary {
+        0 => String::new(),
+        files => format!(". Skipped {}", count(files, "binary file")),
+    };
+    format!(
+        "{style}{}{style:#} in {}{examples}{binary}",
+        count(credentials, "credential"),
+        count(outcome.files, "file")
+    )
 }

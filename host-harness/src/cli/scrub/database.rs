@@ -1,92 +1,77 @@
-//! Cleans an SQLite database: its rows, then the free space and the write-ahead log, where old rows linger.
+//! Writes to an agent's SQLite database. SQLite's own journal keeps it whole.
 
 use std::fs::File;
-use std::io::{self, Read, Seek, SeekFrom};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
-use context_gateway::Session;
-use context_gateway::session_log::open_read_only;
-use rusqlite::{Connection, OpenFlags};
+use rusqlite::{Connection, ErrorCode, OpenFlags, TransactionBehavior};
 
-use super::cells::{self, Tables};
-use super::clean::Item;
-use super::tally::Tally;
+use super::journal::Journal;
+use crate::stored::cells::Change;
 
-/// It holds counters that change with every write.
-const HEADER_BYTES: u64 = 100;
+const MAX_WAIT: Duration = Duration::from_secs(5);
 
-pub struct Scrubbed {
-    pub tally: Tally,
-    /// It held secrets, in rows or in free space.
-    pub is_dirty: bool,
-    /// What the bytes of the database and of its log hold now.
-    pub remnants: Vec<(PathBuf, Tally)>,
-}
-
-pub fn scrub(session: &mut Session, path: &Path, tables: Tables, writes: bool) -> Result<Scrubbed> {
-    let mut tally = Tally::default();
-    let changes = cells::changes(session, &open_read_only(path)?, tables, &mut tally)?;
-    if !changes.is_empty() && writes {
-        update(path, |database| cells::apply(database, &changes).and_then(|()| compact(database)))?;
+/// Runs `write` while no other program can open the database, and keeps its time. False if one has it open.
+pub fn update_alone(path: &Path, journal: &Journal, write: impl FnOnce(&mut Connection) -> Result<()>) -> Result<bool> {
+    // It must outlive the connection: closing a file drops all of a process's locks on it.
+    let file = File::open(path)?;
+    let modified = file.metadata()?.modified()?;
+    let mut database = open(path, Duration::ZERO)?;
+    match database.execute_batch("PRAGMA locking_mode = EXCLUSIVE; BEGIN EXCLUSIVE; COMMIT") {
+        Err(error) if error.sqlite_error_code() == Some(ErrorCode::DatabaseBusy) => return Ok(false),
+        locked => locked.context("cannot write the database")?,
     }
-    let mut remnants = raw_findings(session, path)?;
-    let has_leftovers = changes.is_empty() && !remnants.is_empty() && !is_compact(path)?;
-    if has_leftovers && writes {
-        update(path, compact)?;
-        remnants = raw_findings(session, path)?;
-    }
-    Ok(Scrubbed { tally, is_dirty: has_leftovers || !changes.is_empty(), remnants })
-}
-
-/// Opens the database for `write`, and keeps its time. SQLite's journal keeps it whole.
-pub fn update(path: &Path, write: impl FnOnce(&mut Connection) -> Result<()>) -> Result<()> {
-    let modified = path.metadata()?.modified()?;
-    let mut database = Connection::open_with_flags(path, OpenFlags::SQLITE_OPEN_READ_WRITE)?;
-    database.busy_timeout(Duration::from_secs(5))?;
-    write(&mut database).context("cannot write the database")?;
+    empty_log(&database).context("cannot write the database")?;
+    journal.before_change(path, &file)?;
+    write(&mut database).and_then(|()| empty_log(&database)).context("cannot write the database")?;
+    journal.changed_to(path, &file)?;
     database.close().map_err(|(_, error)| error)?;
-    Ok(File::open(path)?.set_modified(modified)?)
+    file.set_modified(modified)?;
+    Ok(true)
 }
 
-fn compact(database: &mut Connection) -> Result<()> {
-    database.execute_batch("VACUUM")?;
-    let is_busy: bool = database.query_row("PRAGMA wal_checkpoint(TRUNCATE)", [], |row| row.get(0))?;
-    ensure!(!is_busy, "another program is reading it, so its write-ahead log still holds the old rows");
+/// Runs `write` in a transaction, alone if it can, and otherwise beside the agent.
+pub fn update(path: &Path, journal: &Journal, mut write: impl FnMut(&Connection) -> Result<()>) -> Result<()> {
+    if update_alone(path, journal, |database| in_transaction(database, &mut write))? {
+        return Ok(());
+    }
+    in_transaction(&mut open(path, MAX_WAIT)?, write).context("cannot write the database")
+}
+
+pub fn in_transaction(database: &mut Connection, write: impl FnOnce(&Connection) -> Result<()>) -> Result<()> {
+    let transaction = database.transaction_with_behavior(TransactionBehavior::Immediate)?;
+    write(&transaction)?;
+    Ok(transaction.commit()?)
+}
+
+pub fn apply(database: &Connection, changes: &[Change]) -> Result<()> {
+    for change in changes {
+        ensure!(change.apply(database)?, "its agent wrote to it meanwhile");
+    }
     Ok(())
 }
 
-fn write_ahead_log(database: &Path) -> PathBuf {
+/// The write-ahead log, which need not exist.
+pub fn log_of(database: &Path) -> PathBuf {
     let mut path = database.as_os_str().to_owned();
     path.push("-wal");
     path.into()
 }
 
-fn raw_findings(session: &mut Session, database: &Path) -> Result<Vec<(PathBuf, Tally)>> {
-    let mut findings = Vec::new();
-    for path in [database.to_owned(), write_ahead_log(database)].into_iter().filter(|path| path.exists()) {
-        let tally = Item::Text(path.clone()).clean(session, &mut io::sink())?;
-        findings.extend(tally.is_changed.then_some((path, tally)));
-    }
-    Ok(findings)
+/// Whether its own file is not all there is of it.
+pub fn has_log(database: &Path) -> bool {
+    log_of(database).metadata().is_ok_and(|log| log.len() > 0)
 }
 
-/// Whether it holds nothing but its rows, so that what a raw scan finds is a login, and compacting would not help.
-fn is_compact(path: &Path) -> Result<bool> {
-    if write_ahead_log(path).metadata().is_ok_and(|log| log.len() > 0) {
-        return Ok(false);
-    }
-    let copy = tempfile::NamedTempFile::new()?;
-    open_read_only(path)?.execute("VACUUM INTO ?1", [copy.path().to_string_lossy()])?;
-    Ok(digest(path)? == digest(copy.path())?)
+fn open(path: &Path, max_wait: Duration) -> Result<Connection> {
+    let database = Connection::open_with_flags(path, OpenFlags::SQLITE_OPEN_READ_WRITE)?;
+    database.busy_timeout(max_wait)?;
+    Ok(database)
 }
 
-fn digest(path: &Path) -> io::Result<u128> {
-    let (mut file, mut hasher, mut block) = (File::open(path)?, xxhash_rust::xxh3::Xxh3::new(), Vec::new());
-    file.seek(SeekFrom::Start(HEADER_BYTES))?;
-    while file.by_ref().take(1 << 20).read_to_end(&mut block)? > 0 {
-        hasher.update(&std::mem::take(&mut block));
-    }
-    Ok(hasher.digest128())
+fn empty_log(database: &Connection) -> Result<()> {
+    let is_busy: bool = database.query_row("PRAGMA wal_checkpoint(TRUNCATE)", [], |row| row.get(0))?;
+    ensure!(!is_busy, "another program is reading it");
+    Ok(())
 }

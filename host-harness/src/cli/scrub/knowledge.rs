@@ -10,10 +10,8 @@ use context_gateway::types::Secret;
 use context_gateway::{Session, replay};
 use rayon::prelude::*;
 
-use super::clean::Item;
-use super::plan::Plan;
-use super::tally::Tally;
 use crate::gateway::Gateway;
+use crate::stored::{Item, Placeholders, Plan, Tally};
 use crate::{sessions, terminal};
 
 /// Values stay inside the plugin, so they cannot be handed from one session to another. Each learns them anew, from
@@ -25,20 +23,17 @@ pub struct Knowledge {
     pub secrets: BTreeMap<String, Secret>,
     sent: BTreeSet<String>,
     /// The placeholders that the sessions hold already.
-    history: String,
-    history_ids: HashSet<String>,
+    history: Placeholders,
 }
 
 impl Knowledge {
     /// Reads every target. Adds the overflow files that they name to the plan, and takes out what cannot be read.
     pub fn gather(gateway: &Gateway, plan: &mut Plan) -> Result<Self> {
         let targets = plan.targets.iter().map(|target| &target.item);
-        let items: Vec<Item> = plan.sessions_in_stores.iter().chain(targets).cloned().collect();
+        let in_stores = plan.sessions.iter().filter(|file| file.is_in_store()).cloned().map(Item::Session);
+        let items: Vec<Item> = in_stores.chain(targets.cloned()).collect();
         let files: Vec<_> = items.iter().filter_map(Item::session).cloned().collect();
-        let history = sessions::placeholders_in(&files);
-        let history_ids =
-            sessions::placeholders(history.as_bytes()).map(|found| sessions::id(found).to_owned()).collect();
-        let mut knowledge = Self { history, history_ids, ..Self::default() };
+        let mut knowledge = Self { history: Placeholders::of(&files), ..Self::default() };
         let overflow_paths = knowledge.survey(gateway, items, plan);
         let overflow_files = plan.add_overflow_files(overflow_paths);
         knowledge.survey(gateway, overflow_files, plan);
@@ -50,7 +45,7 @@ impl Knowledge {
         let progress = terminal::progress(items.len(), "Learning");
         let surveys: Vec<_> = items
             .par_iter()
-            .map(|item| gateway.with_session(|session| survey(session, &self.history, item)))
+            .map(|item| gateway.with_session(|session| self.read(gateway, session, item)))
             .inspect(|_| progress.inc(1))
             .collect();
         let (mut overflow_paths, mut failed) = (Vec::new(), HashSet::new());
@@ -82,7 +77,7 @@ impl Knowledge {
 
     /// Whether a session or a side file holds this secret, or its placeholder.
     pub fn holds(&self, id: &str) -> bool {
-        self.secrets.contains_key(id) || self.history_ids.contains(id)
+        self.secrets.contains_key(id) || self.history.has(id)
     }
 
     pub fn is_empty(&self) -> bool {
@@ -99,21 +94,22 @@ impl Knowledge {
     }
 
     /// A session that knows it all. Every one must be opened before a teacher is cleaned.
-    pub fn session(&self, gateway: &Gateway) -> Result<Session> {
+    pub fn session(&self, gateway: &Gateway, plan: &Plan) -> Result<Session> {
         let mut session = gateway.session()?;
-        session.recall(&self.history)?;
+        self.history.recall_all(&mut session)?;
+        plan.enter_all(&mut session)?;
         for teacher in &self.teachers {
             teacher.clean(&mut session, &mut io::sink()).with_context(|| teacher.path().display().to_string())?;
         }
         replay::ensure_room(&mut session).context("nothing was changed; name fewer sessions at a time")?;
         Ok(session)
     }
-}
 
-fn survey(session: &mut Session, history: &str, item: &Item) -> Result<(Tally, Vec<Secret>)> {
-    session.recall(history)?;
-    let tally = item.clean(session, &mut io::sink())?;
-    replay::ensure_room(session)?;
-    let placeholders: Vec<_> = tally.findings.values().map(|finding| finding.placeholder.clone()).collect();
-    Ok((tally, session.describe_secrets(&placeholders)?))
+    fn read(&self, gateway: &Gateway, session: &mut Session, item: &Item) -> Result<(Tally, Vec<Secret>)> {
+        self.history.recall_for(gateway, session, item)?;
+        let tally = item.clean(session, &mut io::sink())?;
+        replay::ensure_room(session)?;
+        let secrets = session.describe_secrets(&tally.placeholders())?;
+        Ok((tally, secrets))
+    }
 }

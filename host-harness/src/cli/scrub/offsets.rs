@@ -5,7 +5,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::io::Write;
 use std::ops::Range;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::Mutex;
 
 use anyhow::{Context, Result, ensure};
@@ -13,14 +13,11 @@ use context_gateway::session_log::{Agent, AgentHome, Search, SessionFile, open_r
 use context_gateway_json_edit::{self as json_edit, Action, Edit, Fields};
 use rusqlite::Connection;
 
-use super::clean::Item;
 use super::database;
-use super::plan::Plan;
+use super::journal::Journal;
 use super::rewrite::Draft;
-use super::verdict::Reason;
 use crate::gateway::Gateway;
-
-const UUID_CHARACTERS: usize = 36;
+use crate::stored::{Activity, Item, Plan, ThreadLocks};
 
 /// A column of offsets, the ordinal of the line that each points at, and whether it points at that line's end.
 const POINTERS: [(&str, &str, &str, bool); 3] = [
@@ -30,20 +27,22 @@ const POINTERS: [(&str, &str, &str, bool); 3] = [
 ];
 
 /// Where each line of a rollout lies, by ordinal.
-type Spans = BTreeMap<u64, Range<u64>>;
+pub type Spans = BTreeMap<u64, Range<u64>>;
 
 #[derive(Default)]
 pub struct Offsets {
     databases: Vec<PathBuf>,
     /// Each fork, after the id of the rollout that it continues.
     forks: Vec<(String, SessionFile)>,
+    homes: BTreeSet<AgentHome>,
+    locks: ThreadLocks,
     /// A fork is written both for its own secrets and for its base's.
     writing: Mutex<()>,
 }
 
 impl Offsets {
     pub fn of(gateway: &Gateway, homes: &BTreeSet<AgentHome>) -> Self {
-        let mut offsets = Self::default();
+        let mut offsets = Self { homes: homes.clone(), locks: ThreadLocks::of(homes), ..Self::default() };
         for home in homes.iter().filter(|home| home.agent == Agent::Codex) {
             let files = std::fs::read_dir(home.database_folder()).into_iter().flatten().flatten();
             let is_history = |name: &str| name.starts_with("thread_history_") && name.ends_with(".sqlite");
@@ -59,38 +58,44 @@ impl Offsets {
     /// The header of a fork that is in use cannot be mended, so what it points into must not move.
     pub fn leave_bases_of_forks_in_use(&self, plan: &mut Plan) {
         for target in &mut plan.targets {
-            if let Item::Session(file) = &target.item
-                && self.descendants(file).iter().any(|fork| plan.activity.uses(fork))
-            {
-                target.left = Some(Reason::InUse);
-            }
+            let forks = target.item.session().map(|file| self.descendants(file)).unwrap_or_default();
+            target.left = target.left.or_else(|| forks.iter().find_map(|fork| plan.activity.of_session(fork)));
         }
     }
 
-    /// Runs `replace`, which says whether it replaced the item. Then mends what points into it, if that may have moved.
-    pub fn keep_aligned(&self, item: &Item, may_move: bool, replace: impl FnOnce() -> Result<bool>) -> Result<bool> {
-        let rollout = match item {
-            Item::Session(file) if may_move && file.agent() == Agent::Codex => file,
-            _ => return replace(),
-        };
-        let _writing = self.writing.lock().expect("writing does not panic");
-        let is_replaced = replace()?;
-        if is_replaced {
-            let mut moved = [rollout].into_iter().chain(self.descendants(rollout));
-            moved
-                .try_for_each(|file| self.align(file))
-                .context("it is clean, but Codex's index of it is stale; scrub again")?;
+    /// Runs `replace`, which says whether it replaced the session. If that is a rollout, then mends what points into it,
+    /// and holds Codex's own locks all the while. False, with nothing done, if it or a fork of it is open.
+    pub fn keep_aligned(
+        &self,
+        file: &SessionFile,
+        journal: &Journal,
+        replace: impl FnOnce() -> Result<bool>,
+    ) -> Result<bool> {
+        if file.agent() != Agent::Codex {
+            return replace();
         }
-        Ok(is_replaced)
+        let moved: Vec<_> = [file].into_iter().chain(self.descendants(file)).collect();
+        let _writing = self.writing.lock().expect("writing does not panic");
+        let Some(coordination) = self.locks.coordinate().context("cannot take Codex's lock")? else { return Ok(false) };
+        let Some(_claim) = coordination.claim(&moved).context("cannot take Codex's lock")? else { return Ok(false) };
+        // A Codex that takes no locks may have opened it since the scrub began.
+        let activity = (!self.locks.are_used()).then(|| Activity::now(&self.homes));
+        let is_open = activity.is_some_and(|activity| moved.iter().any(|file| activity.of_session(file).is_some()));
+        if is_open || !replace()? {
+            return Ok(false);
+        }
+        let aligned = moved.iter().try_for_each(|file| self.align(file, journal));
+        aligned.context("it was replaced, but Codex's index of it is stale; scrub again")?;
+        Ok(true)
     }
 
     fn children(&self, rollout: &SessionFile) -> impl Iterator<Item = &SessionFile> {
-        let id = rollout_id(rollout.path());
+        let id = ThreadLocks::id_in_name(rollout);
         self.forks.iter().filter(move |(base, _)| *base == id).map(|(_, fork)| fork)
     }
 
     /// Each after its base.
-    fn descendants(&self, rollout: &SessionFile) -> Vec<&SessionFile> {
+    pub fn descendants(&self, rollout: &SessionFile) -> Vec<&SessionFile> {
         let (mut found, mut next): (Vec<_>, _) = (self.children(rollout).collect(), 0);
         while let Some(fork) = found.get(next).filter(|_| next < self.forks.len()) {
             found.extend(self.children(fork));
@@ -99,23 +104,22 @@ impl Offsets {
         found
     }
 
-    fn align(&self, rollout: &SessionFile) -> Result<()> {
-        let (id, spans) = (rollout_id(rollout.path()), spans(rollout)?);
+    fn align(&self, rollout: &SessionFile, journal: &Journal) -> Result<()> {
+        let spans = self.align_databases(rollout, journal)?;
+        self.children(rollout).try_for_each(|fork| align_fork(fork, &spans, journal))
+    }
+
+    /// This needs no lock, since it changes no rollout.
+    pub fn align_databases(&self, rollout: &SessionFile, journal: &Journal) -> Result<Spans> {
+        let (id, spans) = (ThreadLocks::id_in_name(rollout), spans(rollout)?);
         for path in &self.databases {
             let updates = stale_pointers(&open_read_only(path)?, &id, &spans)?;
             if !updates.is_empty() {
-                database::update(path, |database| Ok(database.execute_batch(&format!("BEGIN; {updates} COMMIT;"))?))?;
+                database::update(path, journal, |database| Ok(database.execute_batch(&updates)?))?;
             }
         }
-        self.children(rollout).try_for_each(|fork| align_fork(fork, &spans))
+        Ok(spans)
     }
-}
-
-/// The end of a rollout's name.
-fn rollout_id(path: &Path) -> String {
-    let name = path.file_name().unwrap_or_default().to_string_lossy();
-    let stem = name.trim_end_matches(".zst").trim_end_matches(".jsonl");
-    stem.get(stem.len().saturating_sub(UUID_CHARACTERS)..).unwrap_or_default().to_owned()
 }
 
 fn spans(rollout: &SessionFile) -> Result<Spans> {
@@ -174,7 +178,7 @@ impl Base {
     }
 }
 
-fn align_fork(fork: &SessionFile, base_spans: &Spans) -> Result<()> {
+fn align_fork(fork: &SessionFile, base_spans: &Spans, journal: &Journal) -> Result<()> {
     let moved_end = |base: Base| {
         Some(base_spans.range(..base.end_ordinal).next_back()?.1.end).filter(|&end| end != base.end_offset)
     };
@@ -188,6 +192,6 @@ fn align_fork(fork: &SessionFile, base_spans: &Spans) -> Result<()> {
             None => draft.write_all(&line.bytes)?,
         }
     }
-    ensure!(draft.commit()?, "its fork {} is in use", fork.path().display());
+    ensure!(draft.commit(journal)?, "its fork {} is in use", fork.path().display());
     Ok(())
 }

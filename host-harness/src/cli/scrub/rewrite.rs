@@ -1,15 +1,16 @@
 //! Replaces a file whole or not at all, with its mode, owner and time.
 
-use std::fs::{FileTimes, Metadata};
+use std::fs::{File, FileTimes, Metadata};
 use std::io::{self, BufWriter, Seek, Write};
 use std::os::unix::fs::MetadataExt;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 use atomic_write_file::AtomicWriteFile;
 use tempfile::SpooledTempFile;
 
-use super::clean::Item;
+use super::journal::Journal;
+use crate::stored::Item;
 
 /// Most files turn out to be clean, so a draft goes to disk only past this size.
 const MAX_BYTES_IN_MEMORY: usize = 64 << 20;
@@ -24,27 +25,36 @@ pub struct Draft {
 }
 
 impl Draft {
+    /// Takes the item's text, and stores it as the item is stored.
     pub fn of(item: &Item) -> Result<Self> {
-        let path = item.path().canonicalize()?;
+        let compresses = item.session().is_some_and(|file| file.is_compressed());
+        Ok(Self { compresses, ..Self::at(item.path())? })
+    }
+
+    /// Takes the file's bytes.
+    pub fn at(path: &Path) -> Result<Self> {
+        let path = path.canonicalize()?;
         let contents = SpooledTempFile::new_in(MAX_BYTES_IN_MEMORY, path.parent().unwrap_or(&path));
-        let compresses = matches!(item, Item::Session(file) if file.is_compressed());
-        Ok(Self { original: path.metadata()?, path, compresses, contents: BufWriter::new(contents) })
+        Ok(Self { original: path.metadata()?, path, compresses: false, contents: BufWriter::new(contents) })
     }
 
     /// False, with nothing changed, if someone has written to the file since the draft was begun.
-    pub fn commit(self) -> Result<bool> {
-        self.replace().context("cannot write it, so it is as it was")
+    pub fn commit(self, journal: &Journal) -> Result<bool> {
+        self.replace(journal).context("cannot write it, so it is as it was")
     }
 
-    fn replace(self) -> io::Result<bool> {
-        let mut contents = self.contents.into_inner()?;
+    fn replace(self, journal: &Journal) -> Result<bool> {
+        let mut contents = self.contents.into_inner().map_err(io::IntoInnerError::into_error)?;
         contents.rewind()?;
-        let mut file = AtomicWriteFile::open(&self.path)?;
+        let mut file = AtomicWriteFile::options().read(true).open(&self.path)?;
         if self.compresses {
             zstd::stream::copy_encode(contents, &mut file, zstd::DEFAULT_COMPRESSION_LEVEL)?;
         } else {
             io::copy(&mut contents, &mut file)?;
         }
+        let replaced = File::open(&self.path)?;
+        journal.before_change(&self.path, &replaced)?;
+        journal.changed_to(&self.path, &file)?;
         file.set_times(
             FileTimes::new().set_accessed(self.original.accessed()?).set_modified(self.original.modified()?),
         )?;
@@ -54,7 +64,8 @@ impl Draft {
         if version(&self.path.metadata()?) != version(&self.original) {
             return Ok(false);
         }
-        file.commit().map(|()| true)
+        file.commit()?;
+        Ok(true)
     }
 }
 

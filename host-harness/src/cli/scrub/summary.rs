@@ -1,47 +1,97 @@
 //! What a scrub did, or would do.
 
+use std::cmp::Reverse;
 use std::collections::BTreeSet;
 use std::fmt::Write as _;
 
 use context_gateway::types::{Grade, Secret};
+use context_gateway_agents::{Agent, Protection};
 
+use super::journal::KEPT_DAYS;
 use super::knowledge::Knowledge;
-use super::plan::Plan;
-use super::verdict::{Reason, Verdict};
+use super::verdict::Verdict;
 use crate::sessions::is_expired;
-use crate::terminal::{ALARM, DIM, GOOD, HEADING, count, inert};
+use crate::stored::{Plan, Reason};
+use crate::terminal::{ALARM, CAUTION, DIM, GOOD, HEADING, count, inert};
 
 const MAX_FILES: usize = 20;
+const MAX_EXCERPTS_PER_FILE: usize = 5;
 const MAX_CREDENTIALS: usize = 30;
 
-pub fn render(plan: &Plan, knowledge: &Knowledge, verdicts: &[Verdict], has_written: bool) -> String {
-    let (left, cleaned): (Vec<_>, Vec<_>) = verdicts.iter().partition(|verdict| verdict.left.is_some());
-    let mut sections = vec![cleaned_files(&cleaned, plan.targets.len(), has_written)];
-    sections.extend(left_files(plan, left, !cleaned.is_empty()));
-    if !verdicts.is_empty() {
-        sections.push(rotation(knowledge));
-    }
-    if !has_written && !cleaned.is_empty() {
-        sections.push(format!("{HEADING}Nothing was changed.{HEADING:#} Add --write to clean these files.\n"));
-    }
-    sections.join("\n")
+pub struct Summary<'a> {
+    pub plan: &'a Plan,
+    pub knowledge: &'a Knowledge,
+    pub verdicts: &'a [Verdict],
+    pub has_written: bool,
+    pub can_undo: bool,
 }
 
-fn cleaned_files(cleaned: &[&Verdict], files: usize, has_written: bool) -> String {
-    let files = count(files as u64, "file");
-    if cleaned.is_empty() {
-        return format!("{GOOD}Nothing to clean{GOOD:#} in {files}.\n");
+impl Summary<'_> {
+    pub fn render(&self) -> String {
+        let (left, cleaned): (Vec<_>, Vec<_>) = self.verdicts.iter().partition(|verdict| verdict.left.is_some());
+        let mut sections = vec![self.cleaned_files(&cleaned)];
+        sections.extend(left_files(self.plan, left, !cleaned.is_empty()));
+        sections.extend(self.reminded_agents(&cleaned));
+        if !self.verdicts.is_empty() {
+            sections.push(rotation(self.knowledge));
+        }
+        if !self.has_written && !cleaned.is_empty() {
+            sections.push(format!("{HEADING}Nothing was changed.{HEADING:#} Add --write to clean these files.\n"));
+        }
+        if self.can_undo && !cleaned.is_empty() {
+            sections.push(format!(
+                "For {KEPT_DAYS} days, `context-gateway scrub --undo` puts it all back from a sealed copy.\n"
+            ));
+        }
+        sections.join("\n")
     }
-    let secrets = cleaned.iter().flat_map(|verdict| &verdict.ids).collect::<BTreeSet<_>>().len() as u64;
-    let verb = if has_written { "Hid" } else { "Would hide" };
-    let mut text = format!("{HEADING}{verb} {} in {} of {files}{HEADING:#}\n", count(secrets, "secret"), cleaned.len());
-    text.extend(cleaned.iter().take(MAX_FILES).map(|verdict| file_line(verdict)));
-    text + &more(cleaned.len(), MAX_FILES)
+
+    /// A preview shows each secret's surroundings once, so that a false alarm can be seen for what it is.
+    fn cleaned_files(&self, cleaned: &[&Verdict]) -> String {
+        let files = count(self.plan.targets.len() as u64, "file");
+        if cleaned.is_empty() {
+            return format!("{GOOD}Nothing to clean{GOOD:#} in {files}.\n");
+        }
+        let ids: BTreeSet<_> = cleaned.iter().flat_map(|verdict| &verdict.secrets).map(|(id, _)| id).collect();
+        let (verb, secrets) = (if self.has_written { "Hid" } else { "Would hide" }, count(ids.len() as u64, "secret"));
+        let mut text = format!("{HEADING}{verb} {secrets} in {} of {files}{HEADING:#}\n", cleaned.len());
+        let mut cleaned = cleaned.to_vec();
+        cleaned.sort_by_key(|verdict| Reverse((verdict.sent_ids.len(), verdict.secrets.len())));
+        let mut shown = BTreeSet::new();
+        for verdict in cleaned.iter().take(MAX_FILES) {
+            text += &file_line(verdict);
+            let unseen = verdict.secrets.iter().filter(|(id, _)| !self.has_written && shown.insert(id));
+            for (_, excerpt) in unseen.take(MAX_EXCERPTS_PER_FILE) {
+                let _ = writeln!(text, "    {DIM}{}{DIM:#}", inert(excerpt));
+            }
+        }
+        text + &more(cleaned.len(), MAX_FILES)
+    }
+
+    fn reminded_agents(&self, cleaned: &[&Verdict]) -> Option<String> {
+        let agents: BTreeSet<_> = cleaned.iter().filter_map(|verdict| verdict.reminded).collect();
+        let line = |agent: &Agent| {
+            let advice = match agent.table().protection {
+                Protection::Plugin(_) => "run `context-gateway install` before you resume".to_owned(),
+                Protection::Run => format!("resume with `context-gateway run {}`", agent.programs()[0]),
+                Protection::None => "check what it writes".to_owned(),
+            };
+            format!("  {}: {advice}\n", agent.title())
+        };
+        let tells = if self.has_written { "now tells" } else { "would tell" };
+        let heading = format!(
+            "{CAUTION}With no plugin, an agent could write placeholders over real values.{CAUTION:#} A line in each \
+            session {tells} the model to read a file again before it writes it.\n"
+        );
+        (!agents.is_empty()).then(|| heading + &agents.iter().map(line).collect::<String>())
+    }
 }
 
 fn file_line(verdict: &Verdict) -> String {
-    let held =
-        if verdict.ids.is_empty() { "deleted rows".to_owned() } else { count(verdict.ids.len() as u64, "secret") };
+    let held = match verdict.secrets.len() {
+        0 => "deleted rows".to_owned(),
+        secrets => count(secrets as u64, "secret"),
+    };
     format!("  {} {DIM}({held}){DIM:#}\n", inert(&verdict.path.to_string_lossy()))
 }
 
@@ -55,6 +105,9 @@ fn left_files(plan: &Plan, mut left: Vec<&Verdict>, has_secrets: bool) -> Vec<St
     let group = |verdicts: &[&Verdict]| {
         let why = match verdicts[0].left {
             Some(Reason::InUse) => "in use. Close the agent and scrub again",
+            Some(Reason::MaybeInUse) => {
+                "this system does not show whether they are in use. Close the agent and scrub again"
+            }
             Some(Reason::NotNamed) => "shared with sessions that you did not name. Scrub the agent's whole folder",
             Some(Reason::UndoCopy) => "the agent's undo restores from these",
             Some(Reason::HardLink) => "these have a second name, a hard link, under which the old text stays",

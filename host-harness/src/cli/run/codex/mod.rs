@@ -70,7 +70,10 @@ pub fn run(setup: &Setup, program: &Path, arguments: &[OsString]) -> Result<Infa
     // A shared background server would outlive this process, and would not have its variables.
     command.args(is_in_terminal.then_some("--no-daemon"));
     command.args(&invocation.rest).env(TOKEN_VARIABLE, token).envs(proxy::direct_to_loopback());
-    child::exit_as(child::supervise(&mut command)?)
+    let started = jiff::Timestamp::now();
+    let status = child::supervise(&mut command)?;
+    crate::scrub::after_run(setup, context_gateway_agents::Agent::Codex, &directory, started);
+    child::exit_as(status)
 }
 
 fn open_guard(setup: &Setup, directory: &Path, audience: Audience) -> Result<Guard> {

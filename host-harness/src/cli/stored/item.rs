@@ -8,7 +8,7 @@ use context_gateway::session_log::{Lines, SessionFile, open_read_only, open_regu
 use context_gateway::{Session, replay};
 
 use super::cells;
-use super::tally::{DESTINATION, Tally};
+use super::tally::{DESTINATION, Found, Tally};
 use crate::text;
 
 #[derive(Clone, Debug)]
@@ -51,8 +51,8 @@ impl Item {
 
     /// The ids of the secrets in text that went to a provider, which only a session can tell.
     pub fn sent_ids(&self, tally: &Tally) -> Vec<String> {
-        let sent = tally.findings.iter().filter(|(_, found)| found.reaches_provider && self.session().is_some());
-        sent.map(|(id, _)| id.clone()).collect()
+        let is_sent = |found: &Found| found.finding.reaches_provider && self.session().is_some();
+        tally.found.iter().filter(|(_, found)| is_sent(found)).map(|(id, _)| id.clone()).collect()
     }
 
     /// Writes the clean form of a file to `out`. Of a database, it only tells what the rows hold.
@@ -72,13 +72,15 @@ impl Item {
                 out.write_all(&tally.entry(session, &json)?)?;
             }
             Self::Text(path) => {
-                text::redact(session, None, DESTINATION, open_regular(path)?, out, &mut |findings| {
-                    tally.add(findings)
+                tally.line = 1;
+                text::redact(session, None, DESTINATION, open_regular(path)?, out, &mut |findings, clean| {
+                    tally.add(findings, clean);
+                    tally.line += memchr::memchr_iter(b'\n', clean).count() as u64;
                 })?;
-                tally.is_changed = !tally.findings.is_empty();
+                tally.is_changed = !tally.found.is_empty();
             }
             Self::Database { path, tables } => {
-                drop(cells::changes(session, &open_read_only(path)?, *tables, &mut tally)?)
+                drop(cells::changes(&open_read_only(path)?, *tables, &mut |cell| tally.entry(session, cell))?)
             }
         }
         Ok(tally)

@@ -1,16 +1,17 @@
-//! Which files a scrub cleans, and which it only looks at.
+//! Which files hold sessions or repeat them, and which others a scrub only looks at.
 
 use std::collections::{BTreeSet, HashSet};
 use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
+use context_gateway::Session;
 use context_gateway::session_log::{AgentHome, Role, STORE_TABLES, Search, SessionFile, Unreadable};
 use walkdir::WalkDir;
 
-use super::clean::Item;
-use super::in_use::Activity;
-use super::verdict::Reason;
+use super::activity::Activity;
+use super::item::Item;
+use super::reason::Reason;
 use crate::gateway::Gateway;
 use crate::sessions;
 
@@ -26,10 +27,11 @@ pub struct Target {
 
 pub struct Plan {
     pub homes: BTreeSet<AgentHome>,
-    /// Sessions and side files. All are learned from.
+    /// Those that were asked for. One in a store is cleaned as rows of its database.
+    pub sessions: Vec<SessionFile>,
+    pub names_part_of_store: bool,
+    /// Sessions, side files and databases. All are learned from.
     pub targets: Vec<Target>,
-    /// These are cleaned as rows of their database, and read as sessions only to learn from.
-    pub sessions_in_stores: Vec<Item>,
     /// The other files in the agents' folders. They are never changed, and named if they hold a session's secret.
     pub bystanders: Vec<Target>,
     /// Git repositories that undo restores from. Their objects are compressed, so they cannot be checked.
@@ -42,47 +44,52 @@ pub struct Plan {
 }
 
 impl Plan {
-    pub fn make(gateway: &Gateway, paths: &[PathBuf]) -> Result<Self> {
-        let Search { sessions, homes, unreadable } = sessions::search(gateway, paths)?;
+    /// For the sessions at `paths`, or every agent's if there are none.
+    pub fn make(gateway: &Gateway, paths: &[PathBuf], activity: fn(&BTreeSet<AgentHome>) -> Activity) -> Result<Self> {
+        let max_line_bytes = gateway.plugin.description().limits.document_bytes;
+        let Search { sessions, homes, unreadable, empty_files } =
+            if paths.is_empty() { Search::everywhere(max_line_bytes)? } else { Search::below(paths, max_line_bytes) };
         let mut plan = Self {
-            activity: Activity::now(&homes),
+            activity: activity(&homes),
             homes: homes.clone(),
+            sessions: Vec::new(),
+            names_part_of_store: sessions.iter().any(|file| file.is_in_store() && paths.contains(&file.name().into())),
             targets: Vec::new(),
-            sessions_in_stores: Vec::new(),
             bystanders: Vec::new(),
             undo_repositories: BTreeSet::new(),
             unreadable,
             planned: HashSet::new(),
-            max_line_bytes: gateway.plugin.description().limits.document_bytes,
+            max_line_bytes,
         };
-        anyhow::ensure!(
-            !sessions.iter().any(|file| file.is_in_store() && paths.contains(&file.name().into())),
-            "a store is scrubbed as a whole; name it without #ID"
-        );
         sessions.iter().for_each(|file| plan.add_session(file));
         let roots: Vec<_> = paths.iter().filter_map(|path| path.canonicalize().ok()).collect();
         for home in &homes {
             let named: Vec<_> = sessions.iter().filter(|file| file.agent() == home.agent).collect();
             plan.add_home(home, &Scope::new(home, &roots, &named, &plan.activity));
         }
-        Ok(plan)
+        let has_nothing = sessions.is_empty() && plan.targets.is_empty() && plan.unreadable.is_empty();
+        ensure!(!has_nothing || empty_files > 0, "{}", sessions::nothing_found(paths));
+        Ok(Self { sessions, ..plan })
+    }
+
+    /// Tells `session` the folder of every session, so that it leaves those paths readable in side files too.
+    pub fn enter_all(&self, session: &mut Session) -> Result<()> {
+        let mut folders = HashSet::new();
+        let mut distinct = self.sessions.iter().filter(|file| folders.insert(file.directory()));
+        Ok(distinct.try_for_each(|file| context_gateway::replay::enter(session, file))?)
     }
 
     fn add_session(&mut self, file: &SessionFile) {
         let path = file.path().canonicalize().unwrap_or_else(|_| file.path().to_owned());
         let role = self.homes.iter().find(|home| path.starts_with(&home.folder)).map(|home| home.role(&path));
-        if role == Some(Role::UndoCopy) {
+        if role == Some(Role::UndoCopy) || !self.planned.insert(path.clone()) {
             return;
         }
-        let (item, is_in_use) = if file.is_in_store() {
-            self.sessions_in_stores.push(Item::Session(file.clone()));
-            (Item::Database { path: path.clone(), tables: Some(STORE_TABLES) }, self.activity.has_open(&path))
-        } else {
-            (Item::Session(file.clone()), self.activity.uses(file))
+        let item = match file.is_in_store() {
+            true => Item::Database { path, tables: Some(STORE_TABLES) },
+            false => Item::Session(file.clone()),
         };
-        if self.planned.insert(path) {
-            self.targets.push(Target { item, left: is_in_use.then_some(Reason::InUse) });
-        }
+        self.targets.push(Target { item, left: self.activity.of_session(file) });
     }
 
     fn add_home(&mut self, home: &AgentHome, scope: &Scope) {
@@ -90,7 +97,7 @@ impl Plan {
         for path in files_below(&database_folder, 1) {
             if let Role::Database(tables) = home.role(path.strip_prefix(&database_folder).unwrap_or(&path)) {
                 let left = scope.reason(&path).filter(|&reason| reason == Reason::NotNamed);
-                let left = left.or(self.activity.has_open(&path).then_some(Reason::InUse));
+                let left = left.or_else(|| self.activity.of_database(&path));
                 self.add(Item::Database { path, tables }, left);
             }
         }
@@ -101,6 +108,7 @@ impl Plan {
                 path.extension().is_some_and(|found| BINARY_EXTENSIONS.iter().any(|binary| found == *binary));
             let is_of_database = ["-wal", "-shm"].iter().filter_map(|end| path.to_str()?.strip_suffix(end));
             match role {
+                _ if self.planned.contains(&path) => {}
                 _ if is_of_database.into_iter().any(|database| self.planned.contains(Path::new(database))) => {}
                 Role::SideFile if !is_binary => {
                     let left = scope.reason(&path).or(self.activity.has_open(&path).then_some(Reason::InUse));
@@ -152,8 +160,8 @@ impl Plan {
             let is_pis = random.is_some_and(|(digits, end)| digits.len() == 16 && matches!(end, "log" | "txt"));
             let is_own = |file: std::fs::Metadata| file.is_file() && file.uid() == rustix::process::geteuid().as_raw();
             if is_pis && path.symlink_metadata().is_ok_and(is_own) {
-                let is_in_use = matches!(&item, Item::Session(file) if self.activity.uses(file));
-                self.add(Item::Text(path), is_in_use.then_some(Reason::InUse));
+                let left = item.session().and_then(|file| self.activity.of_session(file));
+                self.add(Item::Text(path), left);
             }
         }
         self.targets[before..].iter().map(|target| target.item.clone()).collect()
@@ -167,6 +175,8 @@ struct Scope {
     is_whole: bool,
     idle_ids: HashSet<String>,
     busy_ids: HashSet<String>,
+    /// Why the side files that may be shared must be left.
+    shared_left: Option<Reason>,
     /// Where Claude Code keeps the output of these sessions' background commands.
     task_folders: Vec<PathBuf>,
 }
@@ -176,10 +186,16 @@ impl Scope {
         let places: Vec<_> = home.session_places().into_iter().filter_map(|place| place.canonicalize().ok()).collect();
         let is_whole =
             roots.is_empty() || places.first().is_some_and(|place| roots.iter().any(|root| place.starts_with(root)));
-        let (busy, idle): (Vec<_>, Vec<_>) = sessions.iter().partition(|file| activity.uses(file));
-        let ids = |files: Vec<&&SessionFile>| files.iter().map(|file| file.id().to_owned()).collect();
-        let task_folders = sessions.iter().filter_map(|file| home.task_folder(file)).collect();
-        Self { roots: roots.to_vec(), is_whole, idle_ids: ids(idle), busy_ids: ids(busy), task_folders }
+        let (mut idle_ids, mut busy_ids, mut reasons) = (HashSet::new(), HashSet::new(), BTreeSet::new());
+        for file in sessions {
+            let reason = activity.of_session(file);
+            let ids = if reason.is_some() { &mut busy_ids } else { &mut idle_ids };
+            ids.insert(file.id().to_owned());
+            reasons.extend(reason);
+        }
+        let shared_left = reasons.pop_first().or_else(|| activity.of_agent(Some(home.agent)));
+        let task_folders = sessions.iter().flat_map(|file| home.task_folders(file)).collect();
+        Self { roots: roots.to_vec(), is_whole, idle_ids, busy_ids, shared_left, task_folders }
     }
 
     /// Whether a part of the path is the id of a named session.
@@ -190,9 +206,8 @@ impl Scope {
     /// A side file that belongs to no one session may be in use by any.
     fn reason(&self, path: &Path) -> Option<Reason> {
         let is_named = self.is_whole || self.owns(path) || self.roots.iter().any(|root| path.starts_with(root));
-        let is_idle =
-            self.busy_ids.is_empty() || names_one_of(path, &self.idle_ids) && !names_one_of(path, &self.busy_ids);
-        if is_named { (!is_idle).then_some(Reason::InUse) } else { Some(Reason::NotNamed) }
+        let is_idle = names_one_of(path, &self.idle_ids) && !names_one_of(path, &self.busy_ids);
+        if is_named { self.shared_left.filter(|_| !is_idle) } else { Some(Reason::NotNamed) }
     }
 }
 

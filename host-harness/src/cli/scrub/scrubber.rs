@@ -1,0 +1,154 @@
+//! Cleans one file or database.
+
+use std::collections::BTreeSet;
+use std::io;
+use std::os::unix::fs::MetadataExt;
+use std::path::Path;
+
+use anyhow::Result;
+use context_gateway::session_log::{Agent, SessionFile, open_read_only};
+use context_gateway::{Session, replay};
+
+use super::history::{self, History};
+use super::journal::Journal;
+use super::knowledge::Knowledge;
+use super::offsets::Offsets;
+use super::rewrite::Draft;
+use super::verdict::Verdict;
+use super::{database, remnants};
+use crate::stored::cells::{self, Tables};
+use crate::stored::{Item, Reason, Tally, Target};
+
+/// A file that changes under a scrub is read once more before it is given up as in use.
+const ATTEMPTS: usize = 2;
+
+pub struct Scrubber<'a> {
+    pub knowledge: &'a Knowledge,
+    pub offsets: &'a Offsets,
+    pub journal: &'a Journal,
+    pub sessions: &'a [SessionFile],
+    /// The agents that cannot put a value back.
+    pub without_plugin: BTreeSet<Agent>,
+    pub writes: bool,
+}
+
+impl Scrubber<'_> {
+    pub fn target(&self, session: &mut Session, Target { item, left }: &Target) -> Result<Vec<Verdict>> {
+        match (item, *left) {
+            (Item::Database { path, tables }, left) => self.database(session, path, *tables, left),
+            (_, None | Some(Reason::InUse | Reason::MaybeInUse)) => self.file(session, item, *left),
+            (_, Some(reason)) => {
+                let tally = item.clean(session, &mut io::sink())?;
+                Ok(self.bystander(item.path(), &tally, reason).into_iter().collect())
+            }
+        }
+    }
+
+    /// Its own secrets, such as a login, are none of a scrub's business.
+    fn bystander(&self, path: &Path, tally: &Tally, reason: Reason) -> Option<Verdict> {
+        let mut verdict = Verdict::new(path, tally, Some(reason));
+        verdict.secrets.retain(|(id, _)| self.knowledge.holds(id));
+        (!verdict.secrets.is_empty()).then_some(verdict)
+    }
+
+    /// Cleans its rows, and then its free space and its write-ahead log, where old rows linger.
+    fn database(
+        &self,
+        session: &mut Session,
+        path: &Path,
+        tables: Tables,
+        mut left: Option<Reason>,
+    ) -> Result<Vec<Verdict>> {
+        let mut tally = Tally::default();
+        let mut changes = cells::changes(&open_read_only(path)?, tables, &mut |cell| tally.entry(session, cell))?;
+        let mut remnants = remnants::find(session, path)?;
+        let is_dirty = !changes.is_empty() || !remnants.is_empty() && remnants::may_be_old_rows(session, path)?;
+        replay::ensure_room(session)?;
+
+        let is_here =
+            |file: &&SessionFile| file.is_in_store() && same_file::is_same_file(file.path(), path).is_ok_and(|is| is);
+        let stored: Vec<_> = self.sessions.iter().filter(is_here).collect();
+        let reminded = stored.first().and_then(|file| self.reminded(file, &tally));
+        if is_dirty && self.writes && left.is_none() {
+            if !stored.is_empty() {
+                history::redo_parts(session, &open_read_only(path)?, &stored, reminded.is_some(), &mut changes)?;
+            }
+            let is_written = database::update_alone(path, self.journal, |database| {
+                self.journal.cells(path, &changes)?;
+                database::in_transaction(database, |database| database::apply(database, &changes))?;
+                Ok(database.execute_batch("VACUUM")?)
+            })?;
+            left = (!is_written).then_some(Reason::InUse);
+            remnants = remnants::find(session, path)?;
+        }
+
+        match left {
+            Some(_) => remnants.retain(|(remnant, _)| !is_dirty || remnant != path),
+            None => remnants.retain(|_| self.writes || !is_dirty),
+        }
+        let reason = left.unwrap_or(Reason::NotASession);
+        let remnants = remnants.iter().filter_map(|(path, tally)| self.bystander(path, tally, reason));
+        let mut own = is_dirty.then(|| Verdict { reminded, ..Verdict::new(path, &tally, left) });
+        if left == Some(Reason::NotNamed) {
+            own = self.bystander(path, &tally, Reason::NotNamed);
+        }
+        Ok(own.into_iter().chain(remnants).collect())
+    }
+
+    fn file(&self, session: &mut Session, item: &Item, left: Option<Reason>) -> Result<Vec<Verdict>> {
+        let has_other_name = item.path().metadata()?.nlink() > 1;
+        let (tally, left) = match left {
+            None if self.writes => self.rewrite(session, item)?,
+            left => (item.clean(session, &mut io::sink())?, left),
+        };
+        replay::ensure_room(session)?;
+        let outcomes = [left].into_iter().chain((has_other_name && left.is_none()).then_some(Some(Reason::HardLink)));
+        let verdict = |left| Verdict {
+            sent_ids: item.sent_ids(&tally),
+            reminded: item.session().and_then(|file| self.reminded(file, &tally)),
+            ..Verdict::new(item.path(), &tally, left)
+        };
+        Ok(outcomes.filter(|_| tally.is_changed).map(verdict).collect())
+    }
+
+    fn rewrite(&self, session: &mut Session, item: &Item) -> Result<(Tally, Option<Reason>)> {
+        let mut attempts = 0;
+        loop {
+            let mut draft = Draft::of(item)?;
+            let tally = match item {
+                Item::Session(file) => self.draft_session(session, file, item, &mut draft)?,
+                _ => item.clean(session, &mut draft)?,
+            };
+            let commit = || if tally.is_changed { draft.commit(self.journal) } else { Ok(true) };
+            // Offsets are mended in a rollout that is already clean too, in case an earlier scrub was killed between.
+            let is_whole = match item.session().filter(|_| tally.has_placeholder || tally.is_changed) {
+                Some(file) => self.offsets.keep_aligned(file, self.journal, commit)?,
+                None => commit()?,
+            };
+            attempts += 1;
+            if is_whole || attempts == ATTEMPTS {
+                return Ok((tally, (!is_whole).then_some(Reason::InUse)));
+            }
+        }
+    }
+
+    fn draft_session(
+        &self,
+        session: &mut Session,
+        file: &SessionFile,
+        item: &Item,
+        draft: &mut Draft,
+    ) -> Result<Tally> {
+        let tally = item.clean(session, &mut io::sink())?;
+        if tally.is_changed {
+            History::of(file, self.reminded(file, &tally).is_some())?.write(session, file, draft)?;
+        }
+        Ok(tally)
+    }
+
+    /// The session's agent, if its model will be given placeholders that nothing turns back into values.
+    fn reminded(&self, file: &SessionFile, tally: &Tally) -> Option<Agent> {
+        let is_shown = tally.found.values().any(|found| found.finding.reaches_provider);
+        Some(file.agent()).filter(|agent| is_shown && self.without_plugin.contains(agent))
+    }
+}

@@ -1,0 +1,19 @@
+//! What agents have stored: their sessions, and the files and databases that repeat them. `report` reads all of it,
+//! and `scrub` cleans it.
+
+mod activity;
+pub mod cells;
+mod item;
+mod placeholders;
+mod plan;
+mod reason;
+mod tally;
+mod thread_locks;
+
+pub use self::activity::Activity;
+pub use self::item::Item;
+pub use self::placeholders::Placeholders;
+pub use self::plan::{Plan, Target};
+pub use self::reason::Reason;
+pub use self::tally::{DESTINATION, Tally};
+pub use self::thread_locks::ThreadLocks;

@@ -1,0 +1,84 @@
+//! The placeholders that stand in sessions. The value behind one may stand bare in any other file.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::io;
+use std::sync::Mutex;
+
+use anyhow::Result;
+use context_gateway::Session;
+use context_gateway::session_log::SessionFile;
+use rayon::prelude::*;
+
+use super::item::Item;
+use crate::gateway::Gateway;
+use crate::sessions;
+
+/// Telling a session this many costs less than opening it.
+const FEW: usize = 256;
+/// Telling it one costs about as much as scanning this much.
+const BYTES_PER_PLACEHOLDER: u64 = 64;
+
+#[derive(Default)]
+pub struct Placeholders {
+    by_id: BTreeMap<String, String>,
+    all: String,
+    /// Sessions that have been told them all.
+    spotters: Mutex<Vec<Session>>,
+}
+
+impl Placeholders {
+    /// Finding them needs no scan. A file that cannot be read is reported when it is scanned.
+    pub fn of(files: &[SessionFile]) -> Self {
+        let in_file = |file: &SessionFile| {
+            let mut found = BTreeSet::new();
+            for line in file.lines().into_iter().flatten().map_while(Result::ok) {
+                found.extend(sessions::placeholders(&line.bytes).map(str::to_owned));
+            }
+            found
+        };
+        let mut placeholders = Self::default();
+        for found in files.par_iter().flat_map_iter(in_file).collect::<BTreeSet<_>>() {
+            placeholders.all.push_str(&found);
+            placeholders.by_id.entry(sessions::id(&found).to_owned()).or_insert(found);
+        }
+        placeholders
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.by_id.is_empty()
+    }
+
+    pub fn has(&self, id: &str) -> bool {
+        self.by_id.contains_key(id)
+    }
+
+    pub fn recall_all(&self, session: &mut Session) -> Result<()> {
+        Ok(session.recall(&self.all)?)
+    }
+
+    /// Tells `session` at least those whose values `item` holds.
+    ///
+    /// To tell every session all of them would take quadratic time. So a short item is first shown to a session that
+    /// knows them all already, and `session` is told only those that were found there.
+    pub fn recall_for(&self, gateway: &Gateway, session: &mut Session, item: &Item) -> Result<()> {
+        let is_in_store = item.session().is_some_and(SessionFile::is_in_store);
+        let is_long = !is_in_store && item.path().metadata()?.len() >= self.by_id.len() as u64 * BYTES_PER_PLACEHOLDER;
+        if self.by_id.len() <= FEW || is_long {
+            return self.recall_all(session);
+        }
+        let idle = self.spotters.lock().expect("nothing panics under this lock").pop();
+        let mut spotter = idle.map_or_else(|| self.spotter(gateway), Ok)?;
+        let tally = item.clean(&mut spotter, &mut io::sink())?;
+        if spotter.status()?.is_full {
+            return self.recall_all(session);
+        }
+        self.spotters.lock().expect("nothing panics under this lock").push(spotter);
+        Ok(session.recall(&tally.ids().filter_map(|id| self.by_id.get(&id).cloned()).collect::<String>())?)
+    }
+
+    fn spotter(&self, gateway: &Gateway) -> Result<Session> {
+        let mut spotter = gateway.session()?;
+        self.recall_all(&mut spotter)?;
+        Ok(spotter)
+    }
+}
