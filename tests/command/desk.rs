@@ -43,6 +43,13 @@ impl Ran {
         self
     }
 
+    /// Secrets were found, or left.
+    #[track_caller]
+    pub fn alarmed(self) -> Self {
+        assert_eq!(self.status, Some(1), "{}{}", self.out, self.err);
+        self
+    }
+
     #[track_caller]
     pub fn fails_with(self, parts: &[&str]) -> Self {
         assert_eq!(self.status, Some(2), "{}", self.err);

@@ -117,3 +117,48 @@ fn an_endless_line_is_refused_and_none_of_it_gets_out_also_under_a_memory_cap() 
         assert_eq!(Desk::new().shell(&script).fails_with(&["128 MiB"]).out, "first\n");
     }
 }
+
+#[test]
+fn a_named_file_hides_a_value_before_its_label_too() {
+    let (desk, secret) = (Desk::new(), password("late"));
+    desk.write("a.log", format!("trying {secret}\n{}DB_PASSWORD={secret}\n", "a line between\n".repeat(30_000)));
+
+    desk.run("redact --out-dir clean a.log").ok();
+
+    assert_hidden(&desk.read("clean/a.log"), &secret);
+    assert_eq!(desk.run("redact a.log").ok().out, desk.read("clean/a.log"));
+}
+
+#[test]
+fn compressed_text_is_redacted_and_stays_compressed() {
+    let (desk, text) = (Desk::new(), format!("TOKEN={}\n", token("packed")));
+    let clean = desk.redact(&text).out;
+    desk.write("logs/b.zst", zstd::encode_all(text.as_bytes(), 0).unwrap());
+    desk.write("a", &text).shell("gzip < a > logs/a.gz; gzip < a >> logs/a.gz; head -c 30 logs/a.gz > cut.gz").ok();
+
+    desk.run("redact --out-dir clean logs").ok();
+
+    assert_eq!(desk.shell("gzip -d < clean/a.gz").ok().out, clean.repeat(2));
+    assert_eq!(zstd::decode_all(&*std::fs::read(desk.path("clean/b.zst")).unwrap()).unwrap(), clean.as_bytes());
+    assert_eq!([desk.run("redact logs/b.zst").out, desk.shell("cat logs/b.zst | \"$0\" redact").out], [&*clean; 2]);
+    desk.run("redact --out-dir clean cut.gz").fails_with(&["cut.gz"]);
+    assert_eq!(desk.list("clean"), ["a.gz", "b.zst"]);
+}
+
+#[test]
+fn what_cannot_be_checked_is_left_out_and_named() {
+    let desk = Desk::new();
+    desk.write("all/a.env", token("archived"));
+    desk.shell("cd all; tar -cf a.tar a.env; tar -czf a.tgz a.env; cp \"$(type -P sh)\" program").ok();
+
+    let err = desk.run("redact --out-dir clean all").ok().err;
+
+    assert_eq!(desk.list("clean"), ["a.env"]);
+    assert!(
+        ["a.tar", "a.tgz", "program"].iter().all(|name| err.contains(&format!("all/{name} was left out"))),
+        "{err}"
+    );
+    for command in ["redact all/a.tgz", "redact --out-dir clean all/program", "redact < all/a.tar"] {
+        assert_eq!(desk.shell(&format!("\"$0\" {command}")).fails_with(&["not text"]).out, "");
+    }
+}

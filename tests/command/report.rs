@@ -1,6 +1,7 @@
 use serde_json::{Value, json};
 
 use crate::desk::Desk;
+use crate::stored::*;
 use crate::support::*;
 
 fn report(desk: &Desk, paths: &str) -> Value {
@@ -241,4 +242,57 @@ fn a_call_that_only_the_command_can_read_still_says_what_its_result_is() {
     let found = report(Desk::new().write("s.jsonl", session), "s.jsonl");
 
     assert_eq!((&found["tornLines"], &found["secrets"][0]["rule"]), (&json!(1), &json!("secret-file")));
+}
+
+#[test]
+fn it_reads_all_that_scrub_cleans_also_where_no_session_is_left() {
+    for path in [".claude/history.jsonl", ".codex/shell_snapshots/a.sh", ".local/share/opencode/tool-output/a"] {
+        let desk = Desk::new();
+        desk.write(path, json_lines([json!({ "display": "hi" }), json!({ "display": token(path) })]));
+
+        let secret = &desk.run("report --fail-on-secret --json").alarmed().json()["secrets"][0];
+
+        let facts = json!([secret["firstSeen"]["file"], secret["firstSeen"]["line"], secret["sessions"]]);
+        assert_eq!(facts, json!([desk.path(path).canonicalize().unwrap(), 2, 0]));
+        desk.run("scrub --write").ok();
+        desk.run("report --fail-on-secret").ok();
+    }
+}
+
+#[test]
+fn it_reads_databases_and_overflow_files_and_counts_a_sessions_secret_once() {
+    let (desk, overflow) = (every_agent(), "pi-bash-0123456789abcdef.log");
+    let named = json!({ "role": "bashExecution", "command": "x", "fullOutputPath": desk.path(overflow) });
+    desk.write(overflow, token("overflow")).write(".pi/agent/sessions/--x--/a.jsonl", session_text([named]));
+    let sql = format!("CREATE TABLE threads AS SELECT '{}' AS title, 'password={}'", token("title"), password(CODEX));
+    rusqlite::Connection::open(desk.path(".codex/state_5.sqlite")).unwrap().execute_batch(&sql).unwrap();
+
+    assert!(desk.run("report").ok().out.contains("7 credentials to rotate, 5 sent to a provider"));
+    assert!(desk.run(&format!("report {CODEX}")).ok().out.contains("1 credential to rotate"));
+}
+
+#[test]
+fn an_empty_session_file_is_no_error() {
+    let desk = Desk::new();
+    desk.write("all/empty.jsonl", "").write("all/saved.jsonl", "\u{feff}\r\n");
+
+    for command in ["report all/empty.jsonl --fail-on-secret", "report all", "scrub all --write"] {
+        assert_eq!(desk.run(command).ok().err, "");
+    }
+}
+
+#[test]
+fn among_many_placeholders_the_value_of_each_is_still_found_bare() {
+    let desk = Desk::new();
+    let secrets: Vec<_> = (0..400).map(|number| password(&format!("many {number}"))).collect();
+    let shown = desk.redact(secrets.iter().map(|secret| dotenv(secret)).collect::<String>()).out;
+    desk.write("all/protected.jsonl", session_text([user_message(&shown)]));
+    (0..9).for_each(|at| _ = desk.write(&format!("all/{at}.jsonl"), session_text([user_message(&secrets[at / 3])])));
+
+    let found = report(&desk, "all");
+
+    assert_eq!(
+        json!([found["toRotate"], found["keptFromProvider"], found["secrets"][0]["sessions"]]),
+        json!([3, 397, 3])
+    );
 }

@@ -1,5 +1,6 @@
 use std::fs::{self, File, Permissions};
-use std::os::unix::fs::{PermissionsExt, symlink};
+use std::io::Write;
+use std::os::unix::fs::{DirBuilderExt, PermissionsExt, symlink};
 use std::process::Stdio;
 use std::time::{Duration, SystemTime};
 
@@ -39,7 +40,8 @@ fn sessions_and_side_files_are_cleaned_once_and_what_is_left_is_named() {
 
     let planned = desk.run("scrub").ok().out;
     assert!(desk.snapshot("") == before && planned.starts_with("Would hide 5 secrets in 13 of"), "{planned}");
-    let done = desk.run("scrub --write").ok().out;
+    assert!(planned.contains("    DB_PASSWORD=<SECRET:password:") && !planned.contains(&secret), "{planned}");
+    let done = desk.run("scrub --write").alarmed().out;
 
     fs::remove_file(desk.path(".codex/shell_snapshots/link.sh")).unwrap();
     assert_eq!(desk.holders(&secret), left);
@@ -51,7 +53,7 @@ fn sessions_and_side_files_are_cleaned_once_and_what_is_left_is_named() {
     );
     assert_eq!(desk.run("report --json").ok().json()["toolCalls"], 10);
     let after = desk.snapshot("");
-    assert!(desk.run("scrub --write").ok().out.starts_with("Nothing to clean") && desk.snapshot("") == after);
+    assert!(desk.run("scrub --write").alarmed().out.starts_with("Nothing to clean") && desk.snapshot("") == after);
 }
 
 #[test]
@@ -93,7 +95,7 @@ fn one_named_session_takes_its_own_side_files_and_leaves_the_shared_ones() {
     desk.write(".claude/history.jsonl", json_lines([json!({ "display": secret })]));
     desk.write(".claude/projects/-srv-shop/other.jsonl", claude_code(&password("other")).replace(ID, "other"));
 
-    let out = desk.run(&format!("scrub {CLAUDE_CODE} --write")).ok().out;
+    let out = desk.run(&format!("scrub {CLAUDE_CODE} --write")).alarmed().out;
 
     assert_eq!(desk.holders(&secret), [".claude/history.jsonl"]);
     assert!(out.split_once("did not name").unwrap().1.contains("history.jsonl"), "{out}");
@@ -119,7 +121,7 @@ fn a_session_in_use_is_skipped_and_named() {
     desk.write(PI, pi(&password(PI)).replace("/srv/shop", desk.path("shop").to_str().unwrap()));
     desk.write(GEMINI_CLI, desk.read(GEMINI_CLI).replace(ID, "idle"));
 
-    let out = desk.run("scrub --write").ok().out;
+    let out = desk.run("scrub --write").alarmed().out;
 
     drop(running.stdin.take());
     running.wait().unwrap();
@@ -220,4 +222,115 @@ fn a_kill_leaves_every_file_whole_and_the_next_scrub_finishes() {
     );
     desk.run("scrub all --write").ok();
     assert!(desk.holders(&secret).iter().all(|path| !path.starts_with("all/")));
+}
+
+/// A home of a Codex that takes locks, and the lock of the thread in it.
+fn codex_with_locks() -> (Desk, File) {
+    let (desk, lock) = (Desk::new(), format!(".codex/thread-writer-locks/{ID}.lock"));
+    desk.write(CODEX, codex(&password(CODEX))).write(&lock, "");
+    let lock = File::open(desk.path(&lock)).unwrap();
+    (desk, lock)
+}
+
+#[test]
+fn a_codex_thread_is_left_while_its_lock_is_held() {
+    let (desk, lock) = codex_with_locks();
+    lock.lock_shared().unwrap();
+
+    assert!(desk.run("scrub --write").alarmed().out.contains("in use"));
+    assert_eq!(desk.read(CODEX), codex(&password(CODEX)));
+
+    lock.unlock().unwrap();
+    desk.run("scrub --write").ok();
+    assert_eq!(desk.holders(&password(CODEX)), NONE);
+    assert_eq!(desk.list(".codex/thread-writer-locks"), [".coordination.lock"]);
+}
+
+#[test]
+fn a_codex_thread_that_is_resumed_during_the_scrub_loses_no_turn() {
+    let (desk, lock) = codex_with_locks();
+    let coordination = File::create(desk.path(".codex/thread-writer-locks/.coordination.lock")).unwrap();
+    coordination.lock().unwrap();
+    let mut scrub = desk.command("scrub --write").stdout(Stdio::null()).spawn().unwrap();
+    // This is written once the scrub has found the thread idle.
+    while !desk.path(".config/context-gateway/scrubbed").exists() && scrub.try_wait().unwrap().is_none() {}
+
+    lock.lock().unwrap();
+    let mut rollout = File::options().append(true).open(desk.path(CODEX)).unwrap();
+    coordination.unlock().unwrap();
+    let status = scrub.wait().unwrap();
+    writeln!(rollout, "a later turn").unwrap();
+
+    assert_eq!((status.code(), desk.read(CODEX)), (Some(1), codex(&password(CODEX)) + "a later turn\n"));
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn with_no_list_of_processes_only_what_a_lock_shows_to_be_idle_is_cleaned() {
+    let desk = every_agent();
+    fs::create_dir(desk.path(".codex/thread-writer-locks")).unwrap();
+    let without_proc = |command| {
+        desk.shell(&format!("unshare --map-root-user --mount sh -c 'mount -t tmpfs none /proc && {command}' \"$0\""))
+    };
+    if without_proc("true").status != Some(0) {
+        return eprintln!("left out: no mount namespace can be made here");
+    }
+
+    let out = without_proc(r#""$0" scrub --write"#).alarmed().out;
+
+    let (_, skipped) = out.split_once("does not show whether they are in use").unwrap();
+    for path in [PI, CLAUDE_CODE, GEMINI_CLI] {
+        assert!(skipped.contains(path) && desk.holders(&password(path)) == [path], "{path}: {out}");
+    }
+    [CODEX, OPENCODE].iter().for_each(|path| assert_eq!(desk.holders(&password(path)), NONE));
+}
+
+#[test]
+fn text_in_a_blob_is_cleaned_and_a_binary_blob_is_left_and_named() {
+    let (desk, secret) = (Desk::new(), password(CODEX));
+    desk.write(CODEX, codex(&secret));
+    let open = || Connection::open(desk.path(".codex/memories_1.sqlite")).unwrap();
+    let (text, packed) = (json!({ "fact": secret }).to_string(), format!("\x02\x14{secret}\0"));
+    open().execute_batch("CREATE TABLE facts (name PRIMARY KEY, payload BLOB) WITHOUT ROWID").unwrap();
+    open().execute("INSERT INTO facts VALUES ('a', ?1), ('b', ?2)", [text.as_bytes(), packed.as_bytes()]).unwrap();
+
+    let out = desk.run("scrub --write").alarmed().out;
+
+    let payload = |name| open().query_row("SELECT payload FROM facts WHERE name = ?1", [name], |row| row.get(0));
+    let [clean, left] = ["a", "b"].map(|name| String::from_utf8(payload(name).unwrap()).unwrap());
+    assert_eq!((text.replace(&secret, placeholders(&clean)[0]), packed), (clean, left));
+    assert!(out.split_once("Left with secrets").unwrap().1.contains("memories_1.sqlite"), "{out}");
+}
+
+#[test]
+fn a_preview_needs_no_room_on_disk_so_it_can_leave_no_copy() {
+    let desk = Desk::new();
+    let store = opencode_store(&desk, "ses_1", "${SET_ELSEWHERE}");
+    store.execute("INSERT INTO account VALUES ('a', ?1)", [token("login")]).unwrap();
+    drop(store);
+    desk.run("report").ok();
+
+    assert!(desk.shell("ulimit -f 0; \"$0\" scrub").ok().out.starts_with("Nothing to clean"));
+}
+
+#[test]
+fn background_output_is_found_in_tmp_whatever_tmpdir_says() {
+    let (desk, secret) = (Desk::new(), password(CLAUDE_CODE));
+    let of_user = format!("/tmp/claude-{}", rustix::process::geteuid().as_raw());
+    let is_new = fs::DirBuilder::new().mode(0o700).create(&of_user).is_ok();
+    let project = tempfile::Builder::new().prefix("-context-gateway-test").tempdir_in(&of_user).unwrap();
+    let output = project.path().join(format!("{ID}/tasks/1.output"));
+    desk.write(output.to_str().unwrap(), &secret);
+    desk.write(
+        &CLAUDE_CODE.replace("-srv-shop", project.path().file_name().unwrap().to_str().unwrap()),
+        claude_code(&secret),
+    );
+
+    desk.run("scrub --write").ok();
+
+    assert!(fs::read_to_string(output).unwrap().starts_with("<SECRET:"));
+    drop(project);
+    if is_new {
+        let _ = fs::remove_dir(of_user);
+    }
 }

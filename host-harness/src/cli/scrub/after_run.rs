@@ -6,13 +6,13 @@
 use std::collections::BTreeSet;
 use std::io::Write;
 use std::path::Path;
-use std::time::SystemTime;
+use std::time::{Duration, SystemTime};
 
 use anyhow::{Context, Result, ensure};
 use context_gateway::session_log::{Agent, AgentHome, EntryKind, Role, SessionFile, open_read_only};
 use context_gateway::types::{Destination, Workplace};
 use context_gateway::{Session, replay};
-use jiff::{SignedDuration, Timestamp};
+use jiff::Timestamp;
 use walkdir::WalkDir;
 
 use super::database;
@@ -26,7 +26,7 @@ use crate::stored::{Item, ThreadLocks, cells};
 use crate::terminal;
 
 /// A file's time comes from a coarser clock.
-const CLOCK_SLACK: SignedDuration = SignedDuration::from_secs(2);
+const CLOCK_SLACK: Duration = Duration::from_secs(2);
 /// The last text was in no request yet, so adding to it costs no cached prefix.
 const REMINDED_KINDS: &[EntryKind] = &[EntryKind::User, EntryKind::Assistant, EntryKind::Summary];
 
@@ -42,7 +42,7 @@ pub fn after_run(setup: &Setup, agent: Agent, directory: &Path, started: Timesta
 
 fn clean_all(setup: &Setup, agent: Agent, directory: &Path, started: Timestamp) -> Result<()> {
     let home = AgentHome::of(agent).context("cannot find its folder")?;
-    let earliest = SystemTime::from(started - CLOCK_SLACK);
+    let earliest = SystemTime::try_from(started)? - CLOCK_SLACK;
     let is_recent = |path: &Path| path.metadata().and_then(|file| file.modified()).is_ok_and(|time| time >= earliest);
     let files = home.session_places().into_iter().flat_map(WalkDir::new).flatten().map(walkdir::DirEntry::into_path);
     let recent: Vec<_> = files.filter(|path| home.role(path) == Role::Session && is_recent(path)).collect();

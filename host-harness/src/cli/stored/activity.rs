@@ -111,7 +111,7 @@ fn running_session(entry: &Path) -> Option<String> {
 
 /// `None` if the system lists no processes, not even this one.
 fn running_agents() -> Option<Vec<Running>> {
-    let mut system = System::new();
+    let mut system = System::new().ok()?;
     let facts = ProcessRefreshKind::nothing().without_tasks().with_cmd(UpdateKind::Always).with_cwd(UpdateKind::Always);
     system.refresh_processes_specifics(ProcessesToUpdate::All, true, facts);
     system.process(sysinfo::get_current_pid().ok()?)?;

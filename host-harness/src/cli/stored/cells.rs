@@ -2,7 +2,7 @@
 
 use anyhow::{Context, Result};
 use rusqlite::Connection;
-use rusqlite::types::{ToSqlOutput, ValueRef};
+use rusqlite::types::ValueRef;
 use serde::{Deserialize, Serialize};
 
 /// The tables to clean, or else all.
@@ -83,7 +83,7 @@ impl Change {
         let (table, column, row) = (quoted(&self.table), quoted(&self.column), &self.row);
         let sql = format!("UPDATE {table} SET {column} = ?1 WHERE {row} AND CAST({column} AS BLOB) = ?2");
         let value = if self.is_blob { ValueRef::Blob(text) } else { ValueRef::Text(text) };
-        Ok(database.execute(&sql, (ToSqlOutput::Borrowed(value), expected))? > 0)
+        Ok(database.execute(&sql, (value, expected))? > 0)
     }
 }
 
