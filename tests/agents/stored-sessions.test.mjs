@@ -13,6 +13,7 @@ import { ROOT } from "./support/rig.mjs";
 import { inAgent } from "./support/trial.mjs";
 
 const COMMAND = path.join(ROOT, "dist/context-gateway");
+const REMINDER = "Read a file again before you write it";
 
 async function gateway(t, ...args) {
   const env = {
@@ -21,7 +22,7 @@ async function gateway(t, ...args) {
   };
   const child = t.rig.spawn(COMMAND, args, env);
   const [output, [status]] = await Promise.all([text(child.stdout), child.closed]);
-  assert.equal(status, 0, child.errors);
+  assert.equal(status, args.includes("--write") && output.includes("Left with secrets") ? 1 : 0, child.errors);
   return output;
 }
 
@@ -96,11 +97,67 @@ const scenarios = {
     const resumed = JSON.stringify(t.lastRequest);
     assert.ok(resumed.includes(t.marker) && new Set(placeholdersIn(resumed)).size >= secrets.length);
     assert.ok(!secrets.some((secret) => exposes(resumed, secret)));
+    assert.ok(resumed.includes(REMINDER));
+  },
+
+  async "is resumed after its scrub has been undone"(t) {
+    await leak(t);
+    await t.rig.close();
+    const reported = async () => JSON.parse(await gateway(t, "report", "--json")).secrets;
+    const [secrets, before] = [await reported(), agentFiles(t.rig)];
+
+    await gateway(t, "scrub", "--write");
+    await gateway(t, "scrub", "--undo");
+
+    // A database that was killed comes back with its write-ahead log folded in.
+    const after = agentFiles(t.rig);
+    const changed = [...before].filter(([file, bytes]) => after.get(file) !== bytes && !/\.(db|sqlite)\b/.test(file));
+    assert.deepEqual(changed, []);
+    assert.deepEqual(await reported(), secrets);
+    await t.restart();
+    await t.turn("Go on.");
+    const resumed = JSON.stringify(t.lastRequest);
+    assert.ok(resumed.includes(t.marker) && !resumed.includes(REMINDER));
   },
 };
 
 const codexScenarios = {
   ...scenarios,
+  async "holds the lock by which a scrub knows that it is open"(t) {
+    await leak(t);
+    const [{ id }] = (await t.rig.codex.request("thread/list", {})).data;
+    const locks = fs.readdirSync(path.join(t.rig.agent, "thread-writer-locks"));
+    assert.deepEqual(locks.sort(), [".coordination.lock", `${id}.lock`]);
+  },
+
+  async "is cleaned by the run that protected it, and keeps what was sent before"(t) {
+    const [env, sent] = [dotenv(t.marker), githubToken()];
+    const files = { ".env": env.text, "compose.yml": lines("POSTGRES_PASSWORD: postgres") };
+    await t.begin({ files, isProtected: false });
+    await t.turn(`Why does ${sent} fail?`);
+    await t.rig.close();
+    const resume = async (...replies) => {
+      t.mock.script = replies;
+      const ran = await t.rig.run(["codex", "exec", "--skip-git-repo-check", "resume", "--last", "Go on."]);
+      assert.ok(ran.status === 0 && !ran.errors.includes("still holds"), ran.errors);
+      return t.rig.history(t.lastRequest);
+    };
+
+    const first = await resume(t.read(".env"), t.read("compose.yml"));
+
+    const report = JSON.parse(await gateway(t, "report", "--json"));
+    const credentials = report.secrets.filter(({ grade, reachesProvider }) => grade === "credential" && reachesProvider);
+    assert.deepEqual([credentials.length, report.keptFromProvider], [1, env.secrets.length]);
+    const holders = [...agentFiles(t.rig)].filter(([, bytes]) => env.secrets.some((secret) => bytes.includes(secret)));
+    assert.deepEqual(
+      holders.map(([file]) => file),
+      [],
+    );
+    const second = await resume();
+    assert.deepEqual(second.slice(0, first.length), first);
+    assert.ok(JSON.stringify(second).includes(REMINDER));
+  },
+
   async "keeps its index, and a fork its base"(t) {
     await leak(t);
     const { codex } = t.rig;

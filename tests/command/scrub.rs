@@ -269,9 +269,11 @@ fn a_codex_thread_that_is_resumed_during_the_scrub_loses_no_turn() {
 fn with_no_list_of_processes_only_what_a_lock_shows_to_be_idle_is_cleaned() {
     let desk = every_agent();
     fs::create_dir(desk.path(".codex/thread-writer-locks")).unwrap();
-    let without_proc = |command| {
-        desk.shell(&format!("unshare --map-root-user --mount sh -c 'mount -t tmpfs none /proc && {command}' \"$0\""))
-    };
+    // Only `/proc/self` stays, by which a temporary file gets its name.
+    let script =
+        r#"mount --rbind /proc real && mount -t tmpfs none /proc && ln -s "$PWD/real/self" /proc && exec "$@""#;
+    fs::create_dir(desk.write("hide", script).path("real")).unwrap();
+    let without_proc = |command| desk.shell(&format!("unshare --map-root-user --mount sh hide {command}"));
     if without_proc("true").status != Some(0) {
         return eprintln!("left out: no mount namespace can be made here");
     }

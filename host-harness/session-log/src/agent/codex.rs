@@ -37,6 +37,8 @@ pub(super) struct Thread {
     is_inheriting: bool,
     /// Newer versions record each request's usage in a line of its own, and repeat it in an event.
     has_usage_records: bool,
+    /// The thread's usage so far, as JSON.
+    total: String,
 }
 
 impl Thread {
@@ -64,11 +66,14 @@ impl Thread {
             }
             _ => return None,
         };
+        // The event comes again whenever a rate limit changes, with the same total.
+        if std::mem::replace(&mut self.total, total.to_json()) == self.total && total.is_object() {
+            return None;
+        }
         let (cache_read, cache_write) =
             (count(counts, "cached_input_tokens"), count(counts, "cache_write_input_tokens"));
         Some(Usage {
-            // The event comes again whenever a rate limit changes, with the same total.
-            request: format!("{} {}", self.id.as_deref().unwrap_or_default(), total.to_json()),
+            request: format!("{} {}", self.id.as_deref().unwrap_or_default(), self.total),
             input: count(counts, "input_tokens").saturating_sub(cache_read + cache_write),
             cache_write,
             cache_read,

@@ -37,10 +37,11 @@ impl Scrubber<'_> {
         match (item, *left) {
             (Item::Database { path, tables }, left) => self.database(session, path, *tables, left),
             (_, None | Some(Reason::InUse | Reason::MaybeInUse)) => self.file(session, item, *left),
-            (_, Some(reason)) => {
-                let tally = item.clean(session, &mut io::sink())?;
-                Ok(self.bystander(item.path(), &tally, reason).into_iter().collect())
-            }
+            (_, Some(reason)) => match item.clean(session, &mut io::sink()) {
+                // Such as a lock, or a temporary file of a running agent.
+                Err(_) if !item.path().exists() => Ok(Vec::new()),
+                tally => Ok(self.bystander(item.path(), &tally?, reason).into_iter().collect()),
+            },
         }
     }
 

@@ -39,11 +39,12 @@ impl Activity {
     pub fn now(homes: &BTreeSet<AgentHome>) -> Self {
         let registries = homes.iter().filter(|home| home.agent == Agent::ClaudeCode);
         let entries = registries.flat_map(|home| children(&home.folder.join("sessions")));
+        let running = running_agents();
         Self {
             thread_locks: ThreadLocks::of(homes),
             registered_ids: entries.filter_map(|entry| running_session(&entry)).collect(),
-            running: running_agents(),
-            open_files: open_files(),
+            open_files: running.as_ref().and_then(|_| open_files()),
+            running,
         }
     }
 
