@@ -14,6 +14,7 @@ mod scan;
 mod scrub;
 mod scrub_history;
 mod scrub_undo;
+mod secret;
 mod setup;
 mod show;
 mod stored;

@@ -11,7 +11,6 @@ use crate::restore::{Choice, Question};
 use crate::tool::ToolResult;
 
 #[derive(Debug)]
-#[expect(clippy::large_enum_variant, reason = "it is only ever returned, and most are done")]
 pub enum Task {
     Waiting(Waiting),
     Done(Conclusion),
@@ -32,6 +31,7 @@ pub enum Need {
     Remove(String),
     Git(GitRun),
     Ask(Question),
+    AskSecret(String),
     Random(u32),
     Clock,
     Enrich(Vec<String>),
@@ -67,6 +67,7 @@ pub struct GitRun {
 pub struct Exit {
     pub status: u8,
     pub output: Vec<u8>,
+    pub is_cut: bool,
 }
 
 #[derive(Debug)]

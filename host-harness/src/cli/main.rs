@@ -14,6 +14,7 @@ mod report;
 mod run;
 mod scan;
 mod scrub;
+mod secret;
 mod sessions;
 mod show;
 mod stored;
@@ -62,6 +63,7 @@ fn run(arguments: &Arguments) -> Result<Exit> {
         }
         Command::Scrub(scrub) => scrub::run(&gateway()?, scrub),
         Command::Scan(scan) => scan::run(&arguments.setup, scan),
+        Command::Secret(secret) => secret::run(&gateway()?, secret),
         Command::Show(show) => show::run(&gateway()?, show),
         Command::Doctor => doctor::run(&arguments.setup),
         Command::Install(install) => install::install(&arguments.setup, install),

@@ -14,7 +14,7 @@ pub(super) static TABLE: Table = Table {
         names: &["context-gateway-opencode"],
         essentials: &["package.json", "server.js", "plugin.core.wasm"],
     }),
-    oldest: Some(Oldest { version: "1.19.5", update: "opencode upgrade" }),
+    oldest: Some(Oldest { version: "1.18.3", update: "opencode upgrade" }),
     tools: &[
         tool(&["read"], Role::Read { path: "filePath" }),
         tool(&["grep"], Role::Search { pattern: "pattern" }),
