@@ -123,6 +123,18 @@ fn in_a_fixture_only_what_a_vendor_issued_is_a_credential() {
 
     assert_eq!(places(&desk, "\"$0\" scan app"), ["app/tests/keys.py:1"]);
     assert_eq!(places(&desk, "\"$0\" scan other").len(), 3);
+    desk.write("app/src/androidTest/Keys.kt", &made)
+        .write("app/lib.rs", format!("\n#[cfg(test)]\nmod tests {{\n{made}"));
+    desk.write("app/README.md", "password = \"hunter22\"\n").write("app/envs/test-eu/app.conf", &made);
+    assert_eq!(places(&desk, "\"$0\" scan \"$PWD/app\"").len(), 1 + 3);
+    let exported = format!("DB_PASSWORD={} \"$0\" scan app/src", password("fixture"));
+    assert_eq!(places(&desk, &exported).len(), 1);
+}
+
+#[test]
+fn a_value_that_a_file_repeats_gets_one_line() {
+    let ran = Desk::new().write("a.log", format!("{}\n", token("again")).repeat(3)).run("scan a.log").alarmed();
+    assert!(ran.out.lines().count() == 1 && ran.out.ends_with("and 2 repeats below\n"), "{}", ran.out);
 }
 
 #[test]

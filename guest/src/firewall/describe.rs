@@ -9,6 +9,7 @@ use super::Firewall;
 use super::ledger::naming_span;
 use super::text::origin_of;
 use super::triage;
+use super::vault::Finder;
 use crate::id::Id;
 use crate::json::{self, InputError, Node};
 use crate::words::spliced;
@@ -89,14 +90,16 @@ impl Firewall {
     /// The secrets in plain text, and if `explains` the candidates that were kept. Nothing is learned.
     pub fn find_secrets(&self, text: &[u8], source: Option<&str>, explains: bool) -> Result<Vec<Sighting>, InputError> {
         json::check_size(text.len())?;
+        let (triages, path) = (!self.workplace.is_live, source.unwrap_or_default());
         let source = source.map(origin_of);
         let source = source.as_ref();
         let given = source.map(|source| source.value_of_file(text)).unwrap_or_default();
-        let triages = !self.workplace.is_live;
+        let is_illustration = source.is_some_and(|source| source.is_illustration);
+        let start_of_fixture = if is_illustration { Some(0) } else { triage::start_of_fixture(path, text) };
         let origin = scanner::Origin {
             uses_project_rules: triages,
             path: source.and_then(|source| source.file.as_deref()).unwrap_or_default(),
-            is_illustration: source.is_some_and(|source| source.is_illustration),
+            is_illustration: is_illustration || triages && triage::is_documentation(path),
             given: &given,
             ..Default::default()
         };
@@ -116,7 +119,10 @@ impl Firewall {
             if triages && triage::is_allowed_by_comment(text, start) {
                 return explains.then_some((start, description.name, Judgement::Kept("allow-comment")));
             }
-            if triages && origin.is_illustration && triage::is_made_for_tests(&found, &description.title) {
+            let is_users =
+                self.vault().get(self.vault().root(id)).is_some_and(|secret| secret.was_found_by(Finder::Host));
+            let is_in_fixture = start_of_fixture.is_some_and(|fixture| fixture <= start);
+            if triages && is_in_fixture && !is_users && triage::is_made_for_tests(&found, &description.title) {
                 description.grade = Grade::Example;
             }
             Some((start, description.name.clone(), Judgement::Hidden(description)))

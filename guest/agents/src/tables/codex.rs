@@ -57,5 +57,5 @@ pub(super) static TABLE: Table = Table {
         commands: &[("type", "CommandExecution", "command"), ("type", "commandExecution", "command")],
         copied_keys: &["replacement_history"],
     },
-    uncovered: &["Codex's own logs stay raw until they are scrubbed."],
+    uncovered: &["Codex's own logs stay raw until it ends, and its prompt history until that is scrubbed."],
 };

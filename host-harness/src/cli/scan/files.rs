@@ -17,21 +17,52 @@ use super::source::Source;
 /// Git sets these for a hook, and they would make every folder that hook's repository.
 const HOOK_VARIABLES: [&str; 3] = ["GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE"];
 
-impl Source for PathBuf {
+pub struct WorkingFile {
+    path: PathBuf,
+    /// How many components at its start lie above the project.
+    above_project: usize,
+}
+
+impl Source for WorkingFile {
     fn path(&self) -> &Path {
-        self.strip_prefix(".").unwrap_or(self)
+        self.path.strip_prefix(".").unwrap_or(&self.path)
+    }
+
+    fn path_in_project(&self) -> PathBuf {
+        self.path().components().skip(self.above_project).collect()
     }
 
     fn open(&self) -> Result<impl Read> {
-        Ok(File::open(self)?)
+        Ok(File::open(&self.path)?)
     }
 }
 
 /// In order of path. What git ignores is left out, unless it is named. Hidden files are where secrets live.
-pub fn list(paths: &[PathBuf], unreadable: &mut Vec<Unreadable>) -> Vec<PathBuf> {
+pub fn list(paths: &[PathBuf], unreadable: &mut Vec<Unreadable>) -> Vec<WorkingFile> {
     let here = [PathBuf::from(".")];
     let paths = if paths.is_empty() { &here } else { paths };
-    let (mut folders, mut files): (Vec<_>, Vec<_>) = paths.iter().cloned().partition(|path| path.is_dir());
+    let mut files = Vec::new();
+    for named in paths {
+        let found = if named.is_dir() { below(named, unreadable) } else { vec![named.clone()] };
+        let above_project = above_project(named);
+        files.extend(found.into_iter().map(|path| WorkingFile { path, above_project }));
+    }
+    files.sort_by(|a, b| a.path().cmp(b.path()));
+    files.dedup_by(|a, b| a.path() == b.path());
+    files
+}
+
+/// A path from outside is judged from its repository on, or else from the folder that was named.
+fn above_project(named: &Path) -> usize {
+    let is_outside = named.is_absolute() || named.starts_with("..");
+    let repository =
+        named.ancestors().take_while(|folder| !folder.as_os_str().is_empty()).find(|folder| is_repository(folder));
+    let top = repository.or_else(|| named.parent().filter(|_| named.is_dir()));
+    top.filter(|_| is_outside).map_or(0, |top| top.components().count())
+}
+
+fn below(folder: &Path, unreadable: &mut Vec<Unreadable>) -> Vec<PathBuf> {
+    let (mut folders, mut files) = (vec![folder.to_owned()], Vec::new());
     while let Some(folder) = folders.pop() {
         let entries = match ask_git(&folder) {
             Ok(Some(entries)) => entries,
@@ -49,8 +80,6 @@ pub fn list(paths: &[PathBuf], unreadable: &mut Vec<Unreadable>) -> Vec<PathBuf>
             }
         }
     }
-    files.sort_by(|a, b| a.path().cmp(b.path()));
-    files.dedup_by(|a, b| a.path() == b.path());
     files
 }
 

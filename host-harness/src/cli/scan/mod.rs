@@ -17,12 +17,12 @@ use serde::Serialize;
 
 use self::changes::Objects;
 use self::source::Source;
-use crate::Exit;
 use crate::arguments::{Scan, Setup};
 use crate::content::Content;
 use crate::gateway::{self, Gateway};
 use crate::terminal::{self, ALARM, DIM, GOOD, count, inert};
 use crate::workers::Workers;
+use crate::{Exit, sessions};
 
 const FORMAT_VERSION: u32 = 1;
 /// A longer file is judged in blocks of whole lines, so that memory does not grow with it.
@@ -91,7 +91,7 @@ pub fn run(setup: &Setup, arguments: &Scan) -> Result<Exit> {
     }
 
     outcome.unreadable.iter().for_each(terminal::unreadable);
-    let credentials = outcome.findings.iter().filter(|finding| finding.what.is_credential).count() as u64;
+    let credentials = outcome.credentials().len() as u64;
     if arguments.json {
         terminal::print_json(&outcome)?;
     } else {
@@ -123,7 +123,7 @@ fn scan_all(gateway: &Gateway, sources: &[impl Source], outcome: &mut Outcome) -
 /// Each sighting, with its line in the whole file. `None` if the file is no text.
 fn scan(session: &mut Session, source: &impl Source, explains: bool) -> Result<Option<Vec<(u64, Sighting)>>> {
     let (Content::Text, text) = Content::of(source.open()?)? else { return Ok(None) };
-    let mut sightings = find(session, &source.path().to_string_lossy(), text, explains)?;
+    let mut sightings = find(session, &source.path_in_project().to_string_lossy(), text, explains)?;
     let earlier_versions = if sightings.is_empty() { Vec::new() } else { source.earlier_versions()? };
     for earlier in earlier_versions {
         let is_added = added_lines(earlier.as_slice(), source.open()?)?;
@@ -166,6 +166,20 @@ fn find(session: &mut Session, path: &str, text: impl Read, explains: bool) -> R
 }
 
 impl Outcome {
+    /// The first place of each in a file, with the number of its repeats there.
+    fn credentials(&self) -> Vec<(&Located<Found>, u64)> {
+        let (mut firsts, mut positions) = (Vec::<(_, u64)>::new(), HashMap::new());
+        for found in self.findings.iter().filter(|found| found.what.is_credential) {
+            let key = (&found.commit, &found.file, sessions::id(&found.what.placeholder));
+            let position = *positions.entry(key).or_insert(firsts.len());
+            match firsts.get_mut(position) {
+                Some((_, repeats)) => *repeats += 1,
+                None => firsts.push((found, 0)),
+            }
+        }
+        firsts
+    }
+
     fn add(&mut self, file: &str, commit: Option<&str>, sightings: Vec<(u64, Sighting)>) {
         self.files += 1;
         for (line, Sighting { name, verdict, .. }) in sightings {
@@ -192,13 +206,13 @@ fn render(outcome: &Outcome) -> String {
         inert(&format!("{commit}{}:{}:{name}", located.file, located.line))
     }
     let mut text = String::new();
-    let (credentials, examples): (Vec<_>, _) = outcome.findings.iter().partition(|found| found.what.is_credential);
-    for found in credentials {
+    for (found, repeats) in outcome.credentials() {
         let Found { title, rule, .. } = &found.what;
-        let _ = writeln!(text, "{} {ALARM}{}{ALARM:#} [{}]", start(found), inert(title), inert(rule));
+        let repeats = if repeats > 0 { format!(", and {} below", count(repeats, "repeat")) } else { String::new() };
+        let _ = writeln!(text, "{} {ALARM}{}{ALARM:#} [{}]{repeats}", start(found), inert(title), inert(rule));
     }
     if let Some(kept) = &outcome.kept {
-        for found in examples {
+        for found in outcome.findings.iter().filter(|found| !found.what.is_credential) {
             let _ = writeln!(text, "{DIM}{} example [{}]{DIM:#}", start(found), inert(&found.what.rule));
         }
         for kept in kept {
@@ -210,7 +224,7 @@ fn render(outcome: &Outcome) -> String {
 
 fn tally(outcome: &Outcome, credentials: u64) -> String {
     let style = if credentials == 0 { GOOD } else { ALARM };
-    let examples = match outcome.findings.len() as u64 - credentials {
+    let examples = match outcome.findings.iter().filter(|found| !found.what.is_credential).count() as u64 {
         0 => String::new(),
         examples if outcome.kept.is_some() => format!(", and {}", count(examples, "example")),
         examples => format!(", and {}, which --explain lists", count(examples, "example")),

@@ -1,12 +1,17 @@
 //! Something to scan.
 
 use std::io::Read;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
 pub trait Source: Sync {
     fn path(&self) -> &Path;
+
+    /// What it is judged by: `tests/a.py` is a fixture, and `/srv/tests/shop/a.py` need not be.
+    fn path_in_project(&self) -> PathBuf {
+        self.path().to_owned()
+    }
 
     fn open(&self) -> Result<impl Read>;
 
