@@ -12,7 +12,14 @@ use crate::{Call, Entry, EntryKind, Link, Output, OutputPart, Usage};
 pub(super) const FORMAT: Format = Format { header, read, session_places: usual_places };
 
 /// How the messages begin that Codex writes in the user's name.
-const CONTEXT_OPENINGS: [&str; 4] = ["# AGENTS.md", "<environment_context>", "<user_instructions>", "<turn_aborted>"];
+const CONTEXT_OPENINGS: &[&str] = &[
+    "# AGENTS.md",
+    "<environment_context>",
+    "<user_instructions>",
+    "<turn_aborted>",
+    "<recommended_plugins>",
+    "<subagent_notification>",
+];
 
 /// Where the Codex of this home keeps its databases.
 pub(crate) fn database_folder(home: &Path, is_configured: bool) -> PathBuf {

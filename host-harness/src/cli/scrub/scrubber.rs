@@ -77,7 +77,8 @@ impl Scrubber<'_> {
             let is_written = database::update_alone(path, self.journal, |database| {
                 self.journal.cells(path, &changes)?;
                 database::in_transaction(database, |database| database::apply(database, &changes))?;
-                Ok(database.execute_batch("VACUUM")?)
+                // Otherwise pages that are split keep pieces of their rows, which the next scrub takes for old ones.
+                Ok(database.execute_batch("PRAGMA secure_delete = ON; VACUUM")?)
             })?;
             left = (!is_written).then_some(Reason::InUse);
             remnants = remnants::find(session, path)?;
