@@ -195,5 +195,8 @@ fn other_scanners_comments_allow_a_line_in_scan_alone() {
 
     assert_eq!(places(&desk, "\"$0\" scan a.py"), ["a.py:5"]);
     assert_eq!(desk.run("scan a.py --explain").out.matches("kept [allow-comment]").count(), 3);
+    for line_end in ["\r\n", "\r"] {
+        assert_eq!(places(desk.write("b.py", text.replace('\n', line_end)), "\"$0\" scan b.py").len(), 1);
+    }
     assert_eq!(placeholders(&desk.redact(text).out).len(), 4);
 }

@@ -75,13 +75,15 @@ pub(super) fn is_made_for_tests(found: &Finding, title: &str) -> bool {
 /// Whether a comment allows the finding that begins at `start`.
 pub(super) fn is_allowed_by_comment(text: &[u8], start: usize) -> bool {
     let (before, after) = text.split_at(start);
-    let mut earlier = before[start.saturating_sub(MAX_LINE_BYTES)..].rsplit(|&byte| byte == b'\n');
-    let mut later = after[..after.len().min(MAX_LINE_BYTES)].split(|&byte| byte == b'\n');
+    let ends_line = |byte: &u8| matches!(byte, b'\n' | b'\r');
+    let mut earlier = before[start.saturating_sub(MAX_LINE_BYTES)..].rsplit(ends_line);
+    let mut later = after[..after.len().min(MAX_LINE_BYTES)].split(ends_line);
     let holds = |line: &[u8], comment: &str| memmem::find(line, comment.as_bytes()).is_some();
     let allows = |line: &[u8]| ALLOW_THIS_LINE.iter().any(|comment| holds(line, comment));
     if earlier.next().is_some_and(allows) || later.next().is_some_and(allows) {
         return true;
     }
+    let mut earlier = earlier.filter(|line| !line.is_empty());
     // The body of a private key starts below the line on which a comment can stand.
     let mut above = earlier.next().unwrap_or_default();
     if holds(above, "-----BEGIN") {

@@ -131,7 +131,8 @@ fn redact_file(gateway: &Gateway, path: &Path, file: &File, out: &mut dyn Write)
         let has_secrets = redact(session, Some(path), text_of_file(file)?.1, &mut io::sink())?;
         let (_, mut text) = text_of_file(file)?;
         let after = file.metadata()?;
-        if has_secrets || (after.len(), after.modified()?) != (before.len(), before.modified()?) {
+        let is_same = before.len() > 0 && (after.len(), after.modified()?) == (before.len(), before.modified()?);
+        if has_secrets || !is_same {
             return redact(session, Some(path), text, out).map(drop);
         }
         io::copy(&mut text, out).map(drop).context("cannot write the output")
