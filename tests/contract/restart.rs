@@ -110,7 +110,8 @@ fn the_history_is_learned_except_an_entry_that_traps() {
 #[test]
 fn a_renewed_session_knows_nothing_of_the_last_one_even_after_a_trap() {
     for traps in [false, true] {
-        let (mut host, value) = (host(), password("renewed"));
+        let without_store = Project::new().with_config(json!({ "firewall": { "keepDays": 0 } }));
+        let (mut host, value) = (without_store.open_with(&FAULTY), password("renewed"));
         let bare =
             |session: &mut Session| session.redact_text(value.as_bytes(), None, Destination::Display).unwrap().text;
         host.read(&format!("DB_PASSWORD={value}"));

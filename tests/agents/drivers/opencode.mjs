@@ -129,7 +129,8 @@ export class OpenCodeRig extends Rig {
 
   reset() {
     super.reset();
-    for (const file of [this.configFolder, path.join(this.dataFolder, "auth.json")]) {
+    const store = path.join(this.env.XDG_STATE_HOME, "context-gateway");
+    for (const file of [this.configFolder, store, path.join(this.dataFolder, "auth.json")]) {
       fs.rmSync(file, { recursive: true, force: true });
     }
   }
