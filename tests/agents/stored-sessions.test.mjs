@@ -146,7 +146,9 @@ const codexScenarios = {
     const first = await resume(t.read(".env"), t.read("compose.yml"));
 
     const report = JSON.parse(await gateway(t, "report", "--json"));
-    const credentials = report.secrets.filter(({ grade, reachesProvider }) => grade === "credential" && reachesProvider);
+    const credentials = report.secrets.filter(
+      ({ grade, reachesProvider }) => grade === "credential" && reachesProvider,
+    );
     assert.deepEqual([credentials.length, report.keptFromProvider], [1, env.secrets.length]);
     const holders = [...agentFiles(t.rig)].filter(([, bytes]) => env.secrets.some((secret) => bytes.includes(secret)));
     assert.deepEqual(

@@ -106,3 +106,26 @@ fn so_does_reasoning_in_opencodes_store() {
     let part: String = store.query_row("SELECT data FROM part WHERE id = 'z'", [], |row| row.get(0)).unwrap();
     assert_eq!(part, unsigned.to_string());
 }
+
+#[test]
+fn a_fork_that_shares_only_the_first_turn_is_told_too() {
+    let (desk, first_turn) = (Desk::new(), codex(&password("forked")));
+    let prompt = json!({ "type": "message", "role": "user", "content": [{ "type": "input_text", "text": "Go on" }] });
+    desk.write(
+        CODEX,
+        first_turn.clone() + &json_lines([json!({ "ordinal": 8, "type": "response_item", "payload": prompt })]),
+    );
+    let base = json!({ "thread_id": ID, "end_ordinal_exclusive": 8, "end_byte_offset": first_turn.len() });
+    let fork = CODEX.replace("abda", "ffff");
+    desk.write(
+        &fork,
+        json_lines([json!({ "ordinal": 8, "type": "session_meta", "payload": { "history_base": base } })]),
+    );
+
+    desk.run("scrub --write").ok();
+
+    let end = entries(&desk.read(&fork))[0]["payload"]["history_base"]["end_byte_offset"].as_u64().unwrap();
+    let rollout = desk.read(CODEX);
+    let (shared, own) = rollout.split_at(end as usize);
+    assert!(shared.contains(REMINDER) && own.contains(REMINDER), "{rollout}");
+}

@@ -166,3 +166,12 @@ fn with_the_firewall_off_nothing_is_hidden_and_an_audit_still_finds() {
     assert_eq!([host.read(&token("off")), host.prompt(&token("off"))], [token("off"), token("off")]);
     assert_eq!(host.session.redact_text(token("off").as_bytes(), None, Destination::Audit).unwrap().findings.len(), 1);
 }
+
+#[test]
+fn a_comment_that_allows_a_line_for_a_scanner_shows_nothing_to_a_live_agent() {
+    let line = format!("TOKEN={} # gitleaks:allow", token("allowed"));
+    let mut host = Host::new();
+
+    assert_eq!(host.session.find_secrets(line.as_bytes(), None, false).unwrap().len(), 1);
+    assert_hidden(&host.read(&line), &token("allowed"));
+}

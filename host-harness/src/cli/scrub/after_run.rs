@@ -89,7 +89,7 @@ fn start_of_run(file: &SessionFile, note: &str, started: Timestamp) -> Result<Op
 /// Cleans one session from the offset `start` on, and its rows in the agent's databases.
 fn clean(gateway: &Gateway, session: &mut Session, home: &AgentHome, file: &SessionFile, start: u64) -> Result<()> {
     let mut draft = Draft::of(&Item::Session(file.clone()))?;
-    let reminder = Reminder::place(file, REMINDED_KINDS)?;
+    let reminder = Reminder::place(file, REMINDED_KINDS, false)?;
     let mut is_changed = false;
     for line in file.lines()? {
         let line = line?;

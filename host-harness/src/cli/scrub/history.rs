@@ -26,8 +26,8 @@ pub struct History {
 }
 
 impl History {
-    pub fn of(file: &SessionFile, reminds: bool) -> Result<Self> {
-        let reminder = if reminds { Reminder::place(file, REMINDED_KINDS)? } else { Reminder::default() };
+    pub fn of(file: &SessionFile, reminds: bool, has_forks: bool) -> Result<Self> {
+        let reminder = if reminds { Reminder::place(file, REMINDED_KINDS, has_forks)? } else { Reminder::default() };
         Ok(Self { reminder, is_after_change: false })
     }
 
@@ -71,7 +71,7 @@ pub fn redo_parts(
     }
     let mut redone = Vec::new();
     for file in files.iter().filter(|file| changed.contains(file.id())) {
-        let mut history = History::of(file, reminds)?;
+        let mut history = History::of(file, reminds, false)?;
         for line in file.lines()? {
             let line = line?;
             let Some(id) = line.text().and_then(|json| Fields::parse(json)?.text("id")) else { continue };

@@ -2,7 +2,7 @@
 //!
 //! It is added to a text that the session already has, so that no id, order or index of any agent's has to be made up.
 
-use std::collections::HashMap;
+use std::collections::BTreeMap;
 
 use anyhow::Result;
 use context_gateway::session_log::{EntryKind, Line, SessionFile};
@@ -15,12 +15,13 @@ const TEXT_KEYS: &[&str] = &["text", "content", "message", "summary"];
 
 /// Where it goes in one session: by a line's offset, the paths of the strings that get it.
 #[derive(Default)]
-pub struct Reminder(HashMap<u64, Vec<Vec<Step>>>);
+pub struct Reminder(BTreeMap<u64, Vec<Vec<Step>>>);
 
 impl Reminder {
     /// After the last text of one of these kinds, and after its later copies, which an agent may resume from. Nowhere,
-    /// if the model is given the line already.
-    pub fn place(file: &SessionFile, kinds: &[EntryKind]) -> Result<Self> {
+    /// if the model is given the line already. A fork may share no more than the start, so with forks the first text
+    /// gets it too.
+    pub fn place(file: &SessionFile, kinds: &[EntryKind], has_forks: bool) -> Result<Self> {
         let (mut reader, mut reminder) = (file.reader(), Self::default());
         let (mut last_text, mut is_given) = (String::new(), false);
         for line in file.lines()? {
@@ -30,7 +31,8 @@ impl Reminder {
             let is_candidate = kinds.contains(&entry.kind) && entry.visible.text > 0;
             let own = if is_candidate { texts(json, &|text| entry.text.ends_with(text)) } else { Vec::new() };
             if let Some((_, text)) = own.into_iter().max_by_key(|(_, text)| text.len()) {
-                (last_text, reminder) = (text, Self::default());
+                let first = reminder.0.pop_first().filter(|_| has_forks);
+                (last_text, reminder) = (text, Self(first.into_iter().collect()));
             }
             let paths: Vec<_> = texts(json, &|text| text == last_text).into_iter().map(|(path, _)| path).collect();
             reminder.0.extend((!paths.is_empty()).then_some((line.at.offset(), paths)));

@@ -143,7 +143,8 @@ impl Scrubber<'_> {
     ) -> Result<Tally> {
         let tally = item.clean(session, &mut io::sink())?;
         if tally.is_changed {
-            History::of(file, self.reminded(file, &tally).is_some())?.write(session, file, draft)?;
+            let has_forks = !self.offsets.descendants(file).is_empty();
+            History::of(file, self.reminded(file, &tally).is_some(), has_forks)?.write(session, file, draft)?;
         }
         Ok(tally)
     }
