@@ -2,6 +2,7 @@
 
 mod agents;
 mod arguments;
+mod content;
 mod doctor;
 mod gateway;
 mod install;
@@ -16,6 +17,7 @@ mod scrub;
 mod secret;
 mod sessions;
 mod show;
+mod stored;
 mod terminal;
 mod text;
 mod workers;
@@ -55,9 +57,12 @@ fn run(arguments: &Arguments) -> Result<Exit> {
         Command::Run(agent) => match run::run(&arguments.setup, agent)? {},
         Command::Replay(replay) => replay::run(&gateway()?, replay),
         Command::Redact(redact) => redact::run(&gateway()?, redact),
-        Command::Report(report) => report::run(&gateway()?, report),
+        Command::Report(report) => {
+            scrub::expire_undo_copies();
+            report::run(&gateway()?, report)
+        }
         Command::Scrub(scrub) => scrub::run(&gateway()?, scrub),
-        Command::Scan(scan) => scan::run(&gateway()?, scan),
+        Command::Scan(scan) => scan::run(&arguments.setup, scan),
         Command::Secret(secret) => secret::run(&gateway()?, secret),
         Command::Show(show) => show::run(&gateway()?, show),
         Command::Doctor => doctor::run(&arguments.setup),
