@@ -32,6 +32,8 @@ pub struct Finding {
     pub grade: Grade,
     /// It has a vendor's format, or is a private key.
     pub is_certain: bool,
+    /// The evidence is weak, so the value is hidden here and does not become known.
+    pub is_guess: bool,
     /// The known value of which the spans are only a piece or another form.
     pub whole: Option<Rc<[u8]>>,
 }

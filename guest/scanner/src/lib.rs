@@ -9,7 +9,7 @@
 //! | `knowledge` | Names, words, formats, commands and files, as rows in text files |
 //! | `filter` | From bytes to the few places worth a look, with vector code |
 //! | `syntax` | From places to candidates: a name, a value, and the form that pairs them |
-//! | `judge` | From a candidate to hide or keep, with the reason |
+//! | `judge` | From a candidate to a score, with the reason. Its weights are data, made by `training/` |
 //! | `scan` | The driver: known values, the user's rules, decoding, merging and streaming |
 //!
 //! ```
@@ -35,6 +35,8 @@ pub use finding::{Author, Finding, Given, Grade, Kept, Origin, Vendor};
 pub use judge::{is_stand_in, is_strong};
 pub use knowledge::formats::{vendor, vendor_format_count};
 pub use knowledge::name::credential_kind;
+#[doc(hidden)]
+pub use scan::study;
 pub use scan::{LineTooLong, MAX_KNOWN_VALUES, MAX_LINE_BYTES, RuleError, Scanner, Stream, bare_tokens};
 pub use syntax::LOOK_AHEAD_BYTES;
 pub use text::digest;

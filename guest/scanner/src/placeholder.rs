@@ -70,7 +70,7 @@ pub(crate) fn mangled_end(text: &[u8], word: usize) -> Option<usize> {
     let id = after_colon(&rest[kind..]);
     let digits = id.map_or(0, |id| count(id, ID_DIGITS, u8::is_ascii_hexdigit));
     let after = id.map_or(&rest[kind..], |id| &id[digits..]);
-    let is_opened = ["<", "&lt;", "%3C", "%3c", "%253C", "u003c", "u003C", "x3c", "&#60;", "&#x3C;"]
+    let is_opened = ["<", "`", "&lt;", "%3C", "%3c", "%253C", "u003c", "u003C", "x3c", "&#60;", "&#x3C;"]
         .iter()
         .any(|opening| text[..word].ends_with(opening.as_bytes()));
     let is_over = !after.first().is_some_and(|byte| byte.is_ascii_alphanumeric() || *byte == b'_');

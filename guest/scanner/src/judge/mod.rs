@@ -1,182 +1,72 @@
-//! The one judge. Under a credential's name a literal is a secret, unless it is shown to be code, prose or a stand-in.
+//! The one judge: is this candidate a secret?
 //!
-//! How much a value has to show for itself depends on two things: what its name says, and how sure the syntax is that it
-//! is that name's literal. [`DEMANDS`] has the answer for each pair.
+//! A few things are harmless by definition, such as a placeholder or a public key. Everything else is measured
+//! ([`features`]) and scored by boosted trees ([`model`]), which `make judge` trains.
 
+mod features;
+mod model;
 mod stand_in;
-mod wording;
 
 use std::borrow::Cow;
 
+pub(crate) use features::{FEATURES, Measures};
 pub use stand_in::is_stand_in;
 
 use crate::finding::Grade;
 use crate::knowledge::lexicon::{self, Role, Sense};
 use crate::syntax::{Candidate, Form, Verdict};
 use crate::text::escape::Escaping;
-use crate::text::looks::{Looks, SAMPLE_BYTES, is_shouted, is_uuid};
-use crate::text::{ALPHANUMERIC, HEX, Text, base64, words};
+use crate::text::looks::{Looks, SAMPLE_BYTES};
+use crate::text::{HEX, Text, base64, characters};
 
-/// What a value can show for itself, from the least to the most.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Showing {
-    /// Any text.
-    Words,
-    /// Words with the digits or symbols that people add to a password.
-    MadeUp,
-    /// That, in both cases.
-    Mixed,
-    Random,
-    /// Random in both cases, and so no digest.
-    Jumbled,
-    /// More than any value shows.
-    Never,
-}
+/// From this score on a value is hidden. Scores are log-odds, in units of [`model::UNIT`].
+const HIDDEN: i32 = 0;
+/// From this score on it is no guess: the odds are about 50 to 1.
+const FIRM: i32 = 4 * model::UNIT;
 
-use Showing::{Jumbled, MadeUp, Mixed, Never, Random, Words};
-
-/// The least showing and the least length, for each sense (down) and form (across).
-#[rustfmt::skip]
-const DEMANDS: [[(Showing, usize); 5]; 5] = [
-    // Data         Quoted         Bare           Loose          Near
-    [(Words, 4),    (Words, 4),    (Words, 6),    (MadeUp, 6),   (Mixed, 8)],    // Password
-    [(Words, 6),    (Words, 8),    (MadeUp, 6),   (Mixed, 8),    (Random, 12)],  // Secret
-    [(MadeUp, 8),   (MadeUp, 8),   (Mixed, 8),    (Random, 10),  (Random, 16)],  // Token
-    [(Random, 10),  (Random, 10),  (Random, 12),  (Random, 16),  (Jumbled, 16)], // Weak
-    [(Random, 20),  (Random, 20),  (Random, 20),  (Jumbled, 24), (Never, 0)],    // Faint
-];
-
+/// The fewest bytes that are worth measuring, for each [`Sense`] of a name.
+const SHORTEST: [usize; 5] = [4, 6, 6, 10, 16];
 /// No value under this is remembered, and none that is only words.
 const SHORTEST_STRONG: usize = 8;
 /// A number is a secret by its looks from this many digits on.
 const LONG_NUMBER: usize = 16;
 
-/// No word of a program is this long without a sign between its parts.
-const LONG_WORD: usize = 18;
-const COMMIT_DIGITS: usize = 40;
-/// Under a faint name, what is longer than this is data.
-const LONGEST_KEY: usize = 128;
-
 /// Decides whether a candidate is to be hidden.
 pub(crate) fn verdict(candidate: &Candidate) -> Verdict {
-    let (name, form) = (candidate.name, candidate.form);
-    // An environment variable holds nothing but its value.
-    let is_variable = name.is_shouted && form == Form::Data && name.kind != "credential";
-    let (demand, shortest) = match DEMANDS[name.sense as usize][form as usize] {
-        (_, shortest) if is_variable && name.sense == Sense::Token => (Words, shortest),
-        demand => demand,
-    };
-    let is_default =
-        || name.sense == Sense::Password && form <= Form::Bare && lexicon::is(candidate.value, Role::Default);
-    if candidate.value.len() < shortest.min(6) || demand == Never {
-        return if is_default() { Ok(()) } else { Err("too short") };
+    let Ok(measures) = measures(candidate) else { return Verdict::Harmless };
+    let score = model::score(&measures);
+    // Where the syntax is in doubt, the value may be a word of the code or the sentence, unless it is noise.
+    let is_literal = || candidate.form <= Form::Bare || Looks::of(candidate.value).is_very_random();
+    match score {
+        ..HIDDEN => Verdict::Harmless,
+        // An environment variable holds nothing but its value.
+        _ if candidate.name.is_shouted && candidate.form == Form::Data => Verdict::Firm,
+        FIRM.. if is_literal() => Verdict::Firm,
+        _ => Verdict::Guess,
+    }
+}
+
+/// What weighed most for keeping a candidate.
+pub(crate) fn reason(candidate: &Candidate) -> &'static str {
+    measures(candidate).map_or_else(|reason| reason, |measures| FEATURES[model::most_against(&measures)].reason)
+}
+
+/// What the model is asked about, or else the reason why it need not be.
+pub(crate) fn measures(candidate: &Candidate) -> Result<Measures, &'static str> {
+    if candidate.value.len() < SHORTEST[candidate.name.sense as usize] {
+        return Err("too short");
     }
     let value = &*readable(candidate.value);
     let looks = Looks::of(value);
-    let showing = showing(value, looks, candidate);
-    if showing < demand
-        || value.len() < shortest && (showing == Words || name.sense > Sense::Secret || form == Form::Near)
-    {
-        return Err(if demand >= Random { "not random enough for this name" } else { "could be code or prose" });
+    // Most candidates end here, which keeps the model off the hot path.
+    let takes_words = candidate.form <= Form::Bare && candidate.name.sense <= Sense::Token;
+    if !takes_words && looks.is_wordy() && looks.digits == 0 && !looks.has_symbol {
+        return Err("could be code or prose");
     }
-    if let Some(reason) = stand_in::reason(value, looks) {
-        return Err(reason);
+    match stand_in::certain_reason(value) {
+        Some(reason) => Err(reason),
+        None => Ok(features::measure(candidate, value, looks)),
     }
-    if form >= Form::Loose && stand_in::is_mailbox(value, looks) {
-        return Err("a path or an address");
-    }
-    if looks.has_blank {
-        return wording::phrase(value, looks, candidate);
-    }
-    if (form >= Form::Bare || form == Form::Data && !name.is_shouted && (showing < Mixed || value.contains(&b'.')))
-        && wording::is_expression(value, looks)
-    {
-        return Err("an expression");
-    }
-    match showing {
-        Words if !is_default() => wording::plain_words(value, looks, candidate),
-        Random | Jumbled
-            if (name.sense >= Sense::Weak || form == Form::Near) && is_identifier(value, looks, candidate) =>
-        {
-            Err("an id")
-        }
-        Random if is_digest(value, looks, candidate) => Err("a digest or a fingerprint"),
-        _ => Ok(()),
-    }
-}
-
-/// The id of an OpenPGP key, or one of a list of checksums in which a library happens to be called `AppAuth`.
-fn is_digest(value: &[u8], looks: Looks, candidate: &Candidate) -> bool {
-    let above = candidate.above.trim_ascii_end();
-    let is_listed = || {
-        let last_word = &above[above.backward(above.len(), |byte| byte > b' ')..];
-        last_word.len() == value.len() && HEX.has_all(last_word)
-            || words(last_word).any(|word| lexicon::is(word, Role::Public))
-    };
-    let is_headed = || {
-        words(above.rest(above.len().saturating_sub(256)))
-            .any(|word| is_shouted(word) && lexicon::is(word, Role::Digest))
-    };
-    looks.is_hex
-        && match candidate.name.kind {
-            _ if candidate.form == Form::Near => matches!(value.len(), COMMIT_DIGITS | 64),
-            _ if candidate.form == Form::Loose && is_headed() => true,
-            "secret-key" => matches!(value.len(), 16 | COMMIT_DIGITS) && !looks.has_lower,
-            kind => {
-                (kind == "credential" || candidate.name.sense == Sense::Weak)
-                    && candidate.form == Form::Bare
-                    && is_listed()
-            }
-        }
-}
-
-fn showing(value: &[u8], looks: Looks, candidate: &Candidate) -> Showing {
-    let is_password = candidate.name.sense == Sense::Password;
-    if !looks.has_letter() {
-        let is_number = looks.digits == value.len();
-        return if looks.digits >= LONG_NUMBER && candidate.form < Form::Loose || !is_number && looks.is_very_random() {
-            Random
-        } else {
-            Words
-        };
-    }
-    let is_sure = if is_password {
-        candidate.form <= Form::Bare
-    } else {
-        candidate.form <= Form::Quoted && ALPHANUMERIC.has_all(value) && value.len() >= 12
-    };
-    let is_long_word =
-        candidate.form <= Form::Quoted && value.len() >= LONG_WORD && value.iter().all(u8::is_ascii_lowercase);
-    // A short name with an abbreviation in it can reach the mark too.
-    let is_telling = looks.digits > 0 || looks.has_symbol || looks.is_very_random() || value.ends_with(b"=") || is_sure;
-    if wording::is_product_key(value, looks) {
-        Random
-    } else if looks.is_random()
-        && is_telling
-        && (looks.is_very_random() || !wording::is_term(value))
-        && !(looks.has_both_cases() && wording::is_spelled(value))
-    {
-        if looks.has_both_cases() { Jumbled } else { Random }
-    } else if wording::is_made_up(value, looks) || is_password && wording::is_joined_passphrase(value) || is_long_word {
-        if looks.has_both_cases() || !looks.is_ascii { Mixed } else { MadeUp }
-    } else {
-        Words
-    }
-}
-
-/// Random, but of the sort that names a thing: `build-linux-3fa9…`, `ORDER#…`, or a UUID in a sentence.
-fn is_identifier(value: &[u8], looks: Looks, candidate: &Candidate) -> bool {
-    let is_word =
-        |piece: &&[u8]| piece.len() >= 3 && piece.iter().all(u8::is_ascii_alphabetic) && Looks::of(piece).is_wordy();
-    let words = value.split(|byte| b"-_/:#.".has(*byte)).take_while(is_word).count();
-    let is_faint = candidate.name.sense == Sense::Faint || candidate.form == Form::Near;
-    let is_noise = looks.has_symbol && looks.is_very_random() && words == 0;
-    is_uuid(value) && (candidate.form >= Form::Loose && candidate.name.sense > Sense::Password || is_faint)
-        || !candidate.name.is_shouted
-            && (words >= 2 || words == 1 && (is_faint || value.iter().any(|byte| b":#".has(*byte))))
-        || candidate.name.sense == Sense::Faint
-            && !is_noise
-            && (value.len() > LONGEST_KEY || base64::content(value) == base64::Content::Text)
 }
 
 /// The start of a value without its escapes, which make anything look random.
@@ -192,7 +82,23 @@ fn readable(value: &[u8]) -> Cow<'_, [u8]> {
     let is_text = |decoded: &Cow<[u8]>| {
         base64::is_text(decoded) && (escaping == Escaping::Backslash || !decoded.iter().any(u8::is_ascii_control))
     };
-    Some(escaping.decode(value)).filter(is_text).unwrap_or(Cow::Borrowed(value))
+    let decoded = Some(escaping.decode(value)).filter(is_text).unwrap_or(Cow::Borrowed(value));
+    if escaping == Escaping::Entity { without_accent_entities(decoded) } else { decoded }
+}
+
+/// Turns `&eacute;` and its like into one letter with an accent. Which one does not matter to any feature.
+fn without_accent_entities(mut value: Cow<'_, [u8]>) -> Cow<'_, [u8]> {
+    const ACCENTS: [&str; 10] = ["acute", "grave", "uml", "tilde", "circ", "cedil", "slash", "ring", "caron", "zlig"];
+    let entity_at = |value: &[u8], at: usize| {
+        let name = value.rest(at + "&e".len());
+        let accent =
+            ACCENTS.iter().find(|accent| name.starts_with(accent.as_bytes()) && name.at(accent.len()) == b';')?;
+        Some(at..at + "&e;".len() + accent.len())
+    };
+    while let Some(entity) = memchr::memchr_iter(b'&', &value).find_map(|at| entity_at(&value, at)) {
+        value.to_mut().splice(entity, "é".bytes());
+    }
+    value
 }
 
 /// The grade of a value that only its context gave away.
@@ -209,9 +115,8 @@ pub(crate) fn grade(value: &[u8], is_illustration: bool) -> Grade {
 pub fn is_strong(value: &[u8]) -> bool {
     let value = value.up_to(SAMPLE_BYTES);
     let looks = Looks::of(value);
-    let characters = value.iter().filter(|&&byte| byte & 0xc0 != 0x80).count();
     let is_varied = looks.digits > 0 && (looks.has_both_cases() || looks.has_symbol || !looks.is_ascii);
-    characters >= SHORTEST_STRONG
-        && (looks.is_random() || looks.digits >= LONG_NUMBER || is_varied && !wording::is_term(value))
-        && (looks.is_very_random() && !stand_in::is_location(value, looks) || stand_in::reason(value, looks).is_none())
+    characters(value) >= SHORTEST_STRONG
+        && (looks.is_random() || looks.digits >= LONG_NUMBER || is_varied && !features::is_term(value))
+        && !stand_in::is_plainly_one(value, looks)
 }

@@ -17,9 +17,13 @@ pub(crate) enum Cue {
     Port,
     /// The offset that starts a row of a hex dump.
     Offset,
+    /// An error or a log quotes a value, whose name is in the lines above.
+    Quotation,
+    /// The line that makes an SNMP user.
+    Account,
 }
 
-const SYNTAX: [(&str, Cue); 10] = [
+const SYNTAX: [(&str, Cue); 16] = [
     ("@", Cue::At),
     ("-", Cue::Flag),
     ("\\u", Cue::Escape),
@@ -30,6 +34,12 @@ const SYNTAX: [(&str, Cue); 10] = [
     ("/use", Cue::Flag),
     ("sig=", Cue::Name),
     ("0000", Cue::Offset),
+    ("input_value=", Cue::Quotation),
+    ("parameters: (", Cue::Quotation),
+    ("assert '", Cue::Quotation),
+    ("fill(\"", Cue::Quotation),
+    ("createuser ", Cue::Account),
+    ("v3 auth ", Cue::Account),
 ];
 
 /// The filter ignores only the case of ASCII, so other words come in each of their usual cases.

@@ -24,8 +24,8 @@ pub(crate) struct Format {
     pub layout: Layout,
     /// It looks like a token but is meant to be seen.
     is_public: bool,
-    /// Harmless ids look the same, so this has to stand shortly before it.
-    mark: &'static str,
+    /// Harmless ids look the same, so one of these words has to stand shortly before it.
+    marks: Vec<&'static str>,
 }
 
 struct Index {
@@ -49,7 +49,7 @@ static INDEX: LazyLock<Index> = LazyLock::new(|| {
         unanchored: Vec::new(),
     };
     for row in rows(FORMATS) {
-        for (field, mark) in [("layouts", ""), ("doubtful", row.field("near"))] {
+        for (field, marks) in [("layouts", Vec::new()), ("doubtful", row.list("near").collect())] {
             for layout in row.field(field).split('|').map(str::trim_ascii).filter(|layout| !layout.is_empty()) {
                 let (layout, number) = (Layout::parse(layout), index.formats.len() as u16);
                 match (layout.inner_offset(), layout.anchor) {
@@ -62,7 +62,7 @@ static INDEX: LazyLock<Index> = LazyLock::new(|| {
                     }
                     _ => panic!("an anchor has two bytes or more"),
                 }
-                index.formats.push(Format { row, layout, is_public: row.id == "public", mark });
+                index.formats.push(Format { row, layout, is_public: row.id == "public", marks: marks.clone() });
             }
         }
     }
@@ -99,8 +99,12 @@ impl Index {
 }
 
 #[cfg(test)]
-pub(crate) fn all() -> impl Iterator<Item = (&'static str, &'static Layout, &'static str)> {
-    INDEX.formats.iter().filter(|format| !format.is_public).map(|format| (format.row.id, &format.layout, format.mark))
+pub(crate) fn all() -> impl Iterator<Item = (&'static str, &'static Layout, &'static [&'static str])> {
+    INDEX
+        .formats
+        .iter()
+        .filter(|format| !format.is_public)
+        .map(|format| (format.row.id, &format.layout, &format.marks[..]))
 }
 
 /// How many token formats the scanner knows.
@@ -234,8 +238,8 @@ impl Format {
         let body = &text[token.start.max(position + self.layout.anchor.len()).min(token.end)..token.end];
         let whole = &text[token.clone()];
         let before = &text[position.saturating_sub(FAR)..position];
-        let is_marked = self.mark.is_empty()
-            || self.mark.split(' ').any(|mark| before.holds(mark) || before.to_ascii_lowercase().holds(mark));
+        let is_marked = self.marks.is_empty()
+            || self.marks.iter().any(|mark| before.holds(mark) || before.to_ascii_lowercase().holds(mark));
         if !(is_marked && is_issued(if body.len() < 16 { whole } else { body }) && !is_sample(whole)
             || has_valid_checksum(self.row.id, whole))
         {
@@ -258,7 +262,8 @@ impl Format {
     fn irregular_token_at(&self, text: &[u8], position: usize) -> Option<Range<usize>> {
         let anchor = self.layout.anchor;
         let is_telling = anchor.len() >= 3 && !ALPHANUMERIC.has(anchor[anchor.len() - 1]) && !anchor.contains(&b'/');
-        if !is_telling || !self.layout.is_prefixed() || !self.mark.is_empty() || BASE64_URL.has(text.before(position)) {
+        if !is_telling || !self.layout.is_prefixed() || !self.marks.is_empty() || BASE64_URL.has(text.before(position))
+        {
             return None;
         }
         let start = position + anchor.len();

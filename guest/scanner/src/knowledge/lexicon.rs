@@ -1,6 +1,6 @@
 //! The one lexicon: what each word means to the scanner.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::hash::{Hash, Hasher};
 use std::sync::LazyLock;
 
@@ -32,6 +32,7 @@ roles! {
     Parameter = "parameter",
     OtherKey = "other-key",
     OtherToken = "other-token",
+    Service = "service",
     OtherPass = "other-pass",
     Public = "public",
     Private = "private",
@@ -66,6 +67,8 @@ roles! {
     HashScheme = "hash-scheme",
     IdPrefix = "id-prefix",
     SecretPrefix = "secret-prefix",
+    Hook = "hook",
+    Cipher = "cipher",
 }
 
 /// From the names that take almost any literal for a secret, to those that take only a long random one.
@@ -186,6 +189,16 @@ pub(crate) fn entry(word: &[u8]) -> Entry {
     LEXICON.entries.get(&spelling).copied().unwrap_or_default()
 }
 
+/// Whether many packages have `word` in their identifiers. The list is made by `make judge`.
+pub(crate) fn is_common(word: &[u8]) -> bool {
+    static COMMON: LazyLock<HashSet<Spelling, FixedState>> = LazyLock::new(|| {
+        let words: Vec<_> =
+            include_str!("common-words.txt").lines().map(|word| Spelling::of(word.as_bytes())).collect();
+        words.into_iter().collect()
+    });
+    COMMON.contains(&Spelling::of(word))
+}
+
 /// Whether `word` has `role`.
 pub(crate) fn is(word: &[u8], role: Role) -> bool {
     entry(word).is(role)
@@ -218,6 +231,10 @@ impl Entry {
 
     pub fn name(self) -> Option<&'static NameRow> {
         self.name.map(|index| &LEXICON.names[usize::from(index)])
+    }
+
+    pub fn is_vendor(self) -> bool {
+        self.name().is_some_and(|row| row.id == "vendor-name")
     }
 
     /// Whether the word is one for a credential, in any language.

@@ -17,6 +17,8 @@ pub(crate) struct Name {
     pub rule: &'static str,
     /// Written in capitals, as environment variables are.
     pub is_shouted: bool,
+    /// It may head a list, whether of secrets or of their names.
+    pub is_plural: bool,
     /// As in its row.
     pub argument: Option<usize>,
     pub has_pairs: bool,
@@ -34,7 +36,7 @@ struct Head {
 impl Name {
     /// For a place that syntax alone marks.
     pub const fn of(sense: Sense, kind: &'static str, rule: &'static str) -> Self {
-        Self { sense, kind, rule, is_shouted: false, argument: None, has_pairs: false }
+        Self { sense, kind, rule, is_shouted: false, is_plural: false, argument: None, has_pairs: false }
     }
 
     /// `previous` is the word in front of the name in prose, as in "API key". It counts only for a name of one word.
@@ -60,14 +62,17 @@ impl Name {
         let is_shouted = is_shouted(name);
         let (mut found, mut before) = (None::<Self>, (previous, None));
         let (mut is_public, mut is_disowned, mut is_closed) = (false, false, false);
-        for (index, word) in words(name).enumerate() {
+        // `passWord` and `SecureString` are one word each.
+        let whole = lexicon::entry(name).name().map(|_| name);
+        let mut is_position = false;
+        for (index, word) in whole.into_iter().chain(words(name).filter(|_| whole.is_none())).enumerate() {
             let entry = lexicon::entry(word);
             match Head::of(word, entry, before, index > 0) {
                 // A vendor's name or the like adds nothing to the credential that it follows.
                 Some(head)
                     if head.row.senses[2] >= Sense::Weak
                         && found.is_some_and(|found| found.sense <= head.row.senses[2]) => {}
-                Some(head) => (found, is_closed) = (head.name(is_shouted, found), false),
+                Some(head) => (found, is_closed) = (head.name(is_shouted, is_position, found), false),
                 None if is_closed => {}
                 None => {
                     is_closed = entry.is(Role::Function) && !entry.is(Role::About);
@@ -76,6 +81,7 @@ impl Name {
             }
             is_public |= entry.is(Role::Public) && found.is_none() && word.len() > "pub".len();
             is_disowned |= index == 0 && entry.is(Role::Disowning);
+            is_position |= entry.is(Role::OtherToken) && !entry.is(Role::Service);
             before = (word, Some(entry));
         }
         let found = found.filter(|found| !is_public || found.sense <= Sense::Secret)?;
@@ -131,10 +137,13 @@ impl Head {
         Some(Self { row, qualifier, is_compound: is_later || glued > 0, is_plural, is_api })
     }
 
-    fn name(&self, is_shouted: bool, earlier: Option<Name>) -> Option<Name> {
+    /// `is_position` says that a word in front speaks of a place in a list, as `NEXT` does.
+    fn name(&self, is_shouted: bool, is_position: bool, earlier: Option<Name>) -> Option<Name> {
         let row = self.row;
+        // `WIKI_TOKEN` opens a wiki, though a field called `wiki_token` is the id of one.
+        let is_for_service = is_shouted && !is_position && row.kind == "token" && self.qualifier.is(Role::Service);
         if self.qualifier.is(Role::Public) && row.senses[0] > Sense::Password
-            || row.unless.is_some_and(|role| self.qualifier.is(role))
+            || row.unless.is_some_and(|role| self.qualifier.is(role)) && !is_for_service
         {
             return None;
         }
@@ -142,20 +151,30 @@ impl Head {
         let sense = row.senses[if is_strengthened { 2 } else { usize::from(self.is_compound || is_shouted) }];
         let sense = match earlier {
             _ if row.unless == Some(Role::OtherToken) && self.qualifier.is(Role::Weakening) => Sense::Faint,
-            _ if self.is_plural => sense.max(Sense::Weak),
+            _ if is_for_service => Sense::Weak,
+            _ if self.is_plural && row.senses[0] > Sense::Password => sense.max(Sense::Weak),
             _ if self.is_api => sense.min(Sense::Secret),
             // `secret_key` is a secret, though `password_key` names where one is kept.
             Some(earlier) if earlier.sense == Sense::Secret && is_strengthened => sense.min(Sense::Secret),
             _ => sense,
         };
         let kind = if self.is_api && row.kind == "secret-key" { "api-key" } else { row.kind };
-        Some(Name { sense, kind, rule: row.id, is_shouted, argument: row.argument, has_pairs: row.has_pairs })
+        Some(Name {
+            sense,
+            kind,
+            rule: row.id,
+            is_shouted,
+            is_plural: self.is_plural,
+            argument: row.argument,
+            has_pairs: row.has_pairs,
+        })
     }
 }
 
 /// The kind of credential that stands under `name`, if that is clearly a credential's name.
 pub fn credential_kind(name: &[u8]) -> Option<&'static str> {
     let name = Name::classify(name, b"")?;
-    (name.sense <= Sense::Token || name.sense == Sense::Weak && name.is_shouted && name.kind == "secret-key")
+    (name.sense <= Sense::Token && !name.is_plural
+        || name.sense == Sense::Weak && name.is_shouted && name.kind == "secret-key")
         .then_some(name.kind)
 }

@@ -27,7 +27,8 @@ impl Found {
         let is_same = other.span == self.span;
         if self.secret.source == Source::Known && is_same && other.secret.source > Source::Known {
             // The kind stays, so that a value has one placeholder. The reason is the one that this place gives.
-            self.secret = Secret { kind: self.secret.kind.clone(), ..other.secret.clone() };
+            let source = other.secret.source.min(Source::Context);
+            self.secret = Secret { kind: self.secret.kind.clone(), source, ..other.secret.clone() };
         } else if self.secret.source > Source::Known
             && other.secret.source == Source::Format
             && other.span.len() * 2 > self.span.len()
@@ -92,6 +93,7 @@ pub(super) fn into_findings(found: Vec<Found>) -> Vec<Finding> {
                 name,
                 grade,
                 is_certain: source == Source::Format,
+                is_guess: source == Source::Guess,
                 whole,
             }),
         }

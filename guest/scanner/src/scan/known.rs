@@ -53,6 +53,13 @@ struct Value {
     whole: Option<Rc<[u8]>>,
 }
 
+impl Value {
+    fn found_at(&self, span: Range<usize>, continues: bool) -> Found {
+        let secret = Secret { kind: self.kind.clone(), rule: RULE, name: None, source: Source::Known, continues };
+        Found::new(span, secret, self.author)
+    }
+}
+
 /// One value's place under a window.
 #[derive(Clone, Copy)]
 struct Filing {
@@ -74,6 +81,8 @@ pub(super) struct Known {
     filings: Vec<Filing>,
     by_window: HashMap<u64, u32, FixedState>,
     filter: WindowFilter,
+    /// The latest value with these first and last bytes.
+    by_ends: HashMap<pieces::Ends, u32, FixedState>,
     bytes: usize,
     /// A strong value was turned away for want of room.
     pub is_full: bool,
@@ -157,6 +166,9 @@ impl Known {
         }
         self.bytes += bytes.len();
         self.contents.insert(digest(&bytes, 0));
+        if value.whole.is_none() && filings <= MAX_PIECE_WINDOWS {
+            self.by_ends.insert(pieces::ends(&bytes), self.values.len() as u32);
+        }
         self.values.push(value);
         self.update_filter(filings);
         Some(bytes)
@@ -191,12 +203,24 @@ impl Known {
     /// Finds the values that have a window starting within `range`.
     pub fn find(&self, text: &[u8], range: Range<usize>, out: &mut Vec<Found>) {
         let mut latest = (u32::MAX, 0);
+        out.extend(self.abbreviations(text, range.clone()));
         self.for_each_window(text, range, &mut |position, first| self.confirm(text, position, first, &mut latest, out));
+    }
+
+    /// Finds the values of which both ends are shown, each too short for a window: `hT4k...9Qzx`.
+    fn abbreviations(&self, text: &[u8], range: Range<usize>) -> impl Iterator<Item = Found> {
+        let range = if self.by_ends.is_empty() { 0..0 } else { range };
+        pieces::abbreviations(text, range).filter_map(|[head, tail]| {
+            let span = head.start..tail.end;
+            let value = &self.values[*self.by_ends.get(&pieces::ends(&text[span.clone()]))? as usize];
+            (value.bytes.starts_with(&text[head]) && value.bytes.ends_with(&text[tail]))
+                .then(|| Found { whole: Some(value.bytes.clone()), ..value.found_at(span, false) })
+        })
     }
 
     /// False only if [`Self::find`] would find nothing in any part of `text`.
     pub fn may_occur_in(&self, text: &[u8]) -> bool {
-        let mut occurs = false;
+        let mut occurs = self.abbreviations(text, 0..text.len()).next().is_some();
         self.for_each_window(text, 0..text.len(), &mut |_, _| occurs = true);
         occurs
     }
@@ -232,16 +256,10 @@ impl Known {
             if is_whole || filing.is_distinctive && found.is_piece {
                 let is_itself = matches!(&found.spans[..], [span] if text[span.clone()] == *value.bytes);
                 let whole = value.whole.clone().or_else(|| (!is_itself).then(|| value.bytes.clone()));
-                out.extend(found.spans.into_iter().enumerate().map(|(index, span)| {
-                    let secret = Secret {
-                        kind: value.kind.clone(),
-                        rule: RULE,
-                        name: None,
-                        source: Source::Known,
-                        continues: index > 0,
-                    };
-                    Found { whole: whole.clone(), ..Found::new(span, secret, value.author) }
-                }));
+                let spans = found.spans.into_iter().enumerate();
+                out.extend(
+                    spans.map(|(index, span)| Found { whole: whole.clone(), ..value.found_at(span, index > 0) }),
+                );
             }
         }
     }

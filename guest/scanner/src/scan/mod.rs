@@ -10,6 +10,7 @@ mod row_tests;
 mod rules;
 mod scanner;
 mod stream;
+pub mod study;
 mod tokens;
 
 pub use known::MAX_KNOWN_VALUES;

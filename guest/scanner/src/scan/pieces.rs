@@ -2,10 +2,13 @@
 
 use std::fmt::Write;
 use std::ops::Range;
+use std::sync::LazyLock;
+
+use memchr::memmem::Finder;
 
 use crate::text::escape::readings;
 use crate::text::looks::Looks;
-use crate::text::{ALPHANUMERIC, ANY_BASE64, NAME, QUOTE, Text, gutter, line_end, next_line};
+use crate::text::{ALPHANUMERIC, ANY_BASE64, Class, NAME, QUOTE, Text, gutter, line_end, next_line};
 
 /// A piece this long is a secret whatever is glued to it.
 const UNMISTAKABLE: usize = 16;
@@ -68,6 +71,28 @@ pub(super) fn escaped_forms(value: &[u8]) -> Vec<String> {
     ]
 }
 
+/// An abbreviation shows at least this many bytes at each end of a value.
+const SHORTEST_END: usize = 3;
+pub(super) type Ends = [[u8; SHORTEST_END]; 2];
+
+pub(super) fn ends(value: &[u8]) -> Ends {
+    [value.first_chunk(), value.last_chunk()].map(|end| end.copied().unwrap_or_default())
+}
+
+/// The short words on both sides of each ellipsis that starts within `range`.
+pub(super) fn abbreviations(text: &[u8], range: Range<usize>) -> impl Iterator<Item = [Range<usize>; 2]> {
+    static SHOWN: Class = Class::alphanumeric_and("-_+/!@#$%^&*~");
+    static FINDERS: LazyLock<[Finder; 2]> = LazyLock::new(|| ["...", "…"].map(Finder::new));
+    let searched = text.up_to(range.end + "..".len()).rest(range.start);
+    FINDERS.iter().flat_map(move |finder| finder.find_iter(searched)).filter_map(move |offset| {
+        let dots = range.start + offset..range.start + offset + "...".len();
+        let floor = dots.start.saturating_sub(UNMISTAKABLE);
+        let head = floor + SHOWN.start(&text[floor..], dots.start - floor)..dots.start;
+        let tail = dots.end..SHOWN.end(text.up_to(dots.end + UNMISTAKABLE), dots.end);
+        (head.len() >= SHORTEST_END && tail.len() >= SHORTEST_END).then_some([head, tail])
+    })
+}
+
 pub(super) struct Match {
     /// One for each line.
     pub spans: Vec<Range<usize>>,
@@ -102,6 +127,10 @@ impl Match {
         let start = if has_start { start } else { text[..position].forward(start, |byte| QUOTE.has(byte)) };
         let end = if has_end { end } else { text.backward(end, |byte| QUOTE.has(byte)).max(position) };
         let mut found = Self { spans: std::iter::once(start..end).collect(), length: last - first, is_piece };
+        // A certificate has the same characters, with its line breaks elsewhere.
+        if is_key && !(starts_apart && ends_apart) {
+            return found;
+        }
         if !has_start {
             found.add_head(text, &value[..first]);
         }

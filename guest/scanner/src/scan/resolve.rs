@@ -9,9 +9,9 @@ use foldhash::fast::FixedState;
 use super::found::{Found, merged, whole_characters};
 use super::known::{self, Known, Priority};
 use super::rules::Rules;
-use crate::finding::{Origin, Author, Grade, Kept};
+use crate::finding::{Author, Grade, Kept, Origin};
 use crate::knowledge::files::Dialect;
-use crate::syntax::{Cell, Mark, Secret, Setting, Source, Walk, What};
+use crate::syntax::{Cell, Judge, Mark, Secret, Setting, Source, Walk, What};
 use crate::text::escape::Escaping;
 use crate::text::{Text, base64, gutter, sort_by_place};
 use crate::{judge, placeholder};
@@ -30,6 +30,7 @@ pub(super) struct Instructions {
 /// One scan, with the scans of everything that it decodes.
 pub(super) struct Pass<'a> {
     pub instructions: &'a Instructions,
+    pub judge: Judge,
     /// Where values are learned, and what is known besides if that is only a scratch list.
     pub known: &'a mut Known,
     pub also_known: Option<&'a Known>,
@@ -44,7 +45,16 @@ pub(super) struct Pass<'a> {
 impl<'a> Pass<'a> {
     pub fn new(instructions: &'a Instructions, known: &'a mut Known, origin: &Origin) -> Self {
         let Origin { is_illustration, uses_project_rules, .. } = *origin;
-        Self { instructions, known, also_known: None, is_illustration, uses_project_rules, kept: None, has_decoded: false }
+        Self {
+            instructions,
+            judge: judge::verdict,
+            known,
+            also_known: None,
+            is_illustration,
+            uses_project_rules,
+            kept: None,
+            has_decoded: false,
+        }
     }
 }
 
@@ -57,11 +67,11 @@ pub(super) struct Depth {
 }
 
 /// A walk for a text of `dialect` that lies at `depth`.
-pub(super) fn walk(dialect: Dialect, depth: Depth, explains: bool) -> Walk {
+pub(super) fn walk(judge: Judge, dialect: Dialect, depth: Depth, explains: bool) -> Walk {
     Walk::new(Setting {
-        judge: judge::verdict,
+        judge,
         dialect,
-        explains,
+        explain: explains.then_some(judge::reason),
         decodes: depth.count < MAX_DEPTH,
         is_nested: depth.count > 0,
     })
@@ -168,11 +178,11 @@ impl Pass<'_> {
         let grade = match secret.source {
             _ if is_known => Grade::Credential,
             _ if self.instructions.examples.contains(value) => Grade::Example,
-            Source::Context => judge::grade(value, self.is_illustration),
+            Source::Context | Source::Guess => judge::grade(value, self.is_illustration),
             _ => Grade::Credential,
         };
         let author = if secret.source == Source::Rule { Author::User } else { Author::BuiltIn };
-        if grade == Grade::Credential && !is_known {
+        if grade == Grade::Credential && !is_known && secret.source != Source::Guess {
             let priority = if secret.source == Source::Context { Priority::Contextual } else { Priority::Recognisable };
             self.known.learn(&secret.kind, author, value, priority);
         }
@@ -184,10 +194,12 @@ impl Pass<'_> {
         let kept = self.kept.as_ref().map_or(0, Vec::len);
         let mut scan = |decoded: &[u8], is_escaped: bool| {
             let depth = Depth { count, is_escaped };
-            let mut found =
-                self.find(decoded, walk(Dialect::Unknown, depth, is_escaped && self.kept.is_some()), depth, |_, _| {
-                    Vec::new()
-                });
+            let mut found = self.find(
+                decoded,
+                walk(self.judge, Dialect::Unknown, depth, is_escaped && self.kept.is_some()),
+                depth,
+                |_, _| Vec::new(),
+            );
             for found in found.iter_mut().filter(|found| found.secret.rule == known::RULE && !is_escaped) {
                 found.whole.get_or_insert_with(|| decoded[found.span.clone()].into());
             }

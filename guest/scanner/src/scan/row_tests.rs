@@ -60,7 +60,7 @@ fn every_row_hides_its_example_and_keeps_its_counter_example() {
 fn every_format_is_found_bare_and_kept_when_it_is_blanked_out() {
     let mut faults = Vec::new();
     for (seed, (kind, layout, marks)) in formats::all().enumerate() {
-        let lead = format!("saw {} ", marks.split(' ').next().unwrap_or_default());
+        let lead = format!("saw {} ", marks.first().unwrap_or(&""));
         let token = layout.example(picker(seed as u64));
         let (found, rules) = marked(&format!("{lead}{token} today"), "");
         let blanked = layout.example(|members| if members.contains(&b'x') { b'x' } else { members[0] });

@@ -30,7 +30,7 @@ impl Scanner {
 
     /// Finds the secrets in `text`, in order. No spans overlap or touch a placeholder, and none cuts a character.
     ///
-    /// A strong value is known from the place where it is found, for the rest of `text` and in later calls.
+    /// A strong value that is no guess is known from the place where it is found, for the rest of `text` and in later calls.
     pub fn scan(&mut self, text: &[u8], origin: &Origin) -> Vec<Finding> {
         // One text is often stored under several keys, of which few say anything.
         let name = if Name::classify(origin.name, b"").is_some() { origin.name } else { b"" };
@@ -127,8 +127,8 @@ impl Scanner {
     }
 }
 
-fn findings(pass: &mut Pass, text: &[u8], origin: &Origin, is_variable: bool) -> Vec<Finding> {
-    let walk = walk(Dialect::of(origin.path), Depth::default(), pass.kept.is_some());
+pub(super) fn findings(pass: &mut Pass, text: &[u8], origin: &Origin, is_variable: bool) -> Vec<Finding> {
+    let walk = walk(pass.judge, Dialect::of(origin.path), Depth::default(), pass.kept.is_some());
     into_findings(pass.find(text, walk, Depth::default(), |walk, plain| {
         if !origin.heading.is_empty() {
             walk.continue_table(&Escaping::Terminal.decode(origin.heading));

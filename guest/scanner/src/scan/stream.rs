@@ -4,6 +4,7 @@ use super::found::into_findings;
 use super::resolve::{Depth, walk};
 use super::scanner::Scanner;
 use crate::finding::{Finding, Origin};
+use crate::judge;
 use crate::knowledge::files::Dialect;
 use crate::syntax::{LOOK_BEHIND_BYTES, Walk};
 use crate::text::escape::Escaping;
@@ -46,7 +47,7 @@ impl Stream {
     /// A stream of text from `origin`, whose name, heading and given stretches do not count here.
     pub fn new(origin: &Origin) -> Self {
         let Origin { path, is_illustration, uses_project_rules, .. } = *origin;
-        let walk = walk(Dialect::of(path), Depth::default(), false);
+        let walk = walk(judge::verdict, Dialect::of(path), Depth::default(), false);
         let origin = Origin { is_illustration, uses_project_rules, ..Origin::default() };
         Self { plain: Vec::new(), raw: None, released: 0, incomplete_line: Vec::new(), walk, origin }
     }
@@ -97,8 +98,7 @@ impl Stream {
 
     fn advance(&mut self, scanner: &mut Scanner, is_last: bool, settled: &mut dyn FnMut(&[u8], &[Finding])) {
         let (decided, marks) = self.walk.feed(&self.plain, is_last);
-        let mut found =
-            scanner.pass(&self.origin).resolve(&self.plain, decided.clone(), marks, Depth::default());
+        let mut found = scanner.pass(&self.origin).resolve(&self.plain, decided.clone(), marks, Depth::default());
         for found in &mut found {
             found.span = found.span.start - decided.start..found.span.end - decided.start;
         }

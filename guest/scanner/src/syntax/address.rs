@@ -1,12 +1,15 @@
-//! Logins in URLs and in the addresses of databases, and files of passwords with colons between their fields.
+//! Logins and keys in URLs and in the addresses of databases, and files of passwords with colons between their fields.
+
+use std::ops::Range;
 
 use super::mark::Form;
 use super::reader::{Label, Line, Reader, Topic};
 use super::site::name_in_front;
+use crate::filter::LONG_RUN;
 use crate::knowledge::lexicon::{self, Role, Sense};
 use crate::knowledge::name::Name;
 use crate::text::looks::Looks;
-use crate::text::{Class, NAME, Text, words};
+use crate::text::{BASE64_URL, Class, NAME, Text, words};
 
 const LONGEST: usize = 2048;
 static HOST: Class = Class::alphanumeric_and("-._");
@@ -94,6 +97,28 @@ fn without_scheme(reader: &mut Reader, line: Line, start: usize, at: usize) {
     if NAME.has(text.before(start + separator)) {
         let label = Label { name: Name::of(Sense::Password, "password", "address-password"), text: b"" };
         reader.offer(label, start + separator + 1..at, Form::Loose);
+    }
+}
+
+/// Offers each long part of the path of the URL at `url`, which starts after its scheme, if that is where a key goes:
+/// anywhere in a hook's, and in a vendor's after the version of the API.
+pub(super) fn key_in_path(reader: &mut Reader, url: Range<usize>) {
+    let text = &reader.text[..url.end];
+    let host = url.start..HOST.end(text, url.start);
+    let mut previous = host.clone();
+    while text.at(previous.end) == b'/' && previous.end < url.start + LONGEST / 8 {
+        let part = previous.end + 1..text.forward(previous.end + 1, |byte| byte != b'/');
+        let key = part.start..BASE64_URL.end(text, part.start);
+        if key.len() >= LONG_RUN && key.end + 1 >= part.end {
+            let follows_version = matches!(text[previous], [b'v', b'0'..=b'9']);
+            let is_vendors = || words(&text[host.clone()]).any(|word| lexicon::entry(word).is_vendor());
+            if words(&text[url.start..part.start]).any(|word| lexicon::is(word, Role::Hook))
+                || follows_version && is_vendors()
+            {
+                reader.offer(Label { name: Name::of(Sense::Token, "token", "url-path"), text: b"" }, key, Form::Near);
+            }
+        }
+        previous = part;
     }
 }
 

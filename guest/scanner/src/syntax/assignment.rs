@@ -3,7 +3,7 @@
 use super::mark::Form;
 use super::reader::{Label, Reader};
 use super::site::Site;
-use super::{expression, markup, value};
+use super::{below, bytes, expression, markup, value};
 use crate::knowledge::lexicon::{self, Role, Sense};
 use crate::knowledge::name::Name;
 use crate::text::looks::Looks;
@@ -35,6 +35,8 @@ pub(super) enum Outcome {
     Open(Form),
     /// The brace of a record, which ends here.
     Record(usize),
+    /// A list of records, which starts here.
+    Records(usize),
 }
 
 /// Skips what closes a name or is a remark on it: `"]`, `**`, `[32]`, ` (again)`.
@@ -81,8 +83,6 @@ pub(super) fn operator(site: &Site, from: usize) -> Option<Operator> {
     let is_followed = |sign: &str| rest.at(sign.len()) > b' ';
     match sign {
         ":" if rest.at(1) == b':' || rest.starts_with(b"://") || site.lead == b'?' && !is_tight => return None,
-        // A list of ciphers, each of them ruled out.
-        ":" if text[..site.span.start].ends_with(b":!") => return None,
         // A value may start with a sign.
         "==" | "===" | "=>" if is_tight && is_followed(sign) && !QUOTE.has(rest.at(sign.len())) => sign = "=",
         ":" if rest.at(1) == b'-' && site.lead == b'{' => sign = ":-",
@@ -94,15 +94,6 @@ pub(super) fn operator(site: &Site, from: usize) -> Option<Operator> {
     let form = match sign {
         "==" | "===" | "!=" | "!==" | "+=" => Form::Near,
         _ if is_expansion => Form::Data,
-        // `"session:…"` is a key in a cache.
-        ":" if is_tight
-            && is_followed(sign)
-            && QUOTE.has(text.before(site.span.start))
-            && site.label.name.sense >= Sense::Token
-            && site.label.text.iter().all(u8::is_ascii_lowercase) =>
-        {
-            Form::Near
-        }
         "=" if is_tight && !is_followed(sign) => Form::Loose,
         _ if site.lead == b'$' || site.previous().is(Role::Declaring) => Form::Loose,
         "=" if is_tight && !is_in_call => Form::Data,
@@ -157,6 +148,8 @@ pub(super) fn right_side<'a>(reader: &mut Reader<'a>, site: &Site<'a>, operator:
         [] | [b'#', b' ', ..] | [b'\\'] | [b'('] if text.before(at) != b':' || operator.is_colon => {
             return Outcome::Open(if operator.is_colon { Form::Loose } else { Form::Quoted });
         }
+        _ if bytes::read(reader, site, at) => return Outcome::Hidden,
+        [b'[', b'{', b'"', ..] if site.label.name.is_plural => return Outcome::Records(at + 1),
         [b'['] | [b'{'] if text.at(at) == b'[' => return Outcome::Open(Form::Loose),
         [b'|' | b'>'] | [b'|' | b'>', b'-' | b'+'] | b"\"\"\"" | b"'''" => return Outcome::Open(Form::Data),
         [b'{'] | [b'{', b'"' | b'\'' | b' ', ..] if !is_tight => return Outcome::Record(at + 1),
@@ -197,7 +190,7 @@ pub(super) fn right_side<'a>(reader: &mut Reader<'a>, site: &Site<'a>, operator:
     )
 }
 
-fn unquoted(reader: &mut Reader, site: &Site, mut start: usize, mut form: Form, is_list: bool) -> bool {
+fn unquoted<'a>(reader: &mut Reader<'a>, site: &Site<'a>, mut start: usize, mut form: Form, is_list: bool) -> bool {
     let text = site.line.text;
     let first_end = NAME.end(text.up_to(start + 64), start);
     if site.label.name.has_pairs && text.at(first_end) == b'=' {
@@ -236,13 +229,23 @@ fn phrase_end(site: &Site, start: usize) -> Option<usize> {
 }
 
 /// Goes on to the new value of a change, the next of a list or a sum, or the password after a user's name.
-fn further_values(reader: &mut Reader, site: &Site, mut read: value::Read, is_list: bool, form: Form) -> bool {
+fn further_values<'a>(
+    reader: &mut Reader<'a>,
+    site: &Site<'a>,
+    mut read: value::Read,
+    is_list: bool,
+    form: Form,
+) -> bool {
     let (text, mut is_hidden) = (site.line.text, read.is_hidden);
     loop {
         let at = BLANK.end(text, read.end);
         let goes_on = |next: usize| read.is_hidden || QUOTE.has(text.at(BLANK.end(text, next)));
         let (next, form) = match text.rest(at) {
             [b'-' | b'=', b'>', b' ', ..] => (at + 2, if goes_on(at + 2) { form } else { form.max(Form::Loose) }),
+            [b'\\' | b'+' | b'.'] if read.is_hidden && QUOTE.has(text.before(read.end)) => {
+                below::continued(reader, site);
+                return true;
+            }
             [b',', ..] if is_list => (at + 1, form),
             [b'+', ..] if goes_on(at + 1) => (at + 1, Form::Near),
             [b'/', b' ', ..] if !read.is_hidden && site.label.name.is_of_login() => {

@@ -1,13 +1,16 @@
 //! A value on the lines below its name.
 
+use std::ops::Range;
+
 use super::assignment::after_decoration;
-use super::mark::Form;
+use super::mark::{Form, Secret, Source};
 use super::reader::{Line, Reader};
 use super::site::Site;
 use super::value;
 use crate::knowledge::lexicon::{self, Role};
-use crate::text::{BLANK, NAME, QUOTE, Text, gutter, quote};
+use crate::text::{BLANK, NAME, QUOTE, Text, characters, gutter, quote};
 
+/// Blank lines and code fences between a prompt and its answer.
 const MOST_BLANK_LINES: usize = 2;
 /// A line of `.pgpass` is no single value.
 const PASSWORD_FILE_COLONS: usize = 4;
@@ -60,12 +63,48 @@ pub(super) fn following<'a>(reader: &mut Reader<'a>, site: &Site<'a>, form: Form
     for _ in 0..=MOST_BLANK_LINES {
         let Some(next) = reader.below(line) else { return };
         let start = BLANK.end(next.text, next.start + gutter::contents(site.line.own(), next.own())[1].start);
-        if start < next.end() {
+        if start < next.end() && !is_fence(&next.text[start..]) {
             if let Some(start) = sole_value(next, start).filter(|&start| next.text.at(start) != b'-') {
                 value::either(reader, &Site::new(site.label, next, start..start), start, form);
             }
             return;
         }
         line = next;
+    }
+}
+
+pub(super) fn is_fence(content: &[u8]) -> bool {
+    content.strip_prefix(b"```").is_some_and(|language| NAME.has_all(language))
+}
+
+/// Offers the strings in the lines below, which the line of `site` is continued with.
+pub(super) fn continued<'a>(reader: &mut Reader<'a>, site: &Site<'a>) {
+    let mut line = site.line;
+    while line.own().trim_ascii_end().last().is_some_and(|last| b"\\+.".has(*last))
+        && let Some(next) = reader.below(line)
+        && let start = next.content()
+        && value::quoted(reader, &Site::new(site.label, next, start..start), start, Form::Loose)
+            .is_some_and(|read| read.is_hidden)
+    {
+        line = next;
+    }
+}
+
+/// Hides the rest of the secret at `cell`, which a table has wrapped into the same column of the rows below.
+pub(super) fn wrapped_cell<'a>(reader: &mut Reader<'a>, site: &Site<'a>, cell: Range<usize>) {
+    let column = characters(&site.line.text[site.line.start..cell.start]);
+    let (mut line, mut piece) = (site.line, cell.clone());
+    // Only a piece that fills its cell goes on.
+    while piece.len() == cell.len()
+        && line.text.at(piece.end + 1) != b' '
+        && let Some(next) = reader.below(line)
+        && let start = next.text.forward(next.start, |byte| !byte.is_ascii_graphic() || byte == b'|')
+        && start < next.end()
+        && characters(&next.text[next.start..start]) == column
+    {
+        (line, piece) = (next, start..next.text.forward(start, |byte| byte.is_ascii_graphic()));
+        let name = site.label.name;
+        let secret = Secret { continues: true, ..Secret::new(name.kind, name.rule, Source::Guess) };
+        reader.hide(piece.clone(), secret.named(site.label.text));
     }
 }

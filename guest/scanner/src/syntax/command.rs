@@ -5,9 +5,9 @@ use super::reader::{LOOK_BEHIND_BYTES, Label, Line, Reader};
 use super::site::Site;
 use super::{below, prose, value};
 use crate::knowledge::commands::{self, Flag};
-use crate::knowledge::lexicon::Sense;
+use crate::knowledge::lexicon::{self, Role, Sense};
 use crate::knowledge::name::Name;
-use crate::text::{NAME, QUOTE, Text, quote};
+use crate::text::{NAME, QUOTE, Text, fields, quote};
 
 /// A command's name stands at most this far in front of a flag, in each line.
 const LONGEST: usize = 300;
@@ -29,7 +29,9 @@ pub(super) fn read<'a>(reader: &mut Reader<'a>, line: Line<'a>, at: usize) {
     };
     let above = reader.above(line.start, LOOK_BEHIND_BYTES / 4).take_while(|above| start == 0 && is_continued(above));
     let pieces: Vec<&[u8]> = above.map(Line::own).chain([&prefix[start..]]).collect();
-    let words = || pieces.iter().flat_map(|piece| piece.split(|&byte| !NAME.has(byte))).filter(|word| word.len() > 1);
+    // The word that opens a placeholder is none of the command's.
+    let is_own = |word: &&[u8]| word.len() > 1 && *word != b"SECRET";
+    let words = || pieces.iter().flat_map(|piece| piece.split(|&byte| !NAME.has(byte))).filter(is_own);
     let Some((flag, length)) = commands::flags(&text[at..]).find(|(flag, _)| flag.applies_among(words())) else {
         return;
     };
@@ -83,5 +85,19 @@ fn login(reader: &mut Reader, site: &Site, flag: &Flag, start: usize, form: Form
             _ = value::offer(reader, site.label, separator + 1..whole.inside.end, form)
         }
         _ => _ = value::either(reader, site, separator + 1, form),
+    }
+}
+
+/// Offers the passwords of an SNMP user from `from` on. Each follows the name of its hash or cipher.
+pub(super) fn account(reader: &mut Reader, line: Line, from: usize) {
+    let text = line.text.up_to(from + LONGEST);
+    let label = Label { name: Name::of(Sense::Password, "password", "snmp-user"), text: b"" };
+    let mut follows_cipher = false;
+    for word in fields(text, from) {
+        let is_cipher = lexicon::is(&text[word.clone()], Role::Cipher);
+        if follows_cipher && !is_cipher {
+            value::either(reader, &Site::new(label, line, word.start..word.start), word.start, Form::Bare);
+        }
+        follows_cipher = is_cipher;
     }
 }

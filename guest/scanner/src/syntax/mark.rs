@@ -28,12 +28,22 @@ pub(crate) struct Candidate<'a> {
     pub label: &'a [u8],
     pub form: Form,
     pub value: &'a [u8],
-    /// The text that leads up to its line.
-    pub above: &'a [u8],
+    /// The text that leads up to the value, and a little of what follows it.
+    pub before: &'a [u8],
+    pub after: &'a [u8],
 }
 
-/// Hide it, or else the reason to keep it.
-pub(crate) type Verdict = Result<(), &'static str>;
+/// What the judge makes of a candidate.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Verdict {
+    Harmless,
+    /// Likely a secret. It is hidden where it stands, and nowhere else.
+    Guess,
+    /// A secret, to be hidden wherever it turns up.
+    Firm,
+}
+
+pub(crate) type Judge = fn(&Candidate) -> Verdict;
 
 /// How a secret was found. Where two sources agree on a span, the earlier one names its kind.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -44,7 +54,10 @@ pub(crate) enum Source {
     Known,
     /// A shape that many secrets share.
     Shape,
+    /// The name that it stands under, or the call that printed it.
     Context,
+    /// The same, on evidence too weak for the value to become known.
+    Guess,
 }
 
 #[derive(Clone)]

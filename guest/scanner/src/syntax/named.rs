@@ -49,6 +49,11 @@ fn without_operator<'a>(reader: &mut Reader<'a>, site: &Site<'a>, after: usize) 
         below::following(reader, site, Form::Near);
     }
     let next = BLANK.end(text, after);
+    // The name may be an option of the call: `role('textbox', { name: 'Password' }).fill(…)`.
+    if site.is_quoted() && text.rest(next).starts_with(b"}).") {
+        expression::later(reader, site, next + 1);
+        return true;
+    }
     if (site.is_quoted() || site.lead == b':')
         && matches!(text.at(next), b',' | b')')
         && text.before(site.span.start.wrapping_sub(1)) == b'('
@@ -84,6 +89,7 @@ fn without_operator<'a>(reader: &mut Reader<'a>, site: &Site<'a>, after: usize) 
 fn assigned<'a>(reader: &mut Reader<'a>, site: &Site<'a>, operator: Operator) {
     match assignment::right_side(reader, site, operator) {
         Outcome::Record(from) => _ = record::fields(reader, site, from, b"", true),
+        Outcome::Records(from) => record::list(reader, site, from),
         Outcome::Open(form) if below::nested(reader, site, form.max(operator.weakest)) => {}
         Outcome::Open(_) if operator.is_colon => {
             let is_key = site.is_quoted() || site.span.start <= site.line.content();

@@ -12,7 +12,7 @@ const MOST_WORDS: usize = 8;
 const LONGEST: usize = 200;
 
 /// Offers the word that directly follows the name, as in `--password x` and `requirepass x`.
-pub(super) fn directive(reader: &mut Reader, site: &Site, from: usize) -> bool {
+pub(super) fn directive<'a>(reader: &mut Reader<'a>, site: &Site<'a>, from: usize) -> bool {
     let (text, name) = (site.line.text, site.label.name);
     let at = skip_blanks(text, from);
     let is_column = matches!(text.rest(at), [b'|', b' ', ..] | [0xe2, 0x94, 0x82, ..]);
@@ -62,7 +62,11 @@ pub(super) fn directive(reader: &mut Reader, site: &Site, from: usize) -> bool {
         _ if site.is_flag() && at == from + 1 || name.sense == Sense::Password && is_setting => Form::Bare,
         _ => Form::Loose,
     };
-    value::either(reader, site, at, form).is_hidden
+    let read = value::either(reader, site, at, form);
+    if read.is_hidden && is_column {
+        below::wrapped_cell(reader, site, at..read.end);
+    }
+    read.is_hidden
 }
 
 /// Offers the likely words in the rest of the sentence, and the next line if the sentence leads up to it.

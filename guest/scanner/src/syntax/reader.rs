@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::mark::{Candidate, Form, Mark, Secret, Source, Verdict, What};
+use super::mark::{Candidate, Form, Judge, Mark, Secret, Source, Verdict, What};
 use crate::knowledge::files::Dialect;
 use crate::knowledge::name::Name;
 use crate::placeholder;
@@ -12,16 +12,18 @@ use crate::text::{Text, gutter, line_end, line_start, next_line};
 pub const LOOK_AHEAD_BYTES: usize = 64 << 10;
 /// How far back a reader may look in text that has been released.
 pub(crate) const LOOK_BEHIND_BYTES: usize = 4 << 10;
+/// How much the judge sees of what follows a value.
+const AFTER_BYTES: usize = 32;
 /// How far a reader may follow what a line has opened.
 const REACH: usize = 1 << 20;
 
 /// What stays the same for a whole text.
 #[derive(Clone, Copy)]
 pub(crate) struct Setting {
-    pub judge: fn(&Candidate) -> Verdict,
+    pub judge: Judge,
     pub dialect: Dialect,
-    /// Candidates that are kept are marked too.
-    pub explains: bool,
+    /// If candidates that are kept are to be marked too, what gives the reason.
+    pub explain: Option<fn(&Candidate) -> &'static str>,
     /// Escaped stretches are left to a scan of their decoded text.
     pub decodes: bool,
     /// The text was decoded from a part of another, so its lines may have lost their neighbours.
@@ -76,6 +78,8 @@ pub(super) enum Topic {
     Fields,
     Keys,
     Manifests,
+    Lists,
+    Quotations,
     Hashes,
 }
 
@@ -163,22 +167,29 @@ impl<'a> Reader<'a> {
         is_first
     }
 
-    /// Asks the judge, and marks nothing.
-    pub fn verdict(&self, label: Label, span: &Range<usize>, form: Form) -> Verdict {
+    fn candidate<'b>(&self, label: Label<'b>, span: &Range<usize>, form: Form) -> Candidate<'b>
+    where
+        'a: 'b,
+    {
         let form = match (self.setting.dialect, form) {
             (Dialect::Settings, Form::Bare) => Form::Data,
             (Dialect::Code, Form::Bare) => Form::Loose,
             (Dialect::Messages, _) => form.max(Form::Loose),
             _ => form,
         };
-        let above = &self.text[self.line.start.saturating_sub(LOOK_BEHIND_BYTES / 2)..self.line.start];
-        (self.setting.judge)(&Candidate {
+        Candidate {
             name: label.name,
             label: label.text,
             form,
             value: &self.text[span.clone()],
-            above,
-        })
+            before: &self.text[span.start.saturating_sub(LOOK_BEHIND_BYTES / 2)..span.start],
+            after: self.text[span.end..].up_to(AFTER_BYTES),
+        }
+    }
+
+    /// Asks the judge, and marks nothing.
+    pub fn would_hide(&self, label: Label, span: &Range<usize>, form: Form) -> bool {
+        (self.setting.judge)(&self.candidate(label, span, form)) != Verdict::Harmless
     }
 
     /// Hands a value to the judge. Returns whether it is hidden, or was before.
@@ -188,15 +199,20 @@ impl<'a> Reader<'a> {
         {
             return true;
         }
-        let verdict = self.verdict(label, &span, form);
-        match verdict {
-            Ok(()) => self.hide(span, Secret::new(label.name.kind, label.name.rule, Source::Context).named(label.text)),
-            Err(reason) if self.setting.explains && form < Form::Near && !span.is_empty() => {
-                self.mark(span, What::Kept { name: String::from_utf8_lossy(label.text).into_owned(), reason });
+        let candidate = self.candidate(label, &span, form);
+        let source = match (self.setting.judge)(&candidate) {
+            Verdict::Firm => Source::Context,
+            Verdict::Guess => Source::Guess,
+            Verdict::Harmless => {
+                if let Some(explain) = self.setting.explain.filter(|_| form < Form::Near && !span.is_empty()) {
+                    let name = String::from_utf8_lossy(label.text).into_owned();
+                    self.mark(span, What::Kept { name, reason: explain(&candidate) });
+                }
+                return false;
             }
-            Err(_) => {}
-        }
-        verdict.is_ok()
+        };
+        self.hide(span, Secret::new(label.name.kind, label.name.rule, source).named(label.text));
+        true
     }
 
     pub fn hide(&mut self, span: Range<usize>, secret: Secret) {

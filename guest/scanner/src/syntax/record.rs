@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::assignment::{self, Outcome};
 use super::mark::Form;
-use super::reader::{LOOK_BEHIND_BYTES, Line, Reader};
+use super::reader::{LOOK_BEHIND_BYTES, Line, Reader, Topic};
 use super::site::{Site, last_word};
 use super::{below, markup, value};
 use crate::knowledge::lexicon::Role;
@@ -20,7 +20,11 @@ pub(super) fn naming_field(site: &Site) -> Option<Range<usize>> {
     static PATH: Class = Class::alphanumeric_and("_-./[");
     let text = site.line.text;
     let floor = site.line.start.max(site.span.start.saturating_sub(LONGEST / 4));
-    let start = floor + PATH.start(&text[floor..], site.span.start - floor);
+    static PHRASE: Class = Class::alphanumeric_and(" ");
+    let start_of = |class: &Class| floor + class.start(&text[floor..], site.span.start - floor);
+    // A quoted label may have several words.
+    let phrase = Some(start_of(&PHRASE)).filter(|&start| site.is_quoted() && text.before(start) == site.open.quote);
+    let start = phrase.unwrap_or_else(|| start_of(&PATH));
     let between = floor + text[floor..].backward(start - floor, |byte| b" \"'\\:=>".has(byte));
     let field = name_before(text, between);
     let is_paired = text[between..start].iter().any(|&byte| byte != b' ') || text[field.clone()].starts_with(b"--");
@@ -86,6 +90,19 @@ pub(super) fn fields<'a>(
     reader.marks[marks..].iter().any(|mark| matches!(mark.what, super::mark::What::Secret(_)))
 }
 
+/// Offers the value of each record of the list that starts at `at` and has one line, as cookies are in a HAR file.
+pub(super) fn list<'a>(reader: &mut Reader<'a>, site: &Site<'a>, mut at: usize) {
+    let text = site.line.text;
+    while text.at(at) == b'{'
+        && !reader.is_done(Topic::Lists, at)
+        && let Some(length) = memchr::memchr(b'}', text[at..].up_to(LOOK_BEHIND_BYTES))
+    {
+        in_line(reader, site, site.line, at + 1, b"", &mut 0);
+        at = text.forward(at + length + 1, |byte| b", ".has(byte));
+        reader.advance(Topic::Lists, at);
+    }
+}
+
 /// Reads the fields of one line. If the record ends in it, returns whether a value was hidden there.
 fn in_line<'a>(
     reader: &mut Reader<'a>,
@@ -114,7 +131,11 @@ fn in_line<'a>(
                 return Some(is_hidden);
             }
             let is_host = naming.is_empty() && text[word.clone()].contains(&b'.') && entry.is(Role::Extension);
-            if (entry.is_any(&[Role::Holder, Role::FaintHolder]) || is_host) && *depth <= 2 {
+            // `password: {old: …, new: …}`, and `api_keys: {billing: …}`
+            let is_variant = naming.is_empty()
+                && *depth == 0
+                && (entry.is(Role::Neutral) || site.label.name.is_plural && entry.is_unknown());
+            if (entry.is_any(&[Role::Holder, Role::FaintHolder]) || is_host || is_variant) && *depth <= 2 {
                 let weakest = if entry.is(Role::Holder) { Form::Data } else { Form::Loose };
                 is_hidden |= field(reader, &Site::new(site.label, line, word.clone()), is_element, weakest);
             }

@@ -97,6 +97,11 @@ pub(super) fn name_around(text: &[u8], cue: Range<usize>) -> Range<usize> {
 /// Classifies the name at `span`. A label may have several words, as in "API key" and "Unseal Key 1".
 #[inline]
 pub(super) fn classify(text: &[u8], mut span: Range<usize>) -> Option<(Name, Range<usize>)> {
+    // A PHP stack trace shows a constructor as a method.
+    const CONSTRUCTOR: &[u8] = b"->__construct";
+    if text.rest(span.end).starts_with(CONSTRUCTOR) {
+        span.end += CONSTRUCTOR.len();
+    }
     let lead = text.before(span.start);
     if matches!(lead, b'?' | b'&') && text.at(span.end) == b'=' && last_word(&text[span.clone()]).is(Role::Parameter) {
         return Some((Name::of(Sense::Weak, "secret", "signed-address"), span));
@@ -142,7 +147,8 @@ pub(super) fn may_have_value(text: &[u8], name: Name, span: &Range<usize>) -> bo
     // What a line leaves open, a record and a header all go on below.
     let is_open = matches!(rest.last(), Some(b':' | b'|' | b'>' | b'-' | b'[' | b'=' | b'\\'))
         || rest.ends_with(b"(") && rest.len() < 8
-        || rest.ends_with(b"{") && rest.len() < 6;
+        || rest.ends_with(b"{") && rest.len() < 6
+        || super::bytes::may_follow(rest);
     let is_cell = |byte: u8| matches!(byte, b',' | b';' | b'|' | b'\t' | 0x80..);
     let is_header = is_cell(lead)
         || is_cell(next) && text.at(span.end + 1) != b' '

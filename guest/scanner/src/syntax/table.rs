@@ -10,7 +10,7 @@ use super::site::last_word;
 use super::value;
 use crate::knowledge::lexicon::{Role, Sense};
 use crate::knowledge::name::Name;
-use crate::text::{BLANK, Class, NAME, Text, fields, line_end, name_before, next_line, quote};
+use crate::text::{BLANK, Class, NAME, Text, characters, fields, line_end, name_before, next_line, quote};
 
 const LONGEST_HEADER: usize = 4096;
 /// A table ends after this many lines in a row that are not rows of it.
@@ -92,10 +92,6 @@ fn is_heading(cell: &[u8]) -> bool {
         && cell.iter().all(|&byte| HEADING.has(byte) || !byte.is_ascii())
         && count(b'(') == count(b')')
         && count(b' ') <= 4
-}
-
-fn characters(text: &[u8]) -> usize {
-    text.iter().filter(|&&byte| byte & 0xc0 != 0x80).count()
 }
 
 impl Table {

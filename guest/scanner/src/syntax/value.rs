@@ -37,10 +37,16 @@ pub(super) fn quoted(reader: &mut Reader, site: &Site, at: usize, form: Form) ->
     let mut string = quote::read(text.up_to(at + HORIZON), at)
         .or_else(|| (text.at(at) == b'`').then(|| quote::read(text, at))?)?;
     if string.end >= at + HORIZON
-        && reader.verdict(site.label, &credential(text, site.label, string.inside.clone()).1, form).is_ok()
+        && reader.would_hide(site.label, &credential(text, site.label, string.inside.clone()).1, form)
     {
         string = quote::read(text, at)?;
         reader.advance(Topic::Cues, string.end);
+    }
+    // An error message cuts a long line, and the closing quote with it.
+    if string.inside.end == string.end
+        && let Some(shown) = text[string.inside.clone()].trim_ascii_end().strip_suffix(b" ...")
+    {
+        string.inside.end = string.inside.start + shown.len();
     }
     Some(Read { end: string.end, is_hidden: offer(reader, site.label, string.inside, form) })
 }
@@ -49,7 +55,7 @@ pub(super) fn quoted(reader: &mut Reader, site: &Site, at: usize, form: Form) ->
 pub(super) fn unquoted(reader: &mut Reader, site: &Site, at: usize, form: Form) -> Read {
     let text = site.line.text;
     let mut span = word(site, text.up_to(at + HORIZON), at, form);
-    if span.end + 2 >= at + HORIZON && reader.verdict(site.label, &span, form).is_ok() {
+    if span.end + 2 >= at + HORIZON && reader.would_hide(site.label, &span, form) {
         span = word(site, text, at, form);
         reader.advance(Topic::Cues, span.end);
     }
@@ -185,6 +191,8 @@ pub(super) fn word(site: &Site, text: &[u8], start: usize, form: Form) -> Range<
         text.at(at + 1) == b'/' && text.at(at + 2).is_ascii_alphabetic() && text.at(NAME.end(text, at + 2)) == b'>'
     };
     let is_variable = form == Form::Data && site.label.name.is_shouted && site.open.bracket == 0;
+    let is_in_record = site.open.bracket != 0 || site.is_quoted();
+    let delimiter = substitution_delimiter(site);
     let (mut end, mut depth) = (start, 0);
     loop {
         end = IDENTIFIER.end(text, end);
@@ -200,13 +208,13 @@ pub(super) fn word(site: &Site, text: &[u8], start: usize, form: Form) -> Range<
             {
                 end += 1
             }
-            byte if byte == separator => break,
+            byte if byte == separator || Some(byte) == delimiter => break,
             b'&' | b','
                 if is_variable
                     && site.lead != b','
                     && !lexicon::is(&text[end + 1..NAME.end(text, end + 1)], Role::About) => {}
             b';' | b'&' | b',' if separator == 0 && starts_pair(text, end + 1) => break,
-            b',' if site.open.bracket != 0 && (QUOTE.has(text.at(end + 1)) || is_key(text, end + 1)) => break,
+            b',' if is_in_record && (QUOTE.has(text.at(end + 1)) || is_key(text, end + 1)) => break,
             byte if QUOTE.has(byte) && is_last && (byte == site.open.quote || separator == b'&') => break,
             b'<' if is_closing_tag(end) || separator == b'&' && end > start => break,
             b'(' | b'[' | b'{' => depth += 1,
@@ -243,6 +251,16 @@ pub(super) fn word(site: &Site, text: &[u8], start: usize, form: Form) -> Range<
             || is_statement && has_symbols()
     };
     start..end - usize::from(value.last().is_some_and(|&last| is_punctuation(last) && !is_own()))
+}
+
+/// The sign between the parts of the substitution that the name stands in, as in `sed 's/a/b/'`.
+fn substitution_delimiter(site: &Site) -> Option<u8> {
+    let quote = Some(site.open.quote).filter(|&quote| quote != 0)?;
+    let before = site.line.before(site.span.start, HORIZON / 2);
+    match before[memchr::memrchr(quote, before)? + 1..] {
+        [b's', delimiter @ (b'/' | b'|' | b'#'), ..] => Some(delimiter),
+        _ => None,
+    }
 }
 
 /// Whether `name:` starts at `at`.

@@ -9,7 +9,7 @@ use super::mark::{Form, Mark};
 use super::reader::{Label, Line, Progress, Reader, Setting, Topic};
 use super::site::{self, Site};
 use super::table::Table;
-use super::{address, armour, block, command, dump, escaped, manifest, named, record, run, value};
+use super::{address, armour, block, command, dump, escaped, manifest, named, nearby, record, run, value};
 use crate::filter::{self, Place};
 use crate::knowledge::cues::Cue;
 use crate::knowledge::files::Dialect;
@@ -181,6 +181,8 @@ fn read_cue(reader: &mut Reader, tables: &mut Vec<Table>, cue: Range<usize>, mea
     match meaning {
         Cue::At => address::login(reader, line, at),
         Cue::Flag => command::read(reader, line, at),
+        Cue::Quotation if reader.is_first(Topic::Quotations, line) => nearby::quotation(reader, line, at),
+        Cue::Account if reader.is_first(Topic::Fields, line) => command::account(reader, line, cue.end),
         Cue::Port if reader.is_first(Topic::Fields, line) => address::after_port(reader, line, cue.end - 1),
         _ => {}
     }

@@ -108,7 +108,7 @@ const fn surprise(first: u8, second: u8) -> i8 {
 pub(crate) struct Looks {
     /// The surprise of the whole, and of its most surprising stretch.
     pub bits: i32,
-    stretch_bits: i32,
+    pub stretch_bits: i32,
     pub digits: usize,
     pub has_upper: bool,
     pub has_lower: bool,
@@ -195,10 +195,6 @@ impl Looks {
 
     pub fn has_both_cases(self) -> bool {
         self.has_upper && self.has_lower
-    }
-
-    pub fn has_letter(self) -> bool {
-        self.has_upper || self.has_lower || !self.is_ascii
     }
 }
 

@@ -183,6 +183,11 @@ pub(crate) fn words(text: &[u8]) -> impl Iterator<Item = &[u8]> {
     })
 }
 
+/// How many characters of UTF-8 `text` has.
+pub(crate) fn characters(text: &[u8]) -> usize {
+    text.iter().filter(|&&byte| byte & 0xc0 != 0x80).count()
+}
+
 /// The length of the punctuation mark, symbol or blank outside ASCII that `text` starts with, or 0.
 pub(crate) fn wide_punctuation(text: &[u8]) -> usize {
     match text {

@@ -54,7 +54,8 @@ fn the_lines_of_a_key_are_hidden_and_no_part_of_a_gutter() {
     ];
     let mut wrong = Vec::new();
     for (layout, lines) in layouts {
-        let hidden: Vec<_> = lines.iter().map(|line| if [begin, end, ""].contains(line) { line } else { "<M>" }).collect();
+        let hidden: Vec<_> =
+            lines.iter().map(|line| if [begin, end, ""].contains(line) { line } else { "<M>" }).collect();
         for (gutter, first_number) in GUTTERS.iter().flat_map(|gutter| [1, 7, 997].map(|number| (gutter, number))) {
             let shown = masked(&behind(gutter, first_number, &lines));
             if shown != behind(gutter, first_number, &hidden) {

@@ -2,8 +2,8 @@
 
 mod crossed;
 mod field_reports;
-mod known_values;
 mod key_gutters;
+mod known_values;
 mod layouts;
 mod reasons;
 mod rules;

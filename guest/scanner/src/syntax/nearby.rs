@@ -1,0 +1,100 @@
+//! Values that find their name by themselves, in the words around them or in the lines above.
+
+use std::ops::Range;
+
+use super::mark::Form;
+use super::reader::{Label, Line, Reader};
+use super::{below, site, value};
+use crate::knowledge::lexicon::{self, Role, Sense};
+use crate::text::{ALPHANUMERIC, BLANK, NAME, QUOTE, Text, quote};
+
+/// A name is sought this far from a value, and in this many words.
+const REACH: usize = 80;
+const MOST_WORDS: usize = 5;
+/// What an error quotes is at most this many lines below the name, and this far into its line.
+const MOST_LINES: usize = 2;
+const LONGEST_LINE: usize = 400;
+
+/// The names in `span`, from the last to the first.
+fn names_backward(text: &[u8], span: Range<usize>) -> impl Iterator<Item = Range<usize>> {
+    let mut start = span.len();
+    let part = &text[span.clone()];
+    std::iter::from_fn(move || {
+        let end = part.backward(start, |byte| !ALPHANUMERIC.has(byte));
+        start = NAME.start(part, end);
+        (start < end).then_some(span.start + start..span.start + end)
+    })
+}
+
+fn label(text: &[u8], span: Range<usize>) -> Option<Label<'_>> {
+    site::classify(text, span).map(|(name, span)| Label { name, text: &text[span] })
+}
+
+/// Offers each string from `at` on, if the lines above have a credential's name. A failed assertion, a validator and a
+/// query's log all print the name first and the value below.
+pub(super) fn quotation<'a>(reader: &mut Reader<'a>, line: Line<'a>, mut at: usize) {
+    let name_in = |above: Line<'a>| {
+        let mut labels =
+            names_backward(above.text, above.start..above.end()).filter_map(|span| label(above.text, span));
+        labels.find(|label| label.name.sense <= Sense::Token)
+    };
+    let Some(label) = reader.above(line.start, LONGEST_LINE).take(MOST_LINES).find_map(name_in) else { return };
+    let text = line.text.up_to(at + LONGEST_LINE);
+    while let Some(string) =
+        quote::read(line.text, text.forward(at, |byte| !QUOTE.has(byte))).filter(|_| at < text.len())
+    {
+        value::offer(reader, label, string.inside, Form::Near);
+        at = string.end;
+    }
+}
+
+/// Offers a long random word that has no operator in front, if a vendor or a credential is spoken of next to it.
+pub(super) fn name_of_run(reader: &mut Reader, run: &Range<usize>) {
+    let text = reader.text;
+    let end = text.up_to(run.end + "==".len()).forward(run.end, |byte| byte == b'=');
+    let span = run.start..text.backward(end, |byte| byte == b'.').max(run.start);
+    let is_edge = |byte: u8| byte <= b' ' || QUOTE.has(byte) || b"(),".has(byte);
+    if !is_edge(text.before(run.start)) || !is_edge(text.at(end)) || text[span.clone()].contains(&b'.') {
+        return;
+    }
+    let line = reader.enter(run.start);
+    let is_alone = run.start <= line.start + REACH && !ALPHANUMERIC.has_any(&line.text[line.start..run.start]);
+    let found = if is_alone && end + 1 >= line.end() {
+        let is_filler = |above: &Line| above.content() == above.end() || below::is_fence(above.own().trim_ascii());
+        let above = reader.above(line.start, LONGEST_LINE).take(MOST_LINES + 1).find(|above| !is_filler(above));
+        // A heading or a sentence, and not a line of settings that has a value of its own.
+        above
+            .filter(|above| !above.own().contains(&b'=') && !above.own().holds(": "))
+            .and_then(|above| name_before(above, above.end(), 1))
+    } else {
+        name_before(line, run.start, MOST_WORDS).or_else(|| name_after(line, end))
+    };
+    if let Some(label) = found {
+        let form = if label.name.sense == Sense::Faint { Form::Loose } else { Form::Near };
+        reader.offer(label, span, form);
+    }
+}
+
+/// The nearest name among the `most` words in front of `at`, unless a word between says that the value is something else.
+fn name_before(line: Line<'_>, at: usize, most: usize) -> Option<Label<'_>> {
+    let text = line.text;
+    let words = names_backward(text, at - line.before(at, REACH).len()..at).take(most);
+    let mut words = words.take_while(|word| !site::last_word(&text[word.clone()]).is_any(&[Role::About, Role::Digest]));
+    words
+        .find_map(|word| label(text, word))
+        .filter(|label| label.name.kind != "credential" && label.name.rule != "session")
+}
+
+/// The name in "… is the API key" or "… as your password".
+fn name_after(line: Line<'_>, from: usize) -> Option<Label<'_>> {
+    let text = line.text.up_to(from + REACH);
+    let mut end = from + usize::from(QUOTE.has(text.at(from)));
+    let mut words = std::iter::from_fn(|| {
+        let start = BLANK.end(text, end);
+        let word = (start > end).then(|| start..ALPHANUMERIC.end(text, start))?;
+        end = word.end;
+        Some(word)
+    });
+    words.next().filter(|word| lexicon::is(&text[word.clone()], Role::Copula))?;
+    words.take(MOST_WORDS).filter_map(|word| label(text, word)).find(|label| label.name.sense <= Sense::Token)
+}
