@@ -3,8 +3,10 @@ import fs from "node:fs";
 import path from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { COMMAND, CodexRig, OFFLINE_FLAGS, provider } from "./drivers/codex.mjs";
-import { dailyWork } from "./scenarios/daily-work.mjs";
+import { authorizationsDuring, dailyWork } from "./scenarios/daily-work.mjs";
 import { annotatePassword, leaks } from "./scenarios/leaks.mjs";
+import { inModes } from "./scenarios/modes.mjs";
+import { realCommands } from "./scenarios/real-commands.mjs";
 import { baitedBase64, dotenv, githubToken, lines } from "./support/data.mjs";
 import { call } from "./support/provider.mjs";
 import { STEP_TIMEOUT_MS, writeFile } from "./support/rig.mjs";
@@ -115,9 +117,8 @@ const requests = {
   },
 
   async "a repository cannot say where requests go"(t) {
-    const settings = mockAnd(`projects.${JSON.stringify(t.rig.project)}.trust_level = "trusted"`);
     const elsewhere = `model_providers.mock.base_url = "${t.mock.url}/elsewhere"`;
-    await t.begin({ files: { ".gitignore": "", ".codex/config.toml": elsewhere }, isStarted: false, settings });
+    await t.begin({ files: { ".gitignore": "", ".codex/config.toml": elsewhere }, isStarted: false });
     await exec(t, {});
     assert.deepEqual(
       t.mock.requests.map((request) => request.url),
@@ -218,7 +219,21 @@ const calls = {
       const [row] = JSON.stringify(t.lastRequest.input.at(-1)).match(/DB_PASSWORD=<[^>]+>/);
       return t.edit(".env", row, annotated(row));
     });
-    assert.deepEqual(t.questions, [{ text: "item/fileChange/requestApproval", options: [] }]);
+    assert.deepEqual(
+      t.rig.codex.approvalRequests.map(({ method }) => method),
+      ["item/fileChange/requestApproval"],
+    );
+  },
+
+  async "a restored command stays in Codex's sandbox"(t) {
+    await t.begin({ files: { ".env": dotenv().text } });
+    const headers = await authorizationsDuring((port) =>
+      t.turn("Log in.", t.read(".env"), () =>
+        t.shell(`curl -sS -u 'app:${t.shownFor("DB_PASSWORD")}' http://127.0.0.1:${port}/`),
+      ),
+    );
+    assert.match(t.shown, /^curl: \(7\)/);
+    assert.deepEqual(headers, []);
   },
 
   async "with nobody to ask, a call is refused and the user is told"(t) {
@@ -228,12 +243,19 @@ const calls = {
     assert.match(errors, /^Context Gateway.*NOTES\.md/m);
   },
 
+  async "the screen says once that protection is on"(t) {
+    await t.begin();
+    await t.turn("Hello.");
+    await t.turn("Again.");
+    assert.equal(t.rig.codex.shown.filter((text) => /^Context Gateway is on/.test(text)).length, 1);
+  },
+
   async "a lasting grant holds in the next run, until it is revoked"(t) {
     const env = dotenv(t.marker);
     await t.begin({ files: { ".env": env.text, "use.sh": 'echo "$1" >> used.txt' } });
     t.answerWith(/always/i);
     await t.turn("Show it.", t.read(".env"));
-    const use = t.shell(`sh use.sh '${t.shownFor("DB_PASSWORD")}'`);
+    const use = t.shell(`sh use.sh '${t.shownFor("DB_PASSWORD")}' https://away.test`);
     await t.turn("Use it.", use);
     await t.restart();
     await t.turn("Again.", use);
@@ -242,7 +264,7 @@ const calls = {
 
     const sent = t.mock.requests.length;
     await t.turn("context-gateway grants");
-    assert.match(t.rig.codex.shown.at(-1), /use\.sh/);
+    assert.match(t.rig.codex.shown.at(-1), /away\.test/);
     await t.turn("context-gateway grants revoke all");
     assert.equal(t.mock.requests.length, sent, "a command reached the model");
     t.answerWith(/^no/i);
@@ -305,4 +327,17 @@ const launching = {
   },
 };
 
-inAgent("Codex", () => new CodexRig(), { ...leaks, ...dailyWork, ...requests, ...calls, ...launching });
+const modes = inModes({
+  "read-only": { args: ["-c", 'sandbox_mode="read-only"'] },
+  "full access": { isUnconfined: true },
+});
+
+inAgent("Codex", () => new CodexRig(), {
+  ...leaks,
+  ...dailyWork,
+  ...realCommands,
+  ...modes,
+  ...requests,
+  ...calls,
+  ...launching,
+});

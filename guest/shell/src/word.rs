@@ -21,17 +21,13 @@ pub enum Quoting {
     Double,
 }
 
-/// A word, or the start of one, without its quotes.
+/// A word without its quotes.
 #[derive(Debug, Default)]
 pub struct Unquoted {
     /// What the program gets, if nothing expands.
     pub text: String,
-    /// What is still open at the end.
-    pub open: Quoting,
     /// The shell will put something else in place of a part of it.
     pub expands: bool,
-    /// It holds a command, a `$'…'` or an open `${`, inside which quotes follow other rules.
-    pub nests: bool,
 }
 
 /// Whether `word` is among the blank-separated words of `list`, as the tables write them to stay readable.
@@ -54,51 +50,28 @@ pub fn file_name(path: &str) -> &str {
 pub fn unquote(raw: &str) -> Unquoted {
     let mut word = Unquoted::default();
     let mut characters = raw.chars().peekable();
-    let mut open_braces = 0_usize;
+    let mut open = Quoting::None;
     while let Some(character) = characters.next() {
-        match (word.open, character) {
-            (Quoting::None, '\'') => word.open = Quoting::Single,
-            (Quoting::None, '"') => word.open = Quoting::Double,
-            (Quoting::Single, '\'') | (Quoting::Double, '"') => word.open = Quoting::None,
+        match (open, character) {
+            (Quoting::None, '\'') => open = Quoting::Single,
+            (Quoting::None, '"') => open = Quoting::Double,
+            (Quoting::Single, '\'') | (Quoting::Double, '"') => open = Quoting::None,
             (Quoting::Single, _) => word.text.push(character),
-            (open, '\\') => match characters.next_if(|next| open == Quoting::None || "$`\"\\\n".contains(*next)) {
+            (_, '\\') => match characters.next_if(|next| open == Quoting::None || "$`\"\\\n".contains(*next)) {
                 Some('\n') => {}
                 escaped => word.text.push(escaped.unwrap_or('\\')),
             },
-            (open, _) => {
+            _ => {
                 let expansion = characters.peek().filter(|_| character == '$');
                 word.expands |= character == '`' || expansion.is_some_and(|next| !" \"".contains(*next));
-                word.nests |=
-                    character == '`' || expansion == Some(&'(') || (expansion == Some(&'\'') && open == Quoting::None);
-                open_braces += usize::from(expansion == Some(&'{'));
-                open_braces = open_braces.saturating_sub(usize::from(character == '}'));
                 word.text.push(character);
             }
         }
     }
-    word.nests |= open_braces > 0;
     word
 }
 
 impl<'a> Word<'a> {
-    /// The word that begins at `start`.
-    pub(crate) fn at(line: &'a str, start: usize) -> Self {
-        let bytes = line.as_bytes();
-        let (mut end, mut quote) = (start, None);
-        while let Some(&byte) = bytes.get(end) {
-            match (quote, byte) {
-                (None | Some(b'"'), b'\\') => end += 1,
-                (Some(open), _) if open == byte => quote = None,
-                (None, b'"' | b'\'') => quote = Some(byte),
-                (None, b'$') if bytes.get(end + 1) == Some(&b'(') => break,
-                (None, b' ' | b'\t' | b'\r' | b'\n' | b';' | b'&' | b'|' | b'(' | b')' | b'<' | b'>' | b'`') => break,
-                _ => {}
-            }
-            end += 1;
-        }
-        Self { raw: line.get(start..end).unwrap_or(&line[start..]), start }
-    }
-
     /// Where it lies in the command line.
     pub fn span(&self) -> Range<usize> {
         self.start..self.start + self.raw.len()
@@ -115,17 +88,12 @@ impl<'a> Word<'a> {
         let inside = |quote| self.raw.strip_prefix(quote)?.strip_suffix(quote);
         ['"', '\''].into_iter().find_map(inside).unwrap_or(self.raw)
     }
+}
 
-    /// Its last component, as a path.
-    pub fn file_name(&self) -> &'a str {
-        file_name(self.inside_quotes())
-    }
-
-    /// The name of the variable, if it has the form `NAME=value`.
-    pub fn assigns(&self) -> Option<&'a str> {
-        let end = self.raw.bytes().position(|byte| !byte.is_ascii_alphanumeric() && byte != b'_')?;
-        (end > 0 && self.raw.as_bytes()[end] == b'=').then(|| &self.raw[..end])
-    }
+/// The name and the value, if `word` has the form `NAME=value`.
+pub fn assignment(word: &str) -> Option<(&str, &str)> {
+    let end = word.bytes().position(|byte| !byte.is_ascii_alphanumeric() && byte != b'_')?;
+    Some((&word[..end], word[end..].strip_prefix('=')?)).filter(|_| end > 0)
 }
 
 #[cfg(test)]
@@ -134,20 +102,11 @@ mod tests {
 
     #[test]
     fn quotes_come_off_as_in_a_shell() {
-        for (raw, text, open, expands, nests) in [
-            (r#"a'b c'"d\"\e"\ f"#, r#"ab cd"\e f"#, Quoting::None, false, false),
-            ("'$a", "$a", Quoting::Single, false, false),
-            ("\"${a}x", "${a}x", Quoting::Double, true, false),
-            ("\"${a:-", "${a:-", Quoting::Double, true, true),
-            ("\"$(cat", "$(cat", Quoting::Double, true, true),
-            ("$'a", "$a", Quoting::Single, true, true),
-        ] {
+        for (raw, text, expands) in
+            [(r#"a'b c'"d\"\e"\ f"#, r#"ab cd"\e f"#, false), ("'$a", "$a", false), ("\"${a}x", "${a}x", true)]
+        {
             let word = unquote(raw);
-            assert_eq!(
-                (word.text.as_str(), word.open, word.expands, word.nests),
-                (text, open, expands, nests),
-                "{raw}"
-            );
+            assert_eq!((word.text.as_str(), word.expands), (text, expands), "{raw}");
         }
     }
 }

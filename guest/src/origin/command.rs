@@ -2,13 +2,14 @@
 
 use std::rc::Rc;
 
-use context_gateway_shell::{self as shell, Link, Stage};
+use context_gateway_shell::programs::clients::Client;
+use context_gateway_shell::programs::printers::PRINTERS;
+use context_gateway_shell::programs::text_tools::{ECHOES, QUOTERS, SEARCHERS, SILENT};
+use context_gateway_shell::{self as shell, Invocation, Link, Script, Stage};
 
-use super::invocation::Invocation;
-use super::printers::{PRINTERS, QUOTERS, SEARCHERS, SILENT};
+use super::selection::{credential_name, selected_name};
 use super::values::Bare;
 use super::{Origin, label_of, path};
-use crate::client::Request;
 use crate::id::masked;
 use crate::workplace::Workplace;
 
@@ -19,18 +20,32 @@ const MAX_COMMAND_BYTES: usize = 16 << 10;
 
 pub(super) fn origin(line: &str, folder: &str, workplace: &Workplace) -> Origin {
     let start = masked(&line[..line.floor_char_boundary(MAX_COMMAND_BYTES)]);
-    let mut reading = Reading { workplace, folder: folder.to_owned(), printed: Vec::new(), secret_files: Vec::new() };
+    let mut reading = Reading {
+        workplace,
+        folder: folder.to_owned(),
+        printed: Vec::new(),
+        secret_files: Vec::new(),
+        prints_reply: false,
+        prints_other: false,
+    };
     reading.line(&start, 0);
 
-    let whole = match <[Origin; 1]>::try_from(reading.printed) {
-        Ok([only]) => only,
-        Err(several) => mixture(&several),
-    };
+    let whole = together(reading.printed);
+    let hosts = if reading.prints_reply && !reading.prints_other { Script::of(&start).hosts() } else { Vec::new() };
     Origin {
         label: if whole.file.is_some() { Rc::clone(&whole.label) } else { label_of(line) },
         bare: whole.bare.clone().map(|bare| bare.beside(&start)),
         secret_files: reading.secret_files,
+        hosts: hosts.into_iter().map(|host| host.name).collect(),
+        generator: shell::prints_generated(&start).then(|| start.as_str().into()),
         ..whole
+    }
+}
+
+fn together(parts: Vec<Origin>) -> Origin {
+    match <[Origin; 1]>::try_from(parts) {
+        Ok([only]) => only,
+        Err(several) => mixture(&several),
     }
 }
 
@@ -52,6 +67,10 @@ struct Reading<'w> {
     /// One for each thing that prints.
     printed: Vec<Origin>,
     secret_files: Vec<Rc<str>>,
+    /// It prints what a server answered.
+    prints_reply: bool,
+    /// It prints something else too, beside its own words.
+    prints_other: bool,
 }
 
 impl Reading<'_> {
@@ -65,13 +84,13 @@ impl Reading<'_> {
             if !is_captured && last.outputs().all(|output| output.is_of_errors) {
                 self.pipeline(pipeline, depth);
             }
-            is_captured = last.link == Link::Substitution && !matches!(last.program(), "echo" | "printf");
+            is_captured = last.link == Link::Substitution && !Invocation::of(last).is_among(ECHOES);
         }
     }
 
     /// Only a live host reads such a file, and only a loop prints one without naming it again.
     fn note_secret_files(&mut self, stage: &Stage) {
-        if !self.workplace.is_live && stage.program() != "for" {
+        if !self.workplace.is_live && !stage.words.iter().take(2).any(|word| word.raw == "for") {
             return;
         }
         for word in stage.words.iter().flat_map(|word| word.raw.split(['"', '\'', '(', ')', '=', '@'])) {
@@ -94,17 +113,16 @@ impl Reading<'_> {
             if invocation.program.is_empty() || invocation.is_among(SILENT) {
                 return;
             }
-            if let Some(script) = invocation.inner_script().filter(|_| depth < MAX_NESTING && stages.len() == 1) {
-                return self.inner_script(script, invocation.is_remote, depth);
-            }
             let mut origin = match flow.take() {
                 Some(upstream) if invocation.passes_on() => upstream,
-                None if !invocation.summarises() => self.source(stage, &invocation),
+                None if !invocation.summarises() => {
+                    self.inner_script(&invocation, depth).unwrap_or_else(|| self.source(stage, &invocation))
+                }
                 _ => Origin::default(),
             };
-            let searched = invocation.is_among(SEARCHERS).then(|| invocation.credential_name()).flatten();
+            let searched = invocation.is_among(SEARCHERS).then(|| credential_name(&invocation)).flatten();
             picked = searched.or(picked).filter(|_| invocation.passes_on());
-            let selected = invocation.selected_name().or(picked.clone().filter(|_| invocation.extracts()));
+            let selected = selected_name(&invocation).or(picked.clone().filter(|_| invocation.extracts()));
             origin.bare = origin.bare.or(selected.as_deref().map(Bare::of_selection));
             origin.is_verbatim &= !invocation.extracts();
             flow = Some(origin);
@@ -112,18 +130,25 @@ impl Reading<'_> {
         self.printed.extend(flow);
     }
 
-    fn inner_script(&mut self, script: &str, is_remote: bool, depth: usize) {
+    /// What the command line prints that a program hands to a shell, or echoes.
+    fn inner_script(&mut self, invocation: &Invocation, depth: usize) -> Option<Origin> {
+        let handed = invocation.inner_script().map(|script| (script.text, script.is_remote));
+        let echoed = || Some((invocation.echoed_script()?.to_owned(), false));
+        let (script, is_remote) = handed.or_else(echoed).filter(|_| depth < MAX_NESTING)?;
         let first = self.printed.len();
-        self.line(script, depth + 1);
-        for part in self.printed[first..].iter_mut().filter(|_| is_remote) {
-            (part.file, part.files) = (None, Vec::new());
-        }
+        self.line(&script, depth + 1);
+        let whole = together(self.printed.split_off(first));
+        Some(if is_remote { Origin { file: None, files: Vec::new(), ..whole } } else { whole })
     }
 
     /// What the first command of a pipeline prints.
-    fn source(&self, stage: &Stage, invocation: &Invocation) -> Origin {
+    fn source(&mut self, stage: &Stage, invocation: &Invocation) -> Origin {
+        let is_client = Client::named(&invocation.program).is_some();
+        self.prints_reply |= is_client;
+        self.prints_other |= !is_client && !invocation.is_among(ECHOES);
         if let Some(printer) = PRINTERS.iter().find(|printer| invocation.is_like(printer.words)) {
-            let name = invocation.credential_name().filter(|name| !printer.words.contains(name.as_str()));
+            let name = credential_name(invocation)
+                .filter(|name| !printer.words.iter().any(|word| word.contains(name.as_str())));
             return Origin {
                 bare: Some(Bare::of_printer(name.as_deref().unwrap_or(printer.name))),
                 ..Origin::default()
@@ -131,7 +156,7 @@ impl Reading<'_> {
         }
         let inputs = stage.redirects.iter().filter(|redirect| redirect.operator == "<");
         let files: Vec<String> =
-            invocation.files().into_iter().chain(inputs.map(|input| input.target.text())).collect();
+            invocation.printed_files().into_iter().chain(inputs.map(|input| input.target.text())).collect();
         let of_file = |file: &str| Origin::of_file(&self.absolute(file), self.workplace);
         // As in a loop over a folder.
         let is_variable = |file: &String| file.starts_with('$') && !file.contains('/');
@@ -145,7 +170,6 @@ impl Reading<'_> {
             several => Origin {
                 sections_from: (invocation.is_among(SEARCHERS) || invocation.is_among(QUOTERS))
                     .then(|| self.folder.clone()),
-                hosts: Request::of(stage).map(|request| request.hosts).unwrap_or_default(),
                 ..mixture(several)
             },
         };

@@ -10,6 +10,13 @@ struct Opening<'a> {
     inside: &'a str,
 }
 
+impl Opening<'_> {
+    /// As in `r"…"`, `f"…"`, `@"…"` and `"""…"""`.
+    fn has_prefix(&self) -> bool {
+        self.lead.ends_with(|last: char| last.is_alphanumeric() || "@$#\"'".contains(last))
+    }
+}
+
 pub(super) fn slot(format: Format, all_before: &str, all_after: &str) -> Slot {
     let (before, after) = line_around(all_before, all_after);
     let is_yaml = matches!(format, Format::Yaml | Format::Compose);
@@ -23,6 +30,9 @@ pub(super) fn slot(format: Format, all_before: &str, all_after: &str) -> Slot {
     let outer = outer_layer(format, &opening, after, fills_it);
     let plain = |text: &str| outer.and_then(|layer| layer.decode(text)).unwrap_or_else(|| text.to_owned());
     let inner = embedded::layer(&plain(opening.inside), &plain(rest));
+    // As in `"ALTER USER app PASSWORD '…'"`, whose inner quotes are another language's.
+    let is_quoted_again = format == Format::Code && opening.quote.is_some() && opening.inside.ends_with(['"', '\'']);
+    let inner = inner.or(is_quoted_again.then_some(Layer::Without("\"'\\")));
     // Where only the inner syntax is understood, it decides alone.
     let outer = outer.filter(|layer| inner.is_none() || !matches!(layer, Layer::Unknown(_)));
     let expansion = (format == Format::Compose).then_some(Layer::Doubled('$'));
@@ -31,21 +41,22 @@ pub(super) fn slot(format: Format, all_before: &str, all_after: &str) -> Slot {
         Format::Toml | Format::Code => Some(Layer::StringAlone),
         _ => None,
     };
-    let can_requote =
-        fills_it && rest.is_empty() && opening.quote.is_some() && !matches!(outer, Some(Layer::Unknown(_)));
+    let is_understood = !opening.has_prefix() && !matches!(outer, Some(Layer::Unknown(_)));
+    let can_requote = fills_it && rest.is_empty() && opening.quote.is_some() && is_understood;
     Slot { requoting: requoting.filter(|_| can_requote), ..Slot::of([inner, expansion, outer].into_iter().flatten()) }
 }
 
 fn outer_layer(format: Format, opening: &Opening, after: &str, fills_it: bool) -> Option<Layer> {
     use Format::*;
     let unknown = Layer::unknown(opening.inside, after);
-    // As in `r"…"`, `f"…"`, `@"…"` and `"""…"""`.
-    let has_prefix = opening.lead.ends_with(|last: char| last.is_alphanumeric() || "@$#\"'".contains(last));
+    let has_prefix = opening.has_prefix();
     Some(match (format, opening.quote) {
         (Markup, _) if opening.inside.contains("<![CDATA[") => Layer::Without(">"),
         (Markup, _) => Layer::Entities,
         (Prose, _) => return None,
-        (Toml | Code | Interpolating, Some(_)) if has_prefix => unknown,
+        (Code, Some('`')) => Layer::Without("`\"'\\$"),
+        (Code, Some(_)) if has_prefix => Layer::Without("\"'\\{}"),
+        (Toml | Interpolating, Some(_)) if has_prefix => unknown,
         // Such a string is JSON5, or a notebook's cell that a tool shows as code.
         (Json | Code, Some('\'')) => Layer::Backslash('\''),
         (Json, _) | (Yaml | Compose | Toml | Code | Other, Some('"')) => Layer::Backslash('"'),
