@@ -32,8 +32,6 @@ pub struct Finding {
     pub grade: Grade,
     /// It has a vendor's format, or is a private key.
     pub is_certain: bool,
-    /// The evidence is weak, so the value is hidden here and does not become known.
-    pub is_guess: bool,
     /// The known value of which the spans are only a piece or another form.
     pub whole: Option<Rc<[u8]>>,
 }
@@ -58,6 +56,8 @@ pub struct Origin<'a> {
     pub heading: &'a [u8],
     /// A made-up value is an example here.
     pub is_illustration: bool,
+    /// The model wrote it, so a new value with no vendor's format is an example, however random.
+    pub is_by_model: bool,
     /// [`Author::Project`] rules apply to it.
     pub uses_project_rules: bool,
     /// Stretches that the caller knows to be secret.

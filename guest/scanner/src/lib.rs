@@ -32,7 +32,7 @@ mod syntax;
 mod text;
 
 pub use finding::{Author, Finding, Given, Grade, Kept, Origin, Vendor};
-pub use judge::{is_stand_in, is_strong};
+pub use judge::{is_likely_secret, is_stand_in, is_strong};
 pub use knowledge::formats::{vendor, vendor_format_count};
 pub use knowledge::name::credential_kind;
 #[doc(hidden)]

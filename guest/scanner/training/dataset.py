@@ -70,6 +70,7 @@ class Dataset:
         texts, secrets = zip(*cases, strict=True)
         places = []
         for text, samples, own in zip(texts, self.measurer.samples(texts), secrets, strict=True):
+            exact = {sample.value for sample in samples}
             for sample in samples:
                 # A secret may also have been decoded, or cut.
                 overlaps = sample.value not in text or any(s[:8] in sample.value or sample.value[:8] in s for s in own)
@@ -77,6 +78,9 @@ class Dataset:
                     places.append(sample)
                     self.rows.append(Row(sample, True, source))
                 elif not own or is_complete and not overlaps and not self._looks_random(sample):
+                    self.rows.append(Row(sample, False, source))
+                elif any(secret in sample.value and (secret in exact or secret.startswith(b"$")) for secret in own):
+                    # It would take more than the secret, which is found without it: `user:$2y$…`.
                     self.rows.append(Row(sample, False, source))
         return places
 

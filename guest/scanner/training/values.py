@@ -175,6 +175,7 @@ SLOTS: dict[str, Maker] = {
     "count": lambda rng: str(rng.randrange(1000, 30_000)),
     "resource": resource_name,
     "pod": drawn("bcdfghkmt2456789", 10),
+    "openpgp": drawn(HEX.upper(), 16, 16, 40),
     "test": go_test_name,
     "noun": lambda rng: rng.choice(PROGRAM_WORDS),
     "Noun": lambda rng: rng.choice(PROGRAM_WORDS).title(),

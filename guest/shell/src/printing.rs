@@ -1,8 +1,11 @@
 //! Where the text comes from that one program prints.
 
 use crate::invocation::Invocation;
+use crate::programs::interpreters::Language;
 use crate::programs::printers::SELECTORS;
-use crate::programs::text_tools::{ECHOES, EXTRACTORS, PASSERS, PATTERN_READERS, READERS, SEARCHERS, SUMMARY_FLAGS};
+use crate::programs::text_tools::{
+    ECHOES, EXTRACTORS, LISTERS, PASSERS, PATTERN_READERS, READERS, SEARCHERS, SUMMARY_FLAGS,
+};
 use crate::word::file_name;
 
 impl Invocation {
@@ -18,9 +21,32 @@ impl Invocation {
 
     /// Whether it prints parts of lines.
     pub fn extracts(&self) -> bool {
-        let is_range = |word: &String| word.ends_with('p') && word.starts_with(|first: char| first.is_ascii_digit());
-        let prints_range = self.program == "sed" && self.arguments.iter().any(is_range);
-        (self.is_among(EXTRACTORS) && !prints_range) || (self.is_among(SEARCHERS) && self.has_any_flag(&["-o"]))
+        (self.is_among(EXTRACTORS) && !self.prints_whole_lines())
+            || (self.is_among(SEARCHERS) && self.has_any_flag(&["-o"]))
+    }
+
+    /// Whether it is a `sed` that substitutes nothing, or an `awk` that prints no field.
+    fn prints_whole_lines(&self) -> bool {
+        let code = || self.code().into_iter().map(|(_, code)| code.as_bytes());
+        match self.language() {
+            Some(Language::Sed) => !code().any(has_substitution),
+            Some(Language::Awk) => {
+                !code().any(|code| code.array_windows().any(|&[sign, next]| sign == b'$' && next != b'0'))
+            }
+            _ => false,
+        }
+    }
+
+    /// Whether it keeps only the start of each line, which is never the value.
+    pub fn takes_first_field(&self) -> bool {
+        let prints_first = |(_, code): &(usize, &str)| code.replace(' ', "").ends_with("print$1}");
+        (self.program == "cut" && self.values_of(&["-f", "--fields"]).any(|(_, fields)| fields == "1"))
+            || (self.language() == Some(Language::Awk) && self.code().iter().any(prints_first))
+    }
+
+    /// Whether it lists things by their names and ids, and shows no settings.
+    pub fn lists(&self) -> bool {
+        LISTERS.iter().any(|lister| self.is_like(lister))
     }
 
     /// Whether what it prints is its input, or parts of that.
@@ -54,12 +80,13 @@ impl Invocation {
 
     /// Whether it prints the value of what its arguments name.
     pub fn selects(&self) -> bool {
-        SELECTORS.iter().any(|selector| self.is_like(selector)) && !self.summarises()
+        SELECTORS.iter().any(|selector| self.is_like(selector)) && !self.summarises() && !self.prints_whole_lines()
     }
 
-    /// Whether it selects by a path through a document, and so prints what that path ends at.
-    pub fn selects_by_path(&self) -> bool {
-        self.is_among(&["jq", "yq"])
+    /// The path through a document that it selects by. It prints what that path ends at.
+    pub fn selecting_path(&self) -> Option<&str> {
+        let query = self.values_of(&["--query"]).last().map(|(_, query)| query);
+        if self.is_among(&["jq", "yq"]) { self.selecting_arguments().last() } else { query }
     }
 
     /// The arguments that may name what it selects or searches for.
@@ -69,4 +96,14 @@ impl Invocation {
         // What `kubectl get secret` selects is in its output format.
         arguments.filter(|argument| self.program != "kubectl" || argument.contains(".data")).map(String::as_str)
     }
+}
+
+/// Whether a script of sed has an `s` command.
+fn has_substitution(script: &[u8]) -> bool {
+    let is_command = |at: usize| at == 0 || !script[at - 1].is_ascii_alphabetic();
+    let has_parts = |at: usize, sign: u8| script[at..].iter().filter(|&&byte| byte == sign).count() >= 3;
+    let mut pairs = script.array_windows().enumerate();
+    pairs.any(|(at, &[letter, sign])| {
+        letter == b's' && sign.is_ascii_punctuation() && is_command(at) && has_parts(at, sign)
+    })
 }

@@ -39,7 +39,8 @@ impl Knowledge {
                 .and_then(|origin| origin.file.as_deref())
                 .unwrap_or_default(),
             heading: heading.as_deref().unwrap_or_default(),
-            is_illustration: site.by_model || site.is_illustration(),
+            is_illustration: site.is_illustration(),
+            is_by_model: site.by_model,
             uses_project_rules: site.treatment.uses_project_rules,
             given: &given,
         };

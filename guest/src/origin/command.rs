@@ -3,11 +3,12 @@
 use std::rc::Rc;
 
 use context_gateway_shell::programs::clients::Client;
-use context_gateway_shell::programs::printers::PRINTERS;
+use context_gateway_shell::programs::printers::{PRINTERS, STORE_LISTINGS};
 use context_gateway_shell::programs::text_tools::{ECHOES, QUOTERS, SEARCHERS, SILENT};
 use context_gateway_shell::{self as shell, Invocation, Link, Script, Stage};
 
-use super::selection::{credential_name, selected_name};
+use super::columns::Columns;
+use super::selection::{credential_name, selected};
 use super::values::Bare;
 use super::{Origin, label_of, path};
 use crate::id::masked;
@@ -56,6 +57,8 @@ fn mixture(parts: &[Origin]) -> Origin {
         is_illustration: !parts.is_empty() && parts.iter().all(|part| part.is_illustration),
         bare: parts.iter().find_map(|part| part.bare.clone()).map(Bare::among_others),
         is_store: parts.iter().any(|part| part.is_store),
+        lists_secrets: parts.iter().any(|part| part.lists_secrets),
+        columns: parts.iter().find_map(|part| part.columns.clone()),
         sections_from: parts.iter().find_map(|part| part.sections_from.clone()),
         ..Origin::default()
     }
@@ -105,6 +108,7 @@ impl Reading<'_> {
         let mut flow: Option<Origin> = None;
         // The credential whose lines a search has picked.
         let mut picked = None;
+        let mut is_listing = false;
         for stage in stages {
             let invocation = Invocation::of(stage);
             if invocation.program == "cd" {
@@ -121,9 +125,11 @@ impl Reading<'_> {
                 _ => Origin::default(),
             };
             let searched = invocation.is_among(SEARCHERS).then(|| credential_name(&invocation)).flatten();
-            picked = searched.or(picked).filter(|_| invocation.passes_on());
-            let selected = selected_name(&invocation).or(picked.clone().filter(|_| invocation.extracts()));
-            origin.bare = origin.bare.or(selected.as_deref().map(Bare::of_selection));
+            is_listing |= invocation.lists();
+            picked = searched.or(picked).filter(|_| invocation.passes_on() && !is_listing);
+            let is_value = invocation.extracts() && !invocation.takes_first_field();
+            let extracted = picked.as_deref().filter(|_| is_value).map(Bare::of_selection);
+            origin.bare = origin.bare.or_else(|| selected(&invocation).filter(|_| !is_listing)).or(extracted);
             origin.is_verbatim &= !invocation.extracts();
             flow = Some(origin);
         }
@@ -153,6 +159,11 @@ impl Reading<'_> {
                 bare: Some(Bare::of_printer(name.as_deref().unwrap_or(printer.name))),
                 ..Origin::default()
             };
+        }
+        let lists_secrets = STORE_LISTINGS.iter().any(|listing| invocation.is_like(listing));
+        let columns = Columns::of(invocation);
+        if lists_secrets || columns.is_some() {
+            return Origin { lists_secrets, columns, ..Origin::default() };
         }
         let inputs = stage.redirects.iter().filter(|redirect| redirect.operator == "<");
         let files: Vec<String> =

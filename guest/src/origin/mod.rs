@@ -1,7 +1,9 @@
 //! What a call says about its result. It follows from the call alone, so a result gets the same answer when it is
 //! stored, when it is sent and after a restart.
 
+mod columns;
 mod command;
+mod entries;
 mod generated;
 mod neighbours;
 mod path;
@@ -13,6 +15,7 @@ mod values;
 use std::cell::OnceCell;
 use std::rc::Rc;
 
+use self::columns::Columns;
 pub(crate) use self::neighbours::hosts_beside;
 use self::path::is_credential_store;
 pub(crate) use self::path::{holds_credentials, is_illustration};
@@ -45,6 +48,10 @@ pub(crate) struct Origin {
     pub is_illustration: bool,
     /// Its lines are values, with no name beside them.
     bare: Option<Bare>,
+    /// It shows the entries of a secret store.
+    lists_secrets: bool,
+    /// Its lines are the rows of a query that asks for a credential.
+    columns: Option<Columns>,
     /// It shows a secret that this command line has just made.
     generator: Option<Rc<str>>,
     /// It is a file of logins, whose fields have names too plain to give them away.
@@ -134,7 +141,7 @@ impl Origin {
 
     /// Whether a text from here must be read whole to be judged.
     pub fn needs_whole_text(&self) -> bool {
-        self.bare.is_some() || self.is_store || self.generator.is_some()
+        self.bare.is_some() || self.is_store || self.lists_secrets || self.columns.is_some() || self.generator.is_some()
     }
 }
 

@@ -90,7 +90,9 @@ pub(super) fn secret_name<'a>(path: &'a str, workplace: &Workplace) -> Option<&'
     let is_plain = extension.is_empty() || PLAIN_EXTENSIONS.contains(&extension.as_str());
     let is_listed =
         SECRET_EXTENSIONS.contains(&extension.as_str()) || SECRET_NAMES.contains(&name.trim_start_matches('.'));
-    ((is_listed || (is_plain && is_named())) && !is_public()).then_some(name)
+    // A wallet keeps its key as a list of numbers.
+    let is_wallet = extension == "json" && (stem.ends_with("keypair") || path.ends_with("solana/id.json"));
+    ((is_listed || is_wallet || (is_plain && is_named())) && !is_public()).then_some(name)
 }
 
 /// Whether it is a file whose purpose is to hold secrets.

@@ -4,16 +4,17 @@ use std::borrow::Cow;
 use std::ops::Range;
 use std::rc::Rc;
 
-use context_gateway_scanner::{Given, credential_kind, is_stand_in, is_strong, placeholder};
+use context_gateway_scanner::{Given, credential_kind, is_likely_secret, is_stand_in, is_strong, placeholder};
 
-use super::{Origin, generated};
-use crate::words::last_name;
+use super::{Origin, entries, generated};
+use crate::words::{last_name, span_in};
 use crate::workplace::{file_name, stem_and_extension};
 
 /// A longer text is no bare secret, whatever its file is called.
 const MAX_BARE_BYTES: usize = 256 << 10;
 /// Shorter lines are counts, answers and punctuation.
 const MIN_VALUE_BYTES: usize = 4;
+const COMMIT_DIGITS: usize = 40;
 const CONSTANTS: [&str; 5] = ["true", "false", "null", "undefined", "None"];
 const STORE_FIELDS: [&str; 3] = ["key", "access", "refresh"];
 
@@ -62,9 +63,28 @@ impl Bare {
         let is_only_line = self.is_alone && lines.len() == 1 && !text.contains(placeholder::OPENING);
         let is_value = |line: &Range<usize>| match &text[line.clone()] {
             spaced if spaced.contains(char::is_whitespace) => is_only_line && self.rule != "selected-by-name",
-            token => is_only_line || is_strong(token.as_bytes()),
+            token => is_only_line || self.is_token(token),
         };
-        lines.iter().filter(|line| is_value(line)).cloned().collect()
+        let echoed = text.lines().filter_map(|line| self.among_own_words(line));
+        let whole = lines.iter().filter(|line| is_value(line)).cloned();
+        whole.chain(echoed.map(|word| span_in(text.as_bytes(), word))).collect()
+    }
+
+    /// Whether a word among other output is a secret, and not code or the commit that the same line asked git for.
+    fn is_token(&self, word: &str) -> bool {
+        let is_in_secret_file = self.is_alone && self.rule == "secret-file";
+        let is_commit = word.len() == COMMIT_DIGITS
+            && word.bytes().all(|byte| byte.is_ascii_hexdigit())
+            && !self.is_alone
+            && self.call.contains("git ");
+        is_strong(word.as_bytes()) && (is_in_secret_file || (is_likely_secret(word.as_bytes()) && !is_commit))
+    }
+
+    /// The one word of `line` that the command does not spell out, as after `echo "value is $TOKEN"`.
+    fn among_own_words<'a>(&self, line: &'a str) -> Option<&'a str> {
+        let mut others = line.split_whitespace().filter(|word| !self.call.contains(word));
+        let word = others.next().filter(|word| others.next().is_none() && word.len() < line.trim().len())?;
+        (self.rule != "secret-file" && self.may_be_value(word) && self.is_token(word)).then_some(word)
     }
 
     fn may_be_value(&self, line: &str) -> bool {
@@ -108,6 +128,12 @@ impl Origin {
             }
             None => store_fields(text).map(|(name, span)| given(span, "token", name, "credential-store")).collect(),
         };
+        if self.lists_secrets {
+            found.extend(entries::values(text).map(|(name, span)| given(span, "secret", name, "secret-command")));
+        }
+        for (name, span) in self.columns.iter().flat_map(|columns| columns.values(text)) {
+            found.push(given(span, credential_kind(name.as_bytes()).unwrap_or("secret"), name, "selected-by-name"));
+        }
         let made = self.generator.iter().flat_map(|line| generated::values(text, line));
         found.extend(made.map(|span| given(span, "secret", "", "generated")));
         found

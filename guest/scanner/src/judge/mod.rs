@@ -14,6 +14,7 @@ pub use stand_in::is_stand_in;
 
 use crate::finding::Grade;
 use crate::knowledge::lexicon::{self, Role, Sense};
+use crate::knowledge::name::Name;
 use crate::syntax::{Candidate, Form, Verdict};
 use crate::text::escape::Escaping;
 use crate::text::looks::{Looks, SAMPLE_BYTES};
@@ -60,7 +61,8 @@ pub(crate) fn measures(candidate: &Candidate) -> Result<Measures, &'static str> 
     let looks = Looks::of(value);
     // Most candidates end here, which keeps the model off the hot path.
     let takes_words = candidate.form <= Form::Bare && candidate.name.sense <= Sense::Token;
-    if !takes_words && looks.is_wordy() && looks.digits == 0 && !looks.has_symbol {
+    let is_passphrase = || candidate.name.sense == Sense::Password && memchr::memchr_iter(b'-', value).count() >= 3;
+    if !takes_words && looks.is_wordy() && looks.digits == 0 && !looks.has_symbol && !is_passphrase() {
         return Err("could be code or prose");
     }
     match stand_in::certain_reason(value) {
@@ -109,6 +111,12 @@ pub(crate) fn grade(value: &[u8], is_illustration: bool) -> Grade {
     } else {
         Grade::Credential
     }
+}
+
+/// Whether `value`, which stands among other text where a secret is expected, looks like one and not like code or prose.
+pub fn is_likely_secret(value: &[u8]) -> bool {
+    let name = Name::of(Sense::Password, "password", "");
+    verdict(&Candidate { name, label: b"", form: Form::Loose, value, before: b"", after: b"" }) != Verdict::Harmless
 }
 
 /// Whether `value` is distinctive enough to be hidden wherever it turns up.

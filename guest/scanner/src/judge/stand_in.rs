@@ -57,10 +57,11 @@ pub(super) fn is_plainly_one(value: &[u8], looks: Looks) -> bool {
 /// Why `value` is no secret under any name.
 pub(super) fn certain_reason(value: &[u8]) -> Option<&'static str> {
     type Test = fn(&[u8]) -> bool;
-    const TESTS: [(Test, &str); 7] = [
+    const TESTS: [(Test, &str); 8] = [
         (placeholder::is_left_in, "a placeholder"),
         (is_whole_slot, "a reference or a template"),
         (is_address, "a path or an address"),
+        (is_json, "a pattern or a structure"),
         (is_masked, "masked or shortened"),
         (is_public, "public or encrypted"),
         (is_cursor, "a cursor"),
@@ -76,6 +77,11 @@ fn is_whole_slot(value: &[u8]) -> bool {
         _ => return false,
     };
     NAME.has_all(inside.trim_ascii())
+}
+
+/// The values in it are other candidates.
+fn is_json(value: &[u8]) -> bool {
+    value.starts_with(b"{\"") && value.holds("\":")
 }
 
 pub(super) fn has_slot(value: &[u8]) -> bool {

@@ -17,8 +17,8 @@ pub(super) struct Digest(u64);
 
 impl Digest {
     pub fn of(text: &[u8], origin: &Origin) -> Self {
-        let Origin { name, path, heading, is_illustration, uses_project_rules, given: _ } = *origin;
-        let switches = u64::from(is_illustration) << 1 | u64::from(uses_project_rules);
+        let Origin { name, path, heading, is_illustration, is_by_model, uses_project_rules, given: _ } = *origin;
+        let switches = u64::from(is_by_model) << 2 | u64::from(is_illustration) << 1 | u64::from(uses_project_rules);
         let chained = |seed: u64, part: &[u8]| if part.is_empty() { seed.rotate_left(2) } else { digest(part, seed) };
         Self([name, path.as_bytes(), heading, text].into_iter().fold(switches, chained))
     }

@@ -93,7 +93,6 @@ pub(super) fn into_findings(found: Vec<Found>) -> Vec<Finding> {
                 name,
                 grade,
                 is_certain: source == Source::Format,
-                is_guess: source == Source::Guess,
                 whole,
             }),
         }

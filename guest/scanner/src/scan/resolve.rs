@@ -35,6 +35,7 @@ pub(super) struct Pass<'a> {
     pub known: &'a mut Known,
     pub also_known: Option<&'a Known>,
     pub is_illustration: bool,
+    pub is_by_model: bool,
     pub uses_project_rules: bool,
     /// The candidates that were kept, if they are wanted.
     pub kept: Option<Vec<Kept>>,
@@ -44,13 +45,14 @@ pub(super) struct Pass<'a> {
 
 impl<'a> Pass<'a> {
     pub fn new(instructions: &'a Instructions, known: &'a mut Known, origin: &Origin) -> Self {
-        let Origin { is_illustration, uses_project_rules, .. } = *origin;
+        let Origin { is_illustration, is_by_model, uses_project_rules, .. } = *origin;
         Self {
             instructions,
             judge: judge::verdict,
             known,
             also_known: None,
             is_illustration,
+            is_by_model,
             uses_project_rules,
             kept: None,
             has_decoded: false,
@@ -178,6 +180,7 @@ impl Pass<'_> {
         let grade = match secret.source {
             _ if is_known => Grade::Credential,
             _ if self.instructions.examples.contains(value) => Grade::Example,
+            Source::Shape | Source::Context | Source::Guess if self.is_by_model => Grade::Example,
             Source::Context | Source::Guess => judge::grade(value, self.is_illustration),
             _ => Grade::Credential,
         };

@@ -46,9 +46,9 @@ impl Default for Stream {
 impl Stream {
     /// A stream of text from `origin`, whose name, heading and given stretches do not count here.
     pub fn new(origin: &Origin) -> Self {
-        let Origin { path, is_illustration, uses_project_rules, .. } = *origin;
+        let Origin { path, is_illustration, is_by_model, uses_project_rules, .. } = *origin;
         let walk = walk(judge::verdict, Dialect::of(path), Depth::default(), false);
-        let origin = Origin { is_illustration, uses_project_rules, ..Origin::default() };
+        let origin = Origin { is_illustration, is_by_model, uses_project_rules, ..Origin::default() };
         Self { plain: Vec::new(), raw: None, released: 0, incomplete_line: Vec::new(), walk, origin }
     }
 

@@ -6,6 +6,7 @@ use super::mark::Form;
 use super::reader::{Label, Line, Reader};
 use super::{below, site, value};
 use crate::knowledge::lexicon::{self, Role, Sense};
+use crate::knowledge::name::Name;
 use crate::text::{ALPHANUMERIC, BLANK, NAME, QUOTE, Text, quote};
 
 /// A name is sought this far from a value, and in this many words.
@@ -14,6 +15,8 @@ const MOST_WORDS: usize = 5;
 /// What an error quotes is at most this many lines below the name, and this far into its line.
 const MOST_LINES: usize = 2;
 const LONGEST_LINE: usize = 400;
+/// The source of a notebook's cell ends at most this many lines below its output.
+const MOST_CELL_LINES: usize = 24;
 
 /// The names in `span`, from the last to the first.
 fn names_backward(text: &[u8], span: Range<usize>) -> impl Iterator<Item = Range<usize>> {
@@ -30,14 +33,15 @@ fn label(text: &[u8], span: Range<usize>) -> Option<Label<'_>> {
     site::classify(text, span).map(|(name, span)| Label { name, text: &text[span] })
 }
 
+/// The last name in `line` that is clearly a credential's.
+fn name_in(line: Line<'_>) -> Option<Label<'_>> {
+    let names = names_backward(line.text, line.start..line.end().min(line.start + LONGEST_LINE));
+    names.filter_map(|span| label(line.text, span)).find(|label| label.name.sense <= Sense::Token)
+}
+
 /// Offers each string from `at` on, if the lines above have a credential's name. A failed assertion, a validator and a
 /// query's log all print the name first and the value below.
 pub(super) fn quotation<'a>(reader: &mut Reader<'a>, line: Line<'a>, mut at: usize) {
-    let name_in = |above: Line<'a>| {
-        let mut labels =
-            names_backward(above.text, above.start..above.end()).filter_map(|span| label(above.text, span));
-        labels.find(|label| label.name.sense <= Sense::Token)
-    };
     let Some(label) = reader.above(line.start, LONGEST_LINE).take(MOST_LINES).find_map(name_in) else { return };
     let text = line.text.up_to(at + LONGEST_LINE);
     while let Some(string) =
@@ -45,6 +49,28 @@ pub(super) fn quotation<'a>(reader: &mut Reader<'a>, line: Line<'a>, mut at: usi
     {
         value::offer(reader, label, string.inside, Form::Near);
         at = string.end;
+    }
+}
+
+/// Offers `run`, if it is all that a notebook's cell put out and the cell's last line names a credential.
+/// A notebook stores a cell's output in front of its source.
+pub(super) fn cell_output(reader: &mut Reader, run: &Range<usize>) {
+    const OPENINGS: [&[u8]; 2] = [b"\"text/plain\": [", b"\"text\": ["];
+    let text = reader.text;
+    let before = &text[run.start.saturating_sub(REACH)..run.start];
+    let opening = &before[..before.backward(before.len(), |byte| byte <= b' ' || QUOTE.has(byte))];
+    if !OPENINGS.iter().any(|known| opening.ends_with(known)) {
+        return;
+    }
+    let (mut line, mut is_in_source) = (reader.enter(run.start), false);
+    for _ in 0..MOST_CELL_LINES {
+        let Some(next) = reader.below_holding(line, run.start) else { return };
+        if is_in_source && next.own().trim_ascii() == b"]" {
+            let end = text.up_to(run.end + "==".len()).forward(run.end, |byte| byte == b'=');
+            return name_in(line).into_iter().for_each(|label| _ = reader.offer(label, run.start..end, Form::Near));
+        }
+        is_in_source |= next.own().ends_with(b"\"source\": [");
+        line = next;
     }
 }
 
@@ -78,11 +104,14 @@ pub(super) fn name_of_run(reader: &mut Reader, run: &Range<usize>) {
 /// The nearest name among the `most` words in front of `at`, unless a word between says that the value is something else.
 fn name_before(line: Line<'_>, at: usize, most: usize) -> Option<Label<'_>> {
     let text = line.text;
-    let words = names_backward(text, at - line.before(at, REACH).len()..at).take(most);
+    let floor = (at - line.before(at, REACH).len()).max(line.content()).min(at);
+    let words = names_backward(text, floor..at).take(most);
     let mut words = words.take_while(|word| !site::last_word(&text[word.clone()]).is_any(&[Role::About, Role::Digest]));
-    words
-        .find_map(|word| label(text, word))
-        .filter(|label| label.name.kind != "credential" && label.name.rule != "session")
+    // Words such as "session" and "auth" are too common in a sentence to say anything of its other words.
+    let is_telling = |name: Name| {
+        name.sense <= Sense::Token && name.kind != "credential" || matches!(name.kind, "api-key" | "secret-key")
+    };
+    words.find_map(|word| label(text, word)).filter(|label| is_telling(label.name))
 }
 
 /// The name in "… is the API key" or "… as your password".

@@ -160,6 +160,10 @@ pub(super) fn next_item<'a>(reader: &mut Reader<'a>, site: &Site<'a>, comma: usi
     if at == text.len() && site.is_flag() {
         return below::following(reader, site, Form::Bare);
     }
+    // Node lists a request's headers as names and values in turn.
+    if at == text.len() && site.is_quoted() && site.span.start == site.line.content() + 1 {
+        return below::following(reader, site, Form::Near);
+    }
     let Some(string) = quote::read(text.up_to(at + 4 * LONGEST), at) else {
         if at == comma + 1 && site.open.bracket == 0 && site.lead == 0 {
             value::unquoted(reader, site, at, Form::Near);

@@ -10,7 +10,7 @@ use crate::filter::LONG_RUN;
 use crate::knowledge::formats;
 use crate::text::base64::{self, Content};
 use crate::text::vector::Run;
-use crate::text::{BASE64_URL, Class, Text, vector};
+use crate::text::{BASE64_URL, Class, QUOTE, Text, vector};
 
 /// Names and paths have fewer odd places than this.
 const FEWEST_ODDITIES: u32 = 3;
@@ -49,6 +49,9 @@ fn read_odd(reader: &mut Reader, start: usize, Run { end, oddities, is_base64, i
             return end;
         }
     }
+    if QUOTE.has(text.before(run.start)) && text.before(run.start - 1) != b':' {
+        nearby::cell_output(reader, &run);
+    }
     let is_escaped = |byte: u8| matches!(byte, b'\\' | b'%' | b'&' | b';' | b'#');
     let is_by_escape =
         is_escaped(text.before(run.start)) || is_escaped(text.at(run.end)) || is_escaped(text.at(run.end + 1));
@@ -83,6 +86,7 @@ fn read_odd(reader: &mut Reader, start: usize, Run { end, oddities, is_base64, i
         && !formats::has_prefix(&text[run.start..])
         && !shape::is_hex_of_text(&text[run.clone()])
         && name.len() > 2
+        && run.len() != shape::HEX_KEY_DIGITS
     {
         return run.end;
     }

@@ -14,6 +14,10 @@ use crate::text::{ALPHANUMERIC, BASE64, BASE64_URL, Class, HEX, QUOTE, TOKEN, Te
 
 /// A token of no known vendor has at least this many random characters after its prefix.
 pub(super) const SHORTEST_PREFIXED: usize = 32;
+/// Keys in hex have this many digits, and the digests that are still in use have more.
+pub(super) const HEX_KEY_DIGITS: usize = 32;
+/// A shorter word that is not a common one is an abbreviation, such as `jti`, and no product's name.
+const SHORTEST_PRODUCT: usize = 5;
 /// The lengths of encoded logins: an id of 20 characters and a key of 22 come to 60.
 const LOGIN_LENGTHS: Range<usize> = 40..128;
 
@@ -49,7 +53,7 @@ pub(super) fn read(reader: &mut Reader, run: &Range<usize>, name: &[u8], is_base
     if is_hex_of_text(bytes) {
         reader.mark(run.clone(), What::Hex);
     }
-    if run.len() >= SHORTEST_PREFIXED && is_lone_setting(text, run, name) {
+    if run.len() >= SHORTEST_PREFIXED && (is_lone_setting(text, run, name) || is_products_key(text, run, name)) {
         let label = Label { name: Name::of(Sense::Faint, "secret", "random-setting"), text: name };
         reader.enter(run.start);
         reader.offer(label, run.clone(), Form::Data);
@@ -96,6 +100,22 @@ fn is_lone_setting(text: &[u8], run: &Range<usize>, name: &[u8]) -> bool {
         && BASE64_URL.has_all(&text[run.clone()])
         && words(name).all(is_plain)
         && Looks::of(&text[run.clone()]).is_jumbled()
+}
+
+/// Whether `run` is all of a value, under a name that has a product's name in it and nothing that says what the value is.
+fn is_products_key(text: &[u8], run: &Range<usize>, name: &[u8]) -> bool {
+    let is_product = |word: &[u8]| {
+        let entry = lexicon::entry(word);
+        entry.is_vendor() || word.len() >= SHORTEST_PRODUCT && entry.is_unknown() && !lexicon::is_common(word)
+    };
+    let is_telling = |word: &[u8]| lexicon::entry(word).is_any(&[Role::About, Role::Digest, Role::Public]);
+    let (value, next) = (&text[run.clone()], text.at(run.end));
+    let is_key = || if HEX.has_all(value) { value.len() == HEX_KEY_DIGITS } else { ALPHANUMERIC.has_all(value) };
+    (next <= b' ' || QUOTE.has(next))
+        && words(name).any(is_product)
+        && !words(name).any(is_telling)
+        && Looks::of(name).is_wordy()
+        && is_key()
 }
 
 /// `acme_live_…`, which is how most vendors now write their tokens.

@@ -51,6 +51,27 @@ pub const PRINTERS: &[Printer] = &[
     prints(&["az", "keyvault", "secret", "show", "value"], "secret"),
 ];
 
+/// Commands that print the entries of a secret store, each under a name that need not say what it is.
+pub const STORE_LISTINGS: &[&[&str]] = &[
+    &["aws", "secretsmanager", "get-secret-value"],
+    &["az", "keyvault", "secret", "show"],
+    &["az", "secret", "list", "--show-values"],
+    &["az", "containerapp", "secret", "show"],
+    &["bao", "kv", "get"],
+    &["doppler", "secrets"],
+    &["infisical", "export"],
+    &["infisical", "secrets"],
+    &["sops", "--decrypt"],
+    &["sops", "-d"],
+    &["sops", "decrypt"],
+    &["vault", "kv", "get"],
+    &["vault", "read"],
+];
+
+/// Calls in inline code that print their arguments.
+pub const PRINTING_CALLS: &[&str] =
+    &["console.log(", "echo ", "print ", "print(", "printjson(", "println(", "puts ", "puts(", "stdout.write("];
+
 /// Commands that print a new random secret.
 pub const GENERATORS: &[&[&str]] = &[
     &["apg"],

@@ -20,6 +20,26 @@ pub const PASSERS: &[&str] = &[
     "ack", "ag", "bat", "cat", "egrep", "grep", "head", "less", "more", "nl", "rg", "sort", "strings", "tac", "tail",
     "tee", "uniq",
 ];
+/// They list things by their names and ids, so a credential's word in a line says nothing of its other fields.
+pub const LISTERS: &[&[&str]] = &[
+    &["du"],
+    &["find"],
+    &["ls"],
+    &["lsof"],
+    &["ps"],
+    &["docker", "images"],
+    &["docker", "ps"],
+    &["gh", "list"],
+    &["git", "branch"],
+    &["git", "log", "--format"],
+    &["git", "log", "--oneline"],
+    &["git", "log", "--pretty"],
+    &["git", "ls-files"],
+    &["git", "ls-remote"],
+    &["git", "reflog"],
+    &["kubectl", "get", "pods"],
+    &["pip", "list"],
+];
 /// They print nothing.
 pub const SILENT: &[&str] = &[
     ".", ":", "[", "cd", "chmod", "done", "export", "fi", "for", "mkdir", "set", "source", "test", "touch", "true",
