@@ -11,7 +11,7 @@ from random import Random
 
 from measuring import Measurer, Sample
 from policy import Form, Sense, is_secret
-from values import SECRETS, SLOTS, Sort, Strength
+from values import HARMLESS, SECRETS, SLOTS, Sort, Strength
 
 SCANNER = Path(__file__).parent.parent
 CASES = SCANNER.parent.parent / "tests" / "accuracy"
@@ -20,6 +20,8 @@ CASE_SEEDS = range(101, 104)
 LAYOUT_REPEATS = 40
 # Words that stand where a credential's name could, in code, in settings and in sentences.
 PLAIN_NAME = re.compile(rb"name|value|type|path|data|text|result|option|file|string|message|version|error|index", re.I)
+# A minifier calls a variable `Pw` sooner or later.
+MINIFIED_LINE, MINIFIED_NAME = 500, re.compile(rb"\b[A-Za-z]{1,2}(?=]?[=:(])")
 CREDENTIAL_NAMES = (b"password", b"password", b"password", b"secret", b"secret", b"token", b"apikey", b"auth", b"key")
 PLAIN_LITERAL = re.compile(rb"[A-Za-z0-9]+([-_. ][A-Za-z0-9]+){0,4}!?")
 # A word of code or output that a password could be taken for.
@@ -98,6 +100,8 @@ class Dataset:
 
         def renamed(text: bytes) -> bytes:
             new = self.rng.choice(CREDENTIAL_NAMES)
+            if text.count(b"\n") * MINIFIED_LINE < len(text):
+                text = MINIFIED_NAME.sub(lambda old: b"Pw" if self.rng.random() < 0.05 else old[0], text)
             return PLAIN_NAME.sub(lambda old: in_case_of(old[0], new), text)
 
         found = (sample for samples in self.measurer.samples([renamed(text) for text in texts]) for sample in samples)
@@ -115,6 +119,10 @@ class Dataset:
             if sample and (label := is_secret(self.measurer, sample, sort)) is not None:
                 if not (label and is_any_word_a_place and self._is_unlikely(sample, sort)):
                     self.rows.append(Row(sample, label, source))
+
+    def add_harmless(self, places: Sequence[Sample], count: int) -> None:
+        values = [make(self.rng).encode() for make in self.rng.choices(HARMLESS, k=count)]
+        self.rows += [Row(sample, False, "drawn") for sample in self._placed(places, values) if sample]
 
     def add_variables(self, count: int) -> None:
         """Values with no text around them, as in the environment and in a tool's arguments."""

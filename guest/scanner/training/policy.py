@@ -61,4 +61,4 @@ def is_secret(measurer: Measurer, sample: Sample, sort: Sort) -> bool | None:
     # Unquoted, a word with a capital or an underscore is as likely a program's.
     if sort.strength == WORDS and form == Form.BARE and not re.fullmatch(rb"[a-z0-9 -]+", sample.value):
         return None
-    return True if len(sample.value) >= shortest else None
+    return len(sample.value) >= shortest or (False if form == Form.NEAR else None)

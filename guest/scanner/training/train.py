@@ -47,7 +47,7 @@ def collect(measurer: Measurer, packages: Path, sessions: Path | None, outside: 
     files = [text for package in sorted((packages / "train").iterdir()) for text in corpus.package_files(package)]
     output = corpus.session_texts(sessions) if sessions else []
     mined = data.add_mined("packages", files) + data.add_mined("sessions", output)
-    data.add_renamed(files[::2] + output)
+    data.add_renamed(files + output)
     layouts = data.add_cases("layouts", layout_cases(rng))
     places = data.add_cases("cases", synthetic_cases())
     if outside:
@@ -55,6 +55,7 @@ def collect(measurer: Measurer, packages: Path, sessions: Path | None, outside: 
     data.add_generated("in layouts", layouts, 70_000)
     data.add_generated("in cases", places, 50_000)
     data.add_generated("in mined places", mined, 40_000, is_any_word_a_place=True)
+    data.add_harmless(layouts + places + mined, 6_000)
     data.add_variables(500)
     data.add_moved(mined, layouts + places, 30_000)
     data.add_lookalikes(files[::3] + output, layouts + places + mined[::4], 30_000)

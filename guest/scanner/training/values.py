@@ -101,6 +101,12 @@ def prefixed(rng: Random) -> str:
     return prefix + joint + drawn(rng.choice((BASE62, BASE62, HEX)), 24, 32, 40, 48)(rng)
 
 
+def patched(rng: Random) -> str:
+    """A word and random characters, with any sign between them."""
+    parts = [rng.choice(WORDS), drawn(BASE62, 12, 16, 20)(rng)]
+    return rng.choice(("'", "'", "\\'", *"!#$%&*+-=?@^_~")).join(rng.sample(parts, 2))
+
+
 def new_uuid(rng: Random) -> str:
     return str(uuid.UUID(int=rng.getrandbits(128), version=4))
 
@@ -146,6 +152,7 @@ SECRETS = (
     Sort(Strength.JUMBLED, drawn(SMALL + CAPITALS, 16, 24, 32)),
     Sort(Strength.JUMBLED, drawn(BASE62 + "-_", 20, 22, 32, 43, 86), 2),
     Sort(Strength.JUMBLED, encoded, 3),
+    Sort(Strength.JUMBLED, patched, 3, is_only_password=True),
     Sort(Strength.JUMBLED, drawn(BASE62 + "!@#$%&*()-_=+[]{}<>:?", 12, 16, 16, 16, 20, 32), 10, is_only_password=True),
     Sort(Strength.JUMBLED, drawn(BASE62 + string.punctuation, 12, 14, 16, 24, 32, 64), 6, is_only_password=True),
 )
@@ -161,6 +168,30 @@ def go_test_name(rng: Random) -> str:
     parts = ["".join(word.title() for word in rng.sample(PROGRAM_WORDS + WORDS[:500], rng.randint(1, 3))) for _ in "ab"]
     return "Test" + rng.choice(("_", "_", "", "/")).join(parts) + rng.choice(("", "401", "404", "V2", "2", "256"))
 
+
+def shortened(rng: Random) -> str:
+    return rng.choice(("", "", "sk-", "eyJ", "abc")) + drawn(rng.choice((BASE62, HEX)), 4, 6, 8, 12)(rng) + "..."
+
+
+def reference(rng: Random) -> str:
+    """A store's id and the name of a secret in it."""
+    name = "_".join([rng.choice(WORDS), *rng.sample(PROGRAM_WORDS, 2), rng.choice(("secret", "key", "token"))])
+    return rng.choice((drawn(HEX, 32), new_uuid))(rng) + rng.choice("//:") + rng.choice((str.upper, str))(name)
+
+
+def object_name(rng: Random) -> str:
+    return rng.choice((drawn(HEX, 32, 40), new_uuid))(rng) + rng.choice((".pdf", ".json", ".png", ".txt", ".pem"))
+
+
+def constant(rng: Random) -> str:
+    suffix = rng.choice(("L", "U", "u32", "_u32", "i64", "ULL"))
+    if rng.random() < 0.3:
+        return str(rng.randrange(10**3, 10**10)) + suffix
+    return "0x" + drawn(rng.choice((HEX, HEX.upper())), 4, 8, 8, 16)(rng) + rng.choice(("", suffix))
+
+
+# Harmless wherever they stand, though they are partly random.
+HARMLESS = (shortened, reference, object_name, constant)
 
 # What the slots of layouts.txt and of the scanner's rows of knowledge stand for.
 SLOTS: dict[str, Maker] = {

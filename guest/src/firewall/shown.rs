@@ -10,6 +10,8 @@ const MAX_TEXTS: usize = 1 << 18;
 const SEARCHES_PER_BYTE: usize = 64;
 /// The same for the search that each new secret brings, which only decides a notice and so gets less.
 const SENT_SEARCHES_PER_BYTE: usize = 4;
+/// What everyone builds a made-up password around.
+const STOCK_WORDS: &[&str] = &["passw0rd", "password", "s3cr3t", "s3cret", "secret"];
 
 pub(super) struct Shown {
     text: Vec<u8>,
@@ -67,14 +69,22 @@ impl Shown {
         memchr::memmem::find(&self.text[..self.sent_bytes], value).is_some()
     }
 
-    /// Whether the model may have copied `value`. Ordinary words stand everywhere, and prove nothing.
+    /// Whether the model may have copied `value`. Ordinary words and stock passwords stand everywhere, and prove nothing.
     pub fn holds(&mut self, value: &[u8]) -> bool {
         let is_lower_case_words = value.iter().all(|byte| byte.is_ascii_lowercase() || b"-_ ".contains(byte));
-        if is_lower_case_words && !context_gateway_scanner::is_strong(value) {
+        let folded = value.to_ascii_lowercase();
+        let names_itself = STOCK_WORDS.iter().any(|word| memchr::memmem::find(&folded, word.as_bytes()).is_some());
+        let is_strong = context_gateway_scanner::is_strong(value);
+        if (is_lower_case_words || names_itself) && !is_strong {
             return false;
         }
         let Some(left) = self.search_budget.checked_sub(self.text.len()) else { return true };
         self.search_budget = left;
-        memchr::memmem::find(&self.text, value).is_some()
+        // A short value may be a part of any longer word.
+        let is_apart = |at: usize| {
+            let edges = [at.checked_sub(1).map(|before| self.text[before]), self.text.get(at + value.len()).copied()];
+            !edges.iter().flatten().any(u8::is_ascii_alphanumeric)
+        };
+        memchr::memmem::find_iter(&self.text, value).any(|at| is_strong || is_apart(at))
     }
 }

@@ -65,6 +65,7 @@ const ILLUSTRATION_FOLDERS: &[&str] = &[
     "sample",
     "samples",
 ];
+const MANUAL_EXTENSIONS: &[&str] = &["adoc", "md", "mdx", "rst"];
 const ILLUSTRATION_WORDS: &[&str] = &[
     "test", "tests", "spec", "conftest", "fixture", "fixtures", "example", "examples", "sample", "template", "tmpl",
     "dist", "stories",
@@ -110,7 +111,7 @@ pub(crate) fn is_credential_store(path: &str) -> bool {
     STORES.contains(&file_name(path))
 }
 
-/// Whether it is a test, a fixture or an example. The folders above the project say nothing.
+/// Whether it is a test, a fixture, an example or a page of a manual. The folders above the project say nothing.
 pub(crate) fn is_illustration(path: &str, workplace: &Workplace) -> bool {
     let name = file_name(path);
     let relative = workplace.in_project(path).or(Some(path).filter(|path| !path.starts_with('/'))).unwrap_or(name);
@@ -122,8 +123,10 @@ pub(crate) fn is_illustration(path: &str, workplace: &Workplace) -> bool {
             .is_some_and(|last| ["env", "yml", "yaml", "properties", "ini", "conf", "toml"].contains(&last.as_str()));
     let marks_it =
         |word: &String| ILLUSTRATION_WORDS.contains(&word.as_str()) && !(is_settings && word.starts_with("test"));
-    words.iter().any(marks_it)
-        || components(relative).rev().skip(1).any(|folder| ILLUSTRATION_FOLDERS.contains(&folder))
+    let folders = || components(relative).rev().skip(1);
+    let is_manual = MANUAL_EXTENSIONS.contains(&stem_and_extension(name).1.as_str())
+        && (name.starts_with("README") || folders().any(|folder| matches!(folder, "doc" | "docs")));
+    is_manual || words.iter().any(marks_it) || folders().any(|folder| ILLUSTRATION_FOLDERS.contains(&folder))
 }
 
 #[cfg(test)]
@@ -148,8 +151,12 @@ mod tests {
 
     #[test]
     fn an_illustration_is_known_below_the_project_only() {
-        let illustrations = "tests/a.py a_test.go login.spec.ts LoginTest.java .env.example db/fixtures/users.yml";
+        let illustrations =
+            "tests/a.py a_test.go login.spec.ts LoginTest.java .env.example db/fixtures/users.yml docs/a.md";
         assert_eq!(which(illustrations, is_illustration).join(" "), illustrations);
-        assert_eq!(which("a.py .env .env.test application-test.yml latest.py /tests/b.py", is_illustration), [""; 0]);
+        assert_eq!(
+            which("a.py NOTES.md docs/.env .env .env.test application-test.yml latest.py /tests/b.py", is_illustration),
+            [""; 0]
+        );
     }
 }

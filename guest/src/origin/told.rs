@@ -5,7 +5,7 @@
 
 use std::ops::Range;
 
-use context_gateway_scanner::{Given, credential_kind, is_stand_in, is_strong, placeholder};
+use context_gateway_scanner::{Given, credential_kind, is_likely_secret, is_stand_in, is_strong, placeholder};
 
 use crate::words::span_in;
 
@@ -149,7 +149,9 @@ fn may_be_password(word: &str) -> bool {
 fn looks_secret(word: &str) -> bool {
     let in_syllables =
         word.split(|next: char| !next.is_lowercase()).map(str::len).filter(|run| *run >= MIN_SYLLABLE_BYTES);
-    let is_random = word.len() >= MIN_RANDOM_BYTES && 2 * in_syllables.sum::<usize>() < word.len();
+    let is_random = word.len() >= MIN_RANDOM_BYTES
+        && 2 * in_syllables.sum::<usize>() < word.len()
+        && is_likely_secret(word.as_bytes());
     let ends_in_number = word.bytes().rev().take(2).all(|byte| byte.is_ascii_digit());
     let has_both_cases = word.contains(char::is_uppercase) && word.contains(char::is_lowercase);
     is_strong(word.as_bytes()) && has_both_cases && (is_random || ends_in_number || word.contains(SYMBOLS))

@@ -26,7 +26,7 @@ const HIDDEN: i32 = 0;
 const FIRM: i32 = 4 * model::UNIT;
 
 /// The fewest bytes that are worth measuring, for each [`Sense`] of a name.
-const SHORTEST: [usize; 5] = [4, 6, 6, 10, 16];
+const SHORTEST: [usize; 5] = [4, 6, 8, 10, 16];
 /// No value under this is remembered, and none that is only words.
 const SHORTEST_STRONG: usize = 8;
 /// A number is a secret by its looks from this many digits on.
@@ -105,8 +105,11 @@ fn without_accent_entities(mut value: Cow<'_, [u8]>) -> Cow<'_, [u8]> {
 
 /// The grade of a value that only its context gave away.
 pub(crate) fn grade(value: &[u8], is_illustration: bool) -> Grade {
-    let is_made_up = || !Looks::of(&readable(value)).is_random();
-    if lexicon::is(value, Role::Default) || is_illustration && is_made_up() {
+    let is_made_up = || {
+        let decoded = base64::decode_text(value);
+        !Looks::of(&readable(value)).is_random() || decoded.is_some_and(|text| !Looks::of(&text).is_random())
+    };
+    if lexicon::entry(value).is_any(&[Role::Default, Role::Published]) || is_illustration && is_made_up() {
         Grade::Example
     } else {
         Grade::Credential

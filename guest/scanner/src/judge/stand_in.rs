@@ -8,7 +8,7 @@ use crate::knowledge::lexicon::{self, Role};
 use crate::placeholder;
 use crate::text::base64::{self, Content};
 use crate::text::looks::{Looks, is_masked};
-use crate::text::{ALPHANUMERIC, BASE64_URL, Class, IDENTIFIER, NAME, Text, words};
+use crate::text::{ALPHANUMERIC, BASE64_URL, Class, HEX, IDENTIFIER, NAME, Text, words};
 
 /// How a template or a program refers to a variable.
 const SLOTS: [(&str, u8); 9] = [
@@ -33,6 +33,8 @@ const POSITIONS: [&str; 7] = ["after", "before", "cursor", "offset", "page", "ne
 const ENCODED_ARMOUR: &[u8] = b"LS0tLS1CRUdJTi";
 /// Shorter base64 cannot be told from a key by its content.
 const SHORTEST_DOCUMENT: usize = 56;
+/// A number in hex with more digits than a machine word has is a key.
+const WORD_DIGITS: usize = 16;
 /// A word of fewer letters may turn up in random text by chance.
 const TELLING_WORD: usize = 6;
 
@@ -93,11 +95,13 @@ pub(super) fn is_enclosed(value: &[u8]) -> bool {
     ENDS.contains(&&[value.at(0), value.before(value.len())])
 }
 
-/// `$name`, but not `$Name1`, which a person may have chosen.
+/// `$name`, but not `$Name1`, which a person may have chosen, nor a random value that starts so.
 pub(super) fn starts_with_variable(value: &[u8]) -> bool {
-    let name = &value.rest(1)[..IDENTIFIER.end(value.rest(1), 0)];
-    let is_chosen = name.before(name.len()).is_ascii_digit() && Looks::of(name).has_both_cases();
-    value.at(0) == b'$' && !is_chosen
+    value.strip_prefix(b"$").is_some_and(|rest| {
+        let name = &rest[..IDENTIFIER.end(rest, 0)];
+        let looks = Looks::of(name);
+        !(looks.is_random() || looks.has_both_cases() && name.before(name.len()).is_ascii_digit())
+    })
 }
 
 pub(super) fn is_pattern(value: &[u8]) -> bool {
@@ -143,7 +147,7 @@ pub(super) fn path_words(value: &[u8]) -> usize {
     parts().filter(is_word).count() + usize::from(is_rooted && starts_as_path)
 }
 
-/// A version, a date, a network address or a duration.
+/// A version, a date, a network address, a duration or a constant in hex.
 pub(super) fn is_quantity(value: &[u8]) -> bool {
     static OPERATOR: Class = Class::of("^~<>=v -");
     static DATE: Class = Class::of("0123456789-:.,/+TZ ");
@@ -152,6 +156,7 @@ pub(super) fn is_quantity(value: &[u8]) -> bool {
     (1..="2000".len()).contains(&digits.len())
         && match rest {
             [b'.', b'0'..=b'9' | b'x', ..] => true,
+            [b'x', hex @ ..] => digits == b"0" && (1..=WORD_DIGITS).contains(&HEX.end(hex, 0)),
             [b'-' | b':' | b'/', ..] => DATE.has_all(rest),
             _ => lexicon::is(rest.trim_ascii_start(), Role::Unit),
         }

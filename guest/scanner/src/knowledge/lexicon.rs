@@ -45,6 +45,7 @@ roles! {
     Translation = "translation",
     Technical = "technical",
     Default = "default",
+    Published = "published",
     Scheme = "scheme",
     Store = "store",
     Extension = "extension",

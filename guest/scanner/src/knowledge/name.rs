@@ -62,8 +62,9 @@ impl Name {
         let is_shouted = is_shouted(name);
         let (mut found, mut before) = (None::<Self>, (previous, None));
         let (mut is_public, mut is_disowned, mut is_closed) = (false, false, false);
-        // `passWord` and `SecureString` are one word each.
-        let whole = lexicon::entry(name).name().map(|_| name);
+        // `passWord` and `SecureString` are one word each, but `sessionId` is about a session.
+        let is_about = || words(name).any(|word| lexicon::is(word, Role::About));
+        let whole = Some(name).filter(|name| lexicon::entry(name).name().is_some() && !is_about());
         let mut is_position = false;
         for (index, word) in whole.into_iter().chain(words(name).filter(|_| whole.is_none())).enumerate() {
             let entry = lexicon::entry(word);

@@ -115,7 +115,13 @@ pub(super) fn read<'a>(reader: &mut Reader<'a>, line: Line<'a>) -> Option<usize>
         .filter(|head| head.len() < first.len() && text.before(head.end) != b'=');
     let is_header = |line: &Line| line.own().holds(": ") || line.content() == line.end();
     let headers = reader.above(line.start, LOOK_BEHIND_BYTES / 2).take(MOST_LABEL_LINES).take_while(is_header).count();
-    let is_private = above.take(headers + 1).find_map(label);
+    // A line of the block may have been cut or blanked out, but its armour still says what it is.
+    let armour = || {
+        reader.above(line.start, LOOK_BEHIND_BYTES / 2).take(MOST_LABEL_LINES).find(|line| line.own().holds("-----"))
+    };
+    let is_public =
+        || armour().filter(|line| line.own().holds("BEGIN ")).and_then(label).filter(|is_private| !is_private);
+    let is_private = above.take(headers + 1).find_map(label).or_else(is_public);
     let may_be_key = content == Content::PrivateKey
         || is_private == Some(true)
         || is_private.is_none() && KEY_WIDTHS.contains(&first.len()) && content == Content::Unknown;

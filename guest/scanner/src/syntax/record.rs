@@ -7,8 +7,8 @@ use super::mark::Form;
 use super::reader::{LOOK_BEHIND_BYTES, Line, Reader, Topic};
 use super::site::{Site, last_word};
 use super::{below, markup, value};
-use crate::knowledge::lexicon::Role;
-use crate::text::{BLANK, Class, NAME, QUOTE, Text, gutter, name_before, quote};
+use crate::knowledge::lexicon::{self, Role};
+use crate::text::{BLANK, Class, NAME, QUOTE, Text, gutter, name_before, quote, words};
 
 /// The value is at most this many lines below the name or above it, and this far into a line.
 const MOST_LINES_BELOW: usize = 10;
@@ -135,7 +135,11 @@ fn in_line<'a>(
             let is_variant = naming.is_empty()
                 && *depth == 0
                 && (entry.is(Role::Neutral) || site.label.name.is_plural && entry.is_unknown());
-            if (entry.is_any(&[Role::Holder, Role::FaintHolder]) || is_host || is_variant) && *depth <= 2 {
+            let is_public = || words(&text[word.clone()]).any(|word| lexicon::is(word, Role::Public));
+            if (entry.is_any(&[Role::Holder, Role::FaintHolder]) || is_host || is_variant)
+                && *depth <= 2
+                && !is_public()
+            {
                 let weakest = if entry.is(Role::Holder) { Form::Data } else { Form::Loose };
                 is_hidden |= field(reader, &Site::new(site.label, line, word.clone()), is_element, weakest);
             }

@@ -106,7 +106,8 @@ fn is_lone_setting(text: &[u8], run: &Range<usize>, name: &[u8]) -> bool {
 fn is_products_key(text: &[u8], run: &Range<usize>, name: &[u8]) -> bool {
     let is_product = |word: &[u8]| {
         let entry = lexicon::entry(word);
-        entry.is_vendor() || word.len() >= SHORTEST_PRODUCT && entry.is_unknown() && !lexicon::is_common(word)
+        let is_rare = || entry.is_unknown() && !lexicon::is_common(word) && lexicon::ending(word).is_none();
+        entry.is_vendor() || word.len() >= SHORTEST_PRODUCT && is_rare()
     };
     let is_telling = |word: &[u8]| lexicon::entry(word).is_any(&[Role::About, Role::Digest, Role::Public]);
     let (value, next) = (&text[run.clone()], text.at(run.end));

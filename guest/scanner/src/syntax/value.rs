@@ -44,9 +44,9 @@ pub(super) fn quoted(reader: &mut Reader, site: &Site, at: usize, form: Form) ->
     }
     // An error message cuts a long line, and the closing quote with it.
     if string.inside.end == string.end
-        && let Some(shown) = text[string.inside.clone()].trim_ascii_end().strip_suffix(b" ...")
+        && let Some(shown) = text[string.inside.clone()].trim_ascii_end().strip_suffix(b"...")
     {
-        string.inside.end = string.inside.start + shown.len();
+        string.inside.end = string.inside.start + shown.trim_ascii_end().len();
     }
     Some(Read { end: string.end, is_hidden: offer(reader, site.label, string.inside, form) })
 }

@@ -191,7 +191,9 @@ pub(crate) fn characters(text: &[u8]) -> usize {
 /// The length of the punctuation mark, symbol or blank outside ASCII that `text` starts with, or 0.
 pub(crate) fn wide_punctuation(text: &[u8]) -> usize {
     match text {
-        [0xc2, 0xa0 | 0xab | 0xbb, ..] => 2,
+        [0xc2, 0xa0 | 0xab | 0xb6 | 0xbb, ..] => 2,
+        // Icons and the marks of citations lie in the area for private use.
+        [0xee, _, _, ..] => 3,
         [0xe2, 0x80 | 0x86 | 0x94..=0x96, _, ..] | [0xe3, 0x80, _, ..] => 3,
         [0xef, 0xbc, 0x81..=0x8f | 0x9a..=0x9f, ..] | [0xef, 0xbb, 0xbf, ..] => 3,
         _ => 0,
