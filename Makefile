@@ -21,7 +21,7 @@ OTHERS := --locked --workspace --exclude context-gateway
 CHROMIUM ?= $(shell command -v chromium || command -v chromium-browser || command -v google-chrome)
 
 .PHONY: demo test test-stages test-harness test-contract test-accuracy test-examples test-agents test-install \
-	test-cargo-component install uninstall lint format schema dist bench fuzz always
+	test-cargo-component install uninstall lint format schema dist bench fuzz judge always
 .NOTPARALLEL:
 
 demo: dist/context-gateway
@@ -95,6 +95,18 @@ FUZZ_TARGETS ?= scanner json_walk restore session_reader test_output
 FUZZ_SECONDS ?= 600
 fuzz:
 	$(RUST) scripts/fuzz $(FUZZ_SECONDS) $(FUZZ_TARGETS)
+
+# Trains the judge, with pip, npm and apt-get to fetch its packages. docs/detection.md says what SESSIONS and OUTSIDE add.
+TRAINING := guest/scanner/training
+TRAINING_CACHE := $(CONTEXT_GATEWAY_BUILD_CACHE)/training
+judge:
+	python3 -m venv "$(TRAINING_CACHE)/python"
+	"$(TRAINING_CACHE)/python/bin/pip" install --quiet --requirement $(TRAINING)/requirements.txt
+	scripts/with-toolchain "$(TRAINING_CACHE)/python/bin/python" $(TRAINING)/packages.py "$(TRAINING_CACHE)/packages"
+	python3 $(TRAINING)/vocabulary.py "$(TRAINING_CACHE)/packages" guest/scanner/src/knowledge/common-words.txt
+	$(CARGO) build --locked --package context-gateway-scanner --example samples
+	"$(TRAINING_CACHE)/python/bin/python" $(TRAINING)/train.py "$(CARGO_TARGET_DIR)/debug/examples/samples" \
+		"$(TRAINING_CACHE)/packages" $(if $(SESSIONS),--sessions "$(SESSIONS)") $(if $(OUTSIDE),--outside "$(OUTSIDE)")
 
 # Into ~/.local, or the PREFIX that is given.
 install: dist/context-gateway $(PACKAGES)

@@ -34,6 +34,11 @@ fn a_bare_value_is_hidden_where_its_command_says_that_it_is_a_secret() {
         "curl -s localhost/login | jq -r .access_token",
         "printenv DB_PASSWORD",
         "echo ${API_TOKEN}",
+        "kubectl get secret mail -o jsonpath='{.data.relay}' | base64 -d",
+        "python -c \"import os; print(os.environ['DB_PASSWORD'])\"",
+        "node -e 'console.log(process.env.API_TOKEN.trim())'",
+        "psql shop -tAc 'select api_key from feeds'",
+        "sed -n 's/^API_TOKEN=//p' deploy.conf",
     ] {
         for value in [HEX, &password(command)] {
             let shown = Host::with(&[]).prints(command, &format!("{value}\n"));
@@ -59,12 +64,40 @@ fn what_is_said_about_a_secret_is_not_one() {
         ("grep -c PASSWORD app.conf", "12345\n"),
         ("grep PASSWORD app.conf | cut -d= -f1", "DB_PASSWORD\nSMTP_PASSWORD\n"),
         ("terraform output -raw bucket_id", HEX),
+        ("git log --oneline | grep -i password | cut -d' ' -f1", HEX),
+        ("ps aux | grep oauth | awk '{print $2}'", "41234\n"),
+        ("sed -n '/function saveToken/,/^}/p' store.ts", "function saveToken(value) {\n  writeS3(value);\n}\n"),
+        ("echo \"${API_TOKEN:+set}\"; ./build-id", HEX),
+        ("aws secretsmanager get-secret-value --secret-id db --query VersionId", HEX),
+        ("python -c \"print(reply['token']['id'])\"", HEX),
+        ("sqlite3 app.db 'select md5(api_key) from feeds'", HEX),
         ("jq -r .token.id reply.json", HEX),
         ("git log -1 --format=%H --grep token", HEX),
         ("kubectl get secret db -o jsonpath='{.metadata.uid}'", HEX),
     ] {
         assert_eq!(Host::with(&[]).prints(command, output), output, "{command}");
     }
+}
+
+#[test]
+fn only_the_token_is_hidden_where_a_line_has_other_words() {
+    for (command, layout) in [
+        ("echo \"value is $DB_PASSWORD\"", "value is X\n"),
+        ("sqlite3 app.db 'SELECT name, api_key, id FROM feeds'", "north|X|7\n"),
+        ("vault kv get shop/app", "Key      Value\n---      -----\nrelay    X\nregion   eu-west-1\n"),
+        ("sops -d shop.json", "{\"host\":\"db1.internal\",\"relay\":\"X\"}\n"),
+    ] {
+        let shown = Host::with(&[]).prints(command, &layout.replace('X', &password(command)));
+        assert_eq!(shown.replace(&placeholders(&shown)[0], "X"), layout, "{command}");
+    }
+}
+
+#[test]
+fn a_random_value_that_the_model_wrote_first_stays_readable() {
+    let script = format!("login(password=\"{}\")\n", password("invented"));
+    let mut host = Host::with(&[]);
+    host.write("seed.py", &script).unwrap();
+    assert_eq!(host.read("seed.py"), script);
 }
 
 #[test]

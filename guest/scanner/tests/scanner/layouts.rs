@@ -33,12 +33,36 @@ const HIDDEN: &[&str] = &[
     "パスワードは PW です",
     "Пароль от базы: PW",
     "{\"log\": \"host=db\\npassword=PW\\nport=1\"}",
+    "{\"label\": \"API Key\", \"value\": \"PW\"}",
+    "{\"Name\": \"/prod/relay\", \"Type\": \"SecureString\", \"Value\": \"PW\"}",
+    "{\"password\": {\"old\": \"PW\", \"new\": \"PW\"}}",
+    "api_keys:\n  billing: PW\n  header: X-Api-Key",
+    "passwords:\n  - PW\n  - PW",
+    "Admin password:\n\n```\nPW\n```",
+    "smtp_password\n  Extra inputs are not permitted [input_value='PW', input_type=str]",
+    "[SQL: UPDATE feeds SET api_key=? WHERE id = ?]\n[parameters: ('PW', 7)]",
+    "await page.getByRole('textbox', { name: 'Password' }).fill('PW');",
+    "sed -i 's/^DB_PASSWORD=.*/DB_PASSWORD=PW/' .env",
+    "    - token: \"PW ... \n             ^",
+    "secret_key = \"PW\" \\\n    \"PW\"",
+    "│ JWT_SECRET │ PW │\n│            │ PW │\n│ PORT       │ 80 │",
+    "#0 /app/db.php(12): mysqli->__construct('localhost', 'app', 'PW', 'shop')",
+    "snmp-server user monitor staff v3 auth sha PW priv aes 128 PW",
+    "{\"cookies\":[{\"name\":\"theme\",\"value\":\"dark\"},{\"name\":\"remember\",\"value\":\"PW\"}]}",
+    "[\n  'x-api-key',\n  'PW',\n  'host',\n]",
+    "\"text/plain\": [\n  \"'PW'\"\n]\n\"source\": [\n  \"settings.api_key\"\n]",
+    "Use PW as the api key.",
     "before\nKEY\nafter",
     "KEY\n-----END RSA PRIVATE KEY-----",
     "-----BEGIN RSA PRIVATE KEY-----\nKEY\nKEY",
 ];
 
 const KEPT: &[&str] = &[
+    "--- PASS: TestRefresh_Returns403 (0.00s)",
+    "Done. PASS=1377 WARN=0 ERROR=0",
+    "'password' => 'Contrase&ntilde;a',",
+    "pub const INVALID_PASSWORD: HRESULT = 0xC00E2751_u32;",
+    "The call holds `SECRET:github-token:57bf5627fb8`.",
     "let wrap_key = EcdhEsA256KWKey::from_bytes(&kek)?;",
     "key = ec_key(ec.SECP256R1())",
     "verify(|_salt: Option<&[u8]>| Ok(()))",
@@ -95,6 +119,15 @@ fn masked_line_by_line(text: &str) -> String {
     text.split_inclusive('\n').for_each(|line| stream.push(&mut scanner, line.as_bytes(), &mut collect).unwrap());
     stream.finish(&mut scanner, &mut collect);
     out
+}
+
+#[test]
+fn a_key_may_be_written_as_numbers_unless_they_count_up() {
+    let mut random = Random::new(1);
+    let key: Vec<_> = (0..32).map(|_| random.below(256)).collect();
+    assert_eq!(masked(&format!("secret_key = {key:?};")), "secret_key = <M>;");
+    let counting = format!("secret_key = {:?};", (100..132).collect::<Vec<_>>());
+    assert_eq!(masked(&counting), counting);
 }
 
 #[test]

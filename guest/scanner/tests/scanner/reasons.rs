@@ -2,7 +2,7 @@
 
 use context_gateway_scanner::{Finding, Given, Grade, Origin, Scanner, bare_tokens, credential_kind, vendor};
 
-use crate::text::{github_token, password};
+use crate::text::{github_token, masked, password};
 
 fn only(scanner: &mut Scanner, text: &str, origin: &Origin) -> Finding {
     let [finding] = scanner.scan(text.as_bytes(), origin).try_into().unwrap();
@@ -33,6 +33,39 @@ fn only_a_default_or_a_made_up_value_in_an_illustration_is_an_example_and_none_i
         let origin = Origin { is_illustration, ..Origin::default() };
         assert_eq!(only(&mut scanner, &format!("DB_PASSWORD={value}"), &origin).grade, grade, "{value}");
         assert_eq!(scanner.known_revision() == 0, grade == Grade::Example, "{value}");
+    }
+}
+
+#[test]
+fn the_models_own_value_is_an_example_unless_it_has_a_vendors_format() {
+    let origin = Origin { is_by_model: true, ..Origin::default() };
+    for (value, grade) in [(password("a"), Grade::Example), (github_token("a"), Grade::Credential)] {
+        assert_eq!(only(&mut Scanner::new(), &format!("API_TOKEN={value}"), &origin).grade, grade);
+    }
+}
+
+#[test]
+fn a_guess_is_hidden_where_it_stands_and_only_a_firm_value_elsewhere() {
+    let text = |layout: &str| format!("{}\nsaw Marigold47\n", layout.replace('X', "Marigold47"));
+    assert_eq!(masked(&text("The password is X now")), "The password is <M> now\nsaw Marigold47\n");
+    assert_eq!(masked(&text("DB_PASSWORD=X")), "DB_PASSWORD=<M>\nsaw <M>\n");
+}
+
+#[test]
+fn both_ends_of_a_known_value_are_hidden() {
+    let (value, other) = (password("a"), password("b"));
+    let ends = |value: &str| format!("{}...{}", &value[..4], &value[value.len() - 4..]);
+    let shown = masked(&format!("DB_PASSWORD={value}\nsaw {} and {}", ends(&value), ends(&other)));
+    assert_eq!(shown, format!("DB_PASSWORD=<M>\nsaw <M> and {}", ends(&other)));
+}
+
+#[test]
+fn the_reason_for_keeping_a_value_is_what_weighed_most() {
+    for (text, reason) in [
+        ("password = \"required\"", "a setting, a type or a label"),
+        ("API_KEY=your-key-goes-here", "to be filled in"),
+    ] {
+        assert_eq!(Scanner::new().explain(text.as_bytes(), &Origin::default())[0].reason, reason, "{text}");
     }
 }
 
