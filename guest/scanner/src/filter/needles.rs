@@ -127,7 +127,7 @@ impl<T> Needles<T> {
     }
 
     /// Calls `visit` with the span and meaning of each needle whose fragment starts at `position`.
-    #[inline]
+    #[inline(always)]
     pub fn at<'a>(&'a self, text: &[u8], position: usize, mut visit: impl FnMut(std::ops::Range<usize>, &'a T)) {
         let fragment = text[position..]
             .first_chunk()
@@ -139,7 +139,12 @@ impl<T> Needles<T> {
             while let Some(needle) = self.needles.get(index) {
                 let span = position.wrapping_sub(needle.offset)..position + needle.text.len() - needle.offset;
                 let is_alike = |(byte, sought): (&u8, &u8)| byte.eq_ignore_ascii_case(sought);
-                if text.get(span.clone()).is_some_and(|found| found.iter().zip(&needle.text).all(is_alike)) {
+                // Where a fragment is there and its needle is not, the ends tell soonest.
+                let is_there = |found: &[u8]| {
+                    found.last().zip(needle.text.last()).is_some_and(is_alike)
+                        && found.iter().zip(&needle.text).all(is_alike)
+                };
+                if text.get(span.clone()).is_some_and(is_there) {
                     visit(span, &needle.meaning);
                 }
                 index += 64;

@@ -48,10 +48,14 @@ pub fn is_stand_in(value: &[u8]) -> bool {
 pub(super) fn is_plainly_one(value: &[u8], looks: Looks) -> bool {
     const FORMS: [fn(&[u8]) -> bool; 7] =
         [has_slot, is_enclosed, starts_with_variable, is_pattern, is_shortened, is_file_name, is_quantity];
+    // Most secrets end here: every form has a sign or a word in it.
+    if looks.is_very_random() && BASE64_URL.has_all(value) {
+        return false;
+    }
     let is_wordy_form = || FORMS.iter().any(|form| form(value)) || starts_with_store(value);
     is_address(value)
         || path_words(value) >= 2
-        || is_instruction(value, looks) && !looks.is_very_random()
+        || !looks.is_very_random() && is_instruction(value, looks)
         || !looks.is_random() && is_wordy_form()
         || !looks.is_very_random() && certain_reason(value).is_some()
 }

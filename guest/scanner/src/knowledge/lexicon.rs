@@ -193,9 +193,10 @@ pub(crate) fn entry(word: &[u8]) -> Entry {
 /// Whether many packages have `word` in their identifiers. The list is made by `make judge`.
 pub(crate) fn is_common(word: &[u8]) -> bool {
     static COMMON: LazyLock<HashSet<Spelling, FixedState>> = LazyLock::new(|| {
-        let words: Vec<_> =
-            include_str!("common-words.txt").lines().map(|word| Spelling::of(word.as_bytes())).collect();
-        words.into_iter().collect()
+        let list = include_bytes!("common-words.txt");
+        let mut words = HashSet::with_capacity_and_hasher(list.len() / 7, FixedState::default());
+        words.extend(list.split(|&byte| byte == b'\n').map(Spelling::of));
+        words
     });
     COMMON.contains(&Spelling::of(word))
 }

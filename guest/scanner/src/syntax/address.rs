@@ -107,7 +107,8 @@ pub(super) fn key_in_path(reader: &mut Reader, url: Range<usize>) {
     let host = url.start..HOST.end(text, url.start);
     let mut previous = host.clone();
     while text.at(previous.end) == b'/' && previous.end < url.start + LONGEST / 8 {
-        let part = previous.end + 1..text.forward(previous.end + 1, |byte| byte != b'/');
+        let part = previous.end + 1
+            ..memchr::memchr(b'/', text.rest(previous.end + 1)).map_or(text.len(), |at| previous.end + 1 + at);
         let key = part.start..BASE64_URL.end(text, part.start);
         if key.len() >= LONG_RUN && key.end + 1 >= part.end {
             let follows_version = matches!(text[previous], [b'v', b'0'..=b'9']);

@@ -80,7 +80,7 @@ pub(super) fn name_of_run(reader: &mut Reader, run: &Range<usize>) {
     let end = text.up_to(run.end + "==".len()).forward(run.end, |byte| byte == b'=');
     let span = run.start..text.backward(end, |byte| byte == b'.').max(run.start);
     let is_edge = |byte: u8| byte <= b' ' || QUOTE.has(byte) || b"(),".has(byte);
-    if !is_edge(text.before(run.start)) || !is_edge(text.at(end)) || text[span.clone()].contains(&b'.') {
+    if !is_edge(text.before(run.start)) || !is_edge(text.at(end)) {
         return;
     }
     let line = reader.enter(run.start);

@@ -14,6 +14,10 @@ use crate::text::{BASE64_URL, Class, QUOTE, Text, vector};
 
 /// Names and paths have fewer odd places than this.
 const FEWEST_ODDITIES: u32 = 3;
+/// Random text has one at least this often.
+const RANDOM_SPACING: usize = 6;
+/// What has fewer than one this often is words, but for a short stretch at most.
+const NAME_SPACING: usize = 10;
 
 /// Reads the run at `start`, and returns how far the text is dealt with.
 #[inline]
@@ -49,14 +53,26 @@ fn read_odd(reader: &mut Reader, start: usize, Run { end, oddities, is_base64, i
             return end;
         }
     }
-    if QUOTE.has(text.before(run.start)) && text.before(run.start - 1) != b':' {
-        nearby::cell_output(reader, &run);
-    }
+    let is_dense = oddities as usize * RANDOM_SPACING >= run.len();
     let is_escaped = |byte: u8| matches!(byte, b'\\' | b'%' | b'&' | b';' | b'#');
     let is_by_escape =
         is_escaped(text.before(run.start)) || is_escaped(text.at(run.end)) || is_escaped(text.at(run.end + 1));
     let (name, has_operator) = site::name_in_front(text, encoded_start(text, run.start));
-    if text.before(run.start) != b'\\'
+    let is_plain_hex = || {
+        !b"$*:".has(text.before(run.start))
+            && !formats::has_prefix(&text[run.start..])
+            && !shape::is_hex_of_text(&text[run.clone()])
+    };
+    // A log has ids in every line, so they are turned away before their name is looked up.
+    if is_hex && has_operator && !is_by_escape && names_id(&text[name.clone()]) && is_plain_hex() {
+        return run.end;
+    }
+    if !has_operator && QUOTE.has(text.before(run.start)) && is_dense {
+        nearby::cell_output(reader, &run);
+    }
+    // A path or a long name is no value of a weak name, and a strong name has found its value already.
+    if oddities as usize * NAME_SPACING >= run.len()
+        && text.before(run.start) != b'\\'
         && !reader.is_done(Topic::Names, name.start)
         && let Some((name, span)) = site::classify(text, name.clone()).or_else(|| {
             site::classify(
@@ -81,13 +97,7 @@ fn read_odd(reader: &mut Reader, start: usize, Run { end, oddities, is_base64, i
     let name = if has_operator { &text[name] } else { b"" };
     let marks = reader.marks.len();
     // Most digests and ids end here.
-    if is_hex
-        && !b"$*:".has(text.before(run.start))
-        && !formats::has_prefix(&text[run.start..])
-        && !shape::is_hex_of_text(&text[run.clone()])
-        && name.len() > 2
-        && run.len() != shape::HEX_KEY_DIGITS
-    {
+    if is_hex && name.len() > 2 && run.len() != shape::HEX_KEY_DIGITS && is_plain_hex() {
         return run.end;
     }
     let is_one_token = formats::find(text, &run, is_base64, |token, kind| {
@@ -103,14 +113,20 @@ fn read_odd(reader: &mut Reader, start: usize, Run { end, oddities, is_base64, i
         shape::read(reader, &run, name, is_base64);
     }
     if reader.marks.len() == marks {
-        if text[run.clone()].starts_with(b"//") && text.before(run.start) == b':' {
+        // It may end a sentence.
+        let is_one_word = || is_base64 || BASE64_URL.end(text, run.start) + 1 >= run.end;
+        if text[run.clone()].starts_with(b"//") && text.before(run.start) == b':' && oddities >= 2 * FEWEST_ODDITIES {
             address::key_in_path(reader, run.start + "//".len()..run.end);
-        } else if !has_operator {
+        } else if !has_operator && is_dense && is_one_word() {
             nearby::name_of_run(reader, &run);
         }
     }
     // So is one within random characters.
-    if is_base64 && run.len() >= 2 * LONG_RUN && oddities as usize * 6 >= run.len() { run.end } else { 0 }
+    if is_base64 && run.len() >= 2 * LONG_RUN && is_dense { run.end } else { 0 }
+}
+
+fn names_id(name: &[u8]) -> bool {
+    matches!(name, [.., b'_' | b'-' | b'.', b'i', b'd'] | [.., b'a'..=b'z', b'I', b'd'] | b"id")
 }
 
 /// Where the value starts, if the run at `start` is only the part of it after a percent-encoded character.

@@ -89,19 +89,16 @@ pub(super) fn name_around(text: &[u8], cue: Range<usize>) -> Range<usize> {
         match text.rest(end) {
             [0xc3..=0xd9, 0x80..=0xbf, ..] => end += 2,
             [0xe1, 0x80..=0xbf, 0x80..=0xbf, ..] => end += 3,
+            // A PHP stack trace shows a constructor as a method: `PDO->__construct`.
+            [b'>', b'_', b'_', b'c', ..] if text.before(end) == b'-' => end += 1,
             _ => return start..text.backward(end, |byte| matches!(byte, b'.' | b'-')),
         }
     }
 }
 
 /// Classifies the name at `span`. A label may have several words, as in "API key" and "Unseal Key 1".
-#[inline]
+#[inline(always)]
 pub(super) fn classify(text: &[u8], mut span: Range<usize>) -> Option<(Name, Range<usize>)> {
-    // A PHP stack trace shows a constructor as a method.
-    const CONSTRUCTOR: &[u8] = b"->__construct";
-    if text.rest(span.end).starts_with(CONSTRUCTOR) {
-        span.end += CONSTRUCTOR.len();
-    }
     let lead = text.before(span.start);
     if matches!(lead, b'?' | b'&') && text.at(span.end) == b'=' && last_word(&text[span.clone()]).is(Role::Parameter) {
         return Some((Name::of(Sense::Weak, "secret", "signed-address"), span));

@@ -61,10 +61,9 @@ fn both_ends_of_a_known_value_are_hidden() {
 
 #[test]
 fn the_reason_for_keeping_a_value_is_what_weighed_most() {
-    for (text, reason) in [
-        ("password = \"required\"", "a setting, a type or a label"),
-        ("API_KEY=your-key-goes-here", "to be filled in"),
-    ] {
+    for (text, reason) in
+        [("password = \"required\"", "a setting, a type or a label"), ("API_KEY=your-key-goes-here", "to be filled in")]
+    {
         assert_eq!(Scanner::new().explain(text.as_bytes(), &Origin::default())[0].reason, reason, "{text}");
     }
 }

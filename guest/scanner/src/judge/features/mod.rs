@@ -142,7 +142,7 @@ features! { facts;
         is_shortened: stand_in::is_shortened(facts.value),
     }
     "to be filled in" {
-        is_instruction: stand_in::is_instruction(facts.value, facts.looks),
+        is_instruction: facts.wording.has_stand_in && stand_in::is_instruction(facts.value, facts.looks),
     }
     "a path or an address" {
         starts_with_store: stand_in::starts_with_store(facts.value),

@@ -138,6 +138,7 @@ pub(super) struct Wording {
     pub setting: usize,
     pub function: usize,
     pub unknown: usize,
+    pub has_stand_in: bool,
 }
 
 impl Wording {
@@ -162,6 +163,7 @@ impl Wording {
         }
         self.credential += usize::from(entry.is_credential());
         self.setting += usize::from(entry.is_any(&[Role::Setting, Role::About, Role::Disowning]));
+        self.has_stand_in |= entry.is(Role::StandIn);
         self.unknown += usize::from(entry.is_unknown());
         if lexicon::is_common(word) {
             self.common_words += 1;
