@@ -4,7 +4,6 @@
 //! module exports that under the contract in `wit/`, whose doc comments say what each call promises.
 
 pub mod about;
-mod agent;
 mod api;
 #[cfg(target_arch = "wasm32")]
 mod component;
@@ -26,9 +25,12 @@ pub mod sanitize;
 mod session;
 mod sources;
 mod spelling;
+mod store;
 pub mod tool;
 mod user_files;
+mod whereabouts;
 mod words;
 pub mod workplace;
 
+use context_gateway_agents as agent;
 pub use session::{ConfigFile, Session, Status};

@@ -25,6 +25,7 @@ impl Firewall {
         for (name, value) in environment {
             for mut found in self.knowledge.scanner.learn_variable(name.as_bytes(), value.as_bytes()) {
                 found.name = Some(name.clone());
+                self.custody.add_sign(name);
                 self.knowledge.ledger.meet(value.as_bytes(), &found, site, Finder::Host);
             }
         }
@@ -35,7 +36,9 @@ impl Firewall {
         #[cfg(feature = "faults")]
         super::faults::provoke(bytes);
         let origin = Origin::of_file(path, &self.workplace);
-        self.knowledge.find(config::decode(bytes).as_bytes(), Site::of_text(Some(&origin), LEARNING), Finder::Host);
+        let text = config::decode(bytes);
+        let found = self.knowledge.find(text.as_bytes(), Site::of_text(Some(&origin), LEARNING), Finder::Host);
+        self.note_contents(path.into(), text.as_bytes(), &found);
     }
 
     /// Notes what a call says of its result, and which values the model is the first to write. Gives the result's
@@ -47,7 +50,8 @@ impl Firewall {
         }
         let note = |input: Node| self.calls.note(&call.id, &call.tool_name, input, &self.workplace);
         let origin = json::read(&call.input, note).ok()?;
-        let may_repeat_secrets = Agent::named(&self.workplace.agent).is_some_and(|agent| agent.scripts_see_secrets);
+        let may_repeat_secrets =
+            Agent::named(&self.workplace.agent).is_some_and(|agent| agent.table().scripts_see_secrets);
         if self.workplace.is_live && self.enabled && call.caller == Caller::Model && !may_repeat_secrets {
             let mut position = Position::new(Place::Arguments, None, false, LEARNING);
             position.site.by_model = true;

@@ -40,13 +40,17 @@ impl Machine {
             Need::Read(reading) => self.read(&reading.path),
             Need::Locate(path) => Answer::Path(absolute(&self.followed(&path))),
             Need::Save(saving) => self.save(saving),
-            Need::Git(run) => {
-                Answer::Exit(Exit { status: u8::from(!self.ignores(run.arguments.last().unwrap())), output: vec![] })
-            }
+            Need::Git(run) => Answer::Exit(Exit {
+                status: u8::from(!self.ignores(run.arguments.last().unwrap())),
+                output: vec![],
+                is_cut: false,
+            }),
             Need::Ask(question) => {
                 self.questions.push((question.message, question.choices.iter().map(|choice| choice.label).collect()));
                 self.choice.map_or(Answer::Nothing, Answer::Choice)
             }
+            Need::Random(count) => Answer::Bytes(vec![0; count as usize]),
+            Need::Clock => Answer::Time(0),
             _ => Answer::Nothing,
         }
     }
