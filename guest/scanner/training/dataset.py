@@ -111,7 +111,9 @@ class Dataset:
             if not (is_plain_literal or is_drawn):
                 self.rows.append(Row(sample, False, "renamed"))
 
-    def add_generated(self, source: str, places: Sequence[Sample], count: int, is_any_word_a_place: bool = False) -> None:
+    def add_generated(
+        self, source: str, places: Sequence[Sample], count: int, is_any_word_a_place: bool = False
+    ) -> None:
         """Puts generated values into `places`. Where only chance made those candidates, nobody would put a weak one."""
         sorts = self.rng.choices(SECRETS, [sort.weight for sort in SECRETS], k=count)
         values = [sort.make(self.rng).encode() for sort in sorts]
@@ -159,7 +161,10 @@ class Dataset:
         drawn = [self.rng.choice(group) for group in groups]
         texts = [place.before + value + place.after for place, value in zip(drawn, values, strict=True)]
         return [
-            next((sample for sample in samples if sample.value == value and self._cell(sample) == self._cell(place)), None)
+            next(
+                (sample for sample in samples if sample.value == value and self._cell(sample) == self._cell(place)),
+                None,
+            )
             for samples, value, place in zip(self.measurer.samples(texts), values, drawn, strict=True)
         ]
 

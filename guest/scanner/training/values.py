@@ -18,7 +18,7 @@ BASE62, HEX = SMALL + CAPITALS + DIGITS, DIGITS + "abcdef"
 FOREIGN_LETTERS = ("äöüßéèñçøå", "бвгджзилмнпфцшыэюя", "山川風花雪月星雲森海")
 # The scanner's own words, such as `required`, are settings wherever they stand.
 RESERVED = set(re.findall(r"\w+", " ".join(re.findall(r"^(?:words:|   ) .*", KNOWLEDGE.read_text(), re.M))))
-WORDS = [
+WORDS: list[str] = [
     word
     for source, count in (("english_wikipedia", 20_000), ("passwords", 6_000), ("female_names", 1_000))
     for word in FREQUENCY_LISTS[source][:count]

@@ -246,7 +246,7 @@ fn a_file_does_not_become_a_secrets_home_by_being_printed_beside_it() {
 
 #[test]
 fn what_the_model_wrote_first_goes_anywhere() {
-    let (made_up, generated) = (password("made up"), password("generated"));
+    let (made_up, generated) = (github_token("made up"), password("generated"));
     let mut host = Host::with(&[]);
     host.prints("./make-key", &generated);
     host.write(".env", &format!("A_SECRET={made_up}\nB_SECRET={generated}\n")).unwrap();

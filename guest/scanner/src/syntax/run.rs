@@ -55,8 +55,8 @@ fn read_odd(reader: &mut Reader, start: usize, Run { end, oddities, is_base64, i
     }
     let is_dense = oddities as usize * RANDOM_SPACING >= run.len();
     let is_escaped = |byte: u8| matches!(byte, b'\\' | b'%' | b'&' | b';' | b'#');
-    let is_by_escape =
-        is_escaped(text.before(run.start)) || is_escaped(text.at(run.end)) || is_escaped(text.at(run.end + 1));
+    let after = text[run.end..].iter().take(2).take_while(|byte| !b"\r\n\0".has(**byte));
+    let is_by_escape = is_escaped(text.before(run.start)) || after.copied().any(is_escaped);
     let (name, has_operator) = site::name_in_front(text, encoded_start(text, run.start));
     let is_plain_hex = || {
         !b"$*:".has(text.before(run.start))

@@ -80,8 +80,9 @@ pub(super) fn offer(reader: &mut Reader, label: Label, span: Range<usize>, form:
     if label.name.has_pairs && text.at(NAME.end(text, span.start)) == b'=' {
         return pairs(reader, label, span);
     }
+    let may_be_login = takes_login(label.name);
     let (label, part) = credential(text, label, span.clone());
-    let is_login = label.name.sense == Sense::Password && part.start > span.start && label.name.kind == "credential";
+    let is_login = may_be_login && label.name.sense == Sense::Password && part.start > span.start;
     !is_labelled(&text[..part.end], part.start)
         && reader.offer(label, part, if is_login { form.max(Form::Loose) } else { form })
 }
@@ -112,6 +113,11 @@ pub(super) fn is_labelled(text: &[u8], at: usize) -> bool {
         && Name::classify(&text[at..end], b"").is_some_and(|name| name.sense <= Sense::Token)
 }
 
+/// Whether its value may be a user's name and a password, as under `auth` and `login`.
+fn takes_login(name: Name) -> bool {
+    name.kind == "credential" || name.rule == "login"
+}
+
 /// Leaves out what only says how the credential is sent, whose it is, or which variable it is the default of.
 fn credential<'a>(text: &[u8], label: Label<'a>, span: Range<usize>) -> (Label<'a>, Range<usize>) {
     let text = &text[..span.end];
@@ -129,7 +135,7 @@ fn credential<'a>(text: &[u8], label: Label<'a>, span: Range<usize>) -> (Label<'
     let (first, rest) = (&text[span.start..end], BLANK.end(text, end + 1)..span.end);
     match text.at(end) {
         b' ' | b':' if lexicon::is(first, Role::Scheme) && !text[rest.clone()].contains(&b' ') => (label, rest),
-        b':' if label.name.kind == "credential"
+        b':' if takes_login(label.name)
             && Looks::of(first).is_wordy()
             && !lexicon::is(first, Role::Store)
             && text.at(end + 1) != b'/'
