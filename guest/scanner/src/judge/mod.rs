@@ -54,10 +54,10 @@ pub(crate) fn reason(candidate: &Candidate) -> &'static str {
 
 /// What the model is asked about, or else the reason why it need not be.
 pub(crate) fn measures(candidate: &Candidate) -> Result<Measures, &'static str> {
-    if candidate.value.len() < SHORTEST[candidate.name.sense as usize] {
+    let value = &*readable(candidate.value);
+    if value.len() < SHORTEST[candidate.name.sense as usize] {
         return Err("too short");
     }
-    let value = &*readable(candidate.value);
     let looks = Looks::of(value);
     // Most candidates end here, which keeps the model off the hot path.
     let takes_words = candidate.form <= Form::Bare && candidate.name.sense <= Sense::Token;

@@ -133,7 +133,9 @@ impl Head {
             None => return None,
         };
         let (qualifier, entry) = if glued > 0 { (&word[..glued], None) } else { (before, looked_up) };
-        let is_api = qualifier.rest(qualifier.len().saturating_sub(3)).eq_ignore_ascii_case(b"api");
+        // An API's key is a credential, and its connection is not.
+        let is_api = qualifier.rest(qualifier.len().saturating_sub(3)).eq_ignore_ascii_case(b"api")
+            && row.senses[2] < Sense::Faint;
         let qualifier = entry.unwrap_or_else(|| lexicon::entry(qualifier));
         Some(Self { row, qualifier, is_compound: is_later || glued > 0, is_plural, is_api })
     }
@@ -153,7 +155,7 @@ impl Head {
         let sense = match earlier {
             _ if row.unless == Some(Role::OtherToken) && self.qualifier.is(Role::Weakening) => Sense::Faint,
             _ if is_for_service => Sense::Weak,
-            _ if self.is_plural && row.senses[0] > Sense::Password => sense.max(Sense::Weak),
+            _ if self.is_plural && row.id != "password" => sense.max(Sense::Weak),
             _ if self.is_api => sense.min(Sense::Secret),
             // `secret_key` is a secret, though `password_key` names where one is kept.
             Some(earlier) if earlier.sense == Sense::Secret && is_strengthened => sense.min(Sense::Secret),

@@ -12,6 +12,8 @@ use crate::text::{BLANK, NAME, QUOTE, Text, characters, gutter, quote};
 
 /// Blank lines and code fences between a prompt and its answer.
 const MOST_BLANK_LINES: usize = 2;
+/// A table that wraps its cells fits a terminal.
+const LONGEST_ROW: usize = 1024;
 /// A line of `.pgpass` is no single value.
 const PASSWORD_FILE_COLONS: usize = 4;
 
@@ -92,6 +94,9 @@ pub(super) fn continued<'a>(reader: &mut Reader<'a>, site: &Site<'a>) {
 
 /// Hides the rest of the secret at `cell`, which a table has wrapped into the same column of the rows below.
 pub(super) fn wrapped_cell<'a>(reader: &mut Reader<'a>, site: &Site<'a>, cell: Range<usize>) {
+    if site.line.own().len() > LONGEST_ROW {
+        return;
+    }
     let column = characters(&site.line.text[site.line.start..cell.start]);
     let (mut line, mut piece) = (site.line, cell.clone());
     // Only a piece that fills its cell goes on.

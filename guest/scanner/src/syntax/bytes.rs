@@ -32,7 +32,7 @@ pub(super) fn read(reader: &mut Reader, site: &Site, at: usize) -> bool {
 }
 
 /// The end of the list of random bytes whose bracket is at `open`.
-pub(crate) fn list_end(text: &[u8], open: usize) -> Option<usize> {
+fn list_end(text: &[u8], open: usize) -> Option<usize> {
     let (mut bytes, mut at) = (Vec::new(), open + 1);
     b"[{".has(text.at(open)).then_some(())?;
     while !b"]}".has(text.at(at)) && bytes.len() <= SIZES[SIZES.len() - 1] {

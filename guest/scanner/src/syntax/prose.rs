@@ -32,11 +32,10 @@ pub(super) fn directive<'a>(reader: &mut Reader<'a>, site: &Site<'a>, from: usiz
     let is_last = BLANK.end(text, end) == text.len();
     let follows_login = || {
         let before = text[site.span.start.saturating_sub(80)..site.span.start].split(u8::is_ascii_whitespace);
-        before
-            .rev()
-            .filter(|word| !word.is_empty())
-            .nth(1)
-            .is_some_and(|word| word.len() > "user".len() && lexicon::is(word, Role::User))
+        let mut before = before.rev().filter(|word| !word.is_empty());
+        // In "username and password", no user is called "and".
+        before.next().is_some_and(|user| !lexicon::is(user, Role::Function))
+            && before.next().is_some_and(|word| word.len() > "user".len() && lexicon::is(word, Role::User))
             && ALPHANUMERIC.has(text.before(end))
             && (is_last
                 || text[end..].split(u8::is_ascii_whitespace).nth(1).is_some_and(|word| lexicon::is(word, Role::User)))

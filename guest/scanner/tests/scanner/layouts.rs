@@ -59,6 +59,9 @@ const HIDDEN: &[&str] = &[
 
 const KEPT: &[&str] = &[
     "--- PASS: TestRefresh_Returns403 (0.00s)",
+    "// callers read username and password instead",
+    "Called when a DBAPI connection is \"detached\" from a pool.",
+    "the dialect passes ``None`` to psycopg2,",
     "Done. PASS=1377 WARN=0 ERROR=0",
     "'password' => 'Contrase&ntilde;a',",
     "pub const INVALID_PASSWORD: HRESULT = 0xC00E2751_u32;",
