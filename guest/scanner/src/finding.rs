@@ -56,6 +56,8 @@ pub struct Origin<'a> {
     pub heading: &'a [u8],
     /// A made-up value is an example here.
     pub is_illustration: bool,
+    /// The model wrote it, so a new value with no vendor's format is an example, however random.
+    pub is_by_model: bool,
     /// [`Author::Project`] rules apply to it.
     pub uses_project_rules: bool,
     /// Stretches that the caller knows to be secret.

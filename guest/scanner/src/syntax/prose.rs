@@ -12,7 +12,7 @@ const MOST_WORDS: usize = 8;
 const LONGEST: usize = 200;
 
 /// Offers the word that directly follows the name, as in `--password x` and `requirepass x`.
-pub(super) fn directive(reader: &mut Reader, site: &Site, from: usize) -> bool {
+pub(super) fn directive<'a>(reader: &mut Reader<'a>, site: &Site<'a>, from: usize) -> bool {
     let (text, name) = (site.line.text, site.label.name);
     let at = skip_blanks(text, from);
     let is_column = matches!(text.rest(at), [b'|', b' ', ..] | [0xe2, 0x94, 0x82, ..]);
@@ -32,11 +32,10 @@ pub(super) fn directive(reader: &mut Reader, site: &Site, from: usize) -> bool {
     let is_last = BLANK.end(text, end) == text.len();
     let follows_login = || {
         let before = text[site.span.start.saturating_sub(80)..site.span.start].split(u8::is_ascii_whitespace);
-        before
-            .rev()
-            .filter(|word| !word.is_empty())
-            .nth(1)
-            .is_some_and(|word| word.len() > "user".len() && lexicon::is(word, Role::User))
+        let mut before = before.rev().filter(|word| !word.is_empty());
+        // In "username and password", no user is called "and".
+        before.next().is_some_and(|user| !lexicon::is(user, Role::Function))
+            && before.next().is_some_and(|word| word.len() > "user".len() && lexicon::is(word, Role::User))
             && ALPHANUMERIC.has(text.before(end))
             && (is_last
                 || text[end..].split(u8::is_ascii_whitespace).nth(1).is_some_and(|word| lexicon::is(word, Role::User)))
@@ -62,7 +61,11 @@ pub(super) fn directive(reader: &mut Reader, site: &Site, from: usize) -> bool {
         _ if site.is_flag() && at == from + 1 || name.sense == Sense::Password && is_setting => Form::Bare,
         _ => Form::Loose,
     };
-    value::either(reader, site, at, form).is_hidden
+    let read = value::either(reader, site, at, form);
+    if read.is_hidden && is_column {
+        below::wrapped_cell(reader, site, at..read.end);
+    }
+    read.is_hidden
 }
 
 /// Offers the likely words in the rest of the sentence, and the next line if the sentence leads up to it.
@@ -155,6 +158,10 @@ pub(super) fn next_item<'a>(reader: &mut Reader<'a>, site: &Site<'a>, comma: usi
     let at = text.forward(comma + 1, |byte| b" <".has(byte));
     if at == text.len() && site.is_flag() {
         return below::following(reader, site, Form::Bare);
+    }
+    // Node lists a request's headers as names and values in turn.
+    if at == text.len() && site.is_quoted() && site.span.start == site.line.content() + 1 {
+        return below::following(reader, site, Form::Near);
     }
     let Some(string) = quote::read(text.up_to(at + 4 * LONGEST), at) else {
         if at == comma + 1 && site.open.bracket == 0 && site.lead == 0 {

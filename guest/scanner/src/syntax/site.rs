@@ -89,13 +89,15 @@ pub(super) fn name_around(text: &[u8], cue: Range<usize>) -> Range<usize> {
         match text.rest(end) {
             [0xc3..=0xd9, 0x80..=0xbf, ..] => end += 2,
             [0xe1, 0x80..=0xbf, 0x80..=0xbf, ..] => end += 3,
+            // A PHP stack trace shows a constructor as a method: `PDO->__construct`.
+            [b'>', b'_', b'_', b'c', ..] if text.before(end) == b'-' => end += 1,
             _ => return start..text.backward(end, |byte| matches!(byte, b'.' | b'-')),
         }
     }
 }
 
 /// Classifies the name at `span`. A label may have several words, as in "API key" and "Unseal Key 1".
-#[inline]
+#[inline(always)]
 pub(super) fn classify(text: &[u8], mut span: Range<usize>) -> Option<(Name, Range<usize>)> {
     let lead = text.before(span.start);
     if matches!(lead, b'?' | b'&') && text.at(span.end) == b'=' && last_word(&text[span.clone()]).is(Role::Parameter) {
@@ -142,7 +144,8 @@ pub(super) fn may_have_value(text: &[u8], name: Name, span: &Range<usize>) -> bo
     // What a line leaves open, a record and a header all go on below.
     let is_open = matches!(rest.last(), Some(b':' | b'|' | b'>' | b'-' | b'[' | b'=' | b'\\'))
         || rest.ends_with(b"(") && rest.len() < 8
-        || rest.ends_with(b"{") && rest.len() < 6;
+        || rest.ends_with(b"{") && rest.len() < 6
+        || super::bytes::may_follow(rest);
     let is_cell = |byte: u8| matches!(byte, b',' | b';' | b'|' | b'\t' | 0x80..);
     let is_header = is_cell(lead)
         || is_cell(next) && text.at(span.end + 1) != b' '
