@@ -2,13 +2,28 @@
 
 use crate::invocation::Invocation;
 use crate::programs::interpreters::Language;
-use crate::programs::printers::SELECTORS;
+use crate::programs::printers::{GENERATORS, ISSUED_THINGS, ISSUING_VERBS, SELECTORS};
 use crate::programs::text_tools::{
-    ECHOES, EXTRACTORS, LISTERS, PASSERS, PATTERN_READERS, READERS, SEARCHERS, SUMMARY_FLAGS,
+    ECHOES, EXTRACTORS, LISTERS, PASSERS, PATTERN_READERS, QUOTERS, READERS, SEARCHERS, SUMMARY_FLAGS,
 };
 use crate::word::file_name;
 
 impl Invocation {
+    /// Whether it has a service make a new secret.
+    pub fn issues_secret(&self) -> bool {
+        /// As in `npm run admin -- token create`.
+        const MAX_NAMING_WORDS: usize = 5;
+        let operands = self.operands(&[]).into_iter().filter(|word| !word.contains(char::is_whitespace));
+        let names = [self.program.as_str()].into_iter().chain(operands.take(MAX_NAMING_WORDS)).map(file_name);
+        let words: Vec<&str> = names.flat_map(|name| name.split(['-', '_', ':', '.'])).collect();
+        let only_shows_text =
+            [ECHOES, READERS, PATTERN_READERS, QUOTERS].iter().any(|programs| self.is_among(programs));
+        !only_shows_text
+            && !GENERATORS.iter().any(|words| self.is_like(words))
+            && words.iter().any(|word| ISSUING_VERBS.contains(word))
+            && words.iter().any(|word| ISSUED_THINGS.contains(&word.trim_end_matches('s')))
+    }
+
     /// The command line whose output it echoes.
     pub fn echoed_script(&self) -> Option<&str> {
         self.arguments.last().filter(|_| self.is_among(ECHOES))?.strip_prefix("$(")?.strip_suffix(')')

@@ -165,6 +165,9 @@ impl Reading<'_> {
         if lists_secrets || columns.is_some() {
             return Origin { lists_secrets, columns, ..Origin::default() };
         }
+        if invocation.issues_secret() {
+            return Origin { bare: Some(Bare::of_printer("new secret").among_others()), ..Origin::default() };
+        }
         let inputs = stage.redirects.iter().filter(|redirect| redirect.operator == "<");
         let files: Vec<String> =
             invocation.printed_files().into_iter().chain(inputs.map(|input| input.target.text())).collect();

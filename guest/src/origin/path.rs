@@ -11,6 +11,8 @@ const SECRET_EXTENSIONS: &[&str] = &["key", "secret", "token", "pass", "passwd",
 const PLAIN_EXTENSIONS: &[&str] = &["txt", "dat", "value", "b64", "local", "prod", "production", "staging", "dev"];
 const SECRET_FOLDERS: &[&str] = &["secrets", ".secrets", "secret", "credentials", ".credentials"];
 const SECRET_NAMES: &[&str] = &["vault_pass", "vault-pass", "vaultpass", "vault_password", "erlang.cookie"];
+/// Their lines have fields, of which the scanner knows the secret one.
+const RECORD_FILES: &[&str] = &[".htpasswd", ".pgpass", "htpasswd", "pgpass"];
 const PUBLIC_NAMES: &[&str] = &[
     "readme",
     "license",
@@ -93,7 +95,8 @@ pub(super) fn secret_name<'a>(path: &'a str, workplace: &Workplace) -> Option<&'
         SECRET_EXTENSIONS.contains(&extension.as_str()) || SECRET_NAMES.contains(&name.trim_start_matches('.'));
     // A wallet keeps its key as a list of numbers.
     let is_wallet = extension == "json" && (stem.ends_with("keypair") || path.ends_with("solana/id.json"));
-    ((is_listed || is_wallet || (is_plain && is_named())) && !is_public()).then_some(name)
+    ((is_listed || is_wallet || (is_plain && is_named())) && !is_public() && !RECORD_FILES.contains(&name))
+        .then_some(name)
 }
 
 /// Whether it is a file whose purpose is to hold secrets.

@@ -80,11 +80,13 @@ impl Bare {
         is_strong(word.as_bytes()) && (is_in_secret_file || (is_likely_secret(word.as_bytes()) && !is_commit))
     }
 
-    /// The one word of `line` that the command does not spell out, as after `echo "value is $TOKEN"`.
+    /// The one token among the words of `line` that variables fill in, as after `echo "$user has $TOKEN"`.
     fn among_own_words<'a>(&self, line: &'a str) -> Option<&'a str> {
-        let mut others = line.split_whitespace().filter(|word| !self.call.contains(word));
-        let word = others.next().filter(|word| others.next().is_none() && word.len() < line.trim().len())?;
-        (self.rule != "secret-file" && self.may_be_value(word) && self.is_token(word)).then_some(word)
+        let others: Vec<&str> = line.split_whitespace().filter(|word| !self.call.contains(word)).collect();
+        let is_echoed =
+            others.len() <= self.call.matches('$').count().max(1) && others.len() < line.split_whitespace().count();
+        let mut tokens = others.into_iter().filter(|word| is_echoed && self.may_be_value(word) && self.is_token(word));
+        tokens.next().filter(|_| self.rule != "secret-file" && tokens.next().is_none())
     }
 
     fn may_be_value(&self, line: &str) -> bool {

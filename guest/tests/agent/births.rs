@@ -25,6 +25,42 @@ fn warnings(host: &mut Host) -> Vec<String> {
 }
 
 #[test]
+fn a_key_that_a_service_issues_is_hidden_though_nothing_labels_it() {
+    let (id, uuid) = (format!("key_{}", random("id", 12)), "0b0e7a52-6f0c-4c5e-9d0a-3f1c2b7e8a91");
+    let announced = format!("Created \"shop\" (id {id}).\n\nCopy it now, it will not be shown again:\n\n    {{}}\n");
+    for (command, output) in [
+        ("mailctl keys create shop", announced.as_str()),
+        ("payctl create-key quiet", "{}\n"),
+        ("./scripts/rotate_api_token.sh staging 2>&1 | tail -3", "Done.\n{}\n"),
+        ("npm run -s admin -- token:new", "{}"),
+        ("for u in ann; do TOKEN=$(./login $u); echo \"$u got $TOKEN\"; done | sort", "bob got {}\n"),
+    ] {
+        let key = random(command, 36);
+        let shown = Host::with(&[]).prints(command, &output.replace("{}", &key));
+        assert_eq!(shown, output.replace("{}", placeholders(&shown).first().expect(command)));
+    }
+    for (command, output) in [
+        ("aws kms create-key --query KeyMetadata.Arn", &*format!("arn:aws:kms:eu-west-1:123456789012:key/{uuid}")),
+        ("git checkout -qb create-api-key && git rev-parse HEAD", &hex("commit", 40)),
+        ("pytest -q tests/test_create_token.py", "tests/test_create_token.py::test_expiry2\n1 passed in 0.02s"),
+    ] {
+        assert_eq!(Host::with(&[]).prints(command, output), output);
+    }
+}
+
+#[test]
+fn a_known_value_keeps_its_placeholder_beside_punctuation_and_in_a_line_of_pgpass() {
+    let value = password("punctuation");
+    let mut host = Host::with(&[(".env", &format!("DB_PASSWORD={value}"))]);
+    let placeholder = host.placeholder_in(".env");
+    for (command, output) in
+        [("git log", "Rotate DB password (now {})\n"), ("cat ~/.pgpass", "127.0.0.1:5544:*:shop:{}\n")]
+    {
+        assert_eq!(host.prints(command, &output.replace("{}", &value)), output.replace("{}", &placeholder));
+    }
+}
+
+#[test]
 fn what_a_generator_prints_is_hidden_and_nothing_beside_it() {
     let mut faults = Vec::new();
     for (command, output) in [

@@ -22,6 +22,18 @@ impl Found {
         Self { span, secret, author, grade: Grade::Credential, whole: None }
     }
 
+    /// A value in a sentence has no clear end. If it is a known value and then punctuation, it ends with the known value.
+    fn give_back_punctuation(&mut self, text: &[u8], known: &Self) {
+        let is_whole_value = known.secret.source == Source::Known && known.whole.is_none();
+        let rest =
+            text.get(known.span.end..self.span.end).filter(|_| is_whole_value && known.span.start == self.span.start);
+        if self.secret.source > Source::Known
+            && rest.is_some_and(|rest| rest.iter().all(|byte| b")]}.,;".contains(byte)))
+        {
+            self.span.end = known.span.end;
+        }
+    }
+
     /// Takes in a finding that starts within this one.
     fn absorb(&mut self, other: &mut Self) {
         let is_same = other.span == self.span;
@@ -61,6 +73,7 @@ pub(super) fn merged(text: &[u8], mut found: Vec<Found>) -> Vec<Found> {
     found.dedup_by(|next, kept| {
         let overlaps = next.span.start < kept.span.end;
         if overlaps {
+            kept.give_back_punctuation(text, next);
             kept.absorb(next);
         }
         overlaps

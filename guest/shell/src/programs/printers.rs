@@ -177,3 +177,10 @@ pub const MANAGER_READS: &[&[&str]] = &[
     &["aws", "ssm", "get-parameter"],
     &["az", "keyvault", "secret", "show"],
 ];
+
+/// A command that has one of these words and one of [`ISSUED_THINGS`] in its name or its subcommands has a service make
+/// a secret, as `mailctl keys create` does. That is often shown once, on a line of its own.
+pub const ISSUING_VERBS: &[&str] =
+    &["create", "gen", "generate", "issue", "mint", "new", "regenerate", "reset", "roll", "rotate"];
+/// In the singular.
+pub const ISSUED_THINGS: &[&str] = &["apikey", "credential", "key", "password", "secret", "token"];
