@@ -183,6 +183,9 @@ fn is_credential_elsewhere(text: &[u8], found: &scanner::Finding, site: Site) ->
     let span = naming_span(found);
     let start = span.start.saturating_sub(RESCAN_BYTES);
     let around = &text[start..text.len().min(span.end + RESCAN_BYTES)];
-    let again = Scanner::new().scan(around, &scanner::Origin { name: site.name.as_bytes(), ..Default::default() });
+    // Without its file's syntax, the value may not be found at all.
+    let path = site.origin.and_then(|origin| origin.file.as_deref()).unwrap_or_default();
+    let again =
+        Scanner::new().scan(around, &scanner::Origin { name: site.name.as_bytes(), path, ..Default::default() });
     !again.iter().any(|again| again.grade == Grade::Example && naming_span(again).start + start == span.start)
 }
