@@ -7,6 +7,7 @@ use super::reader::{Label, Line, Reader};
 use super::{below, site, value};
 use crate::knowledge::lexicon::{self, Role, Sense};
 use crate::knowledge::name::Name;
+use crate::placeholder;
 use crate::text::{ALPHANUMERIC, BLANK, NAME, QUOTE, Text, quote};
 
 /// A name is sought this far from a value, and in this many words.
@@ -18,7 +19,7 @@ const LONGEST_LINE: usize = 400;
 /// The source of a notebook's cell ends at most this many lines below its output.
 const MOST_CELL_LINES: usize = 24;
 
-/// The names in `span`, from the last to the first.
+/// The names in `span`, from the last to the first or to a placeholder, whose words name nothing.
 fn names_backward(text: &[u8], span: Range<usize>) -> impl Iterator<Item = Range<usize>> {
     let mut start = span.len();
     let part = &text[span.clone()];
@@ -27,6 +28,7 @@ fn names_backward(text: &[u8], span: Range<usize>) -> impl Iterator<Item = Range
         start = NAME.start(part, end);
         (start < end).then_some(span.start + start..span.start + end)
     })
+    .take_while(|name| !(text.at(name.end) == b'>' && placeholder::touches(text, name)))
 }
 
 fn label(text: &[u8], span: Range<usize>) -> Option<Label<'_>> {

@@ -62,6 +62,7 @@ const KEPT: &[&str] = &[
     "// callers read username and password instead",
     "Called when a DBAPI connection is \"detached\" from a pool.",
     "the dialect passes ``None`` to psycopg2,",
+    "login -p <SECRET:password:572b3dfbcc93> --tenant 9985acfa38de46ae949ae2d4ce9bf10f",
     "Done. PASS=1377 WARN=0 ERROR=0",
     "'password' => 'Contrase&ntilde;a',",
     "pub const INVALID_PASSWORD: HRESULT = 0xC00E2751_u32;",
