@@ -4,8 +4,8 @@
 use std::collections::BTreeSet;
 use std::ops::Range;
 
+use context_gateway_fuzz::open;
 use context_gateway_guest::firewall::Destination;
-use context_gateway_guest::{Session, Settings};
 use context_gateway_scanner::{Finding, Scanner, Stream};
 
 type Spans = BTreeSet<(usize, usize)>;
@@ -31,8 +31,7 @@ fn streamed_spans(text: &[u8], read_size: usize) -> (Spans, Spans) {
 }
 
 fn redacted(text: &[u8]) -> Vec<u8> {
-    let mut session = Session::open(&Settings { key: vec![b'0'; 64], config: vec![], environment: vec![] }).unwrap();
-    session.firewall.redact_text(text.to_vec(), Destination::Display).unwrap().text
+    open(Vec::new()).session().firewall.redact_text(text.to_vec(), None, Destination::Display).unwrap().text
 }
 
 libfuzzer_sys::fuzz_target!(|text: &[u8]| {
