@@ -39,12 +39,24 @@ pub(crate) fn verdict(candidate: &Candidate) -> Verdict {
     // Where the syntax is in doubt, the value may be a word of the code or the sentence, unless it is noise.
     let is_literal = || candidate.form <= Form::Bare || Looks::of(candidate.value).is_very_random();
     match score {
+        ..HIDDEN if is_random_password_with_blank(candidate) => Verdict::Guess,
         ..HIDDEN => Verdict::Harmless,
         // An environment variable holds nothing but its value.
         _ if candidate.name.is_shouted && candidate.form == Form::Data => Verdict::Firm,
         FIRM.. if is_literal() => Verdict::Firm,
         _ => Verdict::Guess,
     }
+}
+
+/// Nearly all text with a blank is prose, so the model takes a blank for a sign of that even beside a random word.
+fn is_random_password_with_blank(candidate: &Candidate) -> bool {
+    const SHORTEST_WORD: usize = 16;
+    let is_most_of_it = |word: &[u8]| word.len() >= SHORTEST_WORD && word.len() * 2 > candidate.value.len();
+    let is_noise = |word: &[u8]| is_most_of_it(word) && Looks::of(word).is_random() && !is_stand_in(word);
+    candidate.name.sense == Sense::Password
+        && candidate.form < Form::Bare
+        && candidate.value.contains(&b' ')
+        && candidate.value.split(|&byte| byte == b' ').any(is_noise)
 }
 
 /// What weighed most for keeping a candidate.
