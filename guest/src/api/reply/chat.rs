@@ -1,0 +1,126 @@
+//! Chat Completions: a call comes in fragments, each in a chunk's `delta.tool_calls`.
+
+use context_gateway_json_edit::{members, quote};
+
+use super::super::raw::{self, EACH, at, text_at, with};
+use super::super::wire::CallPart;
+use super::{Event, Fault, Stream, Verdicts, list, number};
+
+const FRAGMENTS: &[&str] = &["delta", "tool_calls"];
+const LAST: &str = "[DONE]";
+
+#[derive(Default)]
+pub(super) struct Chat {
+    calls: Vec<Unfinished>,
+    /// A chunk to take the reply's id and model from.
+    frame: String,
+    /// The chunk that gives the reason for finishing, and all after it.
+    held: Vec<Event>,
+}
+
+struct Unfinished {
+    choice: usize,
+    index: Option<usize>,
+    /// Every member of its fragments but the pieces of its name and arguments.
+    json: String,
+    is_custom: bool,
+    name: String,
+    arguments: String,
+}
+
+impl Chat {
+    fn add(&mut self, choice: usize, fragment: &str) {
+        let Some(fields) = members(fragment) else { return };
+        let (index, id) = (number(fragment, "index"), text_at(fragment, &["id"]));
+        // Some servers give every call the same index, or none.
+        let goes_on = |call: &Unfinished| {
+            let known = text_at(&call.json, &["id"]);
+            (call.choice, call.index) == (choice, index) && (id.is_empty() || known.is_empty() || known == id)
+        };
+        let position = self.calls.iter().rposition(goes_on).unwrap_or_else(|| {
+            let (name, arguments) = Default::default();
+            self.calls.push(Unfinished { choice, index, json: "{}".to_owned(), is_custom: false, name, arguments });
+            self.calls.len() - 1
+        });
+        let call = &mut self.calls[position];
+        for (key, value) in fields.iter().filter(|(key, value)| key != "index" && !matches!(*value, "null" | "\"\"")) {
+            if key == "function" || key == "custom" {
+                call.is_custom = key == "custom";
+                call.arguments += &text_at(value, &[if call.is_custom { "input" } else { "arguments" }]);
+                let name = text_at(value, &["name"]);
+                if name != call.name {
+                    call.name += &name;
+                }
+            } else {
+                call.json = with(&call.json, &[(&[key], Some(value))]);
+            }
+        }
+    }
+}
+
+impl Stream for Chat {
+    fn take(&mut self, mut event: Event) -> Result<Option<Event>, Fault> {
+        let choices = raw::all(&event.data, &["choices", EACH]);
+        let is_finishing = event.data == LAST || choices.iter().any(|it| !text_at(it, &["finish_reason"]).is_empty());
+        if choices.iter().any(|choice| at(choice, FRAGMENTS).is_some()) {
+            let rest = raw::flat_map(&event.data, &["choices", EACH], &mut |choice| {
+                for fragment in raw::all(choice, &[FRAGMENTS, &[EACH]].concat()) {
+                    self.add(number(choice, "index").unwrap_or(0), fragment);
+                }
+                vec![with(choice, &[(FRAGMENTS, None)])]
+            });
+            self.frame = with(&rest, &[(&["usage"], None)]);
+            // The emptied chunk goes on, or an agent would give up on a long call as a stream that has stalled.
+            event = Event::of(rest);
+        }
+        if self.calls.is_empty() || (self.held.is_empty() && !is_finishing) {
+            return Ok(Some(event));
+        }
+        self.held.push(event);
+        Ok(None)
+    }
+
+    fn has_ended(&self) -> bool {
+        self.held.last().is_some_and(|event| event.data == LAST)
+    }
+
+    fn calls(&self) -> Result<Vec<CallPart>, Fault> {
+        let whole = |call: &Unfinished| {
+            let (holder, key) = if call.is_custom { ("custom", "input") } else { ("function", "arguments") };
+            let said = format!(r#"{{"name":{},"{key}":{}}}"#, quote(&call.name), quote(&call.arguments));
+            CallPart::read(&with(&call.json, &[(&[holder], Some(&said))])).filter(|_| !self.held.is_empty())
+        };
+        self.calls.iter().map(|call| whole(call).ok_or(Fault::Cut)).collect()
+    }
+
+    fn release(&mut self, verdicts: Verdicts) -> Vec<Event> {
+        let (mut events, mut choices) = (Vec::new(), Vec::new());
+        for (choice, call) in self.calls.iter().zip(verdicts).filter_map(|(it, call)| Some((it.choice, call?))) {
+            let index = choices.iter().filter(|&&other| other == choice).count();
+            choices.push(choice);
+            events.push(Event::of(chunk(&self.frame, choice, index, &call)));
+        }
+        events.append(&mut self.held);
+        events
+    }
+}
+
+fn chunk(frame: &str, choice: usize, index: usize, call: &CallPart) -> String {
+    let fragment = with(&call.json, &[(&["index"], Some(&index.to_string()))]);
+    let choices = format!(r#"[{{"index":{choice},"delta":{{"tool_calls":[{fragment}]}},"finish_reason":null}}]"#);
+    with(frame, &[(&["choices"], Some(&choices))])
+}
+
+pub(super) fn make_up(id: &str, model: &str, calls: &[CallPart]) -> (String, Vec<String>) {
+    let frame = |object: &str, rest: &str| format!(r#"{{"id":"{id}","object":"{object}","created":0,"model":{model}{rest}}}"#);
+    let ending = |member: &str| {
+        let usage = r#"{"prompt_tokens":0,"completion_tokens":0,"total_tokens":0}"#;
+        format!(r#","choices":[{{"index":0,{member},"finish_reason":"tool_calls"}}],"usage":{usage}"#)
+    };
+    let message = format!(r#""message":{{"role":"assistant","content":null,"tool_calls":{}}}"#, list(calls));
+    let streamed = |rest: &str| frame("chat.completion.chunk", rest);
+    let mut events = vec![streamed(r#","choices":[{"index":0,"delta":{"role":"assistant"},"finish_reason":null}]"#)];
+    events.extend(calls.iter().enumerate().map(|(index, call)| chunk(&streamed(""), 0, index, call)));
+    events.extend([streamed(&ending(r#""delta":{}"#)), LAST.to_owned()]);
+    (frame("chat.completion", &ending(&message)), events)
+}

@@ -1,0 +1,187 @@
+//! A provider's reply on its way to the agent. Text goes on at once. Calls, and what must follow them, are held until
+//! the reply has ended, since none can be reviewed before it is whole, and a question puts off all of them.
+
+mod chat;
+mod events;
+mod gemini;
+mod messages;
+mod responses;
+
+use std::mem;
+
+use self::events::{Event, Splitter};
+use super::raw::{self, EACH};
+use super::wire::{Api, CallPart};
+use crate::json::MAX_DOCUMENT_BYTES;
+
+/// For each call of a reply, what the agent gets in its place. `None` leaves it out.
+pub(crate) type Verdicts = Vec<Option<CallPart>>;
+
+/// Why the rest of a reply is withheld.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Fault {
+    /// It ended in the middle of a call.
+    Cut,
+    TooLarge,
+    /// A call of a kind that cannot be changed holds a placeholder.
+    Unchangeable,
+}
+
+/// One API's stream of events.
+trait Stream {
+    /// Takes an event, and gives what the agent is to get now.
+    fn take(&mut self, event: Event) -> Result<Option<Event>, Fault>;
+    /// The provider has said that the reply is over.
+    fn has_ended(&self) -> bool;
+    /// The calls that are held. An error if the stream should not end here.
+    fn calls(&self) -> Result<Vec<CallPart>, Fault>;
+    /// All that was held.
+    fn release(&mut self, verdicts: Verdicts) -> Vec<Event>;
+}
+
+fn stream(api: Api) -> Box<dyn Stream> {
+    match api {
+        Api::Chat => Box::<chat::Chat>::default(),
+        Api::Messages => Box::<messages::Messages>::default(),
+        Api::Responses => Box::<responses::Responses>::default(),
+        Api::Gemini => Box::<gemini::Gemini>::default(),
+    }
+}
+
+/// How a reply was sent, so that one more can be made up like it.
+#[derive(Clone)]
+pub(crate) struct Manner {
+    api: Api,
+    is_streamed: bool,
+    /// As JSON.
+    model: String,
+}
+
+pub(crate) struct Reply {
+    api: Api,
+    /// Unknown until its first byte that is no blank.
+    is_streamed: Option<bool>,
+    model: Option<String>,
+    document: Vec<u8>,
+    splitter: Splitter,
+    stream: Box<dyn Stream>,
+    /// The size of the events that have not gone on.
+    held_bytes: usize,
+}
+
+impl Reply {
+    pub fn new(api: Api) -> Self {
+        let (document, splitter) = Default::default();
+        Self { api, is_streamed: None, model: None, document, splitter, stream: stream(api), held_bytes: 0 }
+    }
+
+    /// Takes more of the body, and gives what can go on at once.
+    pub fn push(&mut self, bytes: &[u8], is_last: bool) -> Result<Vec<u8>, Fault> {
+        let first = bytes.iter().find(|byte| byte.is_ascii_graphic());
+        self.is_streamed = self.is_streamed.or(first.map(|first| !b"{[".contains(first)));
+        if self.is_streamed != Some(true) {
+            self.document.extend_from_slice(bytes);
+            return if self.document.len() > MAX_DOCUMENT_BYTES { Err(Fault::TooLarge) } else { Ok(Vec::new()) };
+        }
+        let mut passed = Vec::new();
+        for event in self.splitter.push(bytes).into_iter().chain(is_last.then(|| self.splitter.rest())) {
+            self.model = self.model.take().or_else(|| model_in(&event.data));
+            self.held_bytes += event.data.len();
+            if let Some(event) = self.stream.take(event)? {
+                self.held_bytes = self.held_bytes.saturating_sub(event.data.len());
+                passed.extend(event.bytes);
+            }
+        }
+        if self.held_bytes + self.splitter.held_bytes() > MAX_DOCUMENT_BYTES {
+            return Err(Fault::TooLarge);
+        }
+        Ok(passed)
+    }
+
+    /// The provider has said that the reply is over, though its connection may stay open.
+    pub fn has_ended(&self) -> bool {
+        self.stream.has_ended()
+    }
+
+    /// The calls that are held, once no more will come.
+    pub fn calls(&self) -> Result<Vec<CallPart>, Fault> {
+        if self.is_streamed == Some(true) {
+            return self.stream.calls();
+        }
+        let document = String::from_utf8_lossy(&self.document);
+        let parts = raw::all(&document, &self.path_in(&document));
+        parts.iter().try_for_each(|part| responses::check_changeable(part))?;
+        Ok(parts.into_iter().filter_map(CallPart::read).collect())
+    }
+
+    /// All that was held, with these in the place of the [`calls`](Self::calls).
+    pub fn release(&mut self, verdicts: Verdicts) -> Vec<u8> {
+        if self.is_streamed == Some(true) {
+            let events = mem::replace(&mut self.stream, stream(self.api)).release(verdicts);
+            return events.into_iter().flat_map(|event| event.bytes).collect();
+        }
+        let document = mem::take(&mut self.document);
+        if verdicts.is_empty() {
+            return document;
+        }
+        let document = String::from_utf8_lossy(&document);
+        replace_calls(&document, &self.path_in(&document), &mut verdicts.into_iter()).into()
+    }
+
+    pub fn manner(&self) -> Manner {
+        let model = self.model.clone().or_else(|| model_in(&String::from_utf8_lossy(&self.document)));
+        Manner { api: self.api, is_streamed: self.is_streamed == Some(true), model: model.unwrap_or("\"\"".to_owned()) }
+    }
+
+    /// Unless it is asked for events, Gemini streams one array of replies.
+    fn path_in(&self, document: &str) -> Vec<&'static str> {
+        let each = document.trim_start().starts_with('[').then_some(EACH);
+        each.into_iter().chain(self.api.calls_in_reply().iter().copied()).collect()
+    }
+}
+
+impl Manner {
+    /// A reply that holds just these calls, and has used no tokens. `id` needs no escaping.
+    pub fn make_up(&self, id: &str, calls: &[CallPart]) -> Vec<u8> {
+        let make_up = match self.api {
+            Api::Chat => chat::make_up,
+            Api::Messages => messages::make_up,
+            Api::Responses => responses::make_up,
+            Api::Gemini => gemini::make_up,
+        };
+        let (whole, events) = make_up(id, &self.model, calls);
+        if self.is_streamed { events.into_iter().flat_map(|data| Event::of(data).bytes).collect() } else { whole.into() }
+    }
+}
+
+fn model_in(json: &str) -> Option<String> {
+    let paths: [&[&str]; 4] = [&["model"], &["message", "model"], &["response", "model"], &["modelVersion"]];
+    paths.iter().find_map(|path| raw::at(json, path)).map(str::to_owned)
+}
+
+fn replace_calls(json: &str, path: &[&str], verdicts: &mut dyn Iterator<Item = Option<CallPart>>) -> String {
+    raw::flat_map(json, path, &mut |part| match CallPart::read(part) {
+        Some(_) => verdicts.next().flatten().map(|call| call.json).into_iter().collect(),
+        None => vec![part.to_owned()],
+    })
+}
+
+fn list(calls: &[CallPart]) -> String {
+    raw::array(calls.iter().map(|call| &call.json))
+}
+
+/// The same event, with its number under `key` lowered by how many of those before it are `left_out`.
+fn renumbered(event: Event, key: &str, left_out: &[usize]) -> Event {
+    match number(&event.data, key).map(|index| (index, lowered(index, left_out))) {
+        Some((old, new)) if old != new => Event::of(raw::with(&event.data, &[(&[key], Some(&new.to_string()))])),
+        _ => event,
+    }
+}
+
+fn lowered(index: usize, left_out: &[usize]) -> usize {
+    index.saturating_sub(left_out.iter().filter(|&&other| other < index).count())
+}
+
+fn number(json: &str, key: &str) -> Option<usize> {
+    raw::at(json, &[key])?.parse().ok()
+}

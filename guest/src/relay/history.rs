@@ -1,0 +1,128 @@
+//! Turns the agent's version of a conversation into the model's.
+//!
+//! After a question the agent has four messages where the model has two:
+//!
+//! ```text
+//! agent:  [text, question]  [answer]  [calls]  [results]
+//! model:  [text, calls]                        [results]
+//! ```
+
+use context_gateway_json_edit::{Action, Edit, Fields, Step};
+
+use super::journal::{Journal, key_in};
+use crate::api::raw::{self, EACH};
+use crate::api::{CallPart, HISTORIES, PART_LISTS, ResultPart};
+
+/// Stands for an element that the host has seen before, and for one that is to be left out.
+const NOTHING: &str = "null";
+
+/// The messages of a request, or the items that stand in for them.
+pub(crate) struct History<'a> {
+    key: &'static str,
+    messages: Vec<&'a str>,
+}
+
+impl<'a> History<'a> {
+    pub fn of(request: &Fields<'a>) -> Self {
+        let key = HISTORIES.iter().find(|key| request.json(key).is_some()).unwrap_or(&HISTORIES[0]);
+        Self { key, messages: request.list(key) }
+    }
+
+    /// The results that follow the last call.
+    pub fn newest_results(&self) -> Vec<ResultPart> {
+        let messages = self.messages.iter().rev().take_while(|message| **message != NOTHING).map(|it| parts(it));
+        let newest = messages.take_while(|parts| !parts.iter().any(|part| CallPart::read(part).is_some()));
+        let mut results: Vec<_> = newest.flat_map(|parts| parts.into_iter().rev().filter_map(ResultPart::read)).collect();
+        results.reverse();
+        results
+    }
+
+    /// The edits that give the model's version.
+    pub fn unwind(&self, journal: &Journal) -> Vec<Edit> {
+        let (mut edits, mut next) = (Vec::new(), 0);
+        while let Some(&message) = self.messages.get(next) {
+            let mut changed = Vec::new();
+            match self.released_by(next, journal) {
+                // Each call is an item of its own, and can stay where it is.
+                Some(calls) if CallPart::read(message).is_some() => changed.resize(calls - next, NOTHING.to_owned()),
+                Some(calls) => {
+                    let calls_parts = parts(self.messages[calls]).into_iter().filter(|it| CallPart::read(it).is_some());
+                    let own: Vec<String> = calls_parts.flat_map(|part| unwind_part(part, journal)).collect();
+                    changed.push(map_parts(message, |part| match question_key(part, journal) {
+                        Some(_) => own.clone(),
+                        None => vec![part.to_owned()],
+                    }));
+                    changed.resize(calls + 1 - next, NOTHING.to_owned());
+                }
+                None if key_in(message).is_none() && !journal.has_notes => changed.push(String::new()),
+                None => changed.push(map_parts(message, |part| unwind_part(part, journal))),
+            }
+            for json in changed {
+                if !json.is_empty() && json != self.messages[next] {
+                    edits.push(Edit { path: vec![self.key.into(), Step::Index(next as u32)], action: Action::Set(json) });
+                }
+                next += 1;
+            }
+        }
+        edits
+    }
+
+    /// If the message at `index` holds a question: the message with the calls that were let go after it.
+    fn released_by(&self, index: usize, journal: &Journal) -> Option<usize> {
+        key_in(self.messages[index])?;
+        let key = parts(self.messages[index]).into_iter().find_map(|part| question_key(part, journal))?;
+        let is_released = |call: CallPart| {
+            journal.stand_in(&call.id()).is_some_and(|it| !it.is_question && it.follows.as_ref() == Some(&key))
+        };
+        (index + 1..self.messages.len()).find(|&later| {
+            let message = self.messages[later];
+            key_in(message).is_some() && parts(message).into_iter().filter_map(CallPart::read).any(is_released)
+        })
+    }
+}
+
+fn question_key(part: &str, journal: &Journal) -> Option<String> {
+    let id = CallPart::read(part)?.id();
+    journal.stand_in(&id).filter(|it| it.is_question).and(key_in(&id)).map(str::to_owned)
+}
+
+/// A question that led nowhere becomes the call that it was about, refused. Any further one is left out.
+fn unwind_part(part: &str, journal: &Journal) -> Vec<String> {
+    let (call, mut result) = (CallPart::read(part), ResultPart::read(part));
+    let id = call.as_ref().map(CallPart::id).or(result.as_ref().map(ResultPart::call_id)).unwrap_or_default();
+    let stand_in = journal.stand_in(&id);
+    if stand_in.is_some_and(|it| it.is_question && it.follows.is_some()) {
+        return Vec::new();
+    }
+    if let Some(result) = &mut result {
+        let note = journal.note(result);
+        if let Some(stand_in) = stand_in {
+            result.answer(&stand_in.own);
+            stand_in.refusal.iter().for_each(|reason| result.fail(reason));
+        }
+        note.into_iter().for_each(|note| result.annotate(note));
+    }
+    let own = call.zip(stand_in).map(|(call, stand_in)| call.saying(&stand_in.own).json);
+    vec![own.or(result.map(|result| result.json)).unwrap_or_else(|| part.to_owned())]
+}
+
+/// The list that holds a message's calls or results. `None` if the message is itself one, or has no list.
+fn part_list(message: &str) -> Option<&'static str> {
+    let fields = Fields::parse(message).filter(|fields| fields.json("tool_call_id").is_none())?;
+    PART_LISTS.iter().copied().find(|key| fields.json(key).is_some_and(|list| list.starts_with('[')))
+}
+
+fn parts(message: &str) -> Vec<&str> {
+    part_list(message).map_or(vec![message], |key| raw::all(message, &[key, EACH]))
+}
+
+/// A message that loses all its parts is left out.
+fn map_parts(message: &str, mut change: impl FnMut(&str) -> Vec<String>) -> String {
+    let Some(key) = part_list(message) else { return change(message).pop().unwrap_or(NOTHING.to_owned()) };
+    let before = raw::all(message, &[key, EACH]);
+    match before.iter().flat_map(|part| change(part)).collect::<Vec<_>>() {
+        after if after == before => message.to_owned(),
+        after if after.is_empty() => NOTHING.to_owned(),
+        after => raw::with(message, &[(&[key], Some(&raw::array(after)))]),
+    }
+}
