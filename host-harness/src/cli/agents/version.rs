@@ -16,7 +16,7 @@ pub fn check(agent: Agent, program: &Path) -> Result<()> {
     let is_unnumbered = (found.major, found.minor, found.patch) == (0, 0, 0);
     ensure!(
         is_unnumbered || found >= Version::parse(version).expect("the oldest version is a version"),
-        "version {found} is too old, and {version} is the oldest that works. Update it with `{update}`"
+        "version {found} is too old, and {version} is the oldest that is known to work. Update it with `{update}`"
     );
     Ok(())
 }
