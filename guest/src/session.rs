@@ -254,7 +254,7 @@ impl Session {
         }
     }
 
-    fn note_origin(&mut self, call: &ToolCall) -> Option<Rc<Origin>> {
+    pub(crate) fn note_origin(&mut self, call: &ToolCall) -> Option<Rc<Origin>> {
         self.firewall.begin_call(call).inspect(|origin| self.sources.want_for(origin))
     }
 }

@@ -13,6 +13,8 @@ pub(crate) struct UserFiles {
     pub grants: String,
     /// A folder.
     pub store: String,
+    /// A folder, for the journal of a proxy.
+    pub calls: String,
 }
 
 impl UserFiles {
@@ -33,6 +35,7 @@ impl UserFiles {
             key: file("key"),
             grants: file("grants.json"),
             store: joined(&folder("XDG_STATE_HOME", ".local/state"), "store"),
+            calls: joined(&folder("XDG_STATE_HOME", ".local/state"), "calls"),
         }
     }
 }

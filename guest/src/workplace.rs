@@ -1,6 +1,10 @@
 //! Where the agent works, and what its paths mean. Nothing here touches a disk, so links are not followed.
 
+use std::collections::BTreeMap;
+
 pub use context_gateway_shell::file_name;
+
+use crate::own_tool::OwnTool;
 
 /// The surroundings of a session. Paths are absolute.
 #[derive(Clone, Debug, Default)]
@@ -15,6 +19,8 @@ pub struct Workplace {
     pub home: String,
     /// The agent is running, as opposed to its stored session being read.
     pub is_live: bool,
+    /// The tools that the user's config gives a role.
+    pub tools: BTreeMap<String, OwnTool>,
 }
 
 impl Workplace {

@@ -2,11 +2,13 @@
 //!
 //! There is no I/O here. To add an agent, write a file in `tables/` and name it in [`Agent`].
 
+mod launch;
 pub mod layout;
 mod table;
 mod tables;
 mod tool;
 
+pub use launch::{ANY_PROGRAM, Dialog, Endpoint, Launch, Location, Marker, OUT_OF_REACH, Providers, ResultHook, Sign};
 pub use table::{Folder, Log, Oldest, Package, Protection, Storage, Table};
 pub use tables::{Agent, STORE_TABLES};
 pub use tool::{Role, Tool, ToolClass, canonical_name, command_line};

@@ -1,6 +1,6 @@
 //! The columns of an agent's table.
 
-use crate::Tool;
+use crate::{Launch, Tool};
 use crate::layout::{CallShape, Row};
 
 /// What is particular to one agent.
@@ -35,10 +35,10 @@ pub struct Table {
 pub enum Protection {
     /// It loads the plugin from this package.
     Plugin(Package),
-    /// `context-gateway run` hosts the plugin for it.
-    Run,
-    /// Only its stored sessions are read.
-    None,
+    /// `context-gateway run` checks its requests, and answers its hooks.
+    Hooks,
+    /// `context-gateway run` checks its requests, and the calls in the replies.
+    Proxy(&'static Launch),
 }
 
 /// The plugin, packed for one agent.

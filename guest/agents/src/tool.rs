@@ -20,8 +20,8 @@ pub struct Tool {
 
 pub(crate) const fn tool(names: &'static [&'static str], role: Role) -> Tool {
     let class = match role {
-        Role::Read { .. } => ToolClass::CodeRead,
-        Role::Shell { .. } => ToolClass::Shell,
+        Role::Read { .. } | Role::Reads { .. } => ToolClass::CodeRead,
+        Role::Shell { .. } | Role::Commands { .. } => ToolClass::Shell,
         Role::Write { .. } | Role::Edit { .. } | Role::Cell { .. } | Role::Patch { .. } => ToolClass::Mutation,
         Role::Search { .. } | Role::Script { .. } | Role::Message => ToolClass::Other,
     };
@@ -32,6 +32,12 @@ pub(crate) const fn counted(names: &'static [&'static str], class: ToolClass) ->
     Tool { names, role: None, class }
 }
 
+/// What the file tools of home-made agents and MCP servers are usually called.
+const USUAL: &[Tool] = &[
+    tool(&["read_file", "read_text_file"], Role::Read { path: "path" }),
+    tool(&["write_file"], Role::Write { path: "path", content: "content" }),
+];
+
 impl Tool {
     pub(crate) const fn counted_as(self, class: ToolClass) -> Self {
         Self { class, ..self }
@@ -41,7 +47,7 @@ impl Tool {
     fn named(name: &str) -> impl Iterator<Item = &'static Self> {
         let fits =
             move |listed: &&str| listed.strip_suffix('*').map_or(*listed == name, |start| name.starts_with(start));
-        Agent::tables().flat_map(|table| table.tools).filter(move |tool| tool.names.iter().any(fits))
+        Agent::tables().flat_map(|table| table.tools).chain(USUAL).filter(move |tool| tool.names.iter().any(fits))
     }
 }
 
@@ -52,6 +58,8 @@ pub enum Role {
     Read {
         path: &'static str,
     },
+    /// Prints the file at `path` of each element of `files`, as JSON.
+    Reads { files: &'static str, path: &'static str },
     /// Prints lines of files, each behind its path.
     Search {
         pattern: &'static str,
@@ -60,6 +68,8 @@ pub enum Role {
     Shell {
         command: &'static str,
     },
+    /// Runs each of a list of command lines in a shell of its own, and gives their output as JSON.
+    Commands { commands: &'static str },
     Write {
         path: &'static str,
         content: &'static str,
@@ -96,10 +106,10 @@ impl Role {
     fn fits(self, input: Node) -> bool {
         let has = |argument| input.member(argument).is_some();
         match self {
-            Self::Read { path } | Self::Write { path, .. } | Self::Edit { path, .. } | Self::Cell { path, .. } => {
-                has(path)
-            }
-            Self::Search { pattern: argument } | Self::Shell { command: argument } => has(argument),
+            Self::Read { path } | Self::Cell { path, .. } => has(path),
+            Self::Write { path, content } => has(path) && has(content),
+            Self::Edit { path, new, .. } => has(path) && (has(new) || has("edits")),
+            Self::Search { pattern: argument } | Self::Shell { command: argument } | Self::Reads { files: argument, .. } | Self::Commands { commands: argument } => has(argument),
             Self::Patch { patch: argument } | Self::Script { code: argument } => {
                 has(argument) || input.as_str().is_some()
             }

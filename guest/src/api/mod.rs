@@ -5,14 +5,21 @@
 //! agents' logs nest alike (messages, parts, calls) and their spellings do not collide, so all rows apply at once.
 
 mod calls;
+mod instructions;
+pub(crate) mod raw;
 mod reasoning;
+mod reply;
 mod rows;
+mod wire;
 
 pub(crate) use context_gateway_agents::layout::{CallShape, Place, Row};
 
 pub(crate) use self::calls::{CALLS, answered_call};
 pub(crate) use self::reasoning::{SIGNATURES, Seal, binds_reasoning, bound_signature, needs_signature, seal};
+pub(crate) use self::instructions::add_instructions;
+pub(crate) use self::reply::{Fault, Manner, Reply};
 pub(crate) use self::rows::ROWS;
+pub(crate) use self::wire::{Api, Call, CallPart, HISTORIES, PART_LISTS, ResultPart, unreviewable};
 use crate::json::Node;
 
 /// Whether a message, or an item that stands in for one, is the model's.

@@ -148,6 +148,11 @@ impl CallPart {
         Self { form, json: with(&json, &changes) }
     }
 
+    /// The same part, with this JSON where its arguments lie.
+    pub fn with_arguments(&self, json: &str) -> Self {
+        Self { form: self.form, json: with(&self.json, &[(self.form.arguments, Some(json))]) }
+    }
+
     fn in_form(&self, is_text: bool) -> Self {
         let is_wanted = |form: &&Form| form.api == self.form.api && (form.input == Input::Text) == is_text;
         let Some(form) = FORMS.iter().find(is_wanted).filter(|form| form.input != self.form.input) else {

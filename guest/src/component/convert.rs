@@ -90,12 +90,15 @@ records! {
     tools::ToolResult => tool::ToolResult { call_id, tool_name, content, details, structured_content, outcome }
     tools::Image => tool::Image { mime_type, base64_length }
     tasks::Exit => flow::Exit { status, output, is_cut }
+    gateway::Request => flow::Request { route, payload }
+    gateway::ReplyPiece => flow::ReplyPiece { exchange, route, bytes, is_last }
     gateway::Model => sanitize::Model { provider, id }
 }
 
 variants! {
     setup::Mode => config::Mode { Off, Observe }
     setup::LifecycleEvent => flow::LifecycleEvent { SessionStart, TreeNavigation, Shutdown, DirectoryChange(folder) }
+    gateway::Traffic => flow::Traffic { Request(request), Reply(piece), Broken(exchange), Hook(input) }
     tools::Caller => tool::Caller { Model, User }
     tools::Part => tool::Part { Text(text), Image(image), Other(json) }
     tools::Outcome => tool::Outcome { Succeeded, Failed, Cancelled, Running }
@@ -171,7 +174,7 @@ variants! {
         Read(reading), Locate(path), Resolve(path), Save(saving), Remove(path), Git(run), Ask(question), AskSecret(name),
         Random(count), Clock, Enrich(paths), Handle(edits), Other(need)
     }
-    flow::Decision => tasks::Decision { Proceed(edits), Refuse(reason), Unchecked(error), Reply(reply) }
+    flow::Decision => tasks::Decision { Proceed(edits), Refuse(reason), Unchecked(error), Reply(reply), Deliver(bytes) }
     restore::Choice => dialogue::Choice { No, Once, Session, Always, KeepPlaceholder }
     firewall::Grade => secrets::Grade { Credential, Example }
     firewall::Judgement => secrets::Judgement { Hidden(secret), Kept(reason) }

@@ -72,6 +72,10 @@ impl gateway::GuestSession for SessionResource {
         self.0.borrow_mut().redact_request(payload, selected.convert()).convert()
     }
 
+    fn relay(&self, traffic: gateway::Traffic) -> tasks::Task {
+        self.0.borrow_mut().relay(traffic.convert()).convert()
+    }
+
     fn redact_file(&self, path: String) -> tasks::Task {
         self.0.borrow_mut().redact_file(path).convert()
     }
@@ -133,11 +137,9 @@ struct StreamResource {
 }
 
 impl gateway::GuestTextStream for StreamResource {
-    fn push(&self, chunk: Vec<u8>) -> Checked<secrets::RedactedText> {
-        self.stream.borrow_mut().push(&mut self.gateway.borrow().session().firewall, chunk).convert()
-    }
-
-    fn finish(&self) -> secrets::RedactedText {
-        self.stream.borrow_mut().finish(&mut self.gateway.borrow().session().firewall).convert()
+    fn push(&self, chunk: Vec<u8>, is_last: bool) -> Checked<secrets::RedactedText> {
+        let (gateway, mut stream) = (self.gateway.borrow(), self.stream.borrow_mut());
+        let firewall = &mut gateway.session().firewall;
+        if is_last { stream.push_last(firewall, chunk) } else { stream.push(firewall, chunk) }.convert()
     }
 }

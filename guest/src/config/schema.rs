@@ -1,8 +1,11 @@
 //! The shape of `config.jsonc`. The doc comments here are the descriptions in its JSON Schema.
 
+use std::collections::BTreeMap;
+
 use serde::Deserialize;
 
 use crate::id::Id;
+use crate::own_tool::OwnTool;
 
 const MAX_BUDGET_BYTES: u32 = 64 << 20;
 const MAX_BUDGET_MATCHES: u32 = 1000;
@@ -25,6 +28,8 @@ pub struct Config {
     pub firewall: FirewallConfig,
     /// Sizes that results are measured against. Nothing is shortened to fit them.
     pub budgets: Budgets,
+    /// The roles of tools that are not known, by their names. A placeholder in any other such tool is asked about.
+    pub tools: BTreeMap<String, OwnTool>,
 }
 
 /// Whether results are measured.

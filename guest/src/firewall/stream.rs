@@ -62,6 +62,19 @@ impl TextStream {
         if self.is_spent { Err(InputError::TooLarge) } else { Ok(redacted) }
     }
 
+    /// Takes the last bytes, and returns all that has not been.
+    pub fn push_last(&mut self, firewall: &mut Firewall, chunk: Vec<u8>) -> Result<RedactedText, InputError> {
+        let (mut settled, mut rest) = (self.push(firewall, chunk)?, self.finish(firewall));
+        settled.text.append(&mut rest.text);
+        for finding in rest.findings {
+            match settled.findings.iter_mut().find(|met| met.placeholder == finding.placeholder) {
+                Some(met) => met.occurrences += finding.occurrences,
+                None => settled.findings.push(finding),
+            }
+        }
+        Ok(settled)
+    }
+
     /// Returns all that was held back.
     pub fn finish(&mut self, firewall: &mut Firewall) -> RedactedText {
         let stream = std::mem::take(&mut self.stream);

@@ -223,7 +223,7 @@ impl<'a> Walk<'a> {
 
     fn string(&mut self, text: &str, position: Position) -> Option<String> {
         let is_script_output = position.site.is_output && position.site.origin.is_some_and(|origin| origin.is_script);
-        if position.place == Place::Arguments || (is_script_output && text.starts_with('{')) {
+        if position.place == Place::Arguments || (is_script_output && text.starts_with(['{', '['])) {
             // Decoded first, so that a value gets the same placeholder as elsewhere and the JSON stays whole.
             let inner = Position { place: Place::Free, site: Site { name: "", ..position.site }, ..position };
             if let Ok(edits) = json::read(text, |arguments| self.node(arguments, inner)) {

@@ -9,6 +9,7 @@ use super::{grants, learn, publishing, store};
 use crate::config::RestorePolicy;
 use crate::id::{Id, references};
 use crate::json::MAX_DOCUMENT_BYTES;
+use crate::own_tool::Translation;
 use crate::restore::{self, Choice, Destination, Files, Location, Review, TargetFile, Tracking};
 use crate::session::{RunningCall, Session};
 use crate::tool::{Caller, ToolCall};
@@ -19,6 +20,17 @@ use crate::workplace::joined;
 type Refusal = String;
 
 pub(super) async fn review(context: &Context, call: ToolCall) -> Decision {
+    let translation = Translation::of(&context.session().firewall.workplace.tools, &call.tool_name, || call.input.clone());
+    let Some(translation) = translation else { return review_usual(context, call).await };
+    let usual = ToolCall { tool_name: translation.tool.to_owned(), input: translation.input.clone(), ..call };
+    let mut decision = review_usual(context, usual).await;
+    if let Decision::Proceed(edits) = &mut decision {
+        edits.iter_mut().for_each(|edit| translation.take_back(edit));
+    }
+    decision
+}
+
+async fn review_usual(context: &Context, call: ToolCall) -> Decision {
     let is_reviewed = context.session().firewall.workplace.is_live && call.caller == Caller::Model;
     let origin = context.session().begin_call(&call);
     learn::from_files(context).await;

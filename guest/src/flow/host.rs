@@ -6,6 +6,7 @@ use std::rc::Rc;
 use std::task::Poll;
 
 use super::task::{Answer, Exit, GitRun, Need, Reading, Saving};
+use crate::restore::Question;
 use crate::workplace::{ancestors, joined};
 
 /// A repository's own config could otherwise name a program for git to run, here and outside the agent's sandbox.
@@ -33,6 +34,17 @@ struct Slots {
 impl Host {
     pub fn take_need(&self) -> Need {
         self.0.need.take().expect("an event waits only for its host")
+    }
+
+    /// Takes the need if it is a question, for an event that puts it to the user in its own way.
+    pub fn take_question(&self) -> Option<Question> {
+        match self.0.need.take() {
+            Some(Need::Ask(question)) => Some(question),
+            other => {
+                self.0.need.set(other);
+                None
+            }
+        }
     }
 
     pub fn deliver(&self, answer: Answer) {

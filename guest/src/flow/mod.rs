@@ -16,6 +16,7 @@ mod open;
 mod publishing;
 mod question;
 mod redact;
+mod relay;
 mod result;
 mod scheduler;
 mod secret_command;
@@ -28,6 +29,8 @@ use std::rc::Rc;
 
 use self::context::Context;
 pub use self::open::{LifecycleEvent, Past, Surroundings};
+use self::relay::Relay;
+pub use self::relay::{ReplyPiece, Request, Traffic};
 use self::scheduler::Scheduler;
 pub use self::task::{Answer, Conclusion, Decision, Exit, GitRun, Need, Reading, Saving, Task, Waiting};
 use crate::firewall::Destination;
@@ -40,12 +43,14 @@ pub struct Gateway {
     scheduler: Scheduler,
     /// Empty until the task of `open` is done.
     context: Rc<OnceCell<Context>>,
+    /// Not a part of the context, since the reviews that wait in it hold that.
+    relay: Rc<Relay>,
 }
 
 impl Gateway {
     /// Starts a session.
     pub fn open(surroundings: Surroundings, past: Past) -> (Self, Task) {
-        let mut gateway = Self { scheduler: Scheduler::new(), context: Rc::default() };
+        let mut gateway = Self { scheduler: Scheduler::new(), context: Rc::default(), relay: Rc::default() };
         let (host, slot) = (gateway.scheduler.host(), Rc::clone(&gateway.context));
         let task = gateway.scheduler.start(async move {
             let (context, conclusion) = open::open(host, surroundings, past).await;
@@ -89,6 +94,12 @@ impl Gateway {
         self.start(async move |context| redact::request(context, &payload, selected.as_ref()).await)
     }
 
+    /// Something passes between the agent and its provider.
+    pub fn relay(&mut self, traffic: Traffic) -> Task {
+        let relay = Rc::clone(&self.relay);
+        self.start(async move |context| relay::pass(context, &relay, traffic).await)
+    }
+
     /// The agent has written a file of its own beside its log.
     pub fn redact_file(&mut self, path: String) -> Task {
         self.start(async move |context| side_file::redact(context, &path).await)
@@ -111,7 +122,11 @@ impl Gateway {
 
     /// The session starts again, moves or ends.
     pub fn lifecycle(&mut self, event: LifecycleEvent) -> Task {
+        let relay = Rc::clone(&self.relay);
         self.start(async move |context| {
+            if matches!(event, LifecycleEvent::Shutdown) {
+                relay::end_calls(context, &relay).await;
+            }
             open::lifecycle(context, event).await;
             Conclusion::default()
         })

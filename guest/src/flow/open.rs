@@ -52,12 +52,13 @@ pub(super) async fn open(host: Host, surroundings: Surroundings, past: Past) -> 
     let Surroundings { agent, agent_version, directory, home, environment, is_live, spare_key } = surroundings;
     let (directory, project) = find_project(&host, directory, is_live).await;
     let home = located_if(is_live, &host, home).await;
-    let workplace = Workplace { agent, directory, project, home, is_live };
+    let mut workplace = Workplace { agent, directory, project, home, is_live, ..Workplace::default() };
     let files = UserFiles::of(&workplace, &environment);
 
     let (layers, unreadable) = read_config(&host, &files, &workplace).await;
     let mut settings = config::load(&layers);
     settings.problems.extend(unreadable);
+    workplace.tools.clone_from(&settings.config.tools);
     settings.config.mode = past.mode.unwrap_or(settings.config.mode);
     let (key, key_problem) = match read_key(&host, &files.key).await {
         Ok(key) => (key, None),

@@ -92,6 +92,7 @@ pub enum Decision {
     Refuse(String),
     Unchecked(InputError),
     Reply(Reply),
+    Deliver(Vec<u8>),
 }
 
 #[derive(Debug, Default)]

@@ -21,6 +21,7 @@ use self::values::Bare;
 use crate::agent::{Role, command_line};
 use crate::id::{Id, references};
 use crate::json::{self, Node};
+use crate::own_tool::Translation;
 use crate::spelling::Format;
 use crate::workplace::Workplace;
 
@@ -66,7 +67,28 @@ impl Origin {
         if let Some(Ok(origin)) = decoded.map(|json| json::read(json, |input| Self::of_call(tool, input, workplace))) {
             return origin;
         }
-        let mut origin = match Role::of(tool, input) {
+        let translated = Translation::of(&workplace.tools, tool, || input.to_json())
+            .and_then(|usual| json::read(&usual.input, |input| Self::by_role(usual.tool, input, workplace)).ok());
+        let mut origin = translated.unwrap_or_else(|| Self::by_role(tool, input, workplace));
+        note_placeholders(input, &mut origin.placeholders);
+        origin
+    }
+
+    fn by_role(tool: &str, input: Node, workplace: &Workplace) -> Self {
+        match Role::of(tool, input) {
+            Some(Role::Reads { files, path }) => {
+                let paths: Vec<&str> = input.get(files).elements().map(|it| it.as_str().unwrap_or(it.text(path))).collect();
+                let origin = match paths.as_slice() {
+                    [path] => Self::of_file(&workplace.absolute(path), workplace),
+                    paths => Self::of_command(&format!("cat '{}'", paths.join("' '")), workplace),
+                };
+                Self { is_script: true, ..origin }
+            }
+            Some(Role::Commands { commands }) => {
+                let listed = input.get(commands);
+                let lines: Vec<&str> = listed.elements().chain([listed]).filter_map(Node::as_str).collect();
+                Self { is_script: true, ..Self::of_command(&lines.join("\n"), workplace) }
+            }
             Some(Role::Read { path }) => Self::of_file(&workplace.absolute(input.text(path)), workplace),
             // Their results quote the file among other words.
             Some(Role::Write { path, .. } | Role::Edit { path, .. } | Role::Cell { path, .. }) => {
@@ -78,9 +100,7 @@ impl Origin {
             }
             Some(Role::Script { code }) => Self::of_script(input.as_str().unwrap_or(input.text(code)), tool, workplace),
             Some(Role::Patch { .. } | Role::Message) | None => Self::named(tool),
-        };
-        note_placeholders(input, &mut origin.placeholders);
-        origin
+        }
     }
 
     /// An origin of which nothing is known but what to call it.

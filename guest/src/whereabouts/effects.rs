@@ -67,7 +67,7 @@ impl Effects {
             ..Self::default()
         };
         match Role::of(tool, input) {
-            Some(Role::Read { .. } | Role::Search { .. } | Role::Message) => Self::default(),
+            Some(Role::Read { .. } | Role::Reads { .. } | Role::Search { .. } | Role::Message) => Self::default(),
             Some(Role::Shell { command }) => {
                 let folder = firewall.workplace.absolute_from(folder, input.text("workdir"));
                 Self::of_command(command_line(input.get(command)), folder, firewall)

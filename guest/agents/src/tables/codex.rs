@@ -9,7 +9,7 @@ pub(super) static TABLE: Table = Table {
     id: "codex",
     title: "Codex",
     programs: &["codex"],
-    protection: Protection::Run,
+    protection: Protection::Hooks,
     oldest: Some(Oldest { version: "0.177.3", update: "codex update" }),
     tools: &[
         tool(&["exec_command"], Role::Shell { command: "cmd" }),

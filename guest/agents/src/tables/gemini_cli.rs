@@ -1,15 +1,18 @@
-//! Gemini CLI, whose stored sessions are read.
+//! Gemini CLI.
 
 use crate::layout::Place::*;
 use crate::layout::{CallShape, row};
 use crate::tool::{counted, tool};
-use crate::{Folder, Log, Protection, Role, Storage, Table, ToolClass};
+use crate::launch::{GOOGLE, closed, endpoint};
+use crate::{ANY_PROGRAM, Dialog, Launch, Location, Sign, Folder, Log, Protection, Role, Storage, Table, ToolClass};
+
+const LOGIN: &[&str] = &["security", "auth", "selectedType"];
 
 pub(super) static TABLE: Table = Table {
     id: "gemini-cli",
     title: "Gemini CLI",
     programs: &["gemini"],
-    protection: Protection::None,
+    protection: Protection::Proxy(&LAUNCH),
     oldest: None,
     tools: &[
         tool(&["read_file"], Role::Read { path: "file_path" }),
@@ -18,6 +21,8 @@ pub(super) static TABLE: Table = Table {
         tool(&["run_shell_command"], Role::Shell { command: "command" }),
         tool(&["write_file"], Role::Write { path: "file_path", content: "content" }),
         tool(&["replace"], Role::Edit { path: "file_path", old: "old_string", new: "new_string" }),
+        tool(&["invoke_agent"], Role::Message).counted_as(ToolClass::Subagent),
+        tool(&["ask_user", "write_todos", "update_topic", "complete_task"], Role::Message),
         counted(&["google_web_search", "web_fetch"], ToolClass::Web),
     ],
     scripts_see_secrets: false,
@@ -44,4 +49,43 @@ pub(super) static TABLE: Table = Table {
         copied_keys: &["displayContent", "resultDisplay", "description"],
     },
     uncovered: &[],
+};
+
+const NEEDS_KEY: &str = "a Google or Vertex AI login has an API that cannot be checked. Use a Gemini API key";
+
+static LAUNCH: Launch = Launch {
+    endpoints: &[
+        endpoint("GOOGLE_GEMINI_BASE_URL", GOOGLE),
+        // The login can be changed during the run.
+        closed("CODE_ASSIST_ENDPOINT", NEEDS_KEY),
+        closed("GOOGLE_VERTEX_BASE_URL", NEEDS_KEY),
+    ],
+    dotenv_files: &[".gemini/.env", ".env"],
+    settings: &[
+        &[Location::Variable("GEMINI_CLI_HOME", ".gemini/settings.json"), Location::Home(".gemini/settings.json")],
+        &[Location::Project(".gemini/settings.json")],
+        &[
+            Location::Variable("GEMINI_CLI_SYSTEM_SETTINGS_PATH", ""),
+            Location::System("/etc/gemini-cli/settings.json", "/Library/Application Support/GeminiCli/settings.json"),
+        ],
+    ],
+    idle_commands: &["mcp", "extensions", "skills", "hooks", "--version", "-v", "--help", "-h"],
+    obstacles: &[
+        (Sign::Setting(LOGIN, &["oauth-personal", "vertex-ai", "compute-default-credentials", "cloud-shell"]), NEEDS_KEY),
+        // It takes system settings only from a file of root's, so this one cannot be overridden.
+        (
+            Sign::Setting(&["tools", "disableLLMCorrection"], &["false"]),
+            "it mends a failed edit from plain text, and would write a placeholder over the secret. Remove \
+             tools.disableLLMCorrection from its settings",
+        ),
+    ],
+    folder_argument: Some("dir_path"),
+    dialog: Some(Dialog {
+        tool: "ask_user",
+        input: r#"{"questions":[{"header":"Secret","type":"choice","options":$OPTIONS,"question":$QUESTION}]}"#,
+        option: r#"{"label":$LABEL,"description":""}"#,
+        max_options: 4,
+        answer: (r#"{"answers":{"0":""#, r#""}}"#),
+    }),
+    ..ANY_PROGRAM
 };

@@ -6,10 +6,13 @@ pub use self::opencode::STORE_TABLES;
 use crate::Table;
 
 mod claude_code;
+mod cline;
 mod codex;
+mod copilot_cli;
 mod gemini_cli;
 mod opencode;
 mod pi;
+mod qwen_code;
 
 macro_rules! agents {
     ($($agent:ident: $module:ident),* $(,)?) => {
@@ -36,6 +39,9 @@ agents! {
     Codex: codex,
     Opencode: opencode,
     GeminiCli: gemini_cli,
+    QwenCode: qwen_code,
+    CopilotCli: copilot_cli,
+    Cline: cline,
 }
 
 impl Agent {

@@ -14,7 +14,7 @@ const ID: &str = "hook";
 
 pub(super) async fn answer(context: &Context, input: &str) -> Conclusion {
     let unchanged = || Decision::Deliver(b"{}".into());
-    let Some(ResultHook { tool, arguments, result, text, answer }) = launch(context).and_then(|it| it.result_hook) else {
+    let Some(ResultHook { tool, arguments, result, text, answer, .. }) = launch(context).and_then(|it| it.result_hook) else {
         return unchanged().into();
     };
     let arguments = raw::at(input, &[arguments]).unwrap_or("{}");

@@ -1,0 +1,85 @@
+//! Cline's command line.
+
+use crate::launch::{ANTHROPIC, OPENAI};
+use crate::tool::{counted, tool};
+use crate::{
+    ANY_PROGRAM, Dialog, Folder, Launch, Location, Log, Protection, Providers, Role, Sign, Storage, Table, ToolClass,
+};
+
+pub(super) static TABLE: Table = Table {
+    id: "cline",
+    title: "Cline",
+    programs: &["cline"],
+    protection: Protection::Proxy(&LAUNCH),
+    oldest: None,
+    tools: &[
+        tool(&["read_files"], Role::Reads { files: "files", path: "path" }),
+        tool(&["search_codebase"], Role::Search { pattern: "queries" }),
+        tool(&["run_commands"], Role::Commands { commands: "commands" }),
+        tool(&["editor"], Role::Edit { path: "path", old: "old_text", new: "new_text" }),
+        tool(&["apply_patch"], Role::Patch { patch: "input" }),
+        tool(&["spawn_agent"], Role::Message).counted_as(ToolClass::Subagent),
+        tool(&["ask_question", "submit_and_exit", "skills", "team_*"], Role::Message),
+        counted(&["fetch_web_content"], ToolClass::Web),
+    ],
+    scripts_see_secrets: false,
+    folder: Folder { variable: ("CLINE_DATA_DIR", ""), below_home: ".cline/data" },
+    credential_files: &["settings/providers.json", "secrets.json", "settings/cline_mcp_settings.json"],
+    storage: Storage {
+        session_folders: &["sessions"],
+        sessions: &["sessions/*/*.messages.json"],
+        side_files: &["sessions/*/*.json", "logs/*"],
+        databases: &[("db/sessions.db", None)],
+        undo: &[],
+    },
+    log: Log { rows: &[], calls: &[], commands: &[], copied_keys: &[] },
+    uncovered: &[],
+};
+
+static LAUNCH: Launch = Launch {
+    endpoints: &[],
+    settings: &[&[
+        Location::Variable("CLINE_PROVIDER_SETTINGS_PATH", ""),
+        Location::Variable("CLINE_DATA_DIR", "settings/providers.json"),
+        Location::Variable("CLINE_DIR", "data/settings/providers.json"),
+        Location::Home(".cline/data/settings/providers.json"),
+    ]],
+    providers: Some(Providers {
+        key: "providers",
+        entries: &["settings"],
+        defaults: &[
+            ("anthropic", ANTHROPIC),
+            ("deepseek", "https://api.deepseek.com"),
+            ("gemini", "https://generativelanguage.googleapis.com/v1beta"),
+            ("openai-compatible", OPENAI),
+            ("openai-native", OPENAI),
+            ("openrouter", "https://openrouter.ai/api/v1"),
+        ],
+        barred: &["bedrock", "vertex", "claude-code", "cline", "cline-pass", "oca", "openai-codex", "openai-codex-cli", "opencode"],
+        selected: Some((&["-P", "--provider"], &["lastUsedProvider"])),
+        variable: "CLINE_PROVIDER_SETTINGS_PATH",
+        neighbour: None,
+    }),
+    flags: &[("--data-dir", "CLINE_DATA_DIR"), ("--config", "CLINE_DIR")],
+    folder_flags: &["-c", "--cwd"],
+    // Or the session would run in its background hub, which has read the user's own settings.
+    variables: &[("CLINE_SESSION_BACKEND_MODE", "local")],
+    idle_commands: &["auth", "config", "plugin", "skill", "mcp", "doctor", "update", "version", "--version", "--help"],
+    obstacles: &[(
+        Sign::Any(&[
+            Sign::Command(&["connect", "hub", "kanban", "schedule"]),
+            Sign::Flag("--kanban", &[]),
+            Sign::Flag("--zen", &[]),
+            Sign::Flag("-z", &[]),
+        ]),
+        "that runs the session in the background, where it would outlive the proxy",
+    )],
+    dialog: Some(Dialog {
+        tool: "ask_question",
+        input: r#"{"options":$OPTIONS,"question":$QUESTION}"#,
+        option: "$LABEL",
+        max_options: 5,
+        answer: ("", ""),
+    }),
+    ..ANY_PROGRAM
+};
