@@ -48,7 +48,7 @@ impl types::Decision {
         match self {
             Self::Proceed(edits) => Ok(edits),
             Self::Unchecked(error) => Err(error.into()),
-            Self::Refuse(_) | Self::Reply(_) => Err(crate::Fault::Trapped),
+            Self::Refuse(_) | Self::Reply(_) | Self::Deliver(_) => Err(crate::Fault::Trapped),
         }
     }
 }

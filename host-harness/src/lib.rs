@@ -49,6 +49,6 @@ pub use recovery::Checked;
 pub use request_cache::RequestCache;
 pub use review::{CallContext, Permission, Progress, Review};
 pub use runtime::{Fault, Plugin, RuntimeOptions};
-pub use session::{Machine, Session, TextStream};
+pub use session::{Exchange, Machine, Relayed, Session, TextStream};
 pub use sessions::{Binding, Sessions, StaleBinding};
 pub use tool_result::ToolResult;

@@ -9,6 +9,6 @@ mod tables;
 mod tool;
 
 pub use launch::{ANY_PROGRAM, Dialog, Endpoint, Launch, Location, Marker, OUT_OF_REACH, Providers, ResultHook, Sign};
-pub use table::{Folder, Log, Oldest, Package, Protection, Storage, Table};
+pub use table::{Entries, Folder, Log, Oldest, Package, Protection, ResultShape, Speaker, Storage, Table};
 pub use tables::{Agent, STORE_TABLES};
 pub use tool::{Role, Tool, ToolClass, canonical_name, command_line};

@@ -1,7 +1,7 @@
 //! The columns of an agent's table.
 
+use crate::layout::{CallShape, Path, Row};
 use crate::{Launch, Tool};
-use crate::layout::{CallShape, Row};
 
 /// What is particular to one agent.
 pub struct Table {
@@ -92,4 +92,46 @@ pub struct Log {
     pub commands: &'static [(&'static str, &'static str, &'static str)],
     /// The keys under which an entry repeats what it already holds.
     pub copied_keys: &'static [&'static str],
+    /// How to read them. `None` for an agent whose sessions take code of their own.
+    pub entries: Option<Entries>,
+}
+
+/// A log in which each entry says something once.
+pub struct Entries {
+    /// One of the first entries, or the document around them, has all the members of one of these lists.
+    pub headers: &'static [&'static [Path]],
+    /// Where that has the session's id.
+    pub id: Path,
+    /// Where it has the working folder.
+    pub directory: Path,
+    /// Where an entry says when it was written.
+    pub time: Path,
+    /// The member that gives an entry's kind.
+    pub kind: &'static str,
+    /// The kinds that the model sees: who speaks in each, and where its parts lie, singly or in lists.
+    pub kinds: &'static [(&'static str, Speaker, &'static [Path])],
+    /// The kinds that only repeat those.
+    pub copies: &'static [&'static str],
+    /// A part that is a call.
+    pub call: CallShape,
+    /// A part that is a result.
+    pub result: ResultShape,
+}
+
+/// Who an entry comes from. Results count as the user's, as in the providers' APIs.
+#[allow(missing_docs)]
+pub enum Speaker {
+    System,
+    User,
+    Model,
+}
+
+/// One way of writing a result.
+pub struct ResultShape {
+    /// Where it names its call.
+    pub call_id: Path,
+    /// Where its output may lie.
+    pub outputs: &'static [Path],
+    /// A member that is there, and is not `false`, if the tool failed.
+    pub error: Path,
 }

@@ -59,7 +59,10 @@ pub enum Role {
         path: &'static str,
     },
     /// Prints the file at `path` of each element of `files`, as JSON.
-    Reads { files: &'static str, path: &'static str },
+    Reads {
+        files: &'static str,
+        path: &'static str,
+    },
     /// Prints lines of files, each behind its path.
     Search {
         pattern: &'static str,
@@ -69,7 +72,9 @@ pub enum Role {
         command: &'static str,
     },
     /// Runs each of a list of command lines in a shell of its own, and gives their output as JSON.
-    Commands { commands: &'static str },
+    Commands {
+        commands: &'static str,
+    },
     Write {
         path: &'static str,
         content: &'static str,
@@ -109,7 +114,10 @@ impl Role {
             Self::Read { path } | Self::Cell { path, .. } => has(path),
             Self::Write { path, content } => has(path) && has(content),
             Self::Edit { path, new, .. } => has(path) && (has(new) || has("edits")),
-            Self::Search { pattern: argument } | Self::Shell { command: argument } | Self::Reads { files: argument, .. } | Self::Commands { commands: argument } => has(argument),
+            Self::Search { pattern: argument }
+            | Self::Shell { command: argument }
+            | Self::Reads { files: argument, .. }
+            | Self::Commands { commands: argument } => has(argument),
             Self::Patch { patch: argument } | Self::Script { code: argument } => {
                 has(argument) || input.as_str().is_some()
             }

@@ -7,9 +7,8 @@ use super::wire::{Api, appended};
 
 /// The edit that adds a paragraph to the system prompt. There is none if the host has left that out as seen before.
 pub(crate) fn add_instructions(api: Api, request: &Fields, paragraph: &str) -> Option<Edit> {
-    let extended = |holder: &str, key| {
-        Some(with(holder, &[(&[key], Some(&appended(at(holder, &[key])?, paragraph, api)))]))
-    };
+    let extended =
+        |holder: &str, key| Some(with(holder, &[(&[key], Some(&appended(at(holder, &[key])?, paragraph, api)))]));
     let in_first = |list: &str| {
         let first = *request.list(list).first()?;
         Fields::parse(first)?.text("role").filter(|role| role == "system" || role == "developer")?;

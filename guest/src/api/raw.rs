@@ -18,7 +18,8 @@ pub(crate) fn text_at(json: &str, path: &[&str]) -> String {
 /// `json` with these members set, or removed for `None`. Each parent must be an object.
 pub(crate) fn with(json: &str, changes: &[(&[&str], Option<&str>)]) -> String {
     let edit = |&(path, value): &(&[&str], Option<&str>)| {
-        let action = value.map(|value| Action::Set(value.to_owned())).or_else(|| at(json, path).map(|_| Action::Remove));
+        let action =
+            value.map(|value| Action::Set(value.to_owned())).or_else(|| at(json, path).map(|_| Action::Remove));
         Some(Edit::at(path.iter().copied(), action?))
     };
     let edits: Vec<Edit> = changes.iter().filter_map(edit).collect();

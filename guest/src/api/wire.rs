@@ -23,7 +23,8 @@ const ROUTES: &[(&str, Api)] = &[
     (":streamGenerateContent", Api::Gemini),
 ];
 /// These take tools, and never answer with a call.
-const ROUTES_WITHOUT_CALLS: &[&str] = &["/count_tokens", "/input_tokens", "/compact", ":countTokens", "/cachedContents"];
+const ROUTES_WITHOUT_CALLS: &[&str] =
+    &["/count_tokens", "/input_tokens", "/compact", ":countTokens", "/cachedContents"];
 /// The members of a request that list its conversation.
 pub(crate) const HISTORIES: &[&str] = &["messages", "input", "contents"];
 /// The members of a message that list its calls or results. In the Responses API each is an item of its own.
@@ -89,7 +90,12 @@ const FORMS: &[Form] = &[
     form(Api::Messages, Some("tool_use"), [&["id"], &["name"], &["input"]], Input::Object),
     form(Api::Responses, Some("function_call"), [&["call_id"], &["name"], &["arguments"]], Input::Encoded),
     form(Api::Responses, Some("custom_tool_call"), [&["call_id"], &["name"], &["input"]], Input::Text),
-    form(Api::Gemini, None, [&["functionCall", "id"], &["functionCall", "name"], &["functionCall", "args"]], Input::Object),
+    form(
+        Api::Gemini,
+        None,
+        [&["functionCall", "id"], &["functionCall", "name"], &["functionCall", "args"]],
+        Input::Object,
+    ),
 ];
 
 /// What a call says, in any API.
@@ -184,7 +190,8 @@ impl ResultPart {
     pub fn read(json: &str) -> Option<Self> {
         let fields = Fields::parse(json)?;
         let is_output = fields.text("type").is_some_and(|kind| kind.ends_with("_output"));
-        let fits = |(api, id, _): &&(Api, Path, Path)| fields.json(id[0]).is_some() && (*api != Api::Responses || is_output);
+        let fits =
+            |(api, id, _): &&(Api, Path, Path)| fields.json(id[0]).is_some() && (*api != Api::Responses || is_output);
         let &(api, id, output) = RESULTS.iter().find(fits)?;
         at(json, &id[..id.len() - 1]).and_then(Fields::parse)?;
         Some(Self { api, id, output, json: json.to_owned() })

@@ -20,7 +20,8 @@ use crate::workplace::joined;
 type Refusal = String;
 
 pub(super) async fn review(context: &Context, call: ToolCall) -> Decision {
-    let translation = Translation::of(&context.session().firewall.workplace.tools, &call.tool_name, || call.input.clone());
+    let translation =
+        Translation::of(&context.session().firewall.workplace.tools, &call.tool_name, || call.input.clone());
     let Some(translation) = translation else { return review_usual(context, call).await };
     let usual = ToolCall { tool_name: translation.tool.to_owned(), input: translation.input.clone(), ..call };
     let mut decision = review_usual(context, usual).await;

@@ -77,7 +77,8 @@ impl Origin {
     fn by_role(tool: &str, input: Node, workplace: &Workplace) -> Self {
         match Role::of(tool, input) {
             Some(Role::Reads { files, path }) => {
-                let paths: Vec<&str> = input.get(files).elements().map(|it| it.as_str().unwrap_or(it.text(path))).collect();
+                let paths: Vec<&str> =
+                    input.get(files).elements().map(|it| it.as_str().unwrap_or(it.text(path))).collect();
                 let origin = match paths.as_slice() {
                     [path] => Self::of_file(&workplace.absolute(path), workplace),
                     paths => Self::of_command(&format!("cat '{}'", paths.join("' '")), workplace),

@@ -31,9 +31,11 @@ pub(crate) fn asking(id: String, dialog: &Dialog, question: &Question) -> Call {
 /// The answer that the user picked. What they typed freely counts only if it is exactly one of those.
 pub(crate) fn answer_in(result: &ResultPart, dialog: &Dialog, question: &Question) -> Option<Choice> {
     let (before, after) = dialog.answer;
-    let says = |line: &str, label: &str| line.trim().strip_prefix(before).and_then(|it| it.strip_suffix(after)) == Some(label);
+    let says =
+        |line: &str, label: &str| line.trim().strip_prefix(before).and_then(|it| it.strip_suffix(after)) == Some(label);
     let texts = json::read(result.output(), strings).ok()?;
-    let is_picked = |offer: &&LabelledChoice| texts.iter().flat_map(|text| text.lines()).any(|line| says(line, offer.label));
+    let is_picked =
+        |offer: &&LabelledChoice| texts.iter().flat_map(|text| text.lines()).any(|line| says(line, offer.label));
     offered(dialog, question).into_iter().find(is_picked).map(|offer| offer.choice)
 }
 

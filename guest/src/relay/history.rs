@@ -32,7 +32,8 @@ impl<'a> History<'a> {
     pub fn newest_results(&self) -> Vec<ResultPart> {
         let messages = self.messages.iter().rev().take_while(|message| **message != NOTHING).map(|it| parts(it));
         let newest = messages.take_while(|parts| !parts.iter().any(|part| CallPart::read(part).is_some()));
-        let mut results: Vec<_> = newest.flat_map(|parts| parts.into_iter().rev().filter_map(ResultPart::read)).collect();
+        let mut results: Vec<_> =
+            newest.flat_map(|parts| parts.into_iter().rev().filter_map(ResultPart::read)).collect();
         results.reverse();
         results
     }
@@ -59,7 +60,10 @@ impl<'a> History<'a> {
             }
             for json in changed {
                 if !json.is_empty() && json != self.messages[next] {
-                    edits.push(Edit { path: vec![self.key.into(), Step::Index(next as u32)], action: Action::Set(json) });
+                    edits.push(Edit {
+                        path: vec![self.key.into(), Step::Index(next as u32)],
+                        action: Action::Set(json),
+                    });
                 }
                 next += 1;
             }

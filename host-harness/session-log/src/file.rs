@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, bail, ensure};
 use context_gateway_json_edit::{self as json, Node};
 
-use crate::agent::{Format, Header};
+use crate::agent::{Header, recognise};
 use crate::{Agent, Line, LineRef, Lines, Reader, as_utf8, document, open_regular, store};
 
 const SQLITE_MAGIC: &[u8] = b"SQLite format 3\0";
@@ -16,7 +16,7 @@ const HEADER_LINES: usize = 1000;
 
 /// The file is no agent's session, for this reason.
 #[derive(Debug, thiserror::Error)]
-#[error("not a session of Pi, Claude Code, Codex, OpenCode or Gemini CLI: {0}")]
+#[error("not a session of {agents}: {0}", agents = Agent::ALL.map(Agent::title).join(", "))]
 pub struct NotASession(String);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -105,7 +105,7 @@ impl SessionFile {
     }
 
     fn header(&self, entry: Node) -> Option<(Agent, Header)> {
-        Agent::ALL.into_iter().find_map(|agent| Some((agent, (Format::of(agent).header)(entry, &self.path)?)))
+        recognise(entry, &self.path)
     }
 
     fn document_header(&self) -> Result<Option<(Agent, Header)>> {

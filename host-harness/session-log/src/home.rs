@@ -7,7 +7,7 @@ use std::sync::LazyLock;
 use context_gateway_agents::Folder;
 use globset::{GlobBuilder, GlobSet, GlobSetBuilder};
 
-use crate::agent::{Format, database_folder, task_folder, variable};
+use crate::agent::{database_folder, session_places, task_folder, variable};
 use crate::{Agent, SessionFile};
 
 /// An agent's own folder.
@@ -80,14 +80,14 @@ impl AgentHome {
         path.ancestors().skip(1).find(is_home).map(|folder| Self { agent, folder: folder.into() })
     }
 
-    fn new(agent: Agent, folder: &Path) -> Self {
+    /// The home that is at `folder`.
+    pub fn new(agent: Agent, folder: &Path) -> Self {
         Self { agent, folder: folder.canonicalize().unwrap_or_else(|_| folder.to_owned()) }
     }
 
     /// The files and folders that hold its sessions, which need not exist.
     pub fn session_places(&self) -> Vec<PathBuf> {
-        let usual = self.agent.table().storage.session_folders.iter().map(|name| self.folder.join(name));
-        (Format::of(self.agent).session_places)(&self.folder, usual.collect())
+        session_places(self.agent, &self.folder)
     }
 
     /// The folder of its databases, which Codex can be told to keep elsewhere.

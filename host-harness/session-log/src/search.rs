@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, ensure};
 use walkdir::WalkDir;
 
-use crate::{AgentHome, NotASession, Role, SessionFile, as_utf8, open_regular};
+use crate::{Agent, AgentHome, NotASession, Role, SessionFile, as_utf8, open_regular};
 
 /// A file that is, or may be, a session that cannot be read.
 #[derive(Debug, serde::Serialize)]
@@ -118,5 +118,8 @@ fn begins_like_a_session(path: &Path) -> bool {
     let read = open_regular(path).and_then(as_utf8).and_then(|text| text.take(512).read_to_end(&mut start));
     start.retain(|byte| !byte.is_ascii_whitespace());
     let holds = |mark: &str| memchr::memmem::find(&start, mark.as_bytes()).is_some();
-    read.is_ok() && (holds(r#""info":{"id":"ses"#) || holds(r#""projectHash":"#) && holds(r#""sessionId":"#))
+    let mut headers = Agent::tables().flat_map(|table| &table.log.entries).flat_map(|entries| entries.headers);
+    let is_tabled = headers.any(|paths| paths.iter().copied().flatten().all(|key| holds(&format!("\"{key}\":"))));
+    read.is_ok()
+        && (is_tabled || holds(r#""info":{"id":"ses"#) || holds(r#""projectHash":"#) && holds(r#""sessionId":"#))
 }

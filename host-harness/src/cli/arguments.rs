@@ -34,12 +34,25 @@ pub struct Setup {
     pub plugin: Option<PathBuf>,
 }
 
+impl Setup {
+    /// The same for another process of this command, in any folder.
+    pub fn flags(&self) -> std::io::Result<Vec<OsString>> {
+        let mut flags = Vec::new();
+        for (flag, path) in [("--config", &self.config), ("--plugin", &self.plugin)] {
+            if let Some(path) = path {
+                flags.extend([flag.into(), std::path::absolute(path)?.into()]);
+            }
+        }
+        Ok(flags)
+    }
+}
+
 #[derive(Debug, Subcommand)]
 pub enum Command {
-    /// Start Codex or Claude Code under protection
+    /// Start an agent under protection, or any program that calls a model
     #[command(
         after_help = "Examples:\n  context-gateway run codex\n  context-gateway run codex exec 'fix the build'\n  \
-        context-gateway run claude --continue\n\nThe exit status is the agent's own."
+        context-gateway run gemini --resume latest\n  context-gateway run -- python my_agent.py\n\nThe exit status is the agent's own."
     )]
     Run(Run),
     /// Hand your agents a secret outside the chat, or manage those that are stored
@@ -108,9 +121,17 @@ pub struct Install {
 
 #[derive(Debug, Args)]
 pub struct Run {
-    /// codex or claude, by name or path, and then its own arguments
+    /// codex, claude, gemini, qwen, copilot or cline, by name or path, and then its own arguments. After `--`, any
+    /// program that honours OPENAI_BASE_URL or ANTHROPIC_BASE_URL
     #[arg(value_name = "AGENT", required = true, trailing_var_arg = true)]
     pub command: Vec<OsString>,
+}
+
+impl Run {
+    /// Whether `--` stands before the command. Clap does not say.
+    pub fn is_any_program(&self) -> bool {
+        std::env::args_os().rev().nth(self.command.len()).is_some_and(|word| word == "--")
+    }
 }
 
 #[derive(Debug, Args)]

@@ -2,6 +2,7 @@
 
 use std::io::Write;
 use std::os::unix::fs::PermissionsExt;
+use std::path::Path;
 use std::{env, fs, thread};
 
 use anyhow::Result;
@@ -13,13 +14,13 @@ use crate::agents::Host;
 use crate::agents::ask::Unanswered;
 use crate::arguments::Setup;
 use crate::gateway::{Gateway, Use, describe};
-use crate::run::check_codex;
+use crate::run::{check_codex, check_launch};
 use crate::terminal::{self, ALARM, CAUTION, DIM, GOOD, HEADING, count, inert, name};
 
 enum Standing {
     Absent,
     /// Under this condition.
-    Protected(&'static str),
+    Protected(String),
     /// Why, and what to do.
     Unprotected(String),
     /// The agent could not be asked: why, and what to do.
@@ -27,9 +28,9 @@ enum Standing {
 }
 
 impl Standing {
-    fn after(check: Result<()>, condition: &'static str) -> Self {
+    fn after(check: Result<()>, condition: &str) -> Self {
         match check {
-            Ok(()) => Self::Protected(condition),
+            Ok(()) => Self::Protected(condition.to_owned()),
             Err(error) if error.is::<Unanswered>() => Self::Unconfirmed(format!("{error:#}")),
             Err(error) => Self::Unprotected(format!("{error:#}")),
         }
@@ -56,7 +57,7 @@ fn write_agents(out: &mut impl Write, status: &Status) -> Result<()> {
             Standing::Protected(_) if !status.firewall => {
                 (ALARM, "not protected", ": your config sets firewall.enabled to false. Remove that".to_owned())
             }
-            Standing::Protected(condition) => (GOOD, "protected", condition.to_owned()),
+            Standing::Protected(condition) => (GOOD, "protected", condition),
             Standing::Unprotected(reason) => (ALARM, "not protected", format!(": {reason}")),
             Standing::Unconfirmed(reason) => (CAUTION, "not confirmed", format!(": {reason}")),
         };
@@ -66,10 +67,15 @@ fn write_agents(out: &mut impl Write, status: &Status) -> Result<()> {
 }
 
 fn standing(agent: Agent) -> Option<Standing> {
+    let name = agent.programs()[0];
+    let under_run = |check: &dyn Fn(&Path) -> Result<()>| {
+        let condition = format!(" only when you start it with `context-gateway run {name}`");
+        Some(which::which(name).map_or(Standing::Absent, |program| Standing::after(check(&program), &condition)))
+    };
     match agent.table().protection {
         Protection::Plugin(_) => Host::of(agent).map(plugin_standing),
-        Protection::Run => Some(codex_standing()),
-        Protection::None => None,
+        Protection::Hooks => under_run(&check_codex),
+        Protection::Proxy(launch) => under_run(&|_| check_launch(launch)),
     }
 }
 
@@ -82,11 +88,6 @@ fn plugin_standing(host: &Host) -> Standing {
         )),
         None => Standing::Absent,
     }
-}
-
-fn codex_standing() -> Standing {
-    let condition = " only when you start it with `context-gateway run codex`";
-    which::which("codex").map_or(Standing::Absent, |program| Standing::after(check_codex(&program), condition))
 }
 
 pub fn run(setup: &Setup) -> Result<Exit> {

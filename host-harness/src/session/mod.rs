@@ -1,6 +1,7 @@
 //! One agent session, on whichever instance is alive.
 
 mod events;
+mod relay;
 mod restart;
 mod secrets;
 mod stream;
@@ -11,6 +12,7 @@ use std::sync::Arc;
 use wasmtime::component::ResourceAny;
 use wasmtime::{Store, StoreLimits};
 
+pub use self::relay::{Exchange, Relayed};
 use self::restart::Briefing;
 pub use self::stream::TextStream;
 use crate::bindings::Exports;
@@ -33,6 +35,8 @@ pub struct Session {
     briefing: Briefing,
     live: Option<(Instance, ResourceAny)>,
     lost_instances: u64,
+    /// How many replies have been relayed.
+    exchanges: u32,
     /// The instance's revision, if no call has been made since a conclusion gave it.
     concluded_revision: Option<u64>,
     /// Each instance counts its revisions from the start, so the session counts changes of the pair.
@@ -138,6 +142,7 @@ impl Session {
             briefing,
             live: None,
             lost_instances: 0,
+            exchanges: 0,
             concluded_revision: None,
             revision: (0, (0, 0)),
             notices: Vec::new(),

@@ -27,7 +27,7 @@ impl TextStream<'_> {
     pub fn push(&mut self, chunk: &[u8]) -> Result<RedactedText, Fault> {
         self.unsettled_bytes += chunk.len();
         let settled = self.call(|exports, store, stream| {
-            exports.context_gateway_plugin_gateway().text_stream().call_push(store, stream, chunk)
+            exports.context_gateway_plugin_gateway().text_stream().call_push(store, stream, chunk, false)
         })??;
         self.unsettled_bytes = self.unsettled_bytes.saturating_sub(settled.text.len());
         Ok(settled)
@@ -35,9 +35,9 @@ impl TextStream<'_> {
 
     /// Returns all that was held back.
     pub fn finish(mut self) -> Result<RedactedText, Fault> {
-        self.call(|exports, store, stream| {
-            exports.context_gateway_plugin_gateway().text_stream().call_finish(store, stream)
-        })
+        Ok(self.call(|exports, store, stream| {
+            exports.context_gateway_plugin_gateway().text_stream().call_push(store, stream, &[], true)
+        })??)
     }
 
     fn call<T>(

@@ -74,6 +74,7 @@ pub(super) static TABLE: Table = Table {
         calls: &[],
         commands: &[],
         copied_keys: &["toolUseResult", "rendered"],
+        entries: None,
     },
     uncovered: &[
         "The files that hold background output, and the copies kept for undo, stay raw.",

@@ -1,9 +1,11 @@
 //! Cline's command line.
 
 use crate::launch::{ANTHROPIC, OPENAI};
+use crate::layout::CallShape;
 use crate::tool::{counted, tool};
 use crate::{
-    ANY_PROGRAM, Dialog, Folder, Launch, Location, Log, Protection, Providers, Role, Sign, Storage, Table, ToolClass,
+    ANY_PROGRAM, Dialog, Entries, Folder, Launch, Location, Log, Protection, Providers, ResultShape, Role, Sign,
+    Speaker, Storage, Table, ToolClass,
 };
 
 pub(super) static TABLE: Table = Table {
@@ -29,10 +31,26 @@ pub(super) static TABLE: Table = Table {
         session_folders: &["sessions"],
         sessions: &["sessions/*/*.messages.json"],
         side_files: &["sessions/*/*.json", "logs/*"],
-        databases: &[("db/sessions.db", None)],
+        databases: &[("db/sessions.db", Some(&["sessions", "subagent_spawn_queue"]))],
         undo: &[],
     },
-    log: Log { rows: &[], calls: &[], commands: &[], copied_keys: &[] },
+    log: Log {
+        rows: &[],
+        calls: &[],
+        commands: &[],
+        copied_keys: &[],
+        entries: Some(Entries {
+            headers: &[&[&["sessionId"], &["agent"], &["updated_at"]]],
+            id: &["sessionId"],
+            directory: &["cwd"],
+            time: &["ts"],
+            kind: "role",
+            kinds: &[("user", Speaker::User, &[&["content"]]), ("assistant", Speaker::Model, &[&["content"]])],
+            copies: &[],
+            call: CallShape { mark: ("type", Some("tool_use")), id: &["id"], tool: &["name"], input: &["input"] },
+            result: ResultShape { call_id: &["tool_use_id"], outputs: &[&["content"]], error: &["is_error"] },
+        }),
+    },
     uncovered: &[],
 };
 
@@ -55,7 +73,17 @@ static LAUNCH: Launch = Launch {
             ("openai-native", OPENAI),
             ("openrouter", "https://openrouter.ai/api/v1"),
         ],
-        barred: &["bedrock", "vertex", "claude-code", "cline", "cline-pass", "oca", "openai-codex", "openai-codex-cli", "opencode"],
+        barred: &[
+            "bedrock",
+            "vertex",
+            "claude-code",
+            "cline",
+            "cline-pass",
+            "oca",
+            "openai-codex",
+            "openai-codex-cli",
+            "opencode",
+        ],
         selected: Some((&["-P", "--provider"], &["lastUsedProvider"])),
         variable: "CLINE_PROVIDER_SETTINGS_PATH",
         neighbour: None,

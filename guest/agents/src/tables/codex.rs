@@ -51,6 +51,7 @@ pub(super) static TABLE: Table = Table {
         calls: &[],
         commands: &[("type", "CommandExecution", "command"), ("type", "commandExecution", "command")],
         copied_keys: &["replacement_history"],
+        entries: None,
     },
     uncovered: &["Codex's own logs stay raw until they are scrubbed."],
 };

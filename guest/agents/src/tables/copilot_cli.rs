@@ -1,12 +1,14 @@
 //! GitHub Copilot CLI.
 
 use crate::layout::Place::*;
-use crate::layout::{CallShape, labels, row};
+use crate::layout::{CallShape, Path, labels, row};
 use crate::tool::{counted, tool};
 use crate::{
-    ANY_PROGRAM, Dialog, Endpoint, Folder, Launch, Log, Protection, ResultHook, Role, Sign, Storage, Table, ToolClass,
+    ANY_PROGRAM, Dialog, Endpoint, Entries, Folder, Launch, Log, Protection, ResultHook, ResultShape, Role, Sign,
+    Speaker, Storage, Table, ToolClass,
 };
 
+const CONTENT: Path = &["data", "content"];
 const BASE_URL: &str = "COPILOT_PROVIDER_BASE_URL";
 
 pub(super) static TABLE: Table = Table {
@@ -32,7 +34,12 @@ pub(super) static TABLE: Table = Table {
     storage: Storage {
         session_folders: &["session-state"],
         sessions: &["session-state/*/events.jsonl"],
-        side_files: &["session-state/*/{workspace.yaml,plan.md}", "session-state/*/checkpoints/*", "logs/*.log", "command-history-state.json"],
+        side_files: &[
+            "session-state/*/{workspace.yaml,plan.md}",
+            "session-state/*/checkpoints/*",
+            "logs/*.log",
+            "command-history-state.json",
+        ],
         databases: &[("session-store.db", None)],
         undo: &["session-state/*/rewind-file-snapshots/**"],
     },
@@ -45,14 +52,42 @@ pub(super) static TABLE: Table = Table {
                 "tool.execution_start",
                 "tool.execution_complete",
             ]),
-            labels(Record, &["toolCallId", "messageId", "interactionId", "turnId", "reasoningOpaque", "encryptedContent"]),
+            labels(
+                Record,
+                &["toolCallId", "messageId", "interactionId", "turnId", "reasoningOpaque", "encryptedContent"],
+            ),
             row(Record, &["toolRequests"], Records),
             row(Record, &["arguments"], Arguments),
             row(Record, &["result"], Output),
         ],
-        calls: &[CallShape { mark: ("toolName", None), id: &["toolCallId"], tool: &["toolName"], input: &["arguments"] }],
+        calls: &[CallShape {
+            mark: ("toolName", None),
+            id: &["toolCallId"],
+            tool: &["toolName"],
+            input: &["arguments"],
+        }],
         commands: &[],
         copied_keys: &["detailedContent", "transformedContent"],
+        entries: Some(Entries {
+            headers: &[&[&["data", "sessionId"], &["data", "copilotVersion"]]],
+            id: &["data", "sessionId"],
+            directory: &["data", "context", "cwd"],
+            time: &["timestamp"],
+            kind: "type",
+            kinds: &[
+                ("system.message", Speaker::System, &[CONTENT]),
+                ("user.message", Speaker::User, &[CONTENT]),
+                ("assistant.message", Speaker::Model, &[CONTENT, &["data", "toolRequests"]]),
+                ("tool.execution_complete", Speaker::User, &[&["data"]]),
+            ],
+            copies: &["tool.execution_start"],
+            call: CallShape { mark: ("arguments", None), id: &["toolCallId"], tool: &["name"], input: &["arguments"] },
+            result: ResultShape {
+                call_id: &["toolCallId"],
+                outputs: &[&["result", "content"], &["error", "message"]],
+                error: &["error"],
+            },
+        }),
     },
     uncovered: &[],
 };
@@ -62,7 +97,18 @@ static LAUNCH: Launch = Launch {
     dotenv_files: &[],
     folder_flags: &["-C"],
     variables: &[("COPILOT_PROVIDER_TRANSPORT", "http"), ("COPILOT_HOOK_ALLOW_LOCALHOST", "1")],
-    idle_commands: &["login", "help", "config", "update", "version", "plugin", "mcp", "completion", "--version", "--help"],
+    idle_commands: &[
+        "login",
+        "help",
+        "config",
+        "update",
+        "version",
+        "plugin",
+        "mcp",
+        "completion",
+        "--version",
+        "--help",
+    ],
     obstacles: &[
         (
             Sign::NoneOf(&[Sign::Variable(BASE_URL, &[])]),

@@ -1,10 +1,10 @@
 //! Gemini CLI.
 
+use crate::launch::{GOOGLE, closed, endpoint};
 use crate::layout::Place::*;
 use crate::layout::{CallShape, row};
 use crate::tool::{counted, tool};
-use crate::launch::{GOOGLE, closed, endpoint};
-use crate::{ANY_PROGRAM, Dialog, Launch, Location, Sign, Folder, Log, Protection, Role, Storage, Table, ToolClass};
+use crate::{ANY_PROGRAM, Dialog, Folder, Launch, Location, Log, Protection, Role, Sign, Storage, Table, ToolClass};
 
 const LOGIN: &[&str] = &["security", "auth", "selectedType"];
 
@@ -47,6 +47,7 @@ pub(super) static TABLE: Table = Table {
         calls: &[CallShape { mark: ("args", None), id: &["id"], tool: &["name"], input: &["args"] }],
         commands: &[],
         copied_keys: &["displayContent", "resultDisplay", "description"],
+        entries: None,
     },
     uncovered: &[],
 };
@@ -71,7 +72,10 @@ static LAUNCH: Launch = Launch {
     ],
     idle_commands: &["mcp", "extensions", "skills", "hooks", "--version", "-v", "--help", "-h"],
     obstacles: &[
-        (Sign::Setting(LOGIN, &["oauth-personal", "vertex-ai", "compute-default-credentials", "cloud-shell"]), NEEDS_KEY),
+        (
+            Sign::Setting(LOGIN, &["oauth-personal", "vertex-ai", "compute-default-credentials", "cloud-shell"]),
+            NEEDS_KEY,
+        ),
         // It takes system settings only from a file of root's, so this one cannot be overridden.
         (
             Sign::Setting(&["tools", "disableLLMCorrection"], &["false"]),

@@ -59,6 +59,7 @@ pub(super) static TABLE: Table = Table {
         }],
         commands: &[],
         copied_keys: &["metadata", "title"],
+        entries: None,
     },
     uncovered: &[
         "Its log/ has each shell command as it ran until the turn ends. A value too weak to search for may stay there.",

@@ -60,6 +60,7 @@ pub(super) static TABLE: Table = Table {
         calls: &[],
         commands: &[("role", "bashExecution", "command")],
         copied_keys: &["truncation"],
+        entries: None,
     },
     uncovered: &[
         "Live output on the screen stays raw.",

@@ -2,14 +2,15 @@
 
 use crate::launch::{ANTHROPIC, GOOGLE, endpoint};
 use crate::layout::Place::*;
-use crate::layout::{labels, row};
+use crate::layout::{CallShape, Path, labels, row};
 use crate::tool::{counted, tool};
 use crate::{
-    ANY_PROGRAM, Dialog, Endpoint, Folder, Launch, Location, Log, Protection, Providers, Role, Sign, Storage, Table,
-    ToolClass,
+    ANY_PROGRAM, Dialog, Endpoint, Entries, Folder, Launch, Location, Log, Protection, Providers, ResultShape, Role,
+    Sign, Speaker, Storage, Table, ToolClass,
 };
 
 const DASHSCOPE: &str = "https://dashscope.aliyuncs.com/compatible-mode/v1";
+const PARTS: &[Path] = &[&["message", "parts"]];
 const LOGIN: &[&str] = &["security", "auth", "selectedType"];
 const CLOSED_LOGINS: &[&str] = &["qwen-oauth", "vertex-ai"];
 const OPEN_LOGINS: &[&str] = &["openai", "openai-responses", "anthropic", "gemini"];
@@ -26,6 +27,7 @@ pub(super) static TABLE: Table = Table {
         tool(&["run_shell_command", "monitor"], Role::Shell { command: "command" }),
         tool(&["write_file"], Role::Write { path: "file_path", content: "content" }),
         tool(&["edit"], Role::Edit { path: "file_path", old: "old_string", new: "new_string" }),
+        tool(&["notebook_edit"], Role::Cell { path: "notebook_path", source: "new_source" }),
         tool(&["agent", "task"], Role::Message).counted_as(ToolClass::Subagent),
         tool(&["todo_write", "ask_user_question", "exit_plan_mode", "skill", "send_message"], Role::Message),
         counted(&["web_fetch", "web_search"], ToolClass::Web),
@@ -49,6 +51,30 @@ pub(super) static TABLE: Table = Table {
         calls: &[],
         commands: &[],
         copied_keys: &["toolCallResult", "systemPayload"],
+        entries: Some(Entries {
+            headers: &[&[&["sessionId"], &["message", "parts"]], &[&["sessionId"], &["systemPayload"]]],
+            id: &["sessionId"],
+            directory: &["cwd"],
+            time: &["timestamp"],
+            kind: "type",
+            kinds: &[
+                ("user", Speaker::User, PARTS),
+                ("assistant", Speaker::Model, PARTS),
+                ("tool_result", Speaker::User, PARTS),
+            ],
+            copies: &["system"],
+            call: CallShape {
+                mark: ("functionCall", None),
+                id: &["functionCall", "id"],
+                tool: &["functionCall", "name"],
+                input: &["functionCall", "args"],
+            },
+            result: ResultShape {
+                call_id: &["functionResponse", "id"],
+                outputs: &[&["functionResponse", "response", "output"], &["functionResponse", "response", "error"]],
+                error: &["functionResponse", "response", "error"],
+            },
+        }),
     },
     uncovered: &[],
 };
@@ -114,5 +140,7 @@ static LAUNCH: Launch = Launch {
 
 const SYSTEM_SETTINGS: Location =
     Location::System("/etc/qwen-code/settings.json", "/Library/Application Support/QwenCode/settings.json");
-const SYSTEM_DEFAULTS: Location =
-    Location::System("/etc/qwen-code/system-defaults.json", "/Library/Application Support/QwenCode/system-defaults.json");
+const SYSTEM_DEFAULTS: Location = Location::System(
+    "/etc/qwen-code/system-defaults.json",
+    "/Library/Application Support/QwenCode/system-defaults.json",
+);

@@ -112,7 +112,8 @@ fn chunk(frame: &str, choice: usize, index: usize, call: &CallPart) -> String {
 }
 
 pub(super) fn make_up(id: &str, model: &str, calls: &[CallPart]) -> (String, Vec<String>) {
-    let frame = |object: &str, rest: &str| format!(r#"{{"id":"{id}","object":"{object}","created":0,"model":{model}{rest}}}"#);
+    let frame =
+        |object: &str, rest: &str| format!(r#"{{"id":"{id}","object":"{object}","created":0,"model":{model}{rest}}}"#);
     let ending = |member: &str| {
         let usage = r#"{"prompt_tokens":0,"completion_tokens":0,"total_tokens":0}"#;
         format!(r#","choices":[{{"index":0,{member},"finish_reason":"tool_calls"}}],"usage":{usage}"#)

@@ -48,7 +48,8 @@ impl Stream for Gemini {
 }
 
 pub(super) fn make_up(id: &str, model: &str, calls: &[CallPart]) -> (String, Vec<String>) {
-    let candidate = format!(r#"{{"index":0,"content":{{"role":"model","parts":{}}},"finishReason":"STOP"}}"#, list(calls));
+    let candidate =
+        format!(r#"{{"index":0,"content":{{"role":"model","parts":{}}},"finishReason":"STOP"}}"#, list(calls));
     let whole = format!(r#"{{"candidates":[{candidate}],"modelVersion":{model},"responseId":"{id}"}}"#);
     (whole.clone(), vec![whole])
 }

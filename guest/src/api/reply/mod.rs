@@ -150,7 +150,11 @@ impl Manner {
             Api::Gemini => gemini::make_up,
         };
         let (whole, events) = make_up(id, &self.model, calls);
-        if self.is_streamed { events.into_iter().flat_map(|data| Event::of(data).bytes).collect() } else { whole.into() }
+        if self.is_streamed {
+            events.into_iter().flat_map(|data| Event::of(data).bytes).collect()
+        } else {
+            whole.into()
+        }
     }
 }
 

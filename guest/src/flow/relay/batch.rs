@@ -168,7 +168,8 @@ fn separate(context: &Context, own: &Call) -> Vec<(ToolCall, Vec<Step>)> {
     };
     let commands = json::read(&own.input, |input| {
         let Role::Commands { commands: key } = Role::of(&own.tool, input)? else { return None };
-        let one = |command: &str, place| (call("bash", format!(r#"{{"command":{}}}"#, json_edit::quote(command))), place);
+        let one =
+            |command: &str, place| (call("bash", format!(r#"{{"command":{}}}"#, json_edit::quote(command))), place);
         let listed = (0..).zip(input.get(key).elements());
         match input.get(key).as_str() {
             Some(command) => Some(vec![one(command, vec![key.into()])]),

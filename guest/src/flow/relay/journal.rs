@@ -21,7 +21,8 @@ pub(super) async fn load(context: &Context, relay: &Relay, payload: &str) {
         return;
     }
     let folder = context.session().setup.files.calls.clone();
-    let names = if let Answer::Names(names) = context.host.read(&folder, MAX_FILE_BYTES).await { names } else { Vec::new() };
+    let names =
+        if let Answer::Names(names) = context.host.read(&folder, MAX_FILE_BYTES).await { names } else { Vec::new() };
     let today = today(context).await;
     for name in &names {
         let Some((key, day)) = Journal::read_file_name(name) else { continue };

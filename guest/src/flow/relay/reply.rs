@@ -37,7 +37,9 @@ fn refuse(context: &Context, fault: Fault) -> Decision {
     let cause = match fault {
         Fault::Cut => "it ended before its calls were whole",
         Fault::TooLarge => "it is too large to check",
-        Fault::Unchangeable => "it has a placeholder in a call of one of the API's built-in tools, where none can be restored",
+        Fault::Unchangeable => {
+            "it has a placeholder in a call of one of the API's built-in tools, where none can be restored"
+        }
     };
     let reason = format!("Context Gateway withheld the calls of a reply, because {cause}.");
     context.session().warn(reason.clone());

@@ -18,8 +18,7 @@ const TOOL_NAMES: &[&[&str]] = &[&["name"], &["function", "name"], &["functionDe
 pub(super) async fn pass(context: &Context, relay: &Relay, Request { route, payload }: Request) -> Conclusion {
     let Some(request) = Fields::parse(&payload) else { return Decision::Unchecked(InputError::InvalidJson).into() };
     if let Some(cause) = api::unreviewable(&route, &request) {
-        let reason = format!("Context Gateway did not send this request, since its calls could not be checked: {cause}.");
-        return Decision::Refuse(reason).into();
+        return Decision::Refuse(cause.to_owned()).into();
     }
     let (api, history, tools) = (Api::of_route(&route), History::of(&request), request.list("tools"));
     if let Some(dialog) = dialog(context).filter(|_| !relay.can_ask.get()) {
@@ -41,7 +40,9 @@ pub(super) async fn pass(context: &Context, relay: &Relay, Request { route, payl
     let mut edits = history.unwind(&relay.journal.borrow());
     let wants_note = !tools.is_empty() && context.session().settings.config.firewall.enabled;
     edits.extend(api.filter(|_| wants_note).and_then(|api| api::add_instructions(api, &request, PLACEHOLDER_NOTE)));
-    let Ok(unwound) = json_edit::apply(&payload, &edits) else { return Decision::Unchecked(InputError::InvalidJson).into() };
+    let Ok(unwound) = json_edit::apply(&payload, &edits) else {
+        return Decision::Unchecked(InputError::InvalidJson).into();
+    };
     let mut conclusion = redact::request(context, &unwound, None).await;
     if let Decision::Proceed(hiding) = &mut conclusion.decision {
         hiding.splice(..0, edits);
@@ -55,7 +56,8 @@ async fn end_call(context: &Context, relay: &Relay, result: &ResultPart) {
     let running = {
         let mut running = relay.running.borrow_mut();
         let by_id = running.iter().position(|call| !call.id.is_empty() && id.ends_with(&call.id));
-        let by_order = || running.iter().position(|call| call.id.is_empty() && call.tool == tool && key_in(&id).is_none());
+        let by_order =
+            || running.iter().position(|call| call.id.is_empty() && call.tool == tool && key_in(&id).is_none());
         by_id.or_else(by_order).and_then(|position| running.remove(position))
     };
     let mut notes = Vec::new();

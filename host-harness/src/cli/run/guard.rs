@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use anyhow::Result;
 use context_gateway::types::{ToolCall, Workplace};
-use context_gateway::{Fault, Permission, Plugin, Progress, RequestCache, Review, Session};
+use context_gateway::{Checked, Fault, Permission, Plugin, Progress, Relayed, RequestCache, Review, Session};
 use tokio::sync::Mutex;
 
 use crate::arguments::Setup;
@@ -21,6 +21,8 @@ pub enum Audience {
     StandardError,
     /// The agent draws on the terminal, and shows what its hooks say.
     Interface,
+    /// The agent draws on the terminal, and has no such hooks. The user is told when it has ended.
+    Afterwards,
 }
 
 pub struct Guard {
@@ -82,14 +84,22 @@ impl Guard {
         self.session.plugin()
     }
 
-    /// The payload as it may be sent.
-    pub fn check_request(&mut self, payload: &str) -> Result<String, Fault> {
-        let checked = self.cache.check(&mut self.session, payload)?;
-        if checked.withheld > 0 {
-            let pieces = terminal::count(checked.withheld as u64, "piece");
+    /// What becomes of a request. It has a `route` if the calls in its reply are to be reviewed.
+    pub fn check_request(&mut self, route: Option<&str>, payload: &str) -> Result<Relayed<Checked>, Fault> {
+        let relayed = match route {
+            Some(route) => self.cache.relay(&mut self.session, route, payload)?,
+            None => Relayed::Pass(self.cache.check(&mut self.session, payload)?),
+        };
+        if let Relayed::Pass(Checked { withheld: withheld @ 1.., .. }) = relayed {
+            let pieces = terminal::count(withheld as u64, "piece");
             self.tell(format!("withheld {pieces} of the request that could not be checked for secrets"));
         }
-        Ok(checked.json)
+        Ok(relayed)
+    }
+
+    /// Whether the agent's log is likely to hold a secret that the user wants out of it.
+    pub fn wants_scrub(&mut self) -> bool {
+        self.session.status().is_ok_and(|status| status.firewall && status.session_hygiene && status.secrets_hidden > 0)
     }
 
     /// Gives what the model is to be told of the call, if anything.
@@ -142,8 +152,8 @@ impl Guard {
         let text = if text.starts_with("Context Gateway") { text } else { format!("Context Gateway: {text}") };
         match self.audience {
             Audience::StandardError => terminal::note(text),
-            Audience::Interface if self.notices.len() < MAX_NOTICES => self.notices.push(text),
-            Audience::Interface => {}
+            _ if self.notices.len() < MAX_NOTICES => self.notices.push(text),
+            _ => {}
         }
     }
 }

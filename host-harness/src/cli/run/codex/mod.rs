@@ -22,7 +22,9 @@ use self::arguments::{Invocation, Mode};
 use self::hooks::Hooks;
 use self::providers::Providers;
 use super::guard::{Audience, Guard};
-use super::{child, http, mcp, proxy};
+use super::own_session::OwnSession;
+use super::proxy::{self, Calls};
+use super::{child, http, mcp, nested};
 use crate::agents::version;
 use crate::arguments::Setup;
 
@@ -59,9 +61,17 @@ pub fn run(setup: &Setup, program: &Path, arguments: &[OsString]) -> Result<Infa
     let token = http::token()?;
     let max_body_bytes = guard.plugin().description().limits.document_bytes as usize;
     let guard = guard.share();
-    let base_urls = runtime.block_on(proxy::start(guard.clone(), providers.upstreams(), max_body_bytes))?;
-    let hooks = Hooks { guard, is_in_terminal, asking: Default::default() };
+    let password = http::token()?;
+    let calls = Calls::InHooks { password: password.clone() };
+    let base_urls =
+        runtime.block_on(proxy::start(guard.clone(), providers.upstreams(), calls, max_body_bytes))?.base_urls;
+    let hooks = Hooks { guard: guard.clone(), is_in_terminal, asking: Default::default() };
     let hook_url = runtime.block_on(mcp::start(hooks, &token, max_body_bytes))?;
+    let passwords = providers.passwords(&password);
+    for (name, _) in &passwords {
+        // The model's commands get these as the user had them.
+        overrides.push((format!("shell_environment_policy.set.{name}"), json!(env::var(name).unwrap_or_default())));
+    }
     overrides.extend(providers.redirect(base_urls));
     overrides.push(hooks::server(&hook_url, TOKEN_VARIABLE));
     overrides.push((format!("shell_environment_policy.set.{TOKEN_VARIABLE}"), json!("")));
@@ -70,7 +80,16 @@ pub fn run(setup: &Setup, program: &Path, arguments: &[OsString]) -> Result<Infa
     // A shared background server would outlive this process, and would not have its variables.
     command.args(is_in_terminal.then_some("--no-daemon"));
     command.args(&invocation.rest).env(TOKEN_VARIABLE, token).envs(proxy::direct_to_loopback());
-    child::exit_as(child::supervise(&mut command)?)
+    let folder = tempfile::Builder::new().prefix("context-gateway-").tempdir()?;
+    command.envs(passwords).envs(nested::protect(setup, folder.path())?);
+    let own_session = OwnSession::begin(Agent::Codex, &directory, &command);
+    let status = child::supervise(&mut command)?;
+
+    drop(folder);
+    if runtime.block_on(guard.with(Guard::wants_scrub))? {
+        own_session.scrub(setup);
+    }
+    child::exit_as(status)
 }
 
 fn open_guard(setup: &Setup, directory: &Path, audience: Audience) -> Result<Guard> {

@@ -1,7 +1,7 @@
 //! The providers that Codex could use, and the settings that send each through the proxy.
 
-use std::fs;
 use std::io::ErrorKind;
+use std::{env, fs};
 
 use anyhow::{Context, Result, bail, ensure};
 use serde_json::{Map, Value, json};
@@ -9,12 +9,15 @@ use serde_json::{Map, Value, json};
 use super::Override;
 use super::arguments::Invocation;
 use super::probe::Facts;
-use crate::run::proxy::Upstream;
+use crate::run::proxy::{PASSWORD_HEADER, Upstream};
 
 const OPENAI: &str = "openai";
 const OPENAI_URL: &str = "openai_base_url";
 const CUSTOM: &str = "model_providers";
 const SELECTED: &str = "model_provider";
+/// The only way to add a header to the built-in provider's requests without naming its value in an argument.
+const OPENAI_PROJECT: &str = "OPENAI_PROJECT";
+const PASSWORD_VARIABLE: &str = "CONTEXT_GATEWAY_PROXY_PASSWORD";
 /// With one of these, Codex signs a request for AWS, or builds its address at Google Cloud.
 const CLOUD_KEYS: [&str; 4] = ["aws", "project_id", "location", "credential_file"];
 
@@ -24,6 +27,8 @@ pub struct Providers {
     all: Vec<(String, Upstream)>,
     /// What the user's own `-c` said of custom providers. Ours replaces that table.
     from_flags: Value,
+    /// What each of `all` would send in the header that carries the password.
+    projects: Vec<String>,
 }
 
 impl Providers {
@@ -59,11 +64,21 @@ impl Providers {
         );
         let from_flags =
             facts.layers.iter().find(is_flags).map_or(Value::Null, |layer| layer["config"][CUSTOM].clone());
-        Ok(Self { selected: selected.to_owned(), all, from_flags })
+        let projects = all.iter().map(|(id, _)| project(id, &config[CUSTOM][id]).unwrap_or_default()).collect();
+        Ok(Self { selected: selected.to_owned(), all, from_flags, projects })
     }
 
     pub fn upstreams(&self) -> Vec<Upstream> {
         self.all.iter().map(|(_, upstream)| upstream.clone()).collect()
+    }
+
+    /// The variables from which each provider takes the proxy's password.
+    pub fn passwords(&self, password: &str) -> Vec<(String, String)> {
+        self.projects
+            .iter()
+            .enumerate()
+            .map(|(at, project)| (password_variable(at), format!("{password}{project}")))
+            .collect()
     }
 
     /// The settings that put these base URLs in the place of the `upstreams`.
@@ -71,16 +86,30 @@ impl Providers {
         // Pinned, so that neither a resumed session nor a change to the config selects one that is not redirected.
         let mut overrides = vec![(SELECTED.to_owned(), json!(self.selected))];
         let mut custom = self.from_flags;
-        for ((id, _), base_url) in self.all.into_iter().zip(base_urls) {
+        for (at, ((id, _), base_url)) in self.all.into_iter().zip(base_urls).enumerate() {
+            let headers = json!({ PASSWORD_HEADER: password_variable(at) });
             match id.as_str() {
                 OPENAI => overrides.push((OPENAI_URL.to_owned(), json!(base_url))),
-                _ => merge(&mut custom, &json!({ id: { "base_url": base_url } })),
+                _ => merge(&mut custom, &json!({ id: { "base_url": base_url, "env_http_headers": headers } })),
             }
         }
         // As one table, because a key with dots cannot name a provider whose id has one.
         overrides.extend(custom.is_object().then(|| (CUSTOM.to_owned(), custom)));
         overrides
     }
+}
+
+fn password_variable(provider: usize) -> String {
+    if provider == 0 { OPENAI_PROJECT.to_owned() } else { format!("{PASSWORD_VARIABLE}_{provider}") }
+}
+
+fn project(id: &str, provider: &Value) -> Option<String> {
+    let header = |table: &str| {
+        let mut headers = provider[table].as_object()?.iter();
+        headers.find(|(name, _)| name.eq_ignore_ascii_case(PASSWORD_HEADER))?.1.as_str()
+    };
+    let variable = if id == OPENAI { Some(OPENAI_PROJECT) } else { header("env_http_headers") };
+    variable.and_then(|name| env::var(name).ok()).or_else(|| header("http_headers").map(str::to_owned))
 }
 
 /// `app-server` takes neither `--profile` nor `--ignore-user-config`, so the layers are stacked here.

@@ -2,21 +2,27 @@
 
 mod coding;
 mod keystrokes;
+mod replies;
 mod upstream;
 
 use std::ffi::OsString;
 use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, bail};
+use context_gateway::Relayed;
 use hyper::StatusCode;
 use hyper::body::Incoming;
-use hyper::header::{self, HeaderMap, HeaderName};
+use hyper::header::{self, HeaderMap, HeaderName, HeaderValue};
 use reqwest::Client;
 
 use self::coding::Coding;
 pub use self::upstream::{Upstream, Workspace};
 use super::guard::{Guard, SharedGuard};
 use super::http::{self, Request, Response};
+
+const JSON: &str = "application/json";
+const EVENTS: &str = "text/event-stream";
 
 /// These describe one connection, not the message (RFC 9110, section 7.6.1).
 const HOP_BY_HOP: [&str; 8] = [
@@ -30,22 +36,62 @@ const HOP_BY_HOP: [&str; 8] = [
     "upgrade",
 ];
 
+/// Carries the password of [`Calls::InHooks`].
+pub const PASSWORD_HEADER: &str = "openai-project";
+
+/// Where the agent's calls are reviewed.
+pub enum Calls {
+    InReplies,
+    /// That is Codex, which is given the proxy's address on its command line, where any user can read it. So each of its
+    /// requests must also bring this password, at the start of the [`PASSWORD_HEADER`].
+    InHooks {
+        password: String,
+    },
+}
+
 struct Proxy {
     guard: SharedGuard,
     client: Client,
     /// Each upstream with the path that leads to it, which cannot be guessed.
     routes: Vec<(String, Upstream)>,
+    hook_path: String,
+    calls: Calls,
     max_body_bytes: usize,
+    was_used: AtomicBool,
 }
 
-/// Starts a proxy for these upstreams, and returns the base URL that stands for each.
-pub async fn start(guard: SharedGuard, upstreams: Vec<Upstream>, max_body_bytes: usize) -> Result<Vec<String>> {
+/// A proxy that is running.
+pub struct Started {
+    /// What stands for each upstream.
+    pub base_urls: Vec<String>,
+    /// Where the hook in an agent's table is to post.
+    pub hook_url: String,
+    proxy: Arc<Proxy>,
+}
+
+impl Started {
+    /// Whether a request has come.
+    pub fn was_used(&self) -> bool {
+        self.proxy.was_used.load(Ordering::Relaxed)
+    }
+}
+
+/// Starts a proxy for these upstreams.
+pub async fn start(
+    guard: SharedGuard,
+    upstreams: Vec<Upstream>,
+    calls: Calls,
+    max_body_bytes: usize,
+) -> Result<Started> {
     let token = http::token()?;
-    let paths: Vec<_> = upstreams.iter().enumerate().map(|(at, to)| format!("/{token}/{at}{}", to.hint())).collect();
-    let routes = paths.iter().cloned().zip(upstreams).collect();
-    let proxy = Arc::new(Proxy { guard, client: upstream::client()?, routes, max_body_bytes });
-    let origin = http::serve(move |request| Arc::clone(&proxy).forward(request)).await?;
-    Ok(paths.iter().map(|path| format!("{origin}{path}")).collect())
+    let routes =
+        upstreams.into_iter().enumerate().map(|(at, to)| (format!("/{token}/{at}{}", to.hint()), to)).collect();
+    let (client, hook_path, was_used) = (upstream::client()?, format!("/{token}/hook"), AtomicBool::new(false));
+    let proxy = Arc::new(Proxy { guard, client, routes, hook_path, calls, max_body_bytes, was_used });
+    let serving = Arc::clone(&proxy);
+    let origin = http::serve(move |request| Arc::clone(&serving).answer(request)).await?;
+    let base_urls = proxy.routes.iter().map(|(path, _)| format!("{origin}{path}")).collect();
+    Ok(Started { base_urls, hook_url: format!("{origin}{}", proxy.hook_path), proxy })
 }
 
 /// The variables that keep an agent from sending to this proxy through another, which would see everything raw.
@@ -62,31 +108,73 @@ pub fn direct_to_loopback() -> Vec<(&'static str, OsString)> {
 }
 
 impl Proxy {
-    async fn forward(self: Arc<Self>, request: Request) -> Response {
+    async fn answer(self: Arc<Self>, mut request: Request) -> Response {
+        if !self.admits(request.headers_mut()) {
+            return http::error(StatusCode::FORBIDDEN, "serves only the agent that it started.");
+        }
+        let answered =
+            if request.uri().path() == self.hook_path { self.hook(request).await } else { self.forward(request).await };
+        // Agents do not retry on this status, and show its body.
+        answered.unwrap_or_else(|cause| {
+            let message = format!("did not send this request, because it could not be checked: {cause:#}.");
+            http::error(StatusCode::BAD_REQUEST, &message)
+        })
+    }
+
+    /// Takes the password out, and leaves the header as the user would have sent it.
+    fn admits(&self, headers: &mut HeaderMap) -> bool {
+        let Calls::InHooks { password } = &self.calls else { return true };
+        let given = headers.remove(PASSWORD_HEADER);
+        let Some(rest) = given.as_ref().and_then(|it| it.as_bytes().strip_prefix(password.as_bytes())) else {
+            return false;
+        };
+        headers.extend(
+            HeaderValue::from_bytes(rest)
+                .ok()
+                .filter(|it| !it.is_empty())
+                .map(|it| (HeaderName::from_static(PASSWORD_HEADER), it)),
+        );
+        true
+    }
+
+    async fn hook(&self, request: Request) -> Result<Response> {
+        let input = String::from_utf8(http::read(request.into_body(), self.max_body_bytes).await?)?;
+        let answer = self.guard.with(|guard| guard.session.answer_hook(input)).await??;
+        Ok(http::response(StatusCode::OK, JSON, answer))
+    }
+
+    async fn forward(&self, request: Request) -> Result<Response> {
         let (mut head, body) = request.into_parts();
         let target = head.uri.path_and_query().map_or("", |target| target.as_str());
-        let Some(url) =
-            self.routes.iter().find_map(|(path, to)| to.address(&mut head.headers, target.strip_prefix(path)?))
-        else {
-            return http::error(StatusCode::NOT_FOUND, "has no such route.");
+        let route = self.routes.iter().find_map(|(path, to)| Some((to, target.strip_prefix(path)?)));
+        if let Some((Upstream::Closed(reason), _)) = route {
+            bail!("{reason}");
+        }
+        let Some(url) = route.and_then(|(to, rest)| to.address(&mut head.headers, rest)) else {
+            return Ok(http::error(StatusCode::NOT_FOUND, "has no such route."));
         };
+        self.was_used.store(true, Ordering::Relaxed);
         // A WebSocket would carry only what is new in each turn. On this status Codex turns to HTTP at once.
         if head.headers.contains_key(header::UPGRADE) {
-            return http::error(StatusCode::UPGRADE_REQUIRED, "checks requests over HTTP only.");
+            return Ok(http::error(StatusCode::UPGRADE_REQUIRED, "checks requests over HTTP only."));
         }
-        let body = match self.check(&mut head.headers, body).await {
-            Ok(body) => body,
-            // Agents do not retry on this status, and show its body.
-            Err(cause) => {
-                let message = format!("did not send this request, because it could not be checked: {cause:#}.");
-                return http::error(StatusCode::BAD_REQUEST, &message);
+        let route = matches!(self.calls, Calls::InReplies).then(|| url.path().to_owned());
+        let body = match self.check(route.clone(), &head.headers, body).await? {
+            Relayed::Pass(body) => body,
+            Relayed::Answer(reply) if reply.starts_with(b"{") => {
+                return Ok(http::response(StatusCode::OK, JSON, reply));
             }
+            Relayed::Answer(reply) => return Ok(http::response(StatusCode::OK, EVENTS, reply)),
+            Relayed::Refuse(reason) => bail!("{reason}"),
         };
         remove_hop_by_hop(&mut head.headers);
         for name in [header::HOST, header::CONTENT_LENGTH, header::EXPECT] {
             head.headers.remove(name);
         }
-        match self.client.request(head.method, url).headers(head.headers).body(body).send().await {
+        if route.is_some() {
+            head.headers.insert(header::ACCEPT_ENCODING, HeaderValue::from_static("identity"));
+        }
+        Ok(match self.client.request(head.method, url).headers(head.headers).body(body).send().await {
             // The agent would follow it itself, with the unchecked body.
             Ok(reply) if reply.status().is_redirection() && reply.headers().contains_key(header::LOCATION) => {
                 let message = "does not follow the provider's redirect to another site. Set its base URL to that site.";
@@ -96,34 +184,50 @@ impl Proxy {
                 let mut reply = Response::from(reply);
                 remove_hop_by_hop(reply.headers_mut());
                 *reply.version_mut() = head.version;
-                // ChatGPT's stream of events may come with no type.
-                let kind = reply.headers().get(header::CONTENT_TYPE);
-                if kind.is_some_and(|kind| !kind.as_bytes().starts_with(b"text/event-stream")) {
-                    return reply;
-                }
-                reply.headers_mut().remove(header::CONTENT_LENGTH);
-                reply.map(|events| keystrokes::watch(events, self.guard.clone()))
+                self.pass_back(route, reply).await
             }
             Err(cause) => {
                 let cause = anyhow::Error::from(cause.without_url());
                 http::error(StatusCode::BAD_GATEWAY, &format!("could not reach the provider: {cause:#}."))
             }
-        }
+        })
     }
 
-    /// The body as it may be sent.
-    async fn check(&self, headers: &mut HeaderMap, body: Incoming) -> Result<Vec<u8>> {
+    async fn check(&self, route: Option<String>, headers: &HeaderMap, body: Incoming) -> Result<Relayed<Vec<u8>>> {
         let limit = self.max_body_bytes;
         let body = http::read(body, limit).await?;
         if body.is_empty() {
-            return Ok(body);
+            return Ok(Relayed::Pass(body));
         }
         let coding = Coding::of(headers)?;
         let check = move |guard: &mut Guard| {
-            let payload = String::from_utf8(coding.decode(body, limit)?).ok().context("it is not UTF-8")?;
-            coding.encode(guard.check_request(&payload)?.into_bytes())
+            let body = coding.decode(body, limit)?;
+            let payload = simdutf8::basic::from_utf8(&body).ok().context("it is not UTF-8")?;
+            Ok(match guard.check_request(route.as_deref(), payload)? {
+                Relayed::Pass(checked) => Relayed::Pass(coding.encode(checked.json.into_bytes())?),
+                Relayed::Answer(reply) => Relayed::Answer(reply),
+                Relayed::Refuse(reason) => Relayed::Refuse(reason),
+            })
         };
         self.guard.with(check).await?
+    }
+
+    async fn pass_back(&self, route: Option<String>, mut reply: Response) -> Response {
+        // ChatGPT's stream of events may come with no type.
+        let is_stream =
+            reply.headers().get(header::CONTENT_TYPE).is_none_or(|it| it.as_bytes().starts_with(EVENTS.as_bytes()));
+        match route {
+            Some(_) if !reply.status().is_success() => reply,
+            Some(_) if !matches!(Coding::of(reply.headers()), Ok(Coding::Identity)) => {
+                http::error(StatusCode::BAD_GATEWAY, "cannot check a reply that the provider has compressed unasked.")
+            }
+            Some(route) => replies::relay(reply, route, self.guard.clone()).await,
+            None if is_stream => {
+                reply.headers_mut().remove(header::CONTENT_LENGTH);
+                reply.map(|events| keystrokes::watch(events, self.guard.clone()))
+            }
+            None => reply,
+        }
     }
 }
 

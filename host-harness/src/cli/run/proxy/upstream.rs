@@ -11,6 +11,7 @@ use serde::Deserialize;
 const OPENAI_API: &str = "https://api.openai.com/v1";
 const CHATGPT: &str = "https://chatgpt.com";
 const CHATGPT_PATH: &str = "/backend-api/codex";
+const VERSION: &str = "/v1";
 const ACCOUNT_HEADER: &str = "chatgpt-account-id";
 const REGION_HEADER: &str = "x-openai-account-routing-override";
 /// Codex trusts these roots beside the system's. `SSL_CERT_FILE` and `SSL_CERT_DIR` are read by the verifier.
@@ -23,6 +24,8 @@ pub enum Upstream {
     At(Url),
     /// OpenAI, at the address that goes with the login. Each rejects the other's credentials.
     OpenAi(Option<Workspace>),
+    /// Nowhere: each request is refused with this reason.
+    Closed(&'static str),
 }
 
 /// Where a ChatGPT workspace has its data handled. Codex applies this itself only when it is not redirected.
@@ -46,10 +49,17 @@ impl Upstream {
         match self {
             Self::OpenAi(_) => CHATGPT_PATH.to_owned(),
             Self::At(url) => {
-                let path = if url.path().trim_end_matches('/').ends_with(CHATGPT_PATH) { CHATGPT_PATH } else { "" };
-                format!("/{}{path}", url.domain().unwrap_or("ip"))
+                let end =
+                    [CHATGPT_PATH, VERSION].into_iter().find(|end| url.path().trim_end_matches('/').ends_with(end));
+                format!("/{}{}", url.domain().unwrap_or("ip"), end.unwrap_or_default())
             }
+            Self::Closed(_) => "/closed".to_owned(),
         }
+    }
+
+    /// For people. It holds no login and no path, which may be secret.
+    pub fn host(&self) -> Option<&str> {
+        if let Self::At(url) = self { url.host_str() } else { None }
     }
 
     /// Where a request goes, given what follows the base URL in its target. Never outside that base.
@@ -64,7 +74,11 @@ impl Upstream {
             }
             (Self::OpenAi(_), Some(_)) => format!("{CHATGPT}{CHATGPT_PATH}"),
             (Self::OpenAi(_), None) => OPENAI_API.to_owned(),
+            (Self::Closed(_), _) => return None,
         };
+        // Anthropic's SDK adds the version to a base URL, and Vercel's expects to find it there.
+        let rest =
+            rest.strip_prefix(VERSION).filter(|it| it.starts_with('/') && base.ends_with(VERSION)).unwrap_or(rest);
         let url = Url::parse(&format!("{base}{rest}")).ok()?;
         url.as_str().strip_prefix(&base)?.starts_with('/').then_some(url).filter(|_| rest.starts_with('/'))
     }

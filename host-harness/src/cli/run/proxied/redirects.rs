@@ -1,0 +1,137 @@
+//! Every address that an agent could send to, and how the proxy's is put in its place.
+
+use std::env;
+use std::ffi::OsString;
+use std::path::Path;
+
+use anyhow::{Context, Result, bail, ensure};
+use context_gateway_agents::{Endpoint, Providers};
+use serde_json::{Value, json};
+
+use super::start::{Start, text};
+use crate::run::proxy::Upstream;
+
+const URL: &str = "baseUrl";
+
+pub struct Redirects {
+    /// Each with its place.
+    pub all: Vec<(Place, Upstream)>,
+    /// The copy of the settings that the agent is to read, if it lists providers there.
+    copy: Option<(&'static Providers, Value)>,
+    /// What keeps the agent's other files where they are.
+    variables: Vec<(&'static str, OsString)>,
+}
+
+pub enum Place {
+    Variable(&'static str),
+    /// A JSON pointer to an entry in the copy.
+    Entry(String),
+}
+
+impl Redirects {
+    /// Fails, with the reason, if requests could go around the proxy.
+    pub fn find(start: &Start) -> Result<Self> {
+        if let Some((_, reason)) = start.launch.obstacles.iter().find(|(sign, _)| start.holds(sign)) {
+            bail!("{reason}");
+        }
+        let mut redirects = Self { all: Vec::new(), copy: None, variables: Vec::new() };
+        for endpoint in start.launch.endpoints {
+            redirects.all.push((Place::Variable(endpoint.variable), upstream_of(start, endpoint)?));
+        }
+        if let Some(providers) = &start.launch.providers {
+            redirects.add_providers(start, providers)?;
+        }
+        Ok(redirects)
+    }
+
+    /// Writes what it must into `folder`, and gives the variables that put these base URLs in the place of `all`.
+    pub fn apply(mut self, base_urls: Vec<String>, folder: &Path) -> Result<Vec<(&'static str, OsString)>> {
+        for ((place, _), base_url) in self.all.into_iter().zip(base_urls) {
+            match (place, &mut self.copy) {
+                (Place::Variable(name), _) => self.variables.push((name, base_url.into())),
+                (Place::Entry(pointer), Some((_, copy))) => {
+                    copy.pointer_mut(&pointer).expect("the entry was found there")[URL] = base_url.into();
+                }
+                (Place::Entry(_), None) => unreachable!("an entry lies in the copy"),
+            }
+        }
+        if let Some((providers, copy)) = self.copy {
+            let path = folder.join("settings.json");
+            std::fs::write(&path, copy.to_string())?;
+            self.variables.push((providers.variable, path.into()));
+        }
+        Ok(self.variables)
+    }
+
+    /// A provider that cannot be redirected is left out of the copy, so that it cannot be picked during the run.
+    fn add_providers(&mut self, start: &Start, providers: &'static Providers) -> Result<()> {
+        let strongest = start.settings.last().expect("providers are listed in settings");
+        let mut copy = Value::Object(strongest.contents.as_object().cloned().unwrap_or_default());
+        copy[providers.key] = json!({});
+        if let Some((file, listed)) = start.setting(&[providers.key]) {
+            start.check_trust(file, providers.key)?;
+            for (name, member) in listed.as_object().into_iter().flatten() {
+                let pointer = format!("/{}/{}", providers.key, name.replace('~', "~0").replace('/', "~1"));
+                let redirect =
+                    |(pointer, entry)| Some((Place::Entry(pointer), upstream_in(start, providers, name, entry)?));
+                let found: Option<Vec<_>> =
+                    entries(pointer, member, providers.entries).into_iter().map(redirect).collect();
+                if let Some(found) = found.filter(|found| !found.is_empty()) {
+                    copy[providers.key][name] = member.clone();
+                    self.all.extend(found);
+                }
+            }
+        }
+        if let Some((flags, setting)) = providers.selected {
+            let selected = flags.iter().find_map(|flag| start.flag(flag));
+            let selected = selected.or_else(|| start.setting(setting).map(|(_, name)| text(name)));
+            let name = selected.context("it has no provider yet. Set one up with an API key first")?;
+            ensure!(
+                copy[providers.key].get(&name).is_some(),
+                "its provider {name} is not set up, or has no address that can be redirected. Use one with an API key \
+                 and a base URL"
+            );
+        }
+        let neighbour = providers.neighbour.filter(|(_, variable)| start.variable(variable).is_none());
+        self.variables.extend(neighbour.map(|(name, variable)| (variable, strongest.path.with_file_name(name).into())));
+        self.copy = Some((providers, copy));
+        Ok(())
+    }
+}
+
+fn upstream_of(start: &Start, Endpoint { variable, settings, default, refusal }: &Endpoint) -> Result<Upstream> {
+    if let Some(reason) = refusal {
+        return Ok(Upstream::Closed(reason));
+    }
+    let in_file = || start.in_dotenv(variable).or_else(|| settings.iter().find_map(|path| start.setting(path)));
+    let url = match (start.variable(variable), in_file()) {
+        (Some(url), _) => url,
+        (None, Some((file, url))) => start.check_trust(file, variable).map(|()| expanded(start, &text(url)))?,
+        (None, None) => default.with_context(|| format!("{variable} is not set"))?.to_owned(),
+    };
+    Upstream::at(&url).with_context(|| format!("cannot use {variable}"))
+}
+
+fn upstream_in(start: &Start, providers: &Providers, name: &str, entry: &Value) -> Option<Upstream> {
+    let default = providers.defaults.iter().find(|(known, _)| *known == name).map(|(_, url)| *url);
+    let url = entry.as_object()?.get(URL).and_then(Value::as_str).filter(|url| !url.is_empty()).or(default)?;
+    Upstream::at(&expanded(start, url)).ok().filter(|_| !providers.barred.contains(&name))
+}
+
+/// What `path` leads to from `value`, each with its JSON pointer.
+fn entries<'a>(pointer: String, value: &'a Value, path: &[&str]) -> Vec<(String, &'a Value)> {
+    match path {
+        [] => vec![(pointer, value)],
+        ["*", rest @ ..] => {
+            let elements = value.as_array().into_iter().flatten().enumerate();
+            elements.flat_map(|(index, element)| entries(format!("{pointer}/{index}"), element, rest)).collect()
+        }
+        [key, rest @ ..] => entries(format!("{pointer}/{key}"), &value[key], rest),
+    }
+}
+
+/// Settings may name variables, as `$NAME` or `${NAME}`.
+fn expanded(start: &Start, url: &str) -> String {
+    let value = |name: &str| env::var(name).ok().or_else(|| start.in_dotenv(name).map(|(_, value)| text(value)));
+    shellexpand::env_with_context_no_errors(url, value).into_owned()
+}
