@@ -1,4 +1,4 @@
-"""Times what `run codex` adds to a request with a long history, beside a peer: proxy.py COMMAND CODEX LLM_REDACT
+"""Times what `run` adds to a request with a long history, beside a peer: proxy.py COMMAND CODEX LLM_REDACT
 
 Each request goes through a proxy and also straight to a mock provider. The difference is given in `json.dumps` of the
 same payload, so that machines compare.
@@ -29,14 +29,19 @@ RESULT_BYTES = 2_500
 RESULTS = 600
 UNSEEN_RUNS, SEEN_RUNS = 5, 15
 MAX_SEEN, MAX_UNSEEN = 0.5, 2
+STREAM_RUNS, MAX_FIRST_TEXT_MS = 101, 5
 TOKEN = f"ghp_{shapes.noise(36)}"
 
 # It takes Codex's place once the launcher has asked the real one for its settings, and tells its arguments.
 STAND_IN = """#!/bin/sh
 case "$*" in *app-server) exec "$CODEX" "$@" ;; esac
-echo "$*"
+echo "$OPENAI_PROJECT $*"
 exec cat
 """
+PROGRAM = 'echo "$OPENAI_BASE_URL"; exec cat'
+FIRST_TEXT = b'data: {"type":"response.output_text.delta","delta":"Hello"}\n\n'
+# What Codex would send. Only its proxy reads the second.
+HEADERS = {"content-type": "application/json", "openai-project": ""}
 
 
 class Provider(BaseHTTPRequestHandler):
@@ -46,7 +51,11 @@ class Provider(BaseHTTPRequestHandler):
 
     def do_POST(self) -> None:
         Provider.last_body = self.rfile.read(int(self.headers["content-length"]))
-        self.wfile.write(b"HTTP/1.1 200 OK\r\ncontent-type: application/json\r\ncontent-length: 2\r\n\r\n{}")
+        if Provider.last_body.startswith(b'{"stream"'):
+            # With no length, the reply goes on until the client hangs up.
+            self.wfile.write(b"HTTP/1.1 200 OK\r\ncontent-type: text/event-stream\r\n\r\n" + FIRST_TEXT)
+        else:
+            self.wfile.write(b"HTTP/1.1 200 OK\r\ncontent-type: application/json\r\ncontent-length: 2\r\n\r\n{}")
 
 
 @contextmanager
@@ -71,7 +80,15 @@ def ours(gateway: Path, codex: Path, provider: str, home: Path) -> Iterator[str]
     flags = [f"--config={setting}" for setting in settings]
     with running([gateway, "run", stand_in, "exec", *flags], home, CODEX=str(codex)) as launcher:
         assert launcher.stdout
-        yield re.findall(r'openai_base_url="(.*?)"', launcher.stdout.readline())[-1]
+        HEADERS["openai-project"], arguments = launcher.stdout.readline().split(" ", 1)
+        yield re.findall(r'openai_base_url="(.*?)"', arguments)[-1]
+
+
+@contextmanager
+def ours_for_any_program(gateway: Path, provider: str, home: Path) -> Iterator[str]:
+    with running([gateway, "run", "--", "sh", "-c", PROGRAM], home, OPENAI_BASE_URL=f"{provider}/v1") as launcher:
+        assert launcher.stdout
+        yield launcher.stdout.readline().strip()
 
 
 @contextmanager
@@ -92,9 +109,9 @@ def seconds(base_url: str, body: bytes) -> float:
     url = urlsplit(base_url)
     connection = HTTPConnection(url.netloc)
     started = time.perf_counter()
-    connection.request("POST", f"{url.path}/responses", body, {"content-type": "application/json"})
+    connection.request("POST", f"{url.path}/responses", body, HEADERS)
     reply = connection.getresponse()
-    text = reply.read()
+    text = reply.read(reply.length or len(FIRST_TEXT))
     if reply.status != 200:
         raise SystemExit(f"{base_url} answered {reply.status}: {text!r}")
     return time.perf_counter() - started
@@ -128,6 +145,12 @@ def costs(proxy: str, provider: str, text: str) -> tuple[float, float]:
     return median(next_turn() for _ in range(SEEN_RUNS)), median(unseen)
 
 
+def first_text_ms(proxy: str, provider: str) -> float:
+    """How much later the first text of a stream arrives, for a short request."""
+    body = json.dumps({"stream": True, "model": "mock", "input": tool_use("ok")}).encode()
+    return 1000 * median(seconds(proxy, body) - seconds(provider, body) for _ in range(STREAM_RUNS))
+
+
 def main() -> int:
     gateway, codex, llm_redact = (Path(argument).absolute() for argument in sys.argv[1:])
     server = ThreadingHTTPServer(("127.0.0.1", 0), Provider)
@@ -138,15 +161,24 @@ def main() -> int:
         text = ordinary_text(10, home / "text").read_text(errors="ignore")
         with ours(gateway, codex, provider, home) as proxy:
             seen, unseen = costs(proxy, provider, text)
+        with ours_for_any_program(gateway, provider, home) as proxy:
+            relay_seen, relay_unseen = costs(proxy, provider, text)
+            delay = first_text_ms(proxy, provider)
         with peer(llm_redact, provider, home) as proxy:
             peer_seen, peer_unseen = costs(proxy, provider, text)
 
-    print("Added to a request with 1.7 MB of history, in json.dumps of it: run codex against llm-redact-proxy")
-    rows = [("seen before", seen, peer_seen, MAX_SEEN), ("not seen before", unseen, peer_unseen, MAX_UNSEEN)]
+    print("Added to a request with 1.7 MB of history, in json.dumps of it: run against llm-redact-proxy")
+    rows = [
+        ("run codex, seen before", seen, peer_seen, MAX_SEEN),
+        ("run codex, not seen before", unseen, peer_unseen, MAX_UNSEEN),
+        ("run --, seen before", relay_seen, peer_seen, MAX_SEEN),
+        ("run --, not seen before", relay_unseen, peer_unseen, MAX_UNSEEN),
+    ]
     for label, cost, theirs, target in rows:
         verdict = "" if cost <= target else "   MISSED"
         print(f"  {label:<32}{cost:7.2f} against {theirs:6.1f}: {theirs / cost:5.0f}x (target {target}){verdict}")
-    return int(seen > MAX_SEEN or unseen > MAX_UNSEEN)
+    print(f"Added to the first streamed text by run --: {delay:.2f} ms (target {MAX_FIRST_TEXT_MS})")
+    return int(delay > MAX_FIRST_TEXT_MS or any(cost > target for _, cost, _, target in rows))
 
 
 if __name__ == "__main__":

@@ -17,7 +17,7 @@ import { exposes, githubToken, lines, opaque, placeholdersIn } from "./support/d
 const STAND_IN = lines(
   "#!/bin/sh",
   'case "$*" in *app-server) exec codex "$@" ;; esac',
-  'echo "$$ $CONTEXT_GATEWAY_HOOK_TOKEN $*"',
+  'echo "$$ $CONTEXT_GATEWAY_HOOK_TOKEN $OPENAI_PROJECT $*"',
   "read -r status",
   'exit "$status"',
 );
@@ -25,6 +25,8 @@ const STAND_IN = lines(
 const rig = new CodexRig();
 const received = [];
 const children = [];
+/** By the origin of each proxy. */
+const passwords = new Map();
 let [origin, respond, shared] = [];
 
 async function record(request, response) {
@@ -40,14 +42,19 @@ async function launch({ url = `${origin}/v1`, flags = [], args = ["exec"], env }
   const ended = child.closed.then(() => [child.errors]);
   const [line] = await Promise.race([once(createInterface(child.stdout), "line"), ended]);
   const [, base] = line.match(/mock = \{ base_url = "(.*?)"/) ?? assert.fail(line);
-  const [agentPid, token] = line.split(" ");
+  const [agentPid, token, password] = line.split(" ");
+  assert.equal(line.split(password).length, 2, "the password is on the command line");
+  passwords.set(new URL(base).origin, password);
   return { child, base, agentPid: Number(agentPid), token, hooks: line.match(/\burl = "(.*?)"/)[1] };
 }
+
+const asCodex = (url, { headers, ...options } = {}) =>
+  fetch(url, { ...options, headers: { "openai-project": passwords.get(new URL(url).origin), ...headers } });
 
 const payload = (...texts) =>
   JSON.stringify({ model: "m", input: texts.map((content) => ({ role: "user", content })) });
 const post = (body, { base = shared.base, ...options } = {}) =>
-  fetch(`${base}/responses`, { method: "POST", body, redirect: "manual", ...options });
+  asCodex(`${base}/responses`, { method: "POST", body, redirect: "manual", ...options });
 
 /** The texts that the provider got for these. */
 async function sent(texts, options) {
@@ -79,15 +86,16 @@ after(async () => {
 
 test("headers, the query, unknown fields and long numbers go on as they came", async () => {
   const body = (text) => `{"novel":{"n":9007199254740993123456789},"input":[1.10,{"z":"\\u00e9","a":"${text}"}]}`;
-  await fetch(`${shared.base}/new/route?v=1`, {
+  await asCodex(`${shared.base}/new/route?v=1`, {
     method: "PUT",
     body: body(githubToken()),
     headers: { "x-novel": "1" },
   });
-  await fetch(`${shared.base}/models`);
+  await asCodex(`${shared.base}/models`);
   const [first, second] = received;
   assert.deepEqual([first.url, first.headers["x-novel"], second.url], ["/v1/new/route?v=1", "1", "/v1/models"]);
   assert.equal(`http://${first.headers.host}`, origin);
+  assert.equal(first.headers["openai-project"], undefined);
   assert.equal(String(first.body), body(placeholdersIn(String(first.body))[0]));
 });
 
@@ -198,6 +206,9 @@ test("only the launcher's child is served", async () => {
   for (const base of [proxy, `${proxy}/v1`, proxy + pathname.replace(/\w+/, "0".repeat(32))]) {
     assert.equal((await post(payload("hi"), { base })).status, 404);
   }
+  // Any user of the machine can read the address.
+  assert.equal((await post(payload("hi"), { headers: { "openai-project": "guessed" } })).status, 403);
+  assert.equal((await fetch(`${shared.base}/models`)).status, 403);
   const ping = async (token) => {
     const body = JSON.stringify({ jsonrpc: "2.0", id: 1, method: "ping" });
     return (await fetch(shared.hooks, { method: "POST", body, headers: { authorization: `Bearer ${token}` } })).status;

@@ -9,6 +9,7 @@ mod redact;
 mod released;
 mod replay;
 mod report;
+mod run;
 mod scan;
 mod scrub;
 mod secret;

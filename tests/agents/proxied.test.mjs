@@ -1,0 +1,77 @@
+// The agents that need nothing but the proxy. Each turn starts one anew, which takes seconds, so by default only the
+// scenarios run in which an agent's own tools, results or history matter. `relay.test.mjs` runs all on each API.
+import assert from "node:assert/strict";
+import { setTimeout as sleep } from "node:timers/promises";
+import { COMMAND } from "./drivers/codex.mjs";
+import { ProxiedRig } from "./drivers/proxied.mjs";
+import { dailyWork } from "./scenarios/daily-work.mjs";
+import { leaks } from "./scenarios/leaks.mjs";
+import { realCommands } from "./scenarios/real-commands.mjs";
+import { whereabouts } from "./scenarios/whereabouts.mjs";
+import { baitedBase64, githubToken, lines, opaque } from "./support/data.mjs";
+import { Terminal, withoutTerminal } from "./support/terminal.mjs";
+import { inAgent } from "./support/trial.mjs";
+
+const SHARED = { ...leaks, ...dailyWork, ...realCommands, ...whereabouts };
+const USUAL = [
+  "a file that is nothing but a secret is hidden",
+  "a token reaches the user's own server",
+  "a secret that code writes into a file is told of",
+];
+const RUNS_ALL = Boolean(process.env.CONTEXT_GATEWAY_TEST_ALL);
+const IN_TERMINAL = "in the terminal, its own dialog asks, and the provider sees neither question nor answer";
+
+const own = {
+  async "a password that needs quoting is edited, the model's call comes back as it was, and the log is scrubbed"(t) {
+    const password = `${opaque()}'"\\x`;
+    const line = (value, port) => `{"password": "${value}", "port": ${port}}`;
+    const escaped = JSON.stringify(password).slice(1, -1);
+    await t.begin({ files: { "app.json": lines(line(escaped, 80)) } });
+    const signature = baitedBase64();
+    const edit = () => ({ signature, ...t.edit("app.json", line(t.placeholder, 80), line(t.placeholder, 81)) });
+    await t.turn(t.marker, t.read("app.json"), edit);
+    assert.equal(t.changed("app.json"), lines(line(escaped, 81)));
+    if (t.lastRequest.contents) assert.equal(t.lastRequest.contents.at(-2).parts[0].thoughtSignature, signature);
+    await t.turn("Thanks.");
+    assert.doesNotMatch(t.sent, /call_cg/);
+    await t.assertNowhere([password]);
+
+    const report = JSON.parse((await t.rig.run([COMMAND, "report", "--json"])).output);
+    assert.deepEqual([report.toolCalls, Object.keys(report.byToolClass), report.unreadable], [2, ["code-read", "mutation"], []]);
+    assert.match((await t.rig.run([COMMAND, "doctor"])).output, /protected only when you start it with/);
+  },
+
+  async [IN_TERMINAL](t) {
+    const token = githubToken();
+    await t.begin({ files: { ".gitignore": lines("*.ini"), "app.ini": lines(`token=${token}`) } });
+    let placeholder;
+    const note = (file) => () => {
+      placeholder ??= t.placeholder;
+      return t.write(file, placeholder);
+    };
+    t.mock.script = [t.shell("cat app.ini"), note("no.md"), note("yes.md"), { text: "All noted." }];
+    const terminal = new Terminal(t.rig, t.rig.commandFor(`Note ${t.marker}.`));
+    try {
+      for (const [file, keys] of [["no.md", []], ["yes.md", ["Down"]]]) {
+        await terminal.shows(new RegExp(`${file}[\\s\\S]*For this session`));
+        for (const key of [...keys, "Enter"]) {
+          await sleep(500);
+          terminal.press(key);
+        }
+      }
+      await terminal.shows(/All noted/);
+    } finally {
+      terminal.close();
+    }
+    assert.deepEqual([t.changed("no.md"), t.changed("yes.md")], [undefined, token]);
+    assert.equal(t.rig.results(t.lastRequest).length, 3);
+    assert.match(t.rig.results(t.lastRequest)[1], /the user declined/);
+    assert.doesNotMatch(t.sent, /call_cg|For this session/);
+    t.assertNotSent([token]);
+  },
+};
+
+for (const [name, title] of Object.entries({ gemini: "Gemini CLI", qwen: "Qwen Code", copilot: "Copilot CLI", cline: "Cline" })) {
+  const shared = Object.fromEntries((RUNS_ALL ? Object.keys(SHARED) : USUAL).map((name) => [name, SHARED[name]]));
+  inAgent(title, () => new ProxiedRig(name), { ...own, ...shared }, { skip: { [IN_TERMINAL]: withoutTerminal } });
+}
