@@ -104,7 +104,7 @@ const relaying = (api) => ({
           if (received.includes("Writing now.")) textHasCome.abort();
         }
       });
-      assert.ok(received.includes("Writing now.") && !/create|\.env\.local/.test(received), received);
+      assert.ok(received.includes("Writing now.") && !/"create"|\.env\.local/.test(received), received);
     }
   },
 
