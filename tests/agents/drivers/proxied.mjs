@@ -13,6 +13,9 @@ const QUIET = {
   general: { enableAutoUpdate: false, enableAutoUpdateNotification: false },
 };
 
+/** Gemini CLI's file tools refuse these. */
+const isDotenv = (file) => path.basename(file).startsWith(".env");
+
 const chatResults = ({ messages }) =>
   messages.filter(({ role }) => role === "tool").map(({ content }) => content.map?.(({ text }) => text).join("\n") ?? content);
 const unlabelled = (text) => text.replace(/^[\s\S]*?Output: /, "");
@@ -44,8 +47,13 @@ export const AGENTS = {
     credentials: ".gemini/oauth_creds.json",
     logs: ".gemini/tmp",
     shell: (command) => call("run_shell_command", { command }),
-    read: (file_path, start_line, end_line) => call("read_file", { file_path, start_line, end_line }),
-    write: (file_path, content) => call("write_file", { file_path, content }),
+    read(file_path, start_line, end_line) {
+      return isDotenv(file_path) ? this.shell(`cat ${file_path}`) : call("read_file", { file_path, start_line, end_line });
+    },
+    write(file_path, content) {
+      if (isDotenv(file_path)) return this.shell(`cat > ${file_path} <<'END'\n${content}END`);
+      return call("write_file", { file_path, content });
+    },
     edit: (file_path, old_string, new_string) => call("replace", { file_path, instruction: "Edit.", old_string, new_string }),
     results: ({ contents }) =>
       contents

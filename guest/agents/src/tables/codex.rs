@@ -53,5 +53,5 @@ pub(super) static TABLE: Table = Table {
         copied_keys: &["replacement_history"],
         entries: None,
     },
-    uncovered: &["Codex's own logs stay raw until they are scrubbed."],
+    uncovered: &["Codex's own logs stay raw until it ends, and are then scrubbed."],
 };
