@@ -97,7 +97,10 @@ impl Ledger {
                 secret.reason =
                     Some(Reason { finder, rule: found.rule, is_certain, whole, is_cut: is_cut && whole.is_some() });
             }
-            if secret.name.is_none() {
+            // People know a secret by its variable, whatever a command's output called it first.
+            let is_variable = |name: &String| !name.bytes().any(|byte| byte.is_ascii_lowercase());
+            let has_better_name = |known: &String| !is_variable(known) && found.name.as_ref().is_some_and(is_variable);
+            if secret.name.as_ref().is_none_or(has_better_name) {
                 // A key such as `content` or `text` names nothing.
                 let is_telling =
                     |name: &&str| name.contains('_') || scanner::credential_kind(name.as_bytes()).is_some();
