@@ -60,6 +60,25 @@ const compacts = (settings) => async (t) => {
 };
 
 const requests = {
+  async "a Codex that the model starts is protected too, also from a login shell"(t) {
+    const token = githubToken();
+    await t.begin({ files: { "AGENTS.md": token }, isStarted: false, isUnconfined: true });
+    const nested = t.shell(`codex exec --skip-git-repo-check Inner </dev/null`);
+    await exec(t, { args: ["-c", "allow_login_shell=true"] }, nested, { text: "The inner answer." });
+    assert.match(t.shown, /The inner answer/);
+    t.assertNotSent([token]);
+  },
+
+  async "the user's own project header goes on, and the log is scrubbed at the end"(t) {
+    const env = dotenv(t.marker);
+    await t.begin({ files: { ".env": env.text }, isStarted: false, settings: builtIn });
+    await exec(t, { env: { ...API_KEY, OPENAI_PROJECT: "proj_shop" } }, t.shell("cat .env; printenv OPENAI_PROJECT"));
+    assert.match(t.shown, /^proj_shop$/m);
+    assert.deepEqual([...new Set(t.mock.requests.map(({ headers }) => headers["openai-project"]))], ["proj_shop"]);
+    const [log] = fs.globSync(path.join(t.rig.agent, "sessions/**/*.jsonl")).map((file) => fs.readFileSync(file, "utf8"));
+    assert.ok(log.includes(t.marker) && !env.secrets.some((secret) => log.includes(secret)));
+  },
+
   "a model that calls its tools directly is protected": editsTheLine({ isDirect: true }),
   "the built-in provider, which prefers WebSocket, is protected": editsTheLine({ settings: builtIn }, { env: API_KEY }),
   "a summary is asked for without secrets": compacts(undefined),

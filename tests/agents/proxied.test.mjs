@@ -1,6 +1,8 @@
 // The agents that need nothing but the proxy. Each turn starts one anew, which takes seconds, so by default only the
 // scenarios run in which an agent's own tools, results or history matter. `relay.test.mjs` runs all on each API.
 import assert from "node:assert/strict";
+import fs from "node:fs";
+import path from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { COMMAND } from "./drivers/codex.mjs";
 import { ProxiedRig } from "./drivers/proxied.mjs";
@@ -9,6 +11,7 @@ import { leaks } from "./scenarios/leaks.mjs";
 import { realCommands } from "./scenarios/real-commands.mjs";
 import { whereabouts } from "./scenarios/whereabouts.mjs";
 import { baitedBase64, githubToken, lines, opaque } from "./support/data.mjs";
+import { writeFile } from "./support/rig.mjs";
 import { Terminal, withoutTerminal } from "./support/terminal.mjs";
 import { inAgent } from "./support/trial.mjs";
 
@@ -71,7 +74,35 @@ const own = {
   },
 };
 
+const onlyIn = {
+  gemini: {
+    async "a key in the environment is login enough"(t) {
+      await t.begin();
+      const file = path.join(t.rig.home, ".gemini/settings.json");
+      writeFile(file, JSON.stringify({ ...JSON.parse(fs.readFileSync(file, "utf8")), security: undefined }));
+      await t.turn(t.marker, { text: "Hello." });
+      assert.equal(t.mock.requests.at(-1).headers["x-goog-api-key"], t.rig.env.GEMINI_API_KEY);
+    },
+  },
+  copilot: {
+    async "on the Responses API, a patch changes a line with a token that Copilot would mask"(t) {
+      const line = `GITHUB_TOKEN=${githubToken()}`;
+      await t.begin({ files: { ".env": lines(line) } });
+      const patch = () => {
+        const [shown] = JSON.stringify(t.lastRequest.input).match(/GITHUB_TOKEN=<.*?>/);
+        const input = lines("*** Begin Patch", `*** Update File: ${t.path(".env")}`, "@@", `-${shown}`, `+OLD_${shown}`, "*** End Patch");
+        return { signature: baitedBase64(), calls: [{ name: "apply_patch", input }] };
+      };
+      t.mock.script = [t.shell("cat .env"), patch];
+      const env = { COPILOT_PROVIDER_WIRE_API: "responses", COPILOT_MODEL: "gpt-5.4" };
+      const { errors } = await t.rig.run([COMMAND, "run", "copilot", "--allow-all", "--no-auto-update", "-p", t.marker], env);
+      assert.equal(t.changed(".env"), lines(`OLD_${line}`), errors);
+      t.assertNotSent([line.split("=")[1]]);
+    },
+  },
+};
+
 for (const [name, title] of Object.entries({ gemini: "Gemini CLI", qwen: "Qwen Code", copilot: "Copilot CLI", cline: "Cline" })) {
   const shared = Object.fromEntries((RUNS_ALL ? Object.keys(SHARED) : USUAL).map((name) => [name, SHARED[name]]));
-  inAgent(title, () => new ProxiedRig(name), { ...own, ...shared }, { skip: { [IN_TERMINAL]: withoutTerminal } });
+  inAgent(title, () => new ProxiedRig(name), { ...own, ...onlyIn[name], ...shared }, { skip: { [IN_TERMINAL]: withoutTerminal } });
 }

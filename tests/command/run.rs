@@ -65,7 +65,13 @@ fn every_listed_provider_is_redirected_or_left_out_and_the_copy_is_deleted() {
     let desk = Desk::new();
     let models = json!([{ "id": "a", "baseUrl": "${GATEWAY}/v1" }, { "id": "b" }]);
     let listed = json!({ "openai": models, "vertex-ai": [{ "id": "c" }], "mine": [{ "id": "d" }] });
-    desk.write(".qwen/settings.json", format!("\u{FEFF}// Mine\n{}", json!({ "modelProviders": listed })));
+    desk.write(
+        ".qwen/settings.json",
+        format!(
+            "\u{FEFF}// Mine\n{}",
+            json!({ "modelProviders": listed, "model": { "baseUrl": "http://localhost:1/v1" } })
+        ),
+    );
     let variables = [("GATEWAY", "http://localhost:1"), ("OPENAI_API_KEY", "made-up")];
     let ran = run(&desk, "qwen", &variables, &print("QWEN_CODE_SYSTEM_SETTINGS_PATH"));
 
@@ -75,6 +81,7 @@ fn every_listed_provider_is_redirected_or_left_out_and_the_copy_is_deleted() {
         let url = copy["modelProviders"]["openai"][index]["baseUrl"].as_str().unwrap();
         assert!(url.starts_with("http://127.0.0.1:") && url.contains(host), "{url}");
     }
+    assert_eq!(copy["model"]["baseUrl"], copy["modelProviders"]["openai"][0]["baseUrl"]);
     assert!(!desk.list("").iter().any(|name| name.starts_with("context-gateway-")));
 }
 

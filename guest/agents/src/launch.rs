@@ -78,6 +78,8 @@ pub struct Providers {
     pub barred: &'static [&'static str],
     /// The flags and the setting that say which is used.
     pub selected: Option<(&'static [&'static str], Path)>,
+    /// A section whose `baseUrl` picks one of the entries.
+    pub picked_in: Option<&'static str>,
     /// The variable that names the copy.
     pub variable: &'static str,
     /// A file that the agent looks for beside the original, and the variable that names it.

@@ -141,7 +141,7 @@ export class SdkRig extends Rig {
       return rows.slice((args.offset ?? 1) - 1).slice(0, args.limit).join("\n");
     }
     if (tool === "ask_user") {
-      const answer = await this.user.answer({ text: args.question, options: args.choices });
+      const answer = await this.user.answer({ text: args.message, options: args.requestedSchema.properties.answer.enum });
       return answer ? `User responded: ${answer}` : "User cancelled.";
     }
     assert.ok(tool === "create" || tool === "edit", `There is no tool ${tool}.`);

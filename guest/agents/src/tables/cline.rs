@@ -85,6 +85,7 @@ static LAUNCH: Launch = Launch {
             "opencode",
         ],
         selected: Some((&["-P", "--provider"], &["lastUsedProvider"])),
+        picked_in: None,
         variable: "CLINE_PROVIDER_SETTINGS_PATH",
         neighbour: None,
     }),

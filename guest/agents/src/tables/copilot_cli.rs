@@ -127,7 +127,10 @@ static LAUNCH: Launch = Launch {
     ],
     dialog: Some(Dialog {
         tool: "ask_user",
-        input: r#"{"choices":$OPTIONS,"question":$QUESTION}"#,
+        input: concat!(
+            r#"{"requestedSchema":{"properties":{"answer":"#,
+            r#"{"type":"string","title":"Answer","enum":$OPTIONS}}},"message":$QUESTION}"#
+        ),
         option: "$LABEL",
         max_options: 5,
         answer: ("User responded: ", ""),

@@ -101,6 +101,7 @@ static LAUNCH: Launch = Launch {
         defaults: &[("openai", DASHSCOPE), ("anthropic", ANTHROPIC), ("gemini", GOOGLE)],
         barred: CLOSED_LOGINS,
         selected: None,
+        picked_in: Some("model"),
         variable: "QWEN_CODE_SYSTEM_SETTINGS_PATH",
         neighbour: Some(("system-defaults.json", "QWEN_CODE_SYSTEM_DEFAULTS_PATH")),
     }),

@@ -27,8 +27,8 @@ pub struct Providers {
     all: Vec<(String, Upstream)>,
     /// What the user's own `-c` said of custom providers. Ours replaces that table.
     from_flags: Value,
-    /// What each of `all` would send in the header that carries the password.
-    projects: Vec<String>,
+    /// For each of `all`: how it spells the header that carries the password, and what it would send in that.
+    projects: Vec<(String, String)>,
 }
 
 impl Providers {
@@ -64,7 +64,7 @@ impl Providers {
         );
         let from_flags =
             facts.layers.iter().find(is_flags).map_or(Value::Null, |layer| layer["config"][CUSTOM].clone());
-        let projects = all.iter().map(|(id, _)| project(id, &config[CUSTOM][id]).unwrap_or_default()).collect();
+        let projects = all.iter().map(|(id, _)| project(id, &config[CUSTOM][id])).collect();
         Ok(Self { selected: selected.to_owned(), all, from_flags, projects })
     }
 
@@ -77,7 +77,7 @@ impl Providers {
         self.projects
             .iter()
             .enumerate()
-            .map(|(at, project)| (password_variable(at), format!("{password}{project}")))
+            .map(|(at, (_, project))| (password_variable(at), format!("{password}{project}")))
             .collect()
     }
 
@@ -87,7 +87,7 @@ impl Providers {
         let mut overrides = vec![(SELECTED.to_owned(), json!(self.selected))];
         let mut custom = self.from_flags;
         for (at, ((id, _), base_url)) in self.all.into_iter().zip(base_urls).enumerate() {
-            let headers = json!({ PASSWORD_HEADER: password_variable(at) });
+            let headers = json!({ &self.projects[at].0: password_variable(at) });
             match id.as_str() {
                 OPENAI => overrides.push((OPENAI_URL.to_owned(), json!(base_url))),
                 _ => merge(&mut custom, &json!({ id: { "base_url": base_url, "env_http_headers": headers } })),
@@ -103,13 +103,16 @@ fn password_variable(provider: usize) -> String {
     if provider == 0 { OPENAI_PROJECT.to_owned() } else { format!("{PASSWORD_VARIABLE}_{provider}") }
 }
 
-fn project(id: &str, provider: &Value) -> Option<String> {
+fn project(id: &str, provider: &Value) -> (String, String) {
     let header = |table: &str| {
-        let mut headers = provider[table].as_object()?.iter();
-        headers.find(|(name, _)| name.eq_ignore_ascii_case(PASSWORD_HEADER))?.1.as_str()
+        let (name, value) =
+            provider[table].as_object()?.iter().find(|(name, _)| name.eq_ignore_ascii_case(PASSWORD_HEADER))?;
+        Some((name.as_str(), value.as_str()?))
     };
-    let variable = if id == OPENAI { Some(OPENAI_PROJECT) } else { header("env_http_headers") };
-    variable.and_then(|name| env::var(name).ok()).or_else(|| header("http_headers").map(str::to_owned))
+    let from_variable = if id == OPENAI { Some((PASSWORD_HEADER, OPENAI_PROJECT)) } else { header("env_http_headers") };
+    let value = from_variable.and_then(|(_, variable)| env::var(variable).ok());
+    let value = value.or_else(|| header("http_headers").map(|(_, value)| value.to_owned()));
+    (from_variable.map_or(PASSWORD_HEADER, |(name, _)| name).to_owned(), value.unwrap_or_default())
 }
 
 /// `app-server` takes neither `--profile` nor `--ignore-user-config`, so the layers are stacked here.

@@ -1,5 +1,6 @@
 //! Every address that an agent could send to, and how the proxy's is put in its place.
 
+use std::collections::HashMap;
 use std::env;
 use std::ffi::OsString;
 use std::path::Path;
@@ -46,13 +47,16 @@ impl Redirects {
 
     /// Writes what it must into `folder`, and gives the variables that put these base URLs in the place of `all`.
     pub fn apply(mut self, base_urls: Vec<String>, folder: &Path) -> Result<Vec<(&'static str, OsString)>> {
-        for ((place, _), base_url) in self.all.into_iter().zip(base_urls) {
-            match (place, &mut self.copy) {
-                (Place::Variable(name), _) => self.variables.push((name, base_url.into())),
-                (Place::Entry(pointer), Some((_, copy))) => {
+        // Entries with one address must still have one, since that tells them apart.
+        let mut in_place_of = HashMap::new();
+        for ((place, upstream), base_url) in self.all.into_iter().zip(base_urls) {
+            match (place, upstream, &mut self.copy) {
+                (Place::Variable(name), ..) => self.variables.push((name, base_url.into())),
+                (Place::Entry(pointer), Upstream::At(url), Some((_, copy))) => {
+                    let base_url = in_place_of.entry(url).or_insert(base_url).clone();
                     copy.pointer_mut(&pointer).expect("the entry was found there")[URL] = base_url.into();
                 }
-                (Place::Entry(_), None) => unreachable!("an entry lies in the copy"),
+                (Place::Entry(_), ..) => unreachable!("an entry has an address, and lies in the copy"),
             }
         }
         if let Some((providers, copy)) = self.copy {
@@ -91,6 +95,13 @@ impl Redirects {
                 "its provider {name} is not set up, or has no address that can be redirected. Use one with an API key \
                  and a base URL"
             );
+        }
+        if let Some(section) = providers.picked_in
+            && let Some((_, url)) = start.setting(&[section, URL])
+            && let Ok(upstream) = Upstream::at(&expanded(start, &text(url)))
+        {
+            copy[section] = Value::Object(copy[section].as_object().cloned().unwrap_or_default());
+            self.all.push((Place::Entry(format!("/{section}")), upstream));
         }
         let neighbour = providers.neighbour.filter(|(_, variable)| start.variable(variable).is_none());
         self.variables.extend(neighbour.map(|(name, variable)| (variable, strongest.path.with_file_name(name).into())));

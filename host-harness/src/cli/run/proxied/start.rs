@@ -139,7 +139,8 @@ fn find_flag(arguments: &[OsString], flag: &str) -> Option<(std::ops::Range<usiz
     arguments.iter().take_while(|word| *word != "--").enumerate().find_map(|(at, word)| {
         match word.to_str()?.strip_prefix(flag)? {
             "" => Some((at..arguments.len().min(at + 2), arguments.get(at + 1).cloned().unwrap_or_default())),
-            rest => Some((at..at + 1, rest.strip_prefix('=')?.into())),
+            // A short flag's value may follow it at once.
+            rest => Some((at..at + 1, rest.strip_prefix('=').or((flag.len() == 2).then_some(rest))?.into())),
         }
     })
 }
