@@ -1,8 +1,6 @@
 // The agents that need nothing but the proxy. Each turn starts one anew, which takes seconds, so by default only the
 // scenarios run in which an agent's own tools, results or history matter. `relay.test.mjs` runs all on each API.
 import assert from "node:assert/strict";
-import fs from "node:fs";
-import path from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { COMMAND } from "./drivers/codex.mjs";
 import { ProxiedRig } from "./drivers/proxied.mjs";
@@ -11,7 +9,6 @@ import { leaks } from "./scenarios/leaks.mjs";
 import { realCommands } from "./scenarios/real-commands.mjs";
 import { whereabouts } from "./scenarios/whereabouts.mjs";
 import { baitedBase64, githubToken, lines, opaque } from "./support/data.mjs";
-import { writeFile } from "./support/rig.mjs";
 import { Terminal, withoutTerminal } from "./support/terminal.mjs";
 import { inAgent } from "./support/trial.mjs";
 
@@ -75,15 +72,6 @@ const own = {
 };
 
 const onlyIn = {
-  gemini: {
-    async "a key in the environment is login enough"(t) {
-      await t.begin();
-      const file = path.join(t.rig.home, ".gemini/settings.json");
-      writeFile(file, JSON.stringify({ ...JSON.parse(fs.readFileSync(file, "utf8")), security: undefined }));
-      await t.turn(t.marker, { text: "Hello." });
-      assert.equal(t.mock.requests.at(-1).headers["x-goog-api-key"], t.rig.env.GEMINI_API_KEY);
-    },
-  },
   copilot: {
     async "on the Responses API, a patch changes a line with a token that Copilot would mask"(t) {
       const line = `GITHUB_TOKEN=${githubToken()}`;

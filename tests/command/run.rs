@@ -36,7 +36,7 @@ fn what_cannot_be_protected_is_refused_with_the_reason() {
         ("pi", None, "loads the plugin itself"),
         ("copilot", None, "GitHub login"),
         ("gemini", Some((".gemini/settings.json", login("oauth-personal"))), "Use a Gemini API key"),
-        ("gemini", Some(("shop/.env", "GOOGLE_GEMINI_BASE_URL=http://127.0.0.1:1".into())), "is not trusted"),
+        ("gemini", None, "no login is selected"),
         ("-- my-agent", Some(("shop/.env", "export OPENAI_BASE_URL='http://127.0.0.1:1'".into())), "is not trusted"),
         ("qwen", None, "no provider yet"),
         ("qwen", Some((".qwen/settings.json", login("qwen-oauth"))), "cannot be redirected"),

@@ -76,6 +76,12 @@ static LAUNCH: Launch = Launch {
             Sign::Setting(LOGIN, &["oauth-personal", "vertex-ai", "compute-default-credentials", "cloud-shell"]),
             NEEDS_KEY,
         ),
+        // With none selected, it would take the proxy's address for a kind of login, and then reject that.
+        (
+            Sign::NoneOf(&[Sign::Setting(LOGIN, &[])]),
+            "no login is selected. Pick the API key in `gemini` once, or set security.auth.selectedType to \
+             \"gemini-api-key\" in its settings",
+        ),
         // It takes system settings only from a file of root's, so this one cannot be overridden.
         (
             Sign::Setting(&["tools", "disableLLMCorrection"], &["false"]),
