@@ -69,6 +69,14 @@ const requests = {
     t.assertNotSent([token]);
   },
 
+  async "commands still find the programs that Codex brings"(t) {
+    await t.begin({ isStarted: false });
+    for (const isLogin of [false, true]) {
+      await exec(t, { args: ["-c", `allow_login_shell=${isLogin}`] }, t.shell("command -v rg; command -v apply_patch"));
+      assert.match(t.shown, /\/rg\n.*\/apply_patch\n/);
+    }
+  },
+
   async "the user's own project header goes on, and the log is scrubbed at the end"(t) {
     const env = dotenv(t.marker);
     await t.begin({ files: { ".env": env.text }, isStarted: false, settings: builtIn });

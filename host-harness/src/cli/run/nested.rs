@@ -14,10 +14,11 @@ use crate::arguments::Setup;
 
 /// The folder of the scripts. A run within a run looks past it for the real programs.
 const FOLDER: &str = "context-gateway-agents";
+const USUAL_PATH: &str = "/usr/local/bin:/usr/bin:/bin";
 
-/// Writes the scripts into `folder`, and gives the variable that puts them first.
-pub fn protect(setup: &Setup, folder: &Path) -> Result<Option<(&'static str, OsString)>> {
-    let Some(path) = env::var_os("PATH") else { return Ok(None) };
+/// Writes the scripts into `folder`, and gives a PATH that has them in front of `path`, or else of this process's.
+pub fn protect(setup: &Setup, folder: &Path, path: Option<&str>) -> Result<OsString> {
+    let path = path.map(OsString::from).or_else(|| env::var_os("PATH")).unwrap_or(USUAL_PATH.into());
     let others = env::join_paths(env::split_paths(&path).filter(|folder| !folder.ends_with(FOLDER)))?;
     let folder = folder.join(FOLDER);
     fs::create_dir(&folder)?;
@@ -31,5 +32,5 @@ pub fn protect(setup: &Setup, folder: &Path) -> Result<Option<(&'static str, OsS
         fs::write(folder.join(name), [b"#!/bin/sh\nexec ", &line[..], b" \"$@\"\n"].concat())?;
         fs::set_permissions(folder.join(name), PermissionsExt::from_mode(0o700))?;
     }
-    Ok(Some(("PATH", env::join_paths(iter::once(folder).chain(env::split_paths(&others)))?)))
+    Ok(env::join_paths(iter::once(folder).chain(env::split_paths(&others)))?)
 }
