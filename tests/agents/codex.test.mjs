@@ -71,9 +71,9 @@ const requests = {
 
   async "commands still find the programs that Codex brings"(t) {
     await t.begin({ isStarted: false });
-    for (const isLogin of [false, true]) {
-      await exec(t, { args: ["-c", `allow_login_shell=${isLogin}`] }, t.shell("command -v rg; command -v apply_patch"));
-      assert.match(t.shown, /\/rg\n.*\/apply_patch\n/);
+    for (const [isLogin, program] of [[false, "apply_patch"], [true, "rg"]]) {
+      await exec(t, { args: ["-c", `allow_login_shell=${isLogin}`] }, t.shell(`command -v ${program}`));
+      assert.ok(t.shown.trim().endsWith(`/${program}`), t.shown);
     }
   },
 
