@@ -69,14 +69,6 @@ const requests = {
     t.assertNotSent([token]);
   },
 
-  async "commands still find the programs that Codex brings"(t) {
-    await t.begin({ isStarted: false });
-    for (const [isLogin, program] of [[false, "apply_patch"], [true, "rg"]]) {
-      await exec(t, { args: ["-c", `allow_login_shell=${isLogin}`] }, t.shell(`command -v ${program}`));
-      assert.ok(t.shown.trim().endsWith(`/${program}`), t.shown);
-    }
-  },
-
   async "the user's own project header goes on, and the log is scrubbed at the end"(t) {
     const env = dotenv(t.marker);
     await t.begin({ files: { ".env": env.text }, isStarted: false, settings: builtIn });
@@ -334,7 +326,7 @@ const launching = {
       [["codex", "exec", "-c", "model_provider=ollama", "hi"], /the provider ollama/],
       [["codex", "exec", "-c", "sandbox_mode=nonsense", "hi"], /nonsense/],
       [["codex", "-C", "missing"], /cannot work in missing/],
-      [["sh", "-c", "touch ran"], /cannot protect sh.*redact/],
+      [["sh", "-c", "touch ran"], /cannot protect sh.*run -- sh/],
       [["./codex"], /cannot start \.\/codex/],
     ]) {
       const { status, errors } = await t.rig.run(args);

@@ -41,6 +41,14 @@ const own = {
     assert.match((await t.rig.run([COMMAND, "doctor"])).output, /protected only when you start it with/);
   },
 
+  async "the same agent, started by the model, is behind the proxy too"(t) {
+    const token = githubToken();
+    await t.begin({ files: { "inner.sh": lines(`${t.rig.printCommand(`Is ${token} valid, ${t.marker}?`)} </dev/null`) } });
+    await t.turn("Ask another.", t.shell("sh inner.sh"), { text: "The inner answer." });
+    assert.match(t.shown, /The inner answer/);
+    t.assertNotSent([token]);
+  },
+
   async [IN_TERMINAL](t) {
     const token = githubToken();
     await t.begin({ files: { ".gitignore": lines("*.ini"), "app.ini": lines(`token=${token}`) } });

@@ -181,6 +181,11 @@ export class ProxiedRig extends Rig {
     this.#isProtected = true;
   }
 
+  /** One turn, as a model would start it in a shell. */
+  printCommand(prompt) {
+    return [this.#name, ...this.#agent.args, ...this.#agent.print, `'${prompt}'`].join(" ");
+  }
+
   /** Starts the terminal interface with a first prompt. */
   commandFor(prompt) {
     return [COMMAND, "run", this.#name, ...this.#agent.args, ...this.#agent.terminal, prompt];

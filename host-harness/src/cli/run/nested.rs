@@ -17,13 +17,17 @@ const FOLDER: &str = "context-gateway-agents";
 const USUAL_PATH: &str = "/usr/local/bin:/usr/bin:/bin";
 
 /// Writes the scripts into `folder`, and gives a PATH that has them in front of `path`, or else of this process's.
-pub fn protect(setup: &Setup, folder: &Path, path: Option<&str>) -> Result<OsString> {
+///
+/// The agent that `inherits` its redirection gets no script. A version manager that looks it up would find that, and
+/// start itself without end.
+pub fn protect(setup: &Setup, folder: &Path, path: Option<&str>, inherits: Option<Agent>) -> Result<OsString> {
     let path = path.map(OsString::from).or_else(|| env::var_os("PATH")).unwrap_or(USUAL_PATH.into());
     let others = env::join_paths(env::split_paths(&path).filter(|folder| !folder.ends_with(FOLDER)))?;
     let folder = folder.join(FOLDER);
     fs::create_dir(&folder)?;
-    let needs_run = Agent::tables().filter(|table| !matches!(table.protection, Protection::Plugin(_)));
-    for name in needs_run.map(|table| table.programs[0]) {
+    let needs_run =
+        |agent: &Agent| !matches!(agent.table().protection, Protection::Plugin(_)) && inherits != Some(*agent);
+    for name in Agent::ALL.into_iter().filter(needs_run).map(|agent| agent.programs()[0]) {
         let Ok(program) = which::which_in(name, Some(&others), env::current_dir()?) else { continue };
         let words =
             [env::current_exe()?.into()].into_iter().chain(setup.flags()?).chain(["run".into(), program.into()]);

@@ -73,12 +73,10 @@ pub fn run(setup: &Setup, program: &Path, arguments: &[OsString]) -> Result<Infa
         overrides.push((format!("shell_environment_policy.set.{name}"), json!(env::var(name).unwrap_or_default())));
     }
     let folder = tempfile::Builder::new().prefix("context-gateway-").tempdir()?;
+    // As a setting, since Codex applies those again after a login shell has made a PATH of its own.
     let own_path = facts.config["shell_environment_policy"]["set"]["PATH"].as_str();
-    let path = nested::protect(setup, folder.path(), own_path)?;
-    // A login shell makes a PATH of its own, after which Codex applies this setting again.
-    if own_path.is_some() || facts.config["allow_login_shell"] != false {
-        overrides.push(("shell_environment_policy.set.PATH".to_owned(), json!(path.to_string_lossy())));
-    }
+    let path = nested::protect(setup, folder.path(), own_path, None)?;
+    overrides.push(("shell_environment_policy.set.PATH".to_owned(), json!(path.to_string_lossy())));
     overrides.extend(providers.redirect(base_urls));
     overrides.push(hooks::server(&hook_url, TOKEN_VARIABLE));
     overrides.push((format!("shell_environment_policy.set.{TOKEN_VARIABLE}"), json!("")));
@@ -87,7 +85,7 @@ pub fn run(setup: &Setup, program: &Path, arguments: &[OsString]) -> Result<Infa
     // A shared background server would outlive this process, and would not have its variables.
     command.args(is_in_terminal.then_some("--no-daemon"));
     command.args(&invocation.rest).env(TOKEN_VARIABLE, token).envs(proxy::direct_to_loopback());
-    command.envs(passwords).envs(own_path.is_none().then_some(("PATH", path)));
+    command.envs(passwords);
     let own_session = OwnSession::begin(Agent::Codex, &directory, &command);
     let status = child::supervise(&mut command)?;
 

@@ -68,7 +68,7 @@ pub fn run(
     }
     command.args(&start.arguments).envs(&start.variables).envs(launch.variables.iter().copied());
     command.envs(redirects.apply(proxy.base_urls.clone(), folder.path())?).envs(proxy::direct_to_loopback());
-    command.env("PATH", nested::protect(setup, folder.path(), None)?);
+    command.env("PATH", nested::protect(setup, folder.path(), None, agent)?);
     let own_session = agent.map(|agent| OwnSession::begin(agent, &start.directory, &command));
     let status = child::supervise(&mut command)?;
 
