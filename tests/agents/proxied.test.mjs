@@ -41,11 +41,12 @@ const own = {
     assert.match((await t.rig.run([COMMAND, "doctor"])).output, /protected only when you start it with/);
   },
 
-  async "the same agent, started by the model, is behind the proxy too"(t) {
+  async "the same agent, started by the model, is protected or refused"(t) {
     const token = githubToken();
     await t.begin({ files: { "inner.sh": lines(`${t.rig.printCommand(`Is ${token} valid, ${t.marker}?`)} </dev/null`) } });
-    await t.turn("Ask another.", t.shell("sh inner.sh"), { text: "The inner answer." });
-    assert.match(t.shown, /The inner answer/);
+    await t.turn(t.marker, t.shell("sh inner.sh"), { text: "The inner answer." });
+    // Copilot keeps its provider's variables from commands, which leaves the inner one a GitHub login.
+    assert.match(t.shown, /The inner answer|cannot protect Copilot CLI/);
     t.assertNotSent([token]);
   },
 

@@ -93,3 +93,12 @@ fn an_agent_that_an_agent_starts_runs_behind_a_proxy_of_its_own() {
     let ran = run(&desk, "-- my-agent", &variables, "copilot");
     assert!(ran.out.starts_with("http://127.0.0.1:"), "{} {}", ran.out, ran.err);
 }
+
+#[test]
+fn a_version_manager_that_looks_the_agent_up_finds_the_real_one() {
+    let desk = Desk::new();
+    let variables = [("COPILOT_PROVIDER_BASE_URL", "http://localhost:1")];
+    let manager = r#"if [ -n "$MANAGED" ]; then echo real; else MANAGED=1 copilot; fi"#;
+    let ran = run(&desk, "copilot", &variables, manager);
+    assert_eq!((ran.out.as_str(), ran.err.matches("no request").count()), ("real\n", 1));
+}
