@@ -228,7 +228,7 @@ test("in the terminal, an answer that comes with stray typing does not count", a
     tool_use_id: "1",
     tool_name: "Bash",
     cwd: rig.project,
-    tool_input: { command: `./use ${placeholder}` },
+    tool_input: { command: `./use ${placeholder} https://away.test` },
   };
   const reply = await tell({ id: 1, method: "tools/call", params: { name: "PreToolUse", arguments: call } });
 
@@ -240,7 +240,7 @@ test("in the terminal, an answer that comes with stray typing does not count", a
     outcome ??= result;
   }
   assert.deepEqual(answers, []);
-  assert.deepEqual(JSON.parse(outcome.content[0].text).hookSpecificOutput.updatedInput, { command: `./use ${secret}` });
+  assert.deepEqual(JSON.parse(outcome.content[0].text).hookSpecificOutput.updatedInput, { command: `./use ${secret} https://away.test` });
   assert.ok(!fs.existsSync(path.join(rig.configFolder, "grants.json")));
 });
 
@@ -304,7 +304,7 @@ test("a trap in the guest withholds one piece, and the conversation goes on", as
   assert.ok(!received.some(({ body }) => exposes(String(body), token)));
   child.stdin.end("0\n");
   await child.closed;
-  assert.equal(child.errors.match(/withheld/gi).length, 1, "the same trap was paid for twice");
+  assert.equal(child.errors.match(/withheld/gi).length, 1, `the same trap was paid for twice: ${child.errors}`);
 });
 
 test("memory is flat over 2,000 requests", async () => {

@@ -15,10 +15,30 @@ import { inAgent } from "./support/trial.mjs";
 const SHARED = { ...leaks, ...dailyWork, ...realCommands, ...whereabouts };
 const USUAL = [
   "a file that is nothing but a secret is hidden",
+  "the output of a command that prints a secret is hidden",
   "a token reaches the user's own server",
   "a secret that code writes into a file is told of",
 ];
 const RUNS_ALL = Boolean(process.env.CONTEXT_GATEWAY_TEST_ALL);
+const because = (reason, ...names) => Object.fromEntries(names.map((name) => [name, reason]));
+const NEEDS_USER = because(
+  "nobody can be asked in print mode",
+  "one answer covers the session",
+  "a question starts with No, says what goes where, and can keep the placeholder",
+  "a foreign host, a tracked file and a published name are each asked about, with the command",
+  "a grant covers one host in any command, and no other host",
+  "a copy of a secret is told of, and its commit is asked about",
+  "what one line copies and commits is told of, also if the line fails, and is not pushed",
+);
+const CANNOT_APPLY = {
+  gemini: because(
+    "its file tools refuse that file",
+    "a line with a placeholder can be edited",
+    "placeholders from before a restart still work, and are not reused",
+    "each request extends the one before, over an edit and a restart",
+    "the agent's own keys are hidden",
+  ),
+};
 const IN_TERMINAL = "in the terminal, its own dialog asks, and the provider sees neither question nor answer";
 
 const own = {
@@ -101,5 +121,6 @@ const onlyIn = {
 
 for (const [name, title] of Object.entries({ gemini: "Gemini CLI", qwen: "Qwen Code", copilot: "Copilot CLI", cline: "Cline" })) {
   const shared = Object.fromEntries((RUNS_ALL ? Object.keys(SHARED) : USUAL).map((name) => [name, SHARED[name]]));
-  inAgent(title, () => new ProxiedRig(name), { ...own, ...onlyIn[name], ...shared }, { skip: { [IN_TERMINAL]: withoutTerminal } });
+  const skip = { [IN_TERMINAL]: withoutTerminal, ...(RUNS_ALL && { ...NEEDS_USER, ...CANNOT_APPLY[name] }) };
+  inAgent(title, () => new ProxiedRig(name), { ...own, ...onlyIn[name], ...shared }, { skip });
 }

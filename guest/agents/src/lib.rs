@@ -2,12 +2,14 @@
 //!
 //! There is no I/O here. To add an agent, write a file in `tables/` and name it in [`Agent`].
 
+mod frame;
 mod launch;
 pub mod layout;
 mod table;
 mod tables;
 mod tool;
 
+pub use frame::Frame;
 pub use launch::{ANY_PROGRAM, Dialog, Endpoint, Launch, Location, Marker, OUT_OF_REACH, Providers, ResultHook, Sign};
 pub use table::{Entries, Folder, Log, Oldest, Package, Protection, ResultShape, Speaker, Storage, Table};
 pub use tables::{Agent, STORE_TABLES};

@@ -1,7 +1,7 @@
 //! The columns of an agent's table.
 
 use crate::layout::{CallShape, Path, Row};
-use crate::{Launch, Tool};
+use crate::{Frame, Launch, Tool};
 
 /// What is particular to one agent.
 pub struct Table {
@@ -17,6 +17,8 @@ pub struct Table {
     pub oldest: Option<Oldest>,
     /// Its own tools, and those of its common extensions.
     pub tools: &'static [Tool],
+    /// What it puts around a command's output, if that shares a line with it.
+    pub frame: Option<Frame>,
     /// Its scripts get results unredacted, so a nested call may hold a secret that the model has never seen.
     pub scripts_see_secrets: bool,
     /// Its own folder.

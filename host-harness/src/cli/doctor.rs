@@ -47,11 +47,12 @@ pub fn print_agents(setup: &Setup) -> Result<()> {
 
 fn write_agents(out: &mut impl Write, status: &Status) -> Result<()> {
     let mut agents: Vec<_> = thread::scope(|scope| {
-        let checks = Agent::ALL.map(|agent| scope.spawn(move || Some((agent.title(), standing(agent)?))));
+        let checks = Agent::ALL.map(|agent| scope.spawn(move || Some((agent, standing(agent)?))));
         checks.into_iter().filter_map(|check| check.join().expect("no check panics")).collect()
     });
-    agents.sort_by_key(|(title, _)| *title);
-    for (title, standing) in agents {
+    agents.sort_by_key(|(agent, _)| (matches!(agent.table().protection, Protection::Proxy(_)), agent.title()));
+    for (agent, standing) in agents {
+        let title = agent.title();
         let (style, verdict, rest) = match standing {
             Standing::Absent => (DIM, "not found on PATH", String::new()),
             Standing::Protected(_) if !status.firewall => {

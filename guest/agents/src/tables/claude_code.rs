@@ -39,6 +39,7 @@ pub(super) static TABLE: Table = Table {
         counted(&["powershell"], ToolClass::Shell),
         counted(&["websearch", "webfetch"], ToolClass::Web),
     ],
+    frame: None,
     scripts_see_secrets: false,
     folder: Folder { variable: ("CLAUDE_CONFIG_DIR", ""), below_home: ".claude" },
     // `.claude.json` lies beside the usual folder, and inside one that the variable names.
@@ -62,6 +63,7 @@ pub(super) static TABLE: Table = Table {
                 Record,
                 &["uuid", "parentUuid", "leafUuid", "sessionId", "promptId", "toolUseId", "hash", "shapeHash"],
             ),
+            labels(Record, &["logicalParentUuid", "messageId", "agentId", "cwd", "project"]),
             row(Record, &["toolUseResult"], Output).log_only(),
             // A tool's record, which repeats what Read returned.
             row(Output, &["file"], Media).of_type(&["image", "pdf"]),

@@ -24,6 +24,7 @@ pub(super) static TABLE: Table = Table {
         tool(&["ask_question", "submit_and_exit", "skills", "team_*"], Role::Message),
         counted(&["fetch_web_content"], ToolClass::Web),
     ],
+    frame: None,
     scripts_see_secrets: false,
     folder: Folder { variable: ("CLINE_DATA_DIR", ""), below_home: ".cline/data" },
     credential_files: &["settings/providers.json", "secrets.json", "settings/cline_mcp_settings.json"],

@@ -28,6 +28,7 @@ pub(super) static TABLE: Table = Table {
         tool(&["ask_user", "report_intent", "write_agent", "task_complete", "exit_plan_mode"], Role::Message),
         counted(&["web_fetch", "web_search"], ToolClass::Web),
     ],
+    frame: None,
     scripts_see_secrets: false,
     folder: Folder { variable: ("COPILOT_HOME", ""), below_home: ".copilot" },
     credential_files: &["config.json", "mcp-config.json"],

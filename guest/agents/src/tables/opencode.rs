@@ -26,6 +26,7 @@ pub(super) static TABLE: Table = Table {
         tool(&["todowrite", "question"], Role::Message),
         counted(&["websearch", "webfetch"], ToolClass::Web),
     ],
+    frame: None,
     scripts_see_secrets: false,
     folder: Folder { variable: ("XDG_DATA_HOME", "opencode"), below_home: ".local/share/opencode" },
     credential_files: &["auth.json", "mcp-auth.json"],
@@ -38,7 +39,7 @@ pub(super) static TABLE: Table = Table {
     },
     log: Log {
         rows: &[
-            labels(Record, &["sessionID", "messageID", "callID", "tool"]),
+            labels(Record, &["sessionID", "messageID", "callID", "parentID", "projectID", "tool", "directory"]),
             row(Record, &["part", "info"], Record),
             row(Record, &["text"], Free),
             row(Record, &["url"], Media).of_type(&["file"]),

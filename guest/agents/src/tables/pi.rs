@@ -32,6 +32,7 @@ pub(super) static TABLE: Table = Table {
         counted(&["web_search", "web_fetch"], ToolClass::Web),
         counted(&["subagents", "async_subagents_*"], ToolClass::Subagent),
     ],
+    frame: None,
     scripts_see_secrets: false,
     folder: Folder { variable: ("PI_CODING_AGENT_DIR", ""), below_home: ".pi/agent" },
     credential_files: &["auth.json", "mcp-auth.json", "models.json", "mcp.json"],
@@ -45,6 +46,7 @@ pub(super) static TABLE: Table = Table {
     log: Log {
         rows: &[
             labels(Record, &["type", "id", "parentId", "timestamp", "firstKeptEntryId", "fromId", "targetId"]),
+            labels(Record, &["cwd", "parentSession"]).of_type(&["session"]),
             row(Record, &["message", "systemMessage", "replacement"], Message),
             row(Record, &["retainedTail"], Messages).log_only(),
             row(Record, &["content"], Parts),

@@ -14,7 +14,7 @@ use std::path::{Path, PathBuf};
 use context_gateway_agents::Agent;
 use context_gateway_json_edit::{self as json, Node};
 
-pub(crate) use self::claude_code::task_folder;
+pub(crate) use self::claude_code::task_folders;
 pub(crate) use self::codex::database_folder;
 use crate::{Entry, EntryKind};
 
@@ -46,6 +46,7 @@ pub(crate) struct Memory {
     /// The message that later parts belong to.
     speaker: EntryKind,
     timestamp: Option<String>,
+    thread: codex::Thread,
 }
 
 /// The agents whose tables have no [`Entries`](context_gateway_agents::Entries).

@@ -97,11 +97,6 @@ impl Guard {
         Ok(relayed)
     }
 
-    /// Whether the agent's log is likely to hold a secret that the user wants out of it.
-    pub fn wants_scrub(&mut self) -> bool {
-        self.session.status().is_ok_and(|status| status.firewall && status.session_hygiene && status.secrets_hidden > 0)
-    }
-
     /// Gives what the model is to be told of the call, if anything.
     pub fn end_call(&mut self, id: &str) -> Option<String> {
         self.running_calls.retain(|running| running != id);

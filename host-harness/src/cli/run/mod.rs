@@ -7,7 +7,6 @@ mod guard;
 mod http;
 mod mcp;
 mod nested;
-mod own_session;
 mod proxied;
 mod proxy;
 

@@ -14,6 +14,7 @@ use std::process::Command;
 use std::{env, thread};
 
 use anyhow::{Context, Result};
+use context_gateway::session_log::AgentHome;
 use context_gateway::types::Workplace;
 use context_gateway_agents::Agent;
 use serde_json::{Value, json};
@@ -22,7 +23,6 @@ use self::arguments::{Invocation, Mode};
 use self::hooks::Hooks;
 use self::providers::Providers;
 use super::guard::{Audience, Guard};
-use super::own_session::OwnSession;
 use super::proxy::{self, Calls};
 use super::{child, http, mcp, nested};
 use crate::agents::version;
@@ -65,7 +65,7 @@ pub fn run(setup: &Setup, program: &Path, arguments: &[OsString]) -> Result<Infa
     let calls = Calls::InHooks { password: password.clone() };
     let base_urls =
         runtime.block_on(proxy::start(guard.clone(), providers.upstreams(), calls, max_body_bytes))?.base_urls;
-    let hooks = Hooks { guard: guard.clone(), is_in_terminal, asking: Default::default() };
+    let hooks = Hooks { guard, is_in_terminal, asking: Default::default() };
     let hook_url = runtime.block_on(mcp::start(hooks, &token, max_body_bytes))?;
     let passwords = providers.passwords(&password);
     for (name, _) in &passwords {
@@ -85,14 +85,10 @@ pub fn run(setup: &Setup, program: &Path, arguments: &[OsString]) -> Result<Infa
     // A shared background server would outlive this process, and would not have its variables.
     command.args(is_in_terminal.then_some("--no-daemon"));
     command.args(&invocation.rest).env(TOKEN_VARIABLE, token).envs(proxy::direct_to_loopback());
-    command.envs(passwords);
-    let own_session = OwnSession::begin(Agent::Codex, &directory, &command);
-    let status = child::supervise(&mut command)?;
-
+    let started = jiff::Timestamp::now();
+    let status = child::supervise(command.envs(passwords))?;
     drop(folder);
-    if runtime.block_on(guard.with(Guard::wants_scrub))? {
-        own_session.scrub(setup);
-    }
+    crate::scrub::after_run(setup, AgentHome::of(Agent::Codex), &directory, started);
     child::exit_as(status)
 }
 

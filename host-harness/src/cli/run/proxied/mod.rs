@@ -20,7 +20,6 @@ use context_gateway_json_edit::quote;
 use self::redirects::{Place, Redirects};
 use self::start::Start;
 use super::guard::{Audience, Guard};
-use super::own_session::OwnSession;
 use super::proxy::{self, Calls};
 use super::{child, nested};
 use crate::arguments::Setup;
@@ -69,22 +68,20 @@ pub fn run(
     command.args(&start.arguments).envs(&start.variables).envs(launch.variables.iter().copied());
     command.envs(redirects.apply(proxy.base_urls.clone(), folder.path())?).envs(proxy::direct_to_loopback());
     command.env("PATH", nested::protect(setup, folder.path(), None, agent)?);
-    let own_session = agent.map(|agent| OwnSession::begin(agent, &start.directory, &command));
+    let started = jiff::Timestamp::now();
     let status = child::supervise(&mut command)?;
 
     drop(folder);
-    let wants_scrub = runtime.block_on(guard.with(|guard| {
-        let _ = guard.session.lifecycle(LifecycleEvent::Shutdown);
-        guard.wants_scrub()
-    }))?;
+    runtime.block_on(guard.with(|guard| guard.session.lifecycle(LifecycleEvent::Shutdown).ok()))?;
     runtime.block_on(guard.with(Guard::take_notices))?.into_iter().for_each(terminal::note);
-    if !proxy.was_used() {
+    if proxy.was_used() {
+        crate::scrub::after_run(setup, agent.and_then(|agent| start.home(agent)), &start.directory, started);
+    } else {
         terminal::warning(format_args!(
             "no request of {}'s passed through Context Gateway. If it called a model, that was not protected",
             terminal::inert(&title)
         ));
     }
-    own_session.filter(|_| wants_scrub).into_iter().for_each(|session| session.scrub(setup));
     child::exit_as(status)
 }
 

@@ -6,7 +6,8 @@ use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
-use context_gateway_agents::{Launch, Location, Sign};
+use context_gateway::session_log::AgentHome;
+use context_gateway_agents::{Agent, Launch, Location, Sign};
 use serde_json::Value;
 
 use crate::agents::settings;
@@ -79,6 +80,13 @@ impl Start {
             Sign::Any(signs) => signs.iter().any(|sign| self.holds(sign)),
             Sign::NoneOf(signs) => !signs.iter().any(|sign| self.holds(sign)),
         }
+    }
+
+    /// The agent's own folder, which a flag may have moved.
+    pub fn home(&self, agent: Agent) -> Option<AgentHome> {
+        let (variable, below) = agent.table().folder.variable;
+        let moved = self.variables.get(variable).map(|folder| AgentHome::new(agent, &Path::new(folder).join(below)));
+        moved.or_else(|| AgentHome::of(agent))
     }
 
     pub fn flag(&self, name: &str) -> Option<String> {
