@@ -31,6 +31,18 @@ const NEEDS_USER = because(
   "what one line copies and commits is told of, also if the line fails, and is not pushed",
 );
 const CANNOT_APPLY = {
+  cline: {
+    ...because(
+      "it resumes only in a terminal",
+      "a conversation from before the installation is sent without its secrets",
+      "each request extends the one before, over an edit and a restart",
+    ),
+    ...because(
+      "it has no tool that overwrites a file",
+      "a file written back with its placeholders keeps its values",
+      "a password that moves from a URL to a variable is decoded",
+    ),
+  },
   gemini: because(
     "its file tools refuse that file",
     "a line with a placeholder can be edited",

@@ -44,7 +44,9 @@ impl Firewall {
             return self.hide_sections(text, site, findings);
         };
         let (frame, mut hidden) = (Site { is_output: false, ..site }, Vec::with_capacity(text.len()));
-        for (piece, site) in [(&text[..output.start], frame), (&text[output.clone()], site), (&text[output.end..], frame)] {
+        for (piece, site) in
+            [(&text[..output.start], frame), (&text[output.clone()], site), (&text[output.end..], frame)]
+        {
             hidden.extend_from_slice(self.hide_sections(piece, site, findings).as_deref().unwrap_or(piece));
         }
         (hidden != text).then_some(hidden)

@@ -4,7 +4,9 @@ use crate::launch::{GOOGLE, closed, endpoint};
 use crate::layout::Place::*;
 use crate::layout::{CallShape, row};
 use crate::tool::{counted, tool};
-use crate::{ANY_PROGRAM, Dialog, Folder, Frame, Launch, Location, Log, Protection, Role, Sign, Storage, Table, ToolClass};
+use crate::{
+    ANY_PROGRAM, Dialog, Folder, Frame, Launch, Location, Log, Protection, Role, Sign, Storage, Table, ToolClass,
+};
 
 const LOGIN: &[&str] = &["security", "auth", "selectedType"];
 
@@ -25,7 +27,18 @@ pub(super) static TABLE: Table = Table {
         tool(&["ask_user", "write_todos", "update_topic", "complete_task"], Role::Message),
         counted(&["google_web_search", "web_fetch"], ToolClass::Web),
     ],
-    frame: Some(Frame { opening: "<untrusted_context>\nOutput: ", label: "Output: ", trailers: &["Error: ", "Exit Code: ", "Signal: ", "Process Group PGID: ", "Background PIDs: ", "</untrusted_context>"] }),
+    frame: Some(Frame {
+        opening: "<untrusted_context>\nOutput: ",
+        label: "Output: ",
+        trailers: &[
+            "Error: ",
+            "Exit Code: ",
+            "Signal: ",
+            "Process Group PGID: ",
+            "Background PIDs: ",
+            "</untrusted_context>",
+        ],
+    }),
     scripts_see_secrets: false,
     folder: Folder { variable: ("GEMINI_CLI_HOME", ".gemini"), below_home: ".gemini" },
     credential_files: &["oauth_creds.json", ".env"],

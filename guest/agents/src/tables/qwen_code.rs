@@ -5,8 +5,8 @@ use crate::layout::Place::*;
 use crate::layout::{CallShape, Path, labels, row};
 use crate::tool::{counted, tool};
 use crate::{
-    ANY_PROGRAM, Dialog, Endpoint, Entries, Folder, Frame, Launch, Location, Log, Protection, Providers, ResultShape, Role,
-    Sign, Speaker, Storage, Table, ToolClass,
+    ANY_PROGRAM, Dialog, Endpoint, Entries, Folder, Frame, Launch, Location, Log, Protection, Providers, ResultShape,
+    Role, Sign, Speaker, Storage, Table, ToolClass,
 };
 
 const DASHSCOPE: &str = "https://dashscope.aliyuncs.com/compatible-mode/v1";
@@ -32,7 +32,11 @@ pub(super) static TABLE: Table = Table {
         tool(&["todo_write", "ask_user_question", "exit_plan_mode", "skill", "send_message"], Role::Message),
         counted(&["web_fetch", "web_search"], ToolClass::Web),
     ],
-    frame: Some(Frame { opening: "Command: ", label: "\nOutput: ", trailers: &["Error: ", "Exit Code: ", "Signal: ", "Process Group PGID: "] }),
+    frame: Some(Frame {
+        opening: "Command: ",
+        label: "\nOutput: ",
+        trailers: &["Error: ", "Exit Code: ", "Signal: ", "Process Group PGID: "],
+    }),
     scripts_see_secrets: false,
     folder: Folder { variable: ("QWEN_HOME", ""), below_home: ".qwen" },
     credential_files: &["oauth_creds.json", "settings.json", ".env"],

@@ -56,7 +56,8 @@ fn clean_all(setup: &Setup, home: &AgentHome, directory: &Path, started: Timesta
     };
     // A session shows that it was protected by the plugin's note. A proxy adds that on the way, so there its folder must do.
     let note = Some(note).filter(|_| !is_behind_proxy(home.agent));
-    let is_here = |file: &SessionFile| file.directory().is_none_or(|it| it.canonicalize().is_ok_and(|it| it == directory));
+    let is_here =
+        |file: &SessionFile| file.directory().is_none_or(|it| it.canonicalize().is_ok_and(|it| it == directory));
     let homes = BTreeSet::from([home.clone()]);
     let (locks, activity) = (ThreadLocks::of(&homes), note.is_none().then(|| Activity::now(&homes)));
     let mut session = gateway.session()?;
@@ -87,7 +88,9 @@ fn start_of_run(file: &SessionFile, note: Option<&str>, started: Timestamp) -> R
         if entry.timestamp.and_then(|time| time.parse::<Timestamp>().ok()).is_some_and(|time| time >= started) {
             start.get_or_insert(line.at.offset());
         }
-        if start.is_some() && note.is_none_or(|note| entry.kind == EntryKind::System && entry.text.contains(note.trim())) {
+        if start.is_some()
+            && note.is_none_or(|note| entry.kind == EntryKind::System && entry.text.contains(note.trim()))
+        {
             return Ok(start);
         }
     }
@@ -137,7 +140,8 @@ fn clean_rows(session: &mut Session, home: &AgentHome, file: &SessionFile) -> Re
             let has = |column: &&str| reading.column_exists(None, table.as_str(), column).unwrap_or(false);
             let Some(column) = ["thread_id", "session_id", "id"].into_iter().find(has) else { continue };
             let condition = format!("{column} = {}", cells::literal(file.id()));
-            changes.extend(cells::changes_in(&reading, &table, &condition, &mut |cell| hide(session, home.agent, cell))?);
+            changes
+                .extend(cells::changes_in(&reading, &table, &condition, &mut |cell| hide(session, home.agent, cell))?);
         }
         drop(reading);
         if !changes.is_empty() {

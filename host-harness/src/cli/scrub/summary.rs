@@ -73,8 +73,9 @@ impl Summary<'_> {
         let line = |agent: &Agent| {
             let advice = match agent.table().protection {
                 Protection::Plugin(_) => "run `context-gateway install` before you resume".to_owned(),
-                Protection::Run => format!("resume with `context-gateway run {}`", agent.programs()[0]),
-                Protection::None => "check what it writes".to_owned(),
+                Protection::Hooks | Protection::Proxy(_) => {
+                    format!("resume with `context-gateway run {}`", agent.programs()[0])
+                }
             };
             format!("  {}: {advice}\n", agent.title())
         };
