@@ -240,7 +240,9 @@ test("in the terminal, an answer that comes with stray typing does not count", a
     outcome ??= result;
   }
   assert.deepEqual(answers, []);
-  assert.deepEqual(JSON.parse(outcome.content[0].text).hookSpecificOutput.updatedInput, { command: `./use ${secret} https://away.test` });
+  assert.deepEqual(JSON.parse(outcome.content[0].text).hookSpecificOutput.updatedInput, {
+    command: `./use ${secret} https://away.test`,
+  });
   assert.ok(!fs.existsSync(path.join(rig.configFolder, "grants.json")));
 });
 

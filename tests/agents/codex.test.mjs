@@ -75,7 +75,9 @@ const requests = {
     await exec(t, { env: { ...API_KEY, OPENAI_PROJECT: "proj_shop" } }, t.shell("cat .env; printenv OPENAI_PROJECT"));
     assert.match(t.shown, /^proj_shop$/m);
     assert.deepEqual([...new Set(t.mock.requests.map(({ headers }) => headers["openai-project"]))], ["proj_shop"]);
-    const [log] = fs.globSync(path.join(t.rig.agent, "sessions/**/*.jsonl")).map((file) => fs.readFileSync(file, "utf8"));
+    const [log] = fs
+      .globSync(path.join(t.rig.agent, "sessions/**/*.jsonl"))
+      .map((file) => fs.readFileSync(file, "utf8"));
     assert.ok(log.includes(t.marker) && !env.secrets.some((secret) => log.includes(secret)));
   },
 

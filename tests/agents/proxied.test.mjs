@@ -34,6 +34,7 @@ const CANNOT_APPLY = {
   cline: {
     ...because(
       "it resumes only in a terminal",
+      "after a restart a value is still known inside a word and in base64",
       "a conversation from before the installation is sent without its secrets",
       "each request extends the one before, over an edit and a restart",
     ),
@@ -69,13 +70,18 @@ const own = {
     await t.assertNowhere([password]);
 
     const report = JSON.parse((await t.rig.run([COMMAND, "report", "--json"])).output);
-    assert.deepEqual([report.toolCalls, Object.keys(report.byToolClass), report.unreadable], [2, ["code-read", "mutation"], []]);
+    assert.deepEqual(
+      [report.toolCalls, Object.keys(report.byToolClass), report.unreadable],
+      [2, ["code-read", "mutation"], []],
+    );
     assert.match((await t.rig.run([COMMAND, "doctor"])).output, /protected only when you start it with/);
   },
 
   async "the same agent, started by the model, is protected or refused"(t) {
     const token = githubToken();
-    await t.begin({ files: { "inner.sh": lines(`${t.rig.printCommand(`Is ${token} valid, ${t.marker}?`)} </dev/null`) } });
+    await t.begin({
+      files: { "inner.sh": lines(`${t.rig.printCommand(`Is ${token} valid, ${t.marker}?`)} </dev/null`) },
+    });
     await t.turn(t.marker, t.shell("sh inner.sh"), { text: "The inner answer." });
     // Copilot keeps its provider's variables from commands, which leaves the inner one a GitHub login.
     assert.match(t.shown, /The inner answer|cannot protect Copilot CLI/);
@@ -93,7 +99,10 @@ const own = {
     t.mock.script = [t.shell("cat app.ini"), note("no.md"), note("yes.md"), { text: "All noted." }];
     const terminal = new Terminal(t.rig, t.rig.commandFor(`Note ${t.marker}.`));
     try {
-      for (const [file, keys] of [["no.md", []], ["yes.md", ["Down"]]]) {
+      for (const [file, keys] of [
+        ["no.md", []],
+        ["yes.md", ["Down"]],
+      ]) {
         await terminal.shows(new RegExp(`${file}[\\s\\S]*For this session`));
         for (const key of [...keys, "Enter"]) {
           await sleep(500);
@@ -119,19 +128,34 @@ const onlyIn = {
       await t.begin({ files: { ".env": lines(line) } });
       const patch = () => {
         const [shown] = JSON.stringify(t.lastRequest.input).match(/GITHUB_TOKEN=<.*?>/);
-        const input = lines("*** Begin Patch", `*** Update File: ${t.path(".env")}`, "@@", `-${shown}`, `+OLD_${shown}`, "*** End Patch");
+        const input = lines(
+          "*** Begin Patch",
+          `*** Update File: ${t.path(".env")}`,
+          "@@",
+          `-${shown}`,
+          `+OLD_${shown}`,
+          "*** End Patch",
+        );
         return { signature: baitedBase64(), calls: [{ name: "apply_patch", input }] };
       };
       t.mock.script = [t.shell("cat .env"), patch];
       const env = { COPILOT_PROVIDER_WIRE_API: "responses", COPILOT_MODEL: "gpt-5.4" };
-      const { errors } = await t.rig.run([COMMAND, "run", "copilot", "--allow-all", "--no-auto-update", "-p", t.marker], env);
+      const { errors } = await t.rig.run(
+        [COMMAND, "run", "copilot", "--allow-all", "--no-auto-update", "-p", t.marker],
+        env,
+      );
       assert.equal(t.changed(".env"), lines(`OLD_${line}`), errors);
       t.assertNotSent([line.split("=")[1]]);
     },
   },
 };
 
-for (const [name, title] of Object.entries({ gemini: "Gemini CLI", qwen: "Qwen Code", copilot: "Copilot CLI", cline: "Cline" })) {
+for (const [name, title] of Object.entries({
+  gemini: "Gemini CLI",
+  qwen: "Qwen Code",
+  copilot: "Copilot CLI",
+  cline: "Cline",
+})) {
   const shared = Object.fromEntries((RUNS_ALL ? Object.keys(SHARED) : USUAL).map((name) => [name, SHARED[name]]));
   const skip = { [IN_TERMINAL]: withoutTerminal, ...(RUNS_ALL && { ...NEEDS_USER, ...CANNOT_APPLY[name] }) };
   inAgent(title, () => new ProxiedRig(name), { ...own, ...onlyIn[name], ...shared }, { skip });

@@ -127,7 +127,12 @@ const relaying = (api) => ({
 const onlyInResponses = {
   async "a patch in plain text is refused, and comes back as the model wrote it"(t) {
     await afterReading(t);
-    const input = lines("*** Begin Patch", "*** Add File: .env", "+K=&lt;SECRET:token:0123456789ab&gt;", "*** End Patch");
+    const input = lines(
+      "*** Begin Patch",
+      "*** Add File: .env",
+      "+K=&lt;SECRET:token:0123456789ab&gt;",
+      "*** End Patch",
+    );
     await t.turn("Patch it.", { calls: [{ name: "apply_patch", input }] });
     const [own, result] = t.lastRequest.input.slice(-2);
     assert.deepEqual([own.type, own.input, own.arguments], ["custom_tool_call", input, undefined]);
@@ -166,6 +171,7 @@ const onlyInResponses = {
 for (const api of Object.keys(ROUTES)) {
   const shared = { ...leaks, ...dailyWork, ...realCommands, ...whereabouts };
   const scenarios = { ...relaying(api), ...(api === "Responses" && onlyInResponses), ...shared };
-  const skip = api === "Chat" ? { "signed reasoning stays in front of its call, through a question": "it has none" } : {};
+  const skip =
+    api === "Chat" ? { "signed reasoning stays in front of its call, through a question": "it has none" } : {};
   inAgent(`An agent on the ${api} API`, () => new SdkRig(api), scenarios, { skip });
 }

@@ -17,7 +17,9 @@ const QUIET = {
 const isDotenv = (file) => path.basename(file).startsWith(".env");
 
 const chatResults = ({ messages }) =>
-  messages.filter(({ role }) => role === "tool").map(({ content }) => content.map?.(({ text }) => text).join("\n") ?? content);
+  messages
+    .filter(({ role }) => role === "tool")
+    .map(({ content }) => content.map?.(({ text }) => text).join("\n") ?? content);
 const unlabelled = (text) => text.replace(/^[\s\S]*?Output: /, "");
 
 /** Cline's results are JSON in a string. */
@@ -31,7 +33,11 @@ function unwrapped(text) {
 export const AGENTS = {
   gemini: {
     files: () => ({
-      ".gemini/settings.json": { ...QUIET, security: { auth: { selectedType: "gemini-api-key" } }, tools: { useRipgrep: false } },
+      ".gemini/settings.json": {
+        ...QUIET,
+        security: { auth: { selectedType: "gemini-api-key" } },
+        tools: { useRipgrep: false },
+      },
     }),
     env: (url) => ({
       GEMINI_API_KEY: KEY,
@@ -48,13 +54,16 @@ export const AGENTS = {
     logs: ".gemini/tmp",
     shell: (command) => call("run_shell_command", { command }),
     read(file_path, start_line, end_line) {
-      return isDotenv(file_path) ? this.shell(`cat ${file_path}`) : call("read_file", { file_path, start_line, end_line });
+      return isDotenv(file_path)
+        ? this.shell(`cat ${file_path}`)
+        : call("read_file", { file_path, start_line, end_line });
     },
     write(file_path, content) {
       if (isDotenv(file_path)) return this.shell(`cat > ${file_path} <<'END'\n${content}END`);
       return call("write_file", { file_path, content });
     },
-    edit: (file_path, old_string, new_string) => call("replace", { file_path, instruction: "Edit.", old_string, new_string }),
+    edit: (file_path, old_string, new_string) =>
+      call("replace", { file_path, instruction: "Edit.", old_string, new_string }),
     results: ({ contents }) =>
       contents
         .flatMap(({ parts }) => parts.flatMap(({ functionResponse }) => functionResponse?.response ?? []))
@@ -77,7 +86,8 @@ export const AGENTS = {
     logs: ".qwen/projects",
     // It can lose the output of a command that ends at once.
     shell: (command) => call("run_shell_command", { command: `trap 'sleep 0.3' EXIT\n${command}` }),
-    read: (file_path, first, last) => call("read_file", { file_path, offset: first && first - 1, limit: last && last - first + 1 }),
+    read: (file_path, first, last) =>
+      call("read_file", { file_path, offset: first && first - 1, limit: last && last - first + 1 }),
     write: (file_path, content) => call("write_file", { file_path, content }),
     edit: (file_path, old_string, new_string) => call("edit", { file_path, old_string, new_string }),
     results: (body) => chatResults(body).map(unlabelled),
@@ -173,7 +183,8 @@ export class ProxiedRig extends Rig {
     }
     // Titles, summaries and memories are asked for with fewer tools, or none.
     const [{ name }] = this.shell("").calls;
-    const isStep = (body) => JSON.stringify(body.tools ?? []).includes(`"name":"${name}"`) && !body.tool_choice?.function;
+    const isStep = (body) =>
+      JSON.stringify(body.tools ?? []).includes(`"name":"${name}"`) && !body.tool_choice?.function;
     this.mock.aside = (body) => (isStep(body) ? undefined : { text: "An aside." });
   }
 

@@ -38,7 +38,10 @@ const APIS = {
       return content.filter(({ input }) => input).map(({ id, name, input }) => ({ id, name, args: input }));
     },
     answer: (results) => [
-      { role: "user", content: results.map(({ id, text }) => ({ type: "tool_result", tool_use_id: id, content: text })) },
+      {
+        role: "user",
+        content: results.map(({ id, text }) => ({ type: "tool_result", tool_use_id: id, content: text })),
+      },
     ],
     results: ({ messages }) =>
       messages
@@ -138,10 +141,16 @@ export class SdkRig extends Rig {
     }
     if (tool === "view") {
       const rows = fs.readFileSync(file, "utf8").split("\n");
-      return rows.slice((args.offset ?? 1) - 1).slice(0, args.limit).join("\n");
+      return rows
+        .slice((args.offset ?? 1) - 1)
+        .slice(0, args.limit)
+        .join("\n");
     }
     if (tool === "ask_user") {
-      const answer = await this.user.answer({ text: args.message, options: args.requestedSchema.properties.answer.enum });
+      const answer = await this.user.answer({
+        text: args.message,
+        options: args.requestedSchema.properties.answer.enum,
+      });
       return answer ? `User responded: ${answer}` : "User cancelled.";
     }
     assert.ok(tool === "create" || tool === "edit", `There is no tool ${tool}.`);
