@@ -31,6 +31,13 @@ const NEEDS_USER = because(
   "what one line copies and commits is told of, also if the line fails, and is not pushed",
 );
 const CANNOT_APPLY = {
+  copilot: because(
+    "it masks what follows `password=` and `Bearer` itself",
+    "the output of a failing command is hidden",
+    "after a restart a value is still known inside a word and in base64",
+    "a value that the model made up is not hidden from it",
+    "fixtures and defaults stay readable, and a real token among them does not",
+  ),
   cline: {
     ...because(
       "it resumes only in a terminal",

@@ -10,7 +10,7 @@ use std::time::{Duration, SystemTime};
 
 use anyhow::{Context, Result, ensure};
 use context_gateway::session_log::{Agent, AgentHome, EntryKind, Role, SessionFile, open_read_only};
-use context_gateway::types::{Destination, Workplace};
+use context_gateway::types::{Caller, Destination, ToolCall, Workplace};
 use context_gateway::{Session, replay};
 use context_gateway_agents::Protection;
 use jiff::Timestamp;
@@ -70,11 +70,26 @@ fn clean_all(setup: &Setup, home: &AgentHome, directory: &Path, started: Timesta
             && let Some(start) = start_of_run(&file, note, started)?
         {
             replay::learn(&mut session, &file)?;
+            learn_from_calls(&mut session, &file, start)?;
             own.push((file, start));
         }
     }
     for (file, start) in own {
         clean(&gateway, &mut session, home, &file, start).with_context(|| file.name())?;
+    }
+    Ok(())
+}
+
+/// During the run, a call had the plugin read the files that it named, such as a table of which it showed one page.
+fn learn_from_calls(session: &mut Session, file: &SessionFile, start: u64) -> Result<()> {
+    let mut reader = file.reader();
+    for line in file.lines()? {
+        let line = line?;
+        let entry = line.text().and_then(|json| reader.read(json)).filter(|_| line.at.offset() >= start);
+        for call in entry.into_iter().flat_map(|entry| entry.calls) {
+            // As the user's, it is only noted.
+            session.begin_call(&ToolCall { caller: Caller::User, ..ToolCall::new(call.id, call.tool_name, call.arguments) })?;
+        }
     }
     Ok(())
 }
