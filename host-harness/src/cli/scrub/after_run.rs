@@ -88,7 +88,10 @@ fn learn_from_calls(session: &mut Session, file: &SessionFile, start: u64) -> Re
         let entry = line.text().and_then(|json| reader.read(json)).filter(|_| line.at.offset() >= start);
         for call in entry.into_iter().flat_map(|entry| entry.calls) {
             // As the user's, it is only noted.
-            session.begin_call(&ToolCall { caller: Caller::User, ..ToolCall::new(call.id, call.tool_name, call.arguments) })?;
+            session.begin_call(&ToolCall {
+                caller: Caller::User,
+                ..ToolCall::new(call.id, call.tool_name, call.arguments)
+            })?;
         }
     }
     Ok(())
