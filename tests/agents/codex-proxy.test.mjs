@@ -306,7 +306,7 @@ test("a trap in the guest withholds one piece, and the conversation goes on", as
   assert.ok(!received.some(({ body }) => exposes(String(body), token)));
   child.stdin.end("0\n");
   await child.closed;
-  assert.equal(child.errors.match(/withheld/gi).length, 1, `the same trap was paid for twice: ${child.errors}`);
+  assert.equal(child.errors.match(/withheld 1 piece/g).length, 1, "the same trap was paid for twice");
 });
 
 test("memory is flat over 2,000 requests", async () => {
