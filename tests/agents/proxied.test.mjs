@@ -30,14 +30,23 @@ const NEEDS_USER = because(
   "a copy of a secret is told of, and its commit is asked about",
   "what one line copies and commits is told of, also if the line fails, and is not pushed",
 );
+const NEEDS_OVERWRITING = because(
+  "it has no tool that overwrites a file",
+  "a file written back with its placeholders keeps its values",
+  "a password that moves from a URL to a variable is decoded",
+);
 const CANNOT_APPLY = {
-  copilot: because(
-    "it masks what follows `password=` and `Bearer` itself",
-    "the output of a failing command is hidden",
-    "after a restart a value is still known inside a word and in base64",
-    "a value that the model made up is not hidden from it",
-    "fixtures and defaults stay readable, and a real token among them does not",
-  ),
+  copilot: {
+    ...NEEDS_OVERWRITING,
+    ...because(
+      "it masks what follows `password=` and `Bearer` itself",
+      "the output of a failing command is hidden",
+      "after a restart a value is still known inside a word and in base64",
+      "a value that the model made up is not hidden from it",
+      "fixtures and defaults stay readable, and a real token among them does not",
+      "source code that mentions credentials is unchanged",
+    ),
+  },
   cline: {
     ...because(
       "it resumes only in a terminal",
@@ -45,11 +54,7 @@ const CANNOT_APPLY = {
       "a conversation from before the installation is sent without its secrets",
       "each request extends the one before, over an edit and a restart",
     ),
-    ...because(
-      "it has no tool that overwrites a file",
-      "a file written back with its placeholders keeps its values",
-      "a password that moves from a URL to a variable is decoded",
-    ),
+    ...NEEDS_OVERWRITING,
   },
   gemini: because(
     "its file tools refuse that file",

@@ -159,8 +159,9 @@ export class ProxiedRig extends Rig {
   edit = (file, oldLines, newLines) => this.#agent.edit(this.#at(file), oldLines, newLines);
   results = (body) => this.#agent.results(body);
 
-  /** Without the agent's own context, which it writes anew for each process. */
-  history = (body) => (body.contents ?? body.messages).slice(1);
+  /** Without the agent's own context, which it writes anew for each process, and the members that it drops then. */
+  history = (body) =>
+    (body.contents ?? body.messages).slice(1).map(({ parts, content, tool_calls }) => [parts, content, tool_calls]);
 
   saveCredentials({ key, refresh }) {
     const file = path.join(this.home, this.#agent.credentials);
