@@ -10,6 +10,7 @@ mod released;
 mod replay;
 mod report;
 mod report_context;
+mod run;
 mod scan;
 mod scrub;
 mod scrub_history;

@@ -1,7 +1,7 @@
 //! The columns of an agent's table.
 
-use crate::Tool;
-use crate::layout::{CallShape, Row};
+use crate::layout::{CallShape, Path, Row};
+use crate::{Frame, Launch, Tool};
 
 /// What is particular to one agent.
 pub struct Table {
@@ -17,6 +17,8 @@ pub struct Table {
     pub oldest: Option<Oldest>,
     /// Its own tools, and those of its common extensions.
     pub tools: &'static [Tool],
+    /// What it puts around a command's output, if that shares a line with it.
+    pub frame: Option<Frame>,
     /// Its scripts get results unredacted, so a nested call may hold a secret that the model has never seen.
     pub scripts_see_secrets: bool,
     /// Its own folder.
@@ -35,10 +37,10 @@ pub struct Table {
 pub enum Protection {
     /// It loads the plugin from this package.
     Plugin(Package),
-    /// `context-gateway run` hosts the plugin for it.
-    Run,
-    /// Only its stored sessions are read.
-    None,
+    /// `context-gateway run` checks its requests, and answers its hooks.
+    Hooks,
+    /// `context-gateway run` checks its requests, and the calls in the replies.
+    Proxy(&'static Launch),
 }
 
 /// The plugin, packed for one agent.
@@ -92,4 +94,46 @@ pub struct Log {
     pub commands: &'static [(&'static str, &'static str, &'static str)],
     /// The keys under which an entry repeats what it already holds.
     pub copied_keys: &'static [&'static str],
+    /// How to read them. `None` for an agent whose sessions take code of their own.
+    pub entries: Option<Entries>,
+}
+
+/// A log in which each entry says something once.
+pub struct Entries {
+    /// One of the first entries, or the document around them, has all the members of one of these lists.
+    pub headers: &'static [&'static [Path]],
+    /// Where that has the session's id.
+    pub id: Path,
+    /// Where it has the working folder.
+    pub directory: Path,
+    /// Where an entry says when it was written.
+    pub time: Path,
+    /// The member that gives an entry's kind.
+    pub kind: &'static str,
+    /// The kinds that the model sees: who speaks in each, and where its parts lie, singly or in lists.
+    pub kinds: &'static [(&'static str, Speaker, &'static [Path])],
+    /// The kinds that only repeat those.
+    pub copies: &'static [&'static str],
+    /// A part that is a call.
+    pub call: CallShape,
+    /// A part that is a result.
+    pub result: ResultShape,
+}
+
+/// Who an entry comes from. Results count as the user's, as in the providers' APIs.
+#[allow(missing_docs)]
+pub enum Speaker {
+    System,
+    User,
+    Model,
+}
+
+/// One way of writing a result.
+pub struct ResultShape {
+    /// Where it names its call.
+    pub call_id: Path,
+    /// Where its output may lie.
+    pub outputs: &'static [Path],
+    /// A member that is there, and is not `false`, if the tool failed.
+    pub error: Path,
 }

@@ -7,6 +7,7 @@ use super::knowledge::Knowledge;
 use super::ledger::{Finding, Findings};
 use super::site::Site;
 use super::vault::Finder;
+use crate::agent::Frame;
 use crate::json::InputError;
 
 /// Passes are repeated until one finds nothing new, which is nearly always the second. The bound keeps time linear.
@@ -38,6 +39,20 @@ impl Firewall {
             super::faults::provoke(text);
         }
         findings.latest.clear();
+        let may_be_framed = site.is_output && site.origin.is_some();
+        let Some(output) = may_be_framed.then(|| Frame::output_in(text)).flatten() else {
+            return self.hide_sections(text, site, findings);
+        };
+        let (frame, mut hidden) = (Site { is_output: false, ..site }, Vec::with_capacity(text.len()));
+        for (piece, site) in
+            [(&text[..output.start], frame), (&text[output.clone()], site), (&text[output.end..], frame)]
+        {
+            hidden.extend_from_slice(self.hide_sections(piece, site, findings).as_deref().unwrap_or(piece));
+        }
+        (hidden != text).then_some(hidden)
+    }
+
+    fn hide_sections(&mut self, text: &[u8], site: Site, findings: &mut Findings) -> Option<Vec<u8>> {
         let sections = site.origin.filter(|_| site.is_output).map(|origin| origin.sections(text, &self.workplace));
         let Some(sections) = sections.filter(|sections| !sections.is_empty()) else {
             return self.knowledge.hide_section(text, site, findings);

@@ -11,12 +11,15 @@ use context_gateway_json_edit::{self as json_edit, ApplyError, Edit, Step};
 use self::split::{Member, Value, join, split};
 use crate::recovery::{Subject, withhold};
 use crate::types::InputError;
-use crate::{Checked, Fault, Session};
+use crate::{Checked, Fault, Relayed, Session};
 
 /// An agent and its subagents take turns, each with a history of its own.
 const MAX_REQUESTS: usize = 48;
 /// For the requests before the last. What they share counts each time.
 const MAX_BYTES: usize = 64 << 20;
+
+/// To the plugin's `relay`, an element that is known. From it, one that is to be left out.
+const NOTHING: &str = "null";
 
 type Members<'a> = Vec<Member<'a, Arc<Element>>>;
 
@@ -43,20 +46,31 @@ impl RequestCache {
     /// Checks a provider request. After an error, do not send it. The findings and the count of withheld pieces leave
     /// out what was answered from the cache.
     pub fn check(&mut self, session: &mut Session, payload: &str) -> Result<Checked, Fault> {
+        if let Relayed::Pass(checked) = self.pass(session, None, payload)? { Ok(checked) } else { Err(Fault::Trapped) }
+    }
+
+    /// The same for a proxy that passes the replies through [`Session::relay_reply`]. `route` is the request's path. Use
+    /// one cache for either this or [`Self::check`].
+    pub fn relay(&mut self, session: &mut Session, route: &str, payload: &str) -> Result<Relayed<Checked>, Fault> {
+        self.pass(session, Some(route), payload)
+    }
+
+    fn pass(&mut self, session: &mut Session, route: Option<&str>, payload: &str) -> Result<Relayed<Checked>, Fault> {
         self.drop_if_stale(session)?;
         let mut members = split(payload, |key, index, rest| self.recognize(key, index, rest));
         let members = members.as_mut().ok_or(InputError::InvalidJson)?;
 
         let is_partial = elements(members).any(|(_, known)| known.is_some());
-        let mut checked = check_unknown(session, members);
-        if self.drop_if_stale(session)? && is_partial {
+        let mut relayed = check_unknown(session, route, members);
+        if self.drop_if_stale(session)? && is_partial && matches!(relayed, Ok(Relayed::Pass(_)) | Err(_)) {
             elements(members).for_each(|(_, known)| *known = None);
-            checked = check_unknown(session, members);
+            relayed = check_unknown(session, route, members);
             self.drop_if_stale(session)?;
         }
-        let checked = checked?;
-        self.remember(payload.len(), members);
-        Ok(checked)
+        if let Ok(Relayed::Pass(_)) = relayed {
+            self.remember(payload.len(), members);
+        }
+        relayed
     }
 
     fn drop_if_stale(&mut self, session: &mut Session) -> Result<bool, Fault> {
@@ -96,18 +110,28 @@ fn elements<'a, 'b>(members: &'b mut Members<'a>) -> impl Iterator<Item = &'b mu
 }
 
 /// Asks about a payload without the known elements. Afterwards all are known, and the answer is for the whole.
-fn check_unknown(session: &mut Session, members: &mut Members) -> Result<Checked, Fault> {
-    let unknown = |members: &Members| join(members, |json, known| known.is_none().then_some(json));
-    let (edits, findings, withheld) = match session.request_edits(unknown(members), None) {
-        Ok((edits, findings)) => (edits, findings, 0),
+fn check_unknown(session: &mut Session, route: Option<&str>, members: &mut Members) -> Result<Relayed<Checked>, Fault> {
+    let gap = route.map(|_| NOTHING);
+    let unknown = |members: &Members| join(members, |json, known| if known.is_none() { Some(json) } else { gap });
+    let ask = |session: &mut Session, json: String| match route {
+        Some(route) => session.relay_request(route, json),
+        None => session.request_edits(json, None).map(Relayed::Pass),
+    };
+    let (edits, findings, withheld) = match ask(session, unknown(members)) {
+        Ok(Relayed::Pass((edits, findings))) => (edits, findings, 0),
+        Ok(Relayed::Answer(reply)) => return Ok(Relayed::Answer(reply)),
+        Ok(Relayed::Refuse(reason)) => return Ok(Relayed::Refuse(reason)),
         Err(fault) => {
             let asked = unknown(members);
-            let retry = |session: &mut Session, json: &str| session.redact_request(json, None);
+            let retry = |session: &mut Session, json: &str| match ask(session, json.to_owned())? {
+                Relayed::Pass((edits, findings)) => Ok((json_edit::apply(json, &edits)?, findings)),
+                _ => Err(Fault::Trapped),
+            };
             let checked = withhold(session, &asked, Subject::Other, retry)?.ok_or(fault)?;
             (replacements(&asked, &checked.json).ok_or(ApplyError)?, checked.findings, checked.withheld)
         }
     };
-    Ok(Checked { json: settle(members, edits)?, findings, withheld })
+    Ok(Relayed::Pass(Checked { json: settle(members, edits, gap.is_some())?, findings, withheld }))
 }
 
 /// The edits that turn one payload into another of the same shape, a member or an element at a time.
@@ -131,8 +155,9 @@ fn replacements(before: &str, after: &str) -> Option<Vec<Edit>> {
     is_same_shape.then(|| changed.map(set).collect())
 }
 
-/// Hands the edits to the unknown elements that they are for, and writes the whole payload.
-fn settle(members: &mut Members, edits: Vec<Edit>) -> Result<String, ApplyError> {
+/// Hands the edits to the unknown elements that they are for, and writes the whole payload. With `has_gaps`, the
+/// known elements kept their places in what was asked.
+fn settle(members: &mut Members, edits: Vec<Edit>, has_gaps: bool) -> Result<String, ApplyError> {
     let mut by_element: HashMap<(String, u32), Vec<Edit>> = HashMap::new();
     let mut others = Vec::new();
     for edit in edits {
@@ -147,15 +172,20 @@ fn settle(members: &mut Members, edits: Vec<Edit>) -> Result<String, ApplyError>
     for member in members.iter_mut() {
         let Value::Array(elements) = &mut member.value else { continue };
         let mut place = (json_edit::unquote(member.key).ok_or(ApplyError)?, 0);
-        for (json, known) in elements.iter_mut().filter(|(_, known)| known.is_none()) {
-            let changed = by_element.remove(&place).map(|edits| json_edit::apply(json, &edits)).transpose()?;
-            *known = Some(Arc::new(Element { original: (*json).into(), changed: changed.map(Into::into) }));
+        for (json, known) in elements.iter_mut().filter(|(_, known)| has_gaps || known.is_none()) {
+            if known.is_none() {
+                let changed = by_element.remove(&place).map(|edits| json_edit::apply(json, &edits)).transpose()?;
+                *known = Some(Arc::new(Element { original: (*json).into(), changed: changed.map(Into::into) }));
+            }
             place.1 += 1;
         }
     }
     if !by_element.is_empty() {
         return Err(ApplyError);
     }
-    let json = join(members, |json, known| Some(known.as_ref()?.changed.as_deref().unwrap_or(json)));
+    let json = join(members, |json, known| match known.as_ref()?.changed.as_deref() {
+        Some(NOTHING) => None,
+        changed => changed.or(Some(json)),
+    });
     if others.is_empty() { Ok(json) } else { json_edit::apply(&json, &others) }
 }

@@ -39,6 +39,7 @@ pub(super) static TABLE: Table = Table {
         counted(&["powershell"], ToolClass::Shell),
         counted(&["websearch", "webfetch"], ToolClass::Web),
     ],
+    frame: None,
     scripts_see_secrets: false,
     folder: Folder { variable: ("CLAUDE_CONFIG_DIR", ""), below_home: ".claude" },
     // `.claude.json` lies beside the usual folder, and inside one that the variable names.
@@ -75,6 +76,7 @@ pub(super) static TABLE: Table = Table {
         calls: &[],
         commands: &[],
         copied_keys: &["toolUseResult", "rendered"],
+        entries: None,
     },
     uncovered: &[
         "The files that hold background output, and the copies kept for undo, stay raw.",

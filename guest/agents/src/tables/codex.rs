@@ -9,7 +9,7 @@ pub(super) static TABLE: Table = Table {
     id: "codex",
     title: "Codex",
     programs: &["codex"],
-    protection: Protection::Run,
+    protection: Protection::Hooks,
     oldest: Some(Oldest { version: "0.177.3", update: "codex update" }),
     tools: &[
         tool(&["exec_command"], Role::Shell { command: "cmd" }),
@@ -28,6 +28,7 @@ pub(super) static TABLE: Table = Table {
         tool(&["collaborationsend_message", "collaborationfollowup_task"], Role::Message),
         counted(&["web_search"], ToolClass::Web),
     ],
+    frame: None,
     scripts_see_secrets: true,
     folder: Folder { variable: ("CODEX_HOME", ""), below_home: ".codex" },
     credential_files: &["auth.json", ".credentials.json", "config.toml"],
@@ -56,6 +57,7 @@ pub(super) static TABLE: Table = Table {
         calls: &[],
         commands: &[("type", "CommandExecution", "command"), ("type", "commandExecution", "command")],
         copied_keys: &["replacement_history"],
+        entries: None,
     },
     uncovered: &["Codex's own logs stay raw until it ends, and its prompt history until that is scrubbed."],
 };

@@ -26,6 +26,7 @@ pub(super) static TABLE: Table = Table {
         tool(&["todowrite", "question"], Role::Message),
         counted(&["websearch", "webfetch"], ToolClass::Web),
     ],
+    frame: None,
     scripts_see_secrets: false,
     folder: Folder { variable: ("XDG_DATA_HOME", "opencode"), below_home: ".local/share/opencode" },
     credential_files: &["auth.json", "mcp-auth.json"],
@@ -59,6 +60,7 @@ pub(super) static TABLE: Table = Table {
         }],
         commands: &[],
         copied_keys: &["metadata", "title"],
+        entries: None,
     },
     uncovered: &[
         "Its log/ has each shell command as it ran until the turn ends. A value too weak to search for may stay there.",

@@ -32,6 +32,7 @@ pub(super) static TABLE: Table = Table {
         counted(&["web_search", "web_fetch"], ToolClass::Web),
         counted(&["subagents", "async_subagents_*"], ToolClass::Subagent),
     ],
+    frame: None,
     scripts_see_secrets: false,
     folder: Folder { variable: ("PI_CODING_AGENT_DIR", ""), below_home: ".pi/agent" },
     credential_files: &["auth.json", "mcp-auth.json", "models.json", "mcp.json"],
@@ -61,6 +62,7 @@ pub(super) static TABLE: Table = Table {
         calls: &[],
         commands: &[("role", "bashExecution", "command")],
         copied_keys: &["truncation"],
+        entries: None,
     },
     uncovered: &[
         "Live output on the screen stays raw.",

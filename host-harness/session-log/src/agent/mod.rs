@@ -5,6 +5,7 @@ mod codex;
 mod gemini_cli;
 mod opencode;
 mod pi;
+mod tabled;
 
 use std::collections::{HashMap, HashSet};
 use std::env;
@@ -18,7 +19,7 @@ pub(crate) use self::codex::database_folder;
 use crate::{Entry, EntryKind};
 
 /// The code that reads one agent's sessions.
-pub(crate) struct Format {
+struct Format {
     /// What one of the first entries says of the session, if it is this agent's.
     pub header: fn(Node, &Path) -> Option<Header>,
     pub read: fn(&mut Memory, Node) -> Entry,
@@ -48,16 +49,31 @@ pub(crate) struct Memory {
     thread: codex::Thread,
 }
 
-impl Format {
-    pub fn of(agent: Agent) -> &'static Self {
-        match agent {
-            Agent::Pi => &pi::FORMAT,
-            Agent::ClaudeCode => &claude_code::FORMAT,
-            Agent::Codex => &codex::FORMAT,
-            Agent::Opencode => &opencode::FORMAT,
-            Agent::GeminiCli => &gemini_cli::FORMAT,
-        }
-    }
+/// The agents whose tables have no [`Entries`](context_gateway_agents::Entries).
+const FORMATS: &[(Agent, &Format)] = &[
+    (Agent::Pi, &pi::FORMAT),
+    (Agent::ClaudeCode, &claude_code::FORMAT),
+    (Agent::Codex, &codex::FORMAT),
+    (Agent::Opencode, &opencode::FORMAT),
+    (Agent::GeminiCli, &gemini_cli::FORMAT),
+];
+
+fn format(agent: Agent) -> Option<&'static Format> {
+    FORMATS.iter().find(|(known, _)| *known == agent).map(|(_, format)| *format)
+}
+
+/// Whose session one of the first entries shows this to be. Tables come first: Qwen Code's entries would pass for
+/// Claude Code's.
+pub(crate) fn recognise(entry: Node, path: &Path) -> Option<(Agent, Header)> {
+    let by_table = |agent: Agent| Some((agent, tabled::header(agent.table().log.entries.as_ref()?, entry)?));
+    let by_code = || FORMATS.iter().find_map(|(agent, format)| Some((*agent, (format.header)(entry, path)?)));
+    Agent::ALL.into_iter().find_map(by_table).or_else(by_code)
+}
+
+/// The files and folders that hold the sessions of the agent with this home.
+pub(crate) fn session_places(agent: Agent, home: &Path) -> Vec<PathBuf> {
+    let usual = agent.table().storage.session_folders.iter().map(|name| home.join(name)).collect();
+    format(agent).map_or(usual_places as fn(&Path, _) -> _, |format| format.session_places)(home, usual)
 }
 
 /// Gives `visit` each string of an entry, but for those that repeat another part of it. False if it is torn.
@@ -79,14 +95,20 @@ impl Reader {
 
     /// `None` unless `json` is a whole JSON object.
     pub fn read(&mut self, json: &str) -> Option<Entry> {
-        let read =
-            |value: Node| value.is_object().then(|| (Format::of(self.agent).read)(&mut self.memory, value.indexed()));
+        let read = |value: Node| value.is_object().then(|| self.read_object(value.indexed()));
         let mut entry = json::read(json, read).ok()??;
         self.memory.tools.extend(entry.calls.iter().map(|call| (call.id.clone(), call.tool_name.clone())));
         for output in entry.outputs.iter_mut().filter(|output| output.tool_name.is_empty()) {
             output.tool_name = self.memory.tools.get(&output.call_id).cloned().unwrap_or_default();
         }
         Some(entry)
+    }
+
+    fn read_object(&mut self, line: Node) -> Entry {
+        match &self.agent.table().log.entries {
+            Some(entries) => tabled::read(entries, line),
+            None => (format(self.agent).expect("an agent has entries or a format").read)(&mut self.memory, line),
+        }
     }
 }
 

@@ -4,7 +4,7 @@ pub mod ask;
 pub mod claude_code;
 mod opencode;
 mod pi;
-mod settings;
+pub mod settings;
 pub mod version;
 
 use std::ffi::OsStr;

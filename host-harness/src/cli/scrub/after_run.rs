@@ -10,8 +10,9 @@ use std::time::{Duration, SystemTime};
 
 use anyhow::{Context, Result, ensure};
 use context_gateway::session_log::{Agent, AgentHome, EntryKind, Role, SessionFile, open_read_only};
-use context_gateway::types::{Destination, Workplace};
+use context_gateway::types::{Caller, Destination, ToolCall, Workplace};
 use context_gateway::{Session, replay};
+use context_gateway_agents::Protection;
 use jiff::Timestamp;
 use walkdir::WalkDir;
 
@@ -22,7 +23,7 @@ use super::reminder::Reminder;
 use super::rewrite::Draft;
 use crate::arguments::Setup;
 use crate::gateway::{Gateway, Use};
-use crate::stored::{Item, ThreadLocks, cells};
+use crate::stored::{Activity, Item, Reason, ThreadLocks, cells};
 use crate::terminal;
 
 /// A file's time comes from a coarser clock.
@@ -30,18 +31,18 @@ const CLOCK_SLACK: Duration = Duration::from_secs(2);
 /// The last text was in no request yet, so adding to it costs no cached prefix.
 const REMINDED_KINDS: &[EntryKind] = &[EntryKind::User, EntryKind::Assistant, EntryKind::Summary];
 
-/// Cleans the sessions that `agent` has run under protection since `started`, once it has ended. They are known by the
-/// plugin's note on placeholders, which was given to the model. A failure is only a warning.
-pub fn after_run(setup: &Setup, agent: Agent, directory: &Path, started: Timestamp) {
+/// Cleans the sessions in `home` that its agent has run under protection since `started`, once it has ended. A failure
+/// is only a warning.
+pub fn after_run(setup: &Setup, home: Option<AgentHome>, directory: &Path, started: Timestamp) {
     journal::expire();
-    if let Err(error) = clean_all(setup, agent, directory, started) {
-        let advice = "Run `context-gateway scrub --write`";
-        terminal::warning(format_args!("{}'s log still holds what was hidden: {error:#}. {advice}", agent.title()));
+    let Some(home) = home else { return };
+    if let Err(error) = clean_all(setup, &home, directory, started) {
+        let (title, advice) = (home.agent.title(), "Run `context-gateway scrub --write`");
+        terminal::warning(format_args!("{title}'s log still holds what was hidden: {error:#}. {advice}"));
     }
 }
 
-fn clean_all(setup: &Setup, agent: Agent, directory: &Path, started: Timestamp) -> Result<()> {
-    let home = AgentHome::of(agent).context("cannot find its folder")?;
+fn clean_all(setup: &Setup, home: &AgentHome, directory: &Path, started: Timestamp) -> Result<()> {
     let earliest = SystemTime::try_from(started)? - CLOCK_SLACK;
     let is_recent = |path: &Path| path.metadata().and_then(|file| file.modified()).is_ok_and(|time| time >= earliest);
     let files = home.session_places().into_iter().flat_map(WalkDir::new).flatten().map(walkdir::DirEntry::into_path);
@@ -49,29 +50,55 @@ fn clean_all(setup: &Setup, agent: Agent, directory: &Path, started: Timestamp) 
     if recent.is_empty() {
         return Ok(());
     }
-    let gateway = Gateway::inspect(setup, Use::Agent, Workplace::here(agent.id(), directory)?)?;
-    let Some(note) = &gateway.status.placeholder_note else { return Ok(()) };
-    let locks = ThreadLocks::of(&BTreeSet::from([home.clone()]));
+    let gateway = Gateway::inspect(setup, Use::Agent, Workplace::here(home.agent.id(), directory)?)?;
+    let Some(note) = gateway.status.placeholder_note.as_deref().filter(|_| gateway.status.session_hygiene) else {
+        return Ok(());
+    };
+    // A session shows that it was protected by the plugin's note. A proxy adds that on the way, so there its folder must do.
+    let note = Some(note).filter(|_| !is_behind_proxy(home.agent));
+    let is_here =
+        |file: &SessionFile| file.directory().is_none_or(|it| it.canonicalize().is_ok_and(|it| it == directory));
+    let homes = BTreeSet::from([home.clone()]);
+    let (locks, activity) = (ThreadLocks::of(&homes), note.is_none().then(|| Activity::now(&homes)));
     let mut session = gateway.session()?;
     let mut own = Vec::new();
     for path in recent {
         let Ok(file) = SessionFile::open(&path, gateway.plugin.description().limits.document_bytes) else { continue };
         // One that is still open belongs to another run.
         if !locks.is_held(&file)
+            && activity.as_ref().is_none_or(|it| is_here(&file) && it.of_session(&file) != Some(Reason::InUse))
             && let Some(start) = start_of_run(&file, note, started)?
         {
             replay::learn(&mut session, &file)?;
+            learn_from_calls(&mut session, &file, start)?;
             own.push((file, start));
         }
     }
     for (file, start) in own {
-        clean(&gateway, &mut session, &home, &file, start).with_context(|| file.name())?;
+        clean(&gateway, &mut session, home, &file, start).with_context(|| file.name())?;
+    }
+    Ok(())
+}
+
+/// During the run, a call had the plugin read the files that it named, such as a table of which it showed one page.
+fn learn_from_calls(session: &mut Session, file: &SessionFile, start: u64) -> Result<()> {
+    let mut reader = file.reader();
+    for line in file.lines()? {
+        let line = line?;
+        let entry = line.text().and_then(|json| reader.read(json)).filter(|_| line.at.offset() >= start);
+        for call in entry.into_iter().flat_map(|entry| entry.calls) {
+            // As the user's, it is only noted.
+            session.begin_call(&ToolCall {
+                caller: Caller::User,
+                ..ToolCall::new(call.id, call.tool_name, call.arguments)
+            })?;
+        }
     }
     Ok(())
 }
 
 /// The offset of the first line that was written since `started`, if the session was protected since then.
-fn start_of_run(file: &SessionFile, note: &str, started: Timestamp) -> Result<Option<u64>> {
+fn start_of_run(file: &SessionFile, note: Option<&str>, started: Timestamp) -> Result<Option<u64>> {
     let (mut reader, mut start) = (file.reader(), None);
     for line in file.lines()? {
         let line = line?;
@@ -79,7 +106,9 @@ fn start_of_run(file: &SessionFile, note: &str, started: Timestamp) -> Result<Op
         if entry.timestamp.and_then(|time| time.parse::<Timestamp>().ok()).is_some_and(|time| time >= started) {
             start.get_or_insert(line.at.offset());
         }
-        if start.is_some() && entry.kind == EntryKind::System && entry.text.contains(note.trim()) {
+        if start.is_some()
+            && note.is_none_or(|note| entry.kind == EntryKind::System && entry.text.contains(note.trim()))
+        {
             return Ok(start);
         }
     }
@@ -94,7 +123,7 @@ fn clean(gateway: &Gateway, session: &mut Session, home: &AgentHome, file: &Sess
     for line in file.lines()? {
         let line = line?;
         let (before, entry, after) = line.split();
-        let clean = if line.at.offset() < start { entry.to_vec() } else { hide(session, entry)? };
+        let clean = if line.at.offset() < start { entry.to_vec() } else { hide(session, home.agent, entry)? };
         is_changed |= clean != entry;
         [before, &reminder.add_to(&line, clean)?, after].iter().try_for_each(|bytes| draft.write_all(bytes))?;
     }
@@ -103,7 +132,22 @@ fn clean(gateway: &Gateway, session: &mut Session, home: &AgentHome, file: &Sess
     }
     let (offsets, journal) = (Offsets::of(gateway, &BTreeSet::from([home.clone()])), Journal::default());
     ensure!(offsets.keep_aligned(file, &journal, || draft.commit(&journal))?, "it is in use again");
+    clean_side_files(gateway, session, home, file)?;
     clean_rows(session, home, file)
+}
+
+/// Those beside a session that has a folder of its own.
+fn clean_side_files(gateway: &Gateway, session: &mut Session, home: &AgentHome, file: &SessionFile) -> Result<()> {
+    let Some(folder) = file.path().parent().filter(|folder| folder.ends_with(file.id())) else { return Ok(()) };
+    let paths = WalkDir::new(folder).into_iter().flatten().map(walkdir::DirEntry::into_path);
+    for path in paths.filter(|path| path.is_file() && home.role(path) == Role::SideFile) {
+        let item = Item::side_file(path, gateway.plugin.description().limits.document_bytes);
+        let mut draft = Draft::of(&item)?;
+        if item.clean(session, &mut draft)?.is_changed {
+            ensure!(draft.commit(&Journal::default())?, "it is in use again");
+        }
+    }
+    Ok(())
 }
 
 fn clean_rows(session: &mut Session, home: &AgentHome, file: &SessionFile) -> Result<()> {
@@ -112,9 +156,10 @@ fn clean_rows(session: &mut Session, home: &AgentHome, file: &SessionFile) -> Re
         let (reading, mut changes) = (open_read_only(&entry.path())?, Vec::new());
         for table in cells::table_names(&reading, tables)? {
             let has = |column: &&str| reading.column_exists(None, table.as_str(), column).unwrap_or(false);
-            let Some(column) = ["thread_id", "id"].into_iter().find(has) else { continue };
+            let Some(column) = ["thread_id", "session_id", "id"].into_iter().find(has) else { continue };
             let condition = format!("{column} = {}", cells::literal(file.id()));
-            changes.extend(cells::changes_in(&reading, &table, &condition, &mut |cell| hide(session, cell))?);
+            changes
+                .extend(cells::changes_in(&reading, &table, &condition, &mut |cell| hide(session, home.agent, cell))?);
         }
         drop(reading);
         if !changes.is_empty() {
@@ -128,6 +173,12 @@ fn clean_rows(session: &mut Session, home: &AgentHome, file: &SessionFile) -> Re
     Ok(())
 }
 
-fn hide(session: &mut Session, entry: &[u8]) -> Result<Vec<u8>> {
-    Ok(replay::redact_entry(session, entry, Destination::SessionLog)?.bytes)
+fn hide(session: &mut Session, agent: Agent, entry: &[u8]) -> Result<Vec<u8>> {
+    // Behind a proxy a call is logged with its real values, which the model was never given.
+    let destination = if is_behind_proxy(agent) { Destination::Provider } else { Destination::SessionLog };
+    Ok(replay::redact_entry(session, entry, destination)?.bytes)
+}
+
+fn is_behind_proxy(agent: Agent) -> bool {
+    matches!(agent.table().protection, Protection::Proxy(_))
 }

@@ -14,6 +14,7 @@ use std::process::Command;
 use std::{env, thread};
 
 use anyhow::{Context, Result};
+use context_gateway::session_log::AgentHome;
 use context_gateway::types::Workplace;
 use context_gateway_agents::Agent;
 use serde_json::{Value, json};
@@ -22,7 +23,8 @@ use self::arguments::{Invocation, Mode};
 use self::hooks::Hooks;
 use self::providers::Providers;
 use super::guard::{Audience, Guard};
-use super::{child, http, mcp, proxy};
+use super::proxy::{self, Calls};
+use super::{child, http, mcp, nested};
 use crate::agents::version;
 use crate::arguments::Setup;
 
@@ -59,9 +61,22 @@ pub fn run(setup: &Setup, program: &Path, arguments: &[OsString]) -> Result<Infa
     let token = http::token()?;
     let max_body_bytes = guard.plugin().description().limits.document_bytes as usize;
     let guard = guard.share();
-    let base_urls = runtime.block_on(proxy::start(guard.clone(), providers.upstreams(), max_body_bytes))?;
+    let password = http::token()?;
+    let calls = Calls::InHooks { password: password.clone() };
+    let base_urls =
+        runtime.block_on(proxy::start(guard.clone(), providers.upstreams(), calls, max_body_bytes))?.base_urls;
     let hooks = Hooks { guard, is_in_terminal, asking: Default::default() };
     let hook_url = runtime.block_on(mcp::start(hooks, &token, max_body_bytes))?;
+    let passwords = providers.passwords(&password);
+    for (name, _) in &passwords {
+        // The model's commands get these as the user had them.
+        overrides.push((format!("shell_environment_policy.set.{name}"), json!(env::var(name).unwrap_or_default())));
+    }
+    let folder = tempfile::Builder::new().prefix("context-gateway-").tempdir()?;
+    // As a setting, since Codex applies those again after a login shell has made a PATH of its own.
+    let own_path = facts.config["shell_environment_policy"]["set"]["PATH"].as_str();
+    let path = nested::protect(setup, folder.path(), own_path, None)?;
+    overrides.push(("shell_environment_policy.set.PATH".to_owned(), json!(path.to_string_lossy())));
     overrides.extend(providers.redirect(base_urls));
     overrides.push(hooks::server(&hook_url, TOKEN_VARIABLE));
     overrides.push((format!("shell_environment_policy.set.{TOKEN_VARIABLE}"), json!("")));
@@ -71,8 +86,9 @@ pub fn run(setup: &Setup, program: &Path, arguments: &[OsString]) -> Result<Infa
     command.args(is_in_terminal.then_some("--no-daemon"));
     command.args(&invocation.rest).env(TOKEN_VARIABLE, token).envs(proxy::direct_to_loopback());
     let started = jiff::Timestamp::now();
-    let status = child::supervise(&mut command)?;
-    crate::scrub::after_run(setup, context_gateway_agents::Agent::Codex, &directory, started);
+    let status = child::supervise(command.envs(passwords))?;
+    drop(folder);
+    crate::scrub::after_run(setup, AgentHome::of(Agent::Codex), &directory, started);
     child::exit_as(status)
 }
 

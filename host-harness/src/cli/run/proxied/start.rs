@@ -1,0 +1,161 @@
+//! What an agent would start with: its arguments, its variables and its settings.
+
+use std::collections::BTreeMap;
+use std::env;
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, ensure};
+use context_gateway::session_log::AgentHome;
+use context_gateway_agents::{Agent, Launch, Location, Sign};
+use serde_json::Value;
+
+use crate::agents::settings;
+
+pub struct Start {
+    pub launch: &'static Launch,
+    /// Without the flags that have become variables.
+    pub arguments: Vec<OsString>,
+    /// What those flags said.
+    pub variables: BTreeMap<&'static str, OsString>,
+    pub directory: PathBuf,
+    /// The weakest first.
+    pub settings: Vec<File>,
+    /// The strongest first.
+    dotenv_files: Vec<File>,
+}
+
+/// A file of settings or variables. It is null if there is none.
+pub struct File {
+    pub path: PathBuf,
+    pub contents: Value,
+    is_projects: bool,
+}
+
+impl Start {
+    pub fn read(launch: &'static Launch, arguments: &[OsString]) -> Result<Self> {
+        let (mut arguments, mut variables) = (arguments.to_vec(), BTreeMap::new());
+        for (flag, variable) in launch.flags {
+            while let Some((words, value)) = find_flag(&arguments, flag) {
+                variables.insert(*variable, value);
+                arguments.drain(words);
+            }
+        }
+        let named = launch.folder_flags.iter().find_map(|flag| find_flag(&arguments, flag));
+        let directory = PathBuf::from(named.map_or(".".into(), |(_, folder)| folder));
+        let directory = directory.canonicalize().with_context(|| format!("cannot work in {}", directory.display()))?;
+        let mut start =
+            Self { launch, arguments, variables, directory, settings: Vec::new(), dotenv_files: Vec::new() };
+
+        let home = env::home_dir().context("cannot find the home folder: set HOME")?;
+        let home = home.canonicalize().unwrap_or(home);
+        for locations in launch.settings {
+            let found = locations.iter().find_map(|location| start.locate(*location, &home));
+            let (path, is_projects) = found.expect("a file's last location always applies");
+            start.settings.push(File { contents: settings::read(&path)?, path, is_projects });
+        }
+        let candidates = |folder: &Path| launch.dotenv_files.iter().map(|name| folder.join(name)).collect::<Vec<_>>();
+        let nearest = start.directory.ancestors().flat_map(candidates).find(|path| path.is_file());
+        let users = candidates(&home);
+        let read = |path: &PathBuf| File {
+            contents: read_dotenv(path),
+            is_projects: !users.contains(path),
+            path: path.clone(),
+        };
+        start.dotenv_files = nearest.iter().chain(&users).map(read).collect();
+        Ok(start)
+    }
+
+    pub fn holds(&self, sign: &Sign) -> bool {
+        let is_among = |value: Option<String>, values: &[&str]| {
+            value.is_some_and(|value| values.is_empty() || values.contains(&value.as_str()))
+        };
+        match sign {
+            Sign::Setting(path, values) => is_among(self.setting(path).map(|(_, value)| text(value)), values),
+            Sign::Variable(name, values) => {
+                is_among(self.variable(name).or_else(|| self.in_dotenv(name).map(|(_, value)| text(value))), values)
+            }
+            Sign::Flag(name, values) => is_among(self.flag(name), values),
+            Sign::Command(names) => self.arguments.first().is_some_and(|first| names.iter().any(|name| first == name)),
+            Sign::Any(signs) => signs.iter().any(|sign| self.holds(sign)),
+            Sign::NoneOf(signs) => !signs.iter().any(|sign| self.holds(sign)),
+        }
+    }
+
+    /// The agent's own folder, which a flag may have moved.
+    pub fn home(&self, agent: Agent) -> Option<AgentHome> {
+        let (variable, below) = agent.table().folder.variable;
+        let moved = self.variables.get(variable).map(|folder| AgentHome::new(agent, &Path::new(folder).join(below)));
+        moved.or_else(|| AgentHome::of(agent))
+    }
+
+    pub fn flag(&self, name: &str) -> Option<String> {
+        find_flag(&self.arguments, name).map(|(_, value)| value.to_string_lossy().into_owned())
+    }
+
+    pub fn variable(&self, name: &str) -> Option<String> {
+        let value = self.variables.get(name).cloned().or_else(|| env::var_os(name))?;
+        Some(value.to_string_lossy().trim().to_owned()).filter(|value| !value.is_empty())
+    }
+
+    pub fn in_dotenv(&self, name: &str) -> Option<(&File, &Value)> {
+        self.dotenv_files.iter().find_map(|file| file.get(&[name]))
+    }
+
+    /// The strongest file that has the setting, and its value.
+    pub fn setting(&self, path: &[&str]) -> Option<(&File, &Value)> {
+        self.settings.iter().rev().find_map(|file| file.get(path))
+    }
+
+    /// Requests carry the user's key, so a cloned repository may say where they go only if the agent would let it.
+    pub fn check_trust(&self, file: &File, name: &str) -> Result<()> {
+        ensure!(
+            !file.is_projects || self.launch.trusts_projects.as_ref().is_some_and(|sign| self.holds(sign)),
+            "{} sets {name}, and a project is not trusted to say where requests go. Set it yourself, outside the project",
+            file.path.display()
+        );
+        Ok(())
+    }
+
+    fn locate(&self, location: Location, home: &Path) -> Option<(PathBuf, bool)> {
+        Some(match location {
+            Location::Variable(name, below) => {
+                let value = PathBuf::from(self.variable(name)?);
+                let value = value.strip_prefix("~").map_or_else(|_| value.clone(), |rest| home.join(rest));
+                (if below.is_empty() { value } else { value.join(below) }, false)
+            }
+            Location::Home(path) => (home.join(path), false),
+            Location::Project(path) => (self.directory.join(path), self.directory != home),
+            Location::System(linux, mac) => (if cfg!(target_os = "macos") { mac } else { linux }.into(), false),
+        })
+    }
+}
+
+impl File {
+    fn get(&self, path: &[&str]) -> Option<(&Self, &Value)> {
+        let value = path.iter().fold(&self.contents, |value, key| &value[key]);
+        (!value.is_null() && value != "").then_some((self, value))
+    }
+}
+
+pub fn text(value: &Value) -> String {
+    value.as_str().map_or_else(|| value.to_string(), str::to_owned)
+}
+
+/// The words that a flag takes up if it has a value, and that value. What follows `--` is no flag.
+fn find_flag(arguments: &[OsString], flag: &str) -> Option<(std::ops::Range<usize>, OsString)> {
+    arguments.iter().take_while(|word| *word != "--").enumerate().find_map(|(at, word)| {
+        match word.to_str()?.strip_prefix(flag)? {
+            "" => Some((at..arguments.len().min(at + 2), arguments.get(at + 1).cloned().unwrap_or_default())),
+            // A short flag's value may follow it at once.
+            rest => Some((at..at + 1, rest.strip_prefix('=').or((flag.len() == 2).then_some(rest))?.into())),
+        }
+    })
+}
+
+/// Agents skip the lines that they cannot read, and so does this.
+fn read_dotenv(path: &Path) -> Value {
+    let text = settings::text(path).unwrap_or_default();
+    let lines = text.trim_start_matches('\u{FEFF}').lines();
+    lines.flat_map(|line| dotenvy::from_read_iter(line.as_bytes()).flatten()).collect()
+}

@@ -1,0 +1,174 @@
+// The agents that need nothing but the proxy. Each turn starts one anew, which takes seconds, so by default only the
+// scenarios run in which an agent's own tools, results or history matter. `relay.test.mjs` runs all on each API.
+import assert from "node:assert/strict";
+import { setTimeout as sleep } from "node:timers/promises";
+import { COMMAND } from "./drivers/codex.mjs";
+import { ProxiedRig } from "./drivers/proxied.mjs";
+import { dailyWork } from "./scenarios/daily-work.mjs";
+import { leaks } from "./scenarios/leaks.mjs";
+import { realCommands } from "./scenarios/real-commands.mjs";
+import { whereabouts } from "./scenarios/whereabouts.mjs";
+import { baitedBase64, githubToken, lines, opaque } from "./support/data.mjs";
+import { Terminal, withoutTerminal } from "./support/terminal.mjs";
+import { inAgent } from "./support/trial.mjs";
+
+const SHARED = { ...leaks, ...dailyWork, ...realCommands, ...whereabouts };
+const USUAL = [
+  "a file that is nothing but a secret is hidden",
+  "the output of a command that prints a secret is hidden",
+  "a token reaches the user's own server",
+  "a secret that code writes into a file is told of",
+];
+const RUNS_ALL = Boolean(process.env.CONTEXT_GATEWAY_TEST_ALL);
+const because = (reason, ...names) => Object.fromEntries(names.map((name) => [name, reason]));
+const NEEDS_USER = because(
+  "nobody can be asked in print mode",
+  "one answer covers the session",
+  "a question starts with No, says what goes where, and can keep the placeholder",
+  "a foreign host, a tracked file and a published name are each asked about, with the command",
+  "a grant covers one host in any command, and no other host",
+  "a copy of a secret is told of, and its commit is asked about",
+  "what one line copies and commits is told of, also if the line fails, and is not pushed",
+);
+const NEEDS_OVERWRITING = because(
+  "it has no tool that overwrites a file",
+  "a file written back with its placeholders keeps its values",
+  "a password that moves from a URL to a variable is decoded",
+);
+const CANNOT_APPLY = {
+  copilot: {
+    ...NEEDS_OVERWRITING,
+    ...because(
+      "it masks what follows `password=` and `Bearer` itself",
+      "the output of a failing command is hidden",
+      "after a restart a value is still known inside a word and in base64",
+      "a value that the model made up is not hidden from it",
+      "fixtures and defaults stay readable, and a real token among them does not",
+      "source code that mentions credentials is unchanged",
+    ),
+  },
+  cline: {
+    ...because(
+      "it resumes only in a terminal",
+      "after a restart a value is still known inside a word and in base64",
+      "a conversation from before the installation is sent without its secrets",
+      "each request extends the one before, over an edit and a restart",
+    ),
+    ...NEEDS_OVERWRITING,
+  },
+  gemini: because(
+    "its file tools refuse that file",
+    "a line with a placeholder can be edited",
+    "placeholders from before a restart still work, and are not reused",
+    "each request extends the one before, over an edit and a restart",
+    "the agent's own keys are hidden",
+  ),
+};
+const IN_TERMINAL = "in the terminal, its own dialog asks, and the provider sees neither question nor answer";
+
+const own = {
+  async "a password that needs quoting is edited, the model's call comes back as it was, and the log is scrubbed"(t) {
+    const password = `${opaque()}'"\\x`;
+    const line = (value, port) => `{"password": "${value}", "port": ${port}}`;
+    const escaped = JSON.stringify(password).slice(1, -1);
+    await t.begin({ files: { "app.json": lines(line(escaped, 80)) } });
+    const signature = baitedBase64();
+    const edit = () => ({ signature, ...t.edit("app.json", line(t.placeholder, 80), line(t.placeholder, 81)) });
+    await t.turn(t.marker, t.read("app.json"), edit);
+    assert.equal(t.changed("app.json"), lines(line(escaped, 81)));
+    if (t.lastRequest.contents) assert.equal(t.lastRequest.contents.at(-2).parts[0].thoughtSignature, signature);
+    await t.turn("Thanks.");
+    assert.doesNotMatch(t.sent, /call_cg/);
+    await t.assertNowhere([password]);
+
+    const report = JSON.parse((await t.rig.run([COMMAND, "report", "--json"])).output);
+    assert.deepEqual(
+      [report.toolCalls, Object.keys(report.byToolClass), report.unreadable],
+      [2, ["code-read", "mutation"], []],
+    );
+    assert.match((await t.rig.run([COMMAND, "doctor"])).output, /protected only when you start it with/);
+  },
+
+  async "the same agent, started by the model, is protected or refused"(t) {
+    const token = githubToken();
+    await t.begin({
+      files: { "inner.sh": lines(`${t.rig.printCommand(`Is ${token} valid, ${t.marker}?`)} </dev/null`) },
+    });
+    await t.turn(t.marker, t.shell("sh inner.sh"), { text: "The inner answer." });
+    // Copilot keeps its provider's variables from commands, which leaves the inner one a GitHub login.
+    assert.match(t.shown, /The inner answer|cannot protect Copilot CLI/);
+    t.assertNotSent([token]);
+  },
+
+  async [IN_TERMINAL](t) {
+    const token = githubToken();
+    await t.begin({ files: { ".gitignore": lines("*.ini"), "app.ini": lines(`token=${token}`) } });
+    let placeholder;
+    const note = (file) => () => {
+      placeholder ??= t.placeholder;
+      return t.write(file, placeholder);
+    };
+    t.mock.script = [t.shell("cat app.ini"), note("no.md"), note("yes.md"), { text: "All noted." }];
+    const terminal = new Terminal(t.rig, t.rig.commandFor(`Note ${t.marker}.`));
+    try {
+      for (const [file, keys] of [
+        ["no.md", []],
+        ["yes.md", ["Down"]],
+      ]) {
+        await terminal.shows(new RegExp(`${file}[\\s\\S]*For this session`));
+        for (const key of [...keys, "Enter"]) {
+          await sleep(500);
+          terminal.press(key);
+        }
+      }
+      await terminal.shows(/All noted/);
+    } finally {
+      terminal.close();
+    }
+    assert.deepEqual([t.changed("no.md"), t.changed("yes.md")], [undefined, token]);
+    assert.equal(t.rig.results(t.lastRequest).length, 3);
+    assert.match(t.rig.results(t.lastRequest)[1], /the user declined/);
+    assert.doesNotMatch(t.sent, /call_cg|For this session/);
+    t.assertNotSent([token]);
+  },
+};
+
+const onlyIn = {
+  copilot: {
+    async "on the Responses API, a patch changes a line with a token that Copilot would mask"(t) {
+      const line = `GITHUB_TOKEN=${githubToken()}`;
+      await t.begin({ files: { ".env": lines(line) } });
+      const patch = () => {
+        const [shown] = JSON.stringify(t.lastRequest.input).match(/GITHUB_TOKEN=<.*?>/);
+        const input = lines(
+          "*** Begin Patch",
+          `*** Update File: ${t.path(".env")}`,
+          "@@",
+          `-${shown}`,
+          `+OLD_${shown}`,
+          "*** End Patch",
+        );
+        return { signature: baitedBase64(), calls: [{ name: "apply_patch", input }] };
+      };
+      t.mock.script = [t.shell("cat .env"), patch];
+      const env = { COPILOT_PROVIDER_WIRE_API: "responses", COPILOT_MODEL: "gpt-5.4" };
+      const { errors } = await t.rig.run(
+        [COMMAND, "run", "copilot", "--allow-all", "--no-auto-update", "-p", t.marker],
+        env,
+      );
+      assert.equal(t.changed(".env"), lines(`OLD_${line}`), errors);
+      t.assertNotSent([line.split("=")[1]]);
+    },
+  },
+};
+
+for (const [name, title] of Object.entries({
+  gemini: "Gemini CLI",
+  qwen: "Qwen Code",
+  copilot: "Copilot CLI",
+  cline: "Cline",
+})) {
+  const shared = Object.fromEntries((RUNS_ALL ? Object.keys(SHARED) : USUAL).map((name) => [name, SHARED[name]]));
+  const skip = { [IN_TERMINAL]: withoutTerminal, ...(RUNS_ALL && { ...NEEDS_USER, ...CANNOT_APPLY[name] }) };
+  inAgent(title, () => new ProxiedRig(name), { ...own, ...onlyIn[name], ...shared }, { skip });
+}
