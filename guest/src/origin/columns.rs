@@ -1,8 +1,8 @@
-//! The columns of a query's result that hold credentials, for clients that print no header.
+//! The columns of a query's result that hold credentials, where no header says so.
 
 use std::ops::Range;
 
-use context_gateway_scanner::{credential_kind, is_likely_secret};
+use context_gateway_scanner::{credential_kind, is_likely_secret, is_strong};
 use context_gateway_shell::Invocation;
 use context_gateway_shell::programs::interpreters::Language;
 
@@ -11,12 +11,20 @@ use crate::words::{is_name_character, last_name, span_in};
 /// What clients put between cells.
 const SEPARATORS: [char; 3] = ['|', '\t', ','];
 
-/// Each column of a `SELECT`, with its name if that is a credential's.
+/// In a table of credentials, a shorter cell is a name or an id.
+const MIN_TOKEN_BYTES: usize = 24;
+const UUID_GROUPS: [usize; 5] = [8, 4, 4, 4, 12];
+
 #[derive(Clone, Debug)]
-pub(super) struct Columns(Vec<Option<String>>);
+pub(super) enum Columns {
+    /// Each column of a `SELECT`, with its name if that is a credential's.
+    Named(Vec<Option<String>>),
+    /// Those of the table with this name, which is a credential's. They may be called just `key` or `value`.
+    OfTable(String),
+}
 
 impl Columns {
-    /// Those of the last query that a client is given, if one of them is a credential.
+    /// Those of the last query that a client is given, if it may select a credential.
     pub fn of(invocation: &Invocation) -> Option<Self> {
         let (_, sql) =
             invocation.language().filter(|&language| language == Language::Sql).and(invocation.code().pop())?;
@@ -29,22 +37,41 @@ impl Columns {
             next == ',' && depth == 0
         });
         let names: Vec<_> = items.map(credential_column).collect();
-        names.iter().any(Option::is_some).then_some(Self(names))
+        if names.iter().any(Option::is_some) {
+            return Some(Self::Named(names));
+        }
+        let table = folded[start + list.len() + " from ".len()..].split([' ', ';']).find(|word| !word.is_empty())?;
+        let table = last_name(table.trim_end_matches(['"', '`']));
+        credential_kind(table.trim_end_matches('s').as_bytes()).map(|_| Self::OfTable(table.to_owned()))
     }
 
     /// The secret cells of each line that is a row, with their columns' names.
     pub fn values<'a>(&'a self, output: &'a str) -> impl Iterator<Item = (&'a str, Range<usize>)> {
-        let cells = output.lines().flat_map(|line| self.cells(line).into_iter().zip(&self.0));
+        let cells = output.lines().flat_map(|line| self.named_cells(line));
         cells.filter_map(|(cell, name)| {
-            let (name, value) = (name.as_deref()?, cell.trim());
+            let value = cell.trim();
             let is_secret = !value.contains(' ') && is_likely_secret(value.as_bytes());
             is_secret.then(|| (name, span_in(output.as_bytes(), value)))
         })
     }
 
-    fn cells<'a>(&self, line: &'a str) -> Vec<&'a str> {
-        let separator = SEPARATORS.into_iter().find(|&separator| line.matches(separator).count() + 1 == self.0.len());
-        separator.map_or_else(Vec::new, |separator| line.split(separator).collect())
+    fn named_cells<'a>(&'a self, line: &'a str) -> Vec<(&'a str, &'a str)> {
+        match self {
+            Self::Named(names) => {
+                let separator = SEPARATORS.into_iter().find(|&it| line.matches(it).count() + 1 == names.len());
+                let cells = separator.into_iter().flat_map(|separator| line.split(separator)).zip(names);
+                cells.filter_map(|(cell, name)| Some((cell, name.as_deref()?))).collect()
+            }
+            Self::OfTable(table) => {
+                let is_token = |cell: &&str| {
+                    cell.len() >= MIN_TOKEN_BYTES
+                        && !cell.contains([':', '@'])
+                        && !cell.split('-').map(str::len).eq(UUID_GROUPS)
+                        && is_strong(cell.as_bytes())
+                };
+                line.split(SEPARATORS).map(str::trim).filter(is_token).map(|cell| (cell, table.as_str())).collect()
+            }
+        }
     }
 }
 

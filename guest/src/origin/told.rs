@@ -50,6 +50,8 @@ const LOGIN_PARTICLES: &[&str] = &["in", "into", "on"];
 const JOINERS: &[&str] = &["-", ":", "|", "and", "using", "with", "–", "—"];
 /// What stands between a value and a name after it, as in "… is the admin password".
 const LINKS: &[&str] = &["as", "for", "is"];
+/// What stands before a value whose name came earlier in the sentence, as in "the password changed, it's now …".
+const POINTERS: &[&str] = &["be", "is", "it's", "it’s", "now", "to"];
 const MAX_WORDS_TO_NAME: usize = 4;
 const OPENING_MARKS: &[char] = &['"', '\'', '(', '`', '“', '‘'];
 const CLOSING_MARKS: &[char] = &['"', '\'', ')', '`', '”', '’', ',', '.', ':', ';', '?', '。', '，'];
@@ -105,6 +107,7 @@ fn password_in<'a>(before: &[&str], word: &'a str, after: &[&str]) -> Option<&'a
         }
         [.., user] if is_mailbox(user) => looks_secret(word) && is_about_login(before),
         [.., "using" | "with"] => looks_secret(word) && is_about_login(before),
+        [lead @ .., pointer] if POINTERS.contains(pointer) => looks_secret(word) && names_password(lead),
         _ => false,
     };
     let is_long_token = word.len() >= 2 * MIN_RANDOM_BYTES && is_strong(word.as_bytes());
@@ -155,6 +158,10 @@ fn looks_secret(word: &str) -> bool {
     let ends_in_number = word.bytes().rev().take(2).all(|byte| byte.is_ascii_digit());
     let has_both_cases = word.contains(char::is_uppercase) && word.contains(char::is_lowercase);
     is_strong(word.as_bytes()) && has_both_cases && (is_random || ends_in_number || word.contains(SYMBOLS))
+}
+
+fn names_password(words: &[&str]) -> bool {
+    words.iter().any(|word| credential_kind(bare(word).as_bytes()) == Some("password"))
 }
 
 fn is_about_login(words: &[&str]) -> bool {

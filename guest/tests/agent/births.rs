@@ -30,6 +30,7 @@ fn a_key_that_a_service_issues_is_hidden_though_nothing_labels_it() {
     let announced = format!("Created \"shop\" (id {id}).\n\nCopy it now, it will not be shown again:\n\n    {{}}\n");
     for (command, output) in [
         ("mailctl keys create shop", announced.as_str()),
+        ("psql -c 'select * from store_token'", " id | key\n----+----\n 0b0e7a52-6f0c-4c5e-9d0a-3f1c2b7e8a91 | {}\n"),
         ("payctl create-key quiet", "{}\n"),
         ("./scripts/rotate_api_token.sh staging 2>&1 | tail -3", "Done.\n{}\n"),
         ("npm run -s admin -- token:new", "{}"),
@@ -133,6 +134,7 @@ fn a_password_in_the_users_own_words_is_hidden_and_can_be_used() {
         "Use {} as the password.",
         "{} is the admin password for staging",
         "the password is {}",
+        "The SMTP password changed, it's now {}. Update it.",
         "Bitte einloggen mit qa@shop.test und Passwort {}",
     ] {
         for value in [password(sentence), format!("{}#4x!", random(sentence, 9))] {
