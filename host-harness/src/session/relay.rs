@@ -17,6 +17,9 @@ pub enum Relayed<T> {
     Refuse(String),
 }
 
+/// The edits for a request, and the secrets that they hide.
+type Changes = (Vec<Edit>, Vec<Finding>);
+
 /// One reply on its way to the agent.
 pub struct Exchange {
     number: u32,
@@ -67,11 +70,7 @@ impl Session {
         if let Decision::Deliver(answer) = decision { Ok(answer) } else { Err(Fault::Trapped) }
     }
 
-    pub(crate) fn relay_request(
-        &mut self,
-        route: &str,
-        payload: String,
-    ) -> Result<Relayed<(Vec<Edit>, Vec<Finding>)>, Fault> {
+    pub(crate) fn relay_request(&mut self, route: &str, payload: String) -> Result<Relayed<Changes>, Fault> {
         self.check_size(payload.len())?;
         let Conclusion { decision, findings, .. } =
             self.relay(payload.len(), &Traffic::Request(Request { route: route.to_owned(), payload }))?;
