@@ -36,6 +36,11 @@ const NEEDS_OVERWRITING = because(
   "a password that moves from a URL to a variable is decoded",
 );
 const CANNOT_APPLY = {
+  qwen: because(
+    "after a resume it changes its first message, and edits no file that it has not read again",
+    "placeholders from before a restart still work, and are not reused",
+    "each request extends the one before, over an edit and a restart",
+  ),
   copilot: {
     ...NEEDS_OVERWRITING,
     ...because(
