@@ -21,7 +21,7 @@ OTHERS := --locked --workspace --exclude context-gateway
 CHROMIUM ?= $(shell command -v chromium || command -v chromium-browser || command -v google-chrome)
 
 .PHONY: demo test test-stages test-harness test-contract test-accuracy test-examples test-agents test-install \
-	test-cargo-component install uninstall lint format schema dist bench fuzz judge always
+	test-cargo-component check-macos install uninstall lint format schema dist bench fuzz judge always
 .NOTPARALLEL:
 
 demo: dist/context-gateway
@@ -58,6 +58,9 @@ test-cargo-component:
 	$(RUST) scripts/build-with-cargo-component target/cargo-component.wasm
 	CONTEXT_GATEWAY_PLUGIN="$(CURDIR)/target/cargo-component.wasm" $(MAKE) test-contract
 
+check-macos: $(PYTHON_TOOLS)/installed
+	PATH="$(PYTHON_TOOLS)/bin:$$PATH" $(RUST) scripts/check-macos
+
 lint: node_modules $(PYTHON_TOOLS)/installed
 	$(CARGO) fmt --all --check
 	$(CARGO) fmt --manifest-path fuzz/Cargo.toml --check
@@ -83,18 +86,18 @@ schema:
 dist: dist/context-gateway dist/context-gateway.wasm $(PACKAGES)
 	scripts/package $(VERSION) $(PLATFORM)
 
-# A missed target fails this, once the other benchmarks have run.
+# A missed target fails this, once the other benchmarks have run. SESSIONS names a folder of real sessions to time too.
 bench: dist/context-gateway $(PACKAGES) $(PYTHON_TOOLS)/installed
 	$(PYTHON_TOOLS)/bin/pip install --quiet --requirement bench/requirements.txt
 	status=0; \
-	$(OFFLINE_PYTHON) bench/command.py dist/context-gateway $(PYTHON_TOOLS)/bin/kingfisher || status=1; \
+	$(OFFLINE_PYTHON) bench/command.py dist/context-gateway $(PYTHON_TOOLS)/bin/kingfisher $(SESSIONS) || status=1; \
 	$(OFFLINE_PYTHON) bench/proxy.py dist/context-gateway node_modules/@openai/codex/bin/codex.js $(PYTHON_TOOLS)/bin/llm-redact || status=1; \
 	$(NPM) run bench && exit $$status
 
-FUZZ_TARGETS ?= scanner json_walk restore session_reader test_output
+FUZZ_TARGETS ?= scanner json_walk restore reply store session_reader test_output
 FUZZ_SECONDS ?= 600
 fuzz:
-	$(RUST) scripts/fuzz $(FUZZ_SECONDS) $(FUZZ_TARGETS)
+	scripts/with-toolchain scripts/fuzz $(FUZZ_SECONDS) $(FUZZ_TARGETS)
 
 # Trains the judge, with pip, npm and apt-get to fetch its packages. docs/detection.md says what SESSIONS and OUTSIDE add.
 TRAINING := guest/scanner/training

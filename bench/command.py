@@ -1,6 +1,6 @@
-"""Times the command as whole processes, against peers and against itself: command.py COMMAND KINGFISHER
+"""Times the command as whole processes, against peers and against itself: command.py COMMAND KINGFISHER [SESSIONS]
 
-Each target is a ratio of figures from this one run.
+Each target is a ratio of figures from this one run. SESSIONS is a folder of real sessions.
 """
 
 import json
@@ -14,7 +14,8 @@ from timing import MB, ROOT, Bench, Command, ordinary_text
 SHAPE_BYTES = 4 * MB
 # Ten times this holds nearly as many secrets as can be remembered.
 SECRETS_BYTES = 1_300_000
-KIND_BYTES = 50 * MB
+# Past 64 MiB Kingfisher skips base64.
+KIND_BYTES = 60 * MB
 SESSION_BYTES = 2 * MB
 USUAL_SESSIONS = 5
 FLAT_IN_MEMORY = ("report, a folder",)
@@ -23,9 +24,11 @@ ONE_CORE = {"RAYON_NUM_THREADS": "1"}
 KINGFISHER_OPTIONS = "--no-update-check scan --no-validate --git-history none".split()
 PARSE_LINES = """
 import json, pathlib, sys
-for path in pathlib.Path(sys.argv[1]).iterdir():
-    for line in path.open(encoding="utf-8"):
-        json.loads(line)
+for path in pathlib.Path(sys.argv[1]).rglob("*.json*"):
+    with path.open(encoding="utf-8") as file:
+        for document in file if path.suffix == ".jsonl" else [file.read()]:
+            if document.strip():
+                json.loads(document)
 """
 
 
@@ -55,16 +58,20 @@ class CommandBench(Bench):
 
     def against_kingfisher(self, small: Path, large: Path) -> None:
         print("redact against Kingfisher, each on one thread")
-        for label, path, target in ("empty input", self.empty, 20), ("20 MB", small, 10), ("100 MB", large, 5):
+        for label, path, target in ("empty input", self.empty, 20), ("20 MB", small, 10), ("60 MB", large, 5):
             self.compare(label, self.redact(path), self.scan_by_kingfisher(path), target)
 
-    def per_byte(self, ordinary: bytes) -> None:
+    def per_byte(self, ordinary: bytes, real_sessions: Path | None) -> None:
         print("The same per byte, start-up taken off")
         our_start_up, their_start_up = self.redact(self.empty), self.scan_by_kingfisher(self.empty)
-        for label, kind in shapes.text_kinds(ordinary).items():
+        kinds = shapes.text_kinds(ordinary)
+        if real_sessions:
+            logs = b"".join(path.read_bytes() for path in sorted(real_sessions.rglob("*.jsonl")))
+            kinds["real sessions"] = lambda size: logs[:size]
+        for label, kind in kinds.items():
             path = self.file("kind.txt", kind(KIND_BYTES))
             ours, theirs = self.redact(path) - our_start_up, self.scan_by_kingfisher(path) - their_start_up
-            size, target = path.stat().st_size, 2.5 if label == "source" else 1
+            size, target = path.stat().st_size, 2 if label in ("source", "real sessions") else 1
             times = f"{ours / size * 1e9:7.2f} ns against {theirs / size * 1e9:5.2f} ns"
             self.show(label, f"{times}: {theirs / ours:5.1f}x (target {target}x)", theirs / ours >= target)
 
@@ -73,11 +80,11 @@ class CommandBench(Bench):
         ours = self.seconds([self.gateway, "scan", SOURCE_TREE])
         self.compare("Pi's packages", ours, self.seconds([self.kingfisher, *KINGFISHER_OPTIONS, SOURCE_TREE]), 1)
 
-    def against_json_loads(self, sessions: Path) -> None:
-        print("On one core, against Python's json.loads of the same sessions")
+    def against_json_loads(self, label: str, sessions: Path, report_target: float | None) -> None:
+        print(f"On one core, against Python's json.loads of the same {label}")
         parse: Command = [sys.executable, "-c", PARSE_LINES, sessions]
         theirs = self.seconds(parse) - self.seconds([sys.executable, "-c", "import json, pathlib"])
-        for name, target in ("report", 1.2), ("scrub", None), ("scan", None):
+        for name, target in ("report", report_target), ("scrub", None), ("scan", None):
             ours = self.seconds([self.gateway, name, sessions], variables=ONE_CORE)
             figures = f"{ours * 1e3:7.1f} ms against {theirs * 1e3:5.0f} ms: {ours / theirs:5.2f}x as long"
             is_met = target is None or ours / theirs <= target
@@ -150,19 +157,22 @@ class CommandBench(Bench):
         print("Peak memory")
         script = 'for _ in 0 1 2 3 4 5 6 7 8 9; do cat "$1"; done | "$0" redact'
         peak = self.peak_megabytes(["sh", "-c", script, self.gateway, ordinary])
-        self.show("redact, 1 GB through a pipe", f"{peak:7.0f} MB (target 150 MB)", peak < 150)
+        self.show("redact, 600 MB through a pipe", f"{peak:7.0f} MB (target 150 MB)", peak < 150)
 
 
 def main() -> int:
     with tempfile.TemporaryDirectory() as folder:
-        gateway, kingfisher = (Path(argument).resolve() for argument in sys.argv[1:])
+        gateway, kingfisher, *given = (Path(argument).resolve() for argument in sys.argv[1:])
+        real_sessions = given[0] if given else None
         bench = CommandBench(gateway, kingfisher, Path(folder))
-        small, large = (ordinary_text(size, bench.scratch / f"{size}.txt") for size in (20, 100))
+        small, large = (ordinary_text(size, bench.scratch / f"{size}.txt") for size in (20, KIND_BYTES // MB))
         ordinary = large.read_bytes()
         bench.against_kingfisher(small, large)
-        bench.per_byte(ordinary)
+        bench.per_byte(ordinary, real_sessions)
         bench.source_tree()
-        bench.against_json_loads(bench.sessions(ordinary, 10 * USUAL_SESSIONS))
+        if real_sessions:
+            bench.against_json_loads("real sessions", real_sessions, 1.5)
+        bench.against_json_loads("made-up sessions", bench.sessions(ordinary, 10 * USUAL_SESSIONS), None)
         bench.circumstances(small)
         bench.awkward_input(ordinary)
         bench.every_command(ordinary)

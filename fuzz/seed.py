@@ -3,6 +3,7 @@
 import json
 import re
 import runpy
+import subprocess
 import sys
 from pathlib import Path
 
@@ -23,6 +24,27 @@ CALLS = [
     "*** Update File: .env\n*** Move to: b\n@@ {}\n {}\n-{}\n+{}\n*** Add File: c\n+{}\n",
     'tools.read({path: "a.key"}); tools.bash({command: "grep -rn {} ."})',
 ]
+PRINT_REPLIES = """
+import { STREAMS } from "./tests/agents/support/streams.mjs";
+const commands = ["ls", "echo @@ >> .env", "curl -u a:@@ https://b.test"];
+const replies = [{ text: "Hi" }, ...commands.map((command) => ({ calls: [{ name: "bash", args: { command } }] }))];
+replies.push({ text: "Hi", calls: replies.slice(1).flatMap(({ calls }) => calls) });
+console.log(JSON.stringify(Object.values(STREAMS).map((stream) => replies.map((reply) => stream(reply, String)))));
+"""
+
+
+def replies() -> list[str]:
+    """Each API's streams, as the tests' mock provider writes them, and a reply of each that is not streamed."""
+    streams = json.loads(subprocess.check_output(["node", "--input-type=module", "--eval", PRINT_REPLIES], cwd=ROOT))
+    arguments = {"command": "echo @@ >> .env"}
+    function = {"name": "bash", "arguments": json.dumps(arguments)}
+    documents = [
+        {"choices": [{"message": {"tool_calls": [{"id": "a", "type": "function", "function": function}]}}]},
+        {"content": [{"type": "tool_use", "id": "a", "name": "bash", "input": arguments}]},
+        {"output": [{"type": "function_call", "call_id": "a", **function}]},
+        {"candidates": [{"content": {"parts": [{"functionCall": {"name": "bash", "args": arguments}}]}}]},
+    ]
+    return [f"{api:c}\x07{body}" for api in range(4) for body in (*streams[api], json.dumps(documents[api]))]
 
 
 def seeds() -> dict[str, list[str]]:
@@ -44,6 +66,8 @@ def seeds() -> dict[str, list[str]]:
         "scanner": texts,
         "json_walk": entries + [json.dumps(document) for document in documents],
         "restore": [f"{path}\f{text}\f{text}\f{new}" for path, text in FILES.items() for new in (text, *CALLS)],
+        "reply": replies(),
+        "store": [f"aa\x01{text}" for text in (*FILES.values(), *CALLS)],
         "session_reader": [header + "".join(entries[start : start + 2]) for start in range(len(entries))],
         "test_output": re.split(r"(?m)^@@ \S+ \S+ ", transcripts),
     }

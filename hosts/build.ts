@@ -1,5 +1,6 @@
 // build.ts AGENT COMPONENT.wasm OUT_DIR: writes the installable package that hosts/AGENT/recipe.ts describes.
 // build.ts --types:                     writes the component's type declarations, from the WIT alone.
+import { hash } from "node:crypto";
 import { copyFile, mkdir, readFile, rm, writeFile } from "node:fs/promises";
 import { dirname, join, resolve } from "node:path";
 import { generateHostTypes, transpile, writeFiles } from "@bytecodealliance/jco-transpile";
@@ -63,12 +64,13 @@ async function writePackage(agent: string, component: string, outDir: string): P
   for (const [name, bytes] of Object.entries(coreModules)) {
     await writeFile(await place(join(dirname(bundle.outfile ?? "."), name)), bytes);
   }
+  const options = { ...(bundle.platform === "node" && COMMONJS_GLOBALS), ...bundle };
   await build({
     absWorkingDir: join(import.meta.dirname, agent),
     bundle: true,
     format: "esm",
-    ...(bundle.platform === "node" && COMMONJS_GLOBALS),
-    ...bundle,
+    ...options,
+    define: { ...options.define, COMPONENT_SHA256: JSON.stringify(hash("sha256", await readFile(component))) },
     ...(bundle.outfile ? { outfile: join(outDir, bundle.outfile) } : { outdir: outDir }),
     plugins: [...(bundle.plugins ?? []), gluePlugin(glue)],
   });

@@ -1,7 +1,7 @@
 //! Whatever a call is and whatever its result, nothing panics, and no refusal or question shows the secret.
 #![no_main]
 
-use context_gateway_fuzz::{finish, open, review};
+use context_gateway_fuzz::{finish, open, placeholder_of, review};
 use context_gateway_guest::firewall::Destination;
 use context_gateway_guest::flow::Decision;
 use context_gateway_json_edit::apply;
@@ -14,9 +14,8 @@ libfuzzer_sys::fuzz_target!(|input: &str| {
     let [path, file, old, new] = input.splitn(4, '\x0c').collect::<Vec<_>>()[..] else { return };
     let value = format!("{CORE}'$\"&é");
     let mut gateway = open(vec![("DB_PASSWORD".to_owned(), value.clone())]);
-    let placeholder =
-        gateway.session().firewall.redact_text(value.clone().into(), None, Destination::Provider).unwrap().text;
-    let [old, new] = [old, new].map(|text| text.replace("{}", str::from_utf8(&placeholder).unwrap()));
+    let placeholder = placeholder_of(&gateway, &value);
+    let [old, new] = [old, new].map(|text| text.replace("{}", &placeholder));
     let file = file.replace("{}", &value);
 
     for (tool, arguments) in [

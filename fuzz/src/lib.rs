@@ -1,24 +1,27 @@
 //! A host for the fuzz targets.
 
+use context_gateway_guest::firewall::Destination;
 use context_gateway_guest::flow::{Answer, Decision, Gateway, Need, Past, Surroundings, Task};
 use context_gateway_guest::restore::Choice;
 use context_gateway_guest::tool::{Caller, ToolCall};
 
-/// A live session in `/p/a`.
-pub fn open(environment: Vec<(String, String)>) -> Gateway {
+/// Those of a live session in `/p/a`, with its home in `/h`.
+pub fn surroundings(environment: Vec<(String, String)>) -> Surroundings {
     let [agent, directory, home] = ["pi", "/p/a", "/h"].map(String::from);
-    let surroundings = Surroundings {
-        agent,
-        directory,
-        home,
-        environment,
-        is_live: true,
-        spare_key: vec![0; 32],
-        ..Default::default()
-    };
-    let (mut gateway, task) = Gateway::open(surroundings, Past::default());
+    Surroundings { agent, directory, home, environment, is_live: true, spare_key: vec![0; 32], ..Default::default() }
+}
+
+/// Such a session.
+pub fn open(environment: Vec<(String, String)>) -> Gateway {
+    let (mut gateway, task) = Gateway::open(surroundings(environment), Past::default());
     finish(&mut gateway, task, "");
     gateway
+}
+
+/// The placeholder of a value that the session knows.
+pub fn placeholder_of(gateway: &Gateway, value: &str) -> String {
+    let redacted = gateway.session().firewall.redact_text(value.into(), None, Destination::Provider);
+    String::from_utf8(redacted.unwrap().text).unwrap()
 }
 
 /// The review of a call of the model's, as [`finish`] gives it.

@@ -5,7 +5,11 @@ pub(crate) use self::generated::{Plugin as Exports, PluginPre as ExportsPre};
 
 #[allow(unsafe_code, missing_docs)]
 mod generated {
-    wasmtime::component::bindgen!({ path: "../wit", world: "plugin", additional_derives: [serde::Serialize, PartialEq] });
+    wasmtime::component::bindgen!({
+        path: "../wit",
+        world: "plugin",
+        additional_derives: [serde::Serialize, serde::Deserialize, PartialEq],
+    });
 }
 
 /// The types of the contract, as `wit/` declares and documents them.
@@ -39,6 +43,24 @@ impl types::ToolCall {
     pub fn new(id: impl Into<String>, tool_name: impl Into<String>, input: impl Into<String>) -> Self {
         let caller = types::Caller::Model;
         Self { id: id.into(), tool_name: tool_name.into(), input: input.into(), caller, directory: None }
+    }
+}
+
+impl types::Need {
+    /// Whether the agent must answer it, and not the machine.
+    pub(crate) fn is_for_agent(&self) -> bool {
+        matches!(self, Self::Resolve(_) | Self::Ask(_) | Self::Enrich(_) | Self::Handle(_))
+    }
+}
+
+impl types::Answer {
+    /// How much it gives the plugin to read.
+    pub(crate) fn bytes(&self) -> usize {
+        match self {
+            Self::Bytes(bytes) => bytes.len(),
+            Self::Exit(exit) => exit.output.len(),
+            _ => 0,
+        }
     }
 }
 

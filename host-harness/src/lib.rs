@@ -6,6 +6,7 @@
 //! - [`RequestCache`] checks requests that repeat a history, without scanning it twice.
 //! - [`Sessions`] binds events to the session and generation that caused them.
 //! - [`machine`] answers the plugin's needs for files, git, randomness and the clock.
+//! - [`pipe`] runs the component for a JavaScript host in another process.
 //! - [`session_log`] reads the agents' stored sessions, and [`replay`] sends one through the whole pipeline.
 //!
 //! The library does I/O and recovery only. What is secret, counted or refused, and in which order, is decided in the component.
@@ -30,6 +31,7 @@
 mod bindings;
 mod chain;
 pub mod machine;
+pub mod pipe;
 mod private_file;
 mod recovery;
 pub mod replay;

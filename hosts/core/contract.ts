@@ -1,4 +1,11 @@
-// The types that are generated from the WIT.
+// The types that are generated from the WIT, and an instance of the component as the core calls it.
+import type { Description } from "#component/interfaces/context-gateway-plugin-about.js";
+import type { Session as WitSession } from "#component/interfaces/context-gateway-plugin-gateway.js";
+import type * as Recovery from "#component/interfaces/context-gateway-plugin-recovery.js";
+import type { Past, Workplace } from "#component/interfaces/context-gateway-plugin-setup.js";
+import type { Task } from "#component/interfaces/context-gateway-plugin-tasks.js";
+import type { Awaitable } from "./steps.ts";
+
 export type { Description } from "#component/interfaces/context-gateway-plugin-about.js";
 export type {
   Choice,
@@ -9,7 +16,7 @@ export type {
   Reply,
 } from "#component/interfaces/context-gateway-plugin-dialogue.js";
 export type { Edit } from "#component/interfaces/context-gateway-plugin-documents.js";
-export type { Model, Session } from "#component/interfaces/context-gateway-plugin-gateway.js";
+export type { Model } from "#component/interfaces/context-gateway-plugin-gateway.js";
 export type { Subject } from "#component/interfaces/context-gateway-plugin-recovery.js";
 export type { Destination, Finding } from "#component/interfaces/context-gateway-plugin-secrets.js";
 export type { LifecycleEvent, Mode, Past, Workplace } from "#component/interfaces/context-gateway-plugin-setup.js";
@@ -22,4 +29,24 @@ export type {
   Task,
 } from "#component/interfaces/context-gateway-plugin-tasks.js";
 export type { Outcome, Part, ToolCall, ToolResult } from "#component/interfaces/context-gateway-plugin-tools.js";
-export type { Plugin as Instance } from "#component/plugin.js";
+
+/** The same functions, which answer later if the instance is in another process. */
+type MayWait<Functions> = {
+  [Name in keyof Functions]: Functions[Name] extends (...values: infer Values) => infer Result
+    ? (...values: Values) => Awaitable<Result>
+    : never;
+};
+
+type Event = "reviewCall" | "redactResult" | "endCall" | "redactRecord" | "redactRequest" | "redactFile" | "recall";
+
+/** What a live host with hooks needs of a session. */
+export type Session = MayWait<
+  Pick<WitSession, Event | "runCommand" | "lifecycle" | "resume" | "status" | "completeCommand">
+>;
+
+export interface Instance extends MayWait<Pick<typeof Recovery, "pieces" | "remedies">> {
+  description: Description;
+  open(workplace: Workplace, past: Past): Awaitable<[Session, Task]>;
+  /** Frees what the garbage collector does not. */
+  close?(): void;
+}

@@ -98,7 +98,7 @@ export class Gateway {
     return this.#plugin.startError ? "gateway: not running" : this.#plugin.footer;
   }
 
-  /** Throws if the plugin does not start. */
+  /** Throws if the plugin has not started. */
   wording(remark: Remark): string {
     return new Map(this.#plugin.description.wording.remarks).get(remark) ?? remark;
   }
@@ -185,15 +185,20 @@ export class Gateway {
     const plugin = this.#plugin;
     try {
       const { decision } = await run(plugin.report((session) => session.runCommand(line, [...this.#problems])));
-      plugin.mode = plugin.peek((session) => session.status().mode);
+      plugin.mode = (await run(plugin.peek((session) => session.status())))?.mode;
       return decision.val as Reply;
     } catch (error) {
       return { text: signed((error as Error).message), isError: true, isSecret: false };
     }
   }
 
-  completeCommand(typed: string): Completion[] {
-    return this.#plugin.peek((session) => session.completeCommand(typed)) ?? [];
+  completeCommand(typed: string): Awaitable<Completion[] | undefined> {
+    return run(this.#plugin.peek((session) => session.completeCommand(typed)));
+  }
+
+  /** For a host that outlives its sessions, and whose instances are processes. */
+  close(): void {
+    this.#plugin.close();
   }
 
   /** For an event that a session which has yet to open can do without. */

@@ -2,7 +2,7 @@
 import type { Answer, Conclusion, Need, Past, Session, Workplace } from "./contract.ts";
 import { Running } from "./instance.ts";
 import { meetNeed } from "./machine.ts";
-import { type Port, Starved } from "./port.ts";
+import { Interrupted, type Port } from "./port.ts";
 import { type Steps, wait } from "./steps.ts";
 
 const KEY_BYTES = 32;
@@ -65,7 +65,7 @@ export class Opener {
   }
 
   *#openWith(past: Past, spare?: Running): Steps<Opened> {
-    const running = spare ?? new Running(this.#port);
+    const running = spare ?? (yield* Running.start(this.#port));
     const characters = [...past.entries, ...past.calls.map(({ input }) => input)].reduce(
       (sum, text) => sum + text.length,
       0,
@@ -73,14 +73,14 @@ export class Opener {
     let lastFile: string | undefined;
     try {
       const workplace = this.#workplace as Workplace;
-      const [session, task] = running.call(({ gateway }) => gateway.Session.open(workplace, past), characters);
+      const [session, task] = yield* running.call((instance) => instance.open(workplace, past), characters);
       const conclusion = yield* running.finish(session, task, characters, (need) => {
         lastFile = optionalPath(need);
         return this.meet(need);
       });
       return { running, session, conclusions: [conclusion] };
     } catch (error) {
-      if (error instanceof Starved) return yield* this.#openWith(past);
+      if (error instanceof Interrupted) return yield* this.#openWith(past);
       if (lastFile === undefined || this.#harmful.has(lastFile)) throw error;
       this.#harmful.add(lastFile);
       return yield* this.#openWith({ ...past, hasFailed: true });
@@ -91,10 +91,10 @@ export class Opener {
   *#recallEach({ running, session, conclusions }: Opened, entries: string[]): Steps<boolean> {
     for (const entry of entries) {
       try {
-        const task = running.call(() => session.recall([entry]), entry.length);
+        const task = yield* running.call(() => session.recall([entry]), entry.length);
         conclusions.push(yield* running.finish(session, task, entry.length, (need) => this.meet(need)));
       } catch (error) {
-        if (!(error instanceof Starved)) this.#harmful.add(entry);
+        if (!(error instanceof Interrupted)) this.#harmful.add(entry);
         return false;
       }
     }

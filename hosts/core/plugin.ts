@@ -15,7 +15,7 @@ import { Displaced, Running } from "./instance.ts";
 import { snapshot } from "./json.ts";
 import { type Opened, Opener, type Place } from "./opening.ts";
 import { type Patch, toPatches } from "./patches.ts";
-import { type Port, Starved } from "./port.ts";
+import { Interrupted, type Port } from "./port.ts";
 import { type Awaitable, run, type Steps, wait } from "./steps.ts";
 
 /** How often an event is reported again whose instance was lost to another. */
@@ -28,7 +28,7 @@ export class Unavailable extends Error {
   }
 }
 
-export type Event = (session: Session) => Task;
+export type Event = (session: Session) => Awaitable<Task>;
 
 /** Answers the needs that only the agent can. Nothing for any other. */
 export type Help = (need: Need) => Awaitable<Answer> | undefined;
@@ -71,8 +71,6 @@ export class Plugin {
   readonly #port: Port;
   readonly #opener: Opener;
   #description: Description | undefined;
-  /** The instance that gave the description, until it gets a session. */
-  #spare: Running | undefined;
   #opened: Opened | undefined;
   #opening: Promise<unknown> | undefined;
   #losses = 0;
@@ -83,15 +81,10 @@ export class Plugin {
     this.#history = history;
   }
 
-  /** Needs no session. Throws `Unavailable`. */
+  /** Throws `Unavailable` until an instance has started. */
   get description(): Description {
-    try {
-      if (!this.#description) this.#spare = new Running(this.#port);
-      this.#description ??= (this.#spare as Running).peek(({ about }) => about.describe());
-      return this.#description;
-    } catch (error) {
-      throw new Unavailable(error);
-    }
+    if (!this.#description) throw this.startError ?? new Unavailable("it has not been opened");
+    return this.#description;
   }
 
   get isOpen(): boolean {
@@ -132,7 +125,7 @@ export class Plugin {
       return yield* answer ? wait(answer) : opener.meet(need);
     }
     return this.#onLiveInstance(function* ({ running, session }, takeNote) {
-      const task = running.call(() => event(session), characters);
+      const task = yield* running.call(() => event(session), characters);
       return takeNote(yield* running.finish(session, task, characters, meet));
     });
   }
@@ -143,19 +136,27 @@ export class Plugin {
   }
 
   /** Makes a call that is no event. Throws like `report`. */
-  query<Result>(work: (instance: Instance) => Result, characters: number): Steps<Result> {
-    return this.#onLiveInstance(({ running }) => wait(running.call(work, characters)));
+  query<Result>(work: (instance: Instance) => Awaitable<Result>, characters: number): Steps<Result> {
+    return this.#onLiveInstance(({ running }) => running.call(work, characters));
   }
 
-  /** For a question that scans nothing, from code that cannot wait. Nothing if the session is not open. */
-  peek<Result>(work: (session: Session) => Result): Result | undefined {
+  /** For a question that scans nothing. Nothing if the session is not open. */
+  *peek<Result>(work: (session: Session) => Awaitable<Result>): Steps<Result | undefined> {
     const opened = this.#opened;
+    if (!opened) return undefined;
     try {
-      return opened?.running.peek(() => work(opened.session));
+      return yield* opened.running.peek(() => work(opened.session));
     } catch (error) {
-      this.#noteLoss(opened as Opened, error);
+      this.#noteLoss(opened, error);
       return undefined;
     }
+  }
+
+  /** Ends the instance. A later event would start another. */
+  close(): void {
+    const opened = this.#opened;
+    opened?.running.close();
+    if (opened) this.#noteLoss(opened, new Interrupted());
   }
 
   *#onLiveInstance<Result>(
@@ -168,7 +169,7 @@ export class Plugin {
       } catch (error) {
         this.#noteLoss(opened, error);
         const isInnocent =
-          error instanceof Starved || (error instanceof Displaced && displacements++ < MAX_DISPLACEMENTS);
+          error instanceof Interrupted || (error instanceof Displaced && displacements++ < MAX_DISPLACEMENTS);
         if (!isInnocent) throw error;
       }
     }
@@ -177,7 +178,7 @@ export class Plugin {
   #noteLoss(opened: Opened, cause: unknown): void {
     if (opened !== this.#opened || !opened.running.isLost) return;
     this.#opened = undefined;
-    this.#hasFailed = !(cause instanceof Starved);
+    this.#hasFailed = !(cause instanceof Interrupted);
     this.revision = `${++this.#losses}`;
   }
 
@@ -196,13 +197,13 @@ export class Plugin {
 
   *#reopen(): Steps<Opened> {
     try {
+      const running = yield* Running.start(this.#port);
+      this.#description = running.description;
       const entries = Array.from(this.#history(), (entry) => this.toJson(entry));
       if (this.#found.size > 0) entries.push([...this.#found].join(" "));
-      const spare = this.#spare;
-      this.#spare = undefined;
       const past = { entries, calls: [...this.calls.values()], mode: this.mode, hasFailed: this.#hasFailed };
-      const opened = yield* this.#opener.open(past, spare);
-      this.placeholderNote = opened.running.peek(() => opened.session.status()).placeholderNote;
+      const opened = yield* this.#opener.open(past, running);
+      this.placeholderNote = (yield* opened.running.peek(() => opened.session.status())).placeholderNote;
       for (const conclusion of opened.conclusions.splice(0)) this.#takeNote(conclusion);
       this.startError = undefined;
       this.#opened = opened;

@@ -2,16 +2,16 @@
 import type { Answer, Exit, GitRun, Instance } from "./contract.ts";
 import type { Awaitable } from "./steps.ts";
 
-/** Work was stopped by the clock before it had used its share of the processor. It says nothing about the input. */
-export class Starved extends Error {}
+/** Work was stopped for a reason that need not lie in its input, such as a busy machine. It is simply tried again. */
+export class Interrupted extends Error {}
 
 export type Entry = Extract<Answer, { tag: "bytes" | "names" | "nothing" }>;
 
 export interface Port {
   /** A fresh instance of the component. See `component.ts`. */
-  instantiate(): Instance;
+  instantiate(): Awaitable<Instance>;
   /**
-   * Stops work that has used this much processor time, by throwing. It may throw `Starved` sooner. Where nothing can
+   * Stops work that has used this much processor time, by throwing. It may throw `Interrupted` sooner. Where nothing can
    * stop WebAssembly this is left out, and the plugin's linear time is the only guard.
    */
   withTimeLimit?<Result>(work: () => Result, milliseconds: number): Result;

@@ -69,6 +69,7 @@ export class Reviews {
   /** Puts a call in flight, unless it is refused. Throws if the plugin fails on it. */
   *decide<Input>(call: Call<Input>, caller: ToolCall["caller"], help?: Help): Steps<Verdict<Input>> {
     const plugin = this.#plugin;
+    yield* plugin.open();
     const toolCall = { ...call, input: plugin.toJson(call.input), caller };
     const conclusion = yield* plugin.report((session) => session.reviewCall(toolCall), toolCall.input.length, help);
     if (conclusion.decision.tag === "refuse") return { refusal: conclusion.decision.val };

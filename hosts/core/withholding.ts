@@ -20,14 +20,14 @@ export function* salvage<Value>(
   check: Check<Value>,
 ): Steps<{ cuts: Patch[]; patches: Patch[] } | undefined> {
   const json = plugin.toJson(value);
-  const pieces = yield* attempt(plugin.query(({ recovery }) => recovery.pieces(json, subject), json.length));
+  const pieces = yield* attempt(plugin.query((instance) => instance.pieces(json, subject), json.length));
   const failed: number[] = [];
   for (const [index, piece] of pieces?.entries() ?? []) {
     const patches = yield* attempt(plugin.redact((session) => session.redactRecord(piece, "audit"), piece.length));
     if (!patches) failed.push(index);
   }
   const remedies = yield* attempt(
-    plugin.query(({ recovery }) => recovery.remedies(json, subject, Uint32Array.from(failed)), json.length),
+    plugin.query((instance) => instance.remedies(json, subject, Uint32Array.from(failed)), json.length),
   );
   for (const cuts of remedies?.map(toPatches) ?? []) {
     const patches = yield* attempt(check(applyPatches(value, cuts)));
@@ -44,6 +44,7 @@ export function* redactOrWithhold<Value extends object>(
   check: Check<Value>,
 ): Steps<Value> {
   try {
+    yield* plugin.open();
     const patches = yield* attempt(check(value));
     const found = patches ? { cuts: [], patches } : yield* salvage(plugin, value, subject, check);
     return found ? applyPatches(value, [...found.cuts, ...found.patches]) : blanked(value, subject);

@@ -2,7 +2,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import type { ExtensionContext, ExtensionFactory } from "@earendil-works/pi-coding-agent";
 import { Gateway } from "../core/gateway.ts";
 import { nodePort } from "../core/node/port.ts";
-import type { Awaitable } from "../core/steps.ts";
+import { type Awaitable, atOnce } from "../core/steps.ts";
 import type { PiLibrary } from "./src/library.ts";
 import { guardLog, redactMessage } from "./src/log.ts";
 import { OverflowFiles } from "./src/overflow.ts";
@@ -95,7 +95,7 @@ export function createExtension(library: PiLibrary): ExtensionFactory {
       description: "Hidden secrets and context use: status, list, reveal, grants, allow, doctor, mode",
       getArgumentCompletions(typed) {
         // With a list open, even an empty one, Enter does not run the command.
-        const completions = current?.completeCommand(typed);
+        const completions = atOnce(current?.completeCommand(typed));
         return completions?.length ? completions : null;
       },
       handler: handle(async (gateway, line, ctx) => user.reply(ctx, await gateway.runCommand(line))),

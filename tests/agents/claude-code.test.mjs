@@ -328,7 +328,9 @@ const failures = {
 
   async "with a damaged component nothing is sent, and the user is told"(t) {
     const token = githubToken();
-    await t.begin({ mod: alteredMod(t, (code) => fs.truncateSync(path.join(code, "plugin.core.wasm"), 5000)) });
+    const mod = alteredMod(t, (code) => fs.truncateSync(path.join(code, "plugin.core.wasm"), 5000));
+    // With nothing compiled, the command cannot stand in for it.
+    await t.begin({ mod, env: { XDG_CACHE_HOME: t.rig.tmp } });
     await t.turn(`Why does ${token} get a 401?`);
     await t.turn("/context");
     assert.deepEqual(t.mock.steps, []);

@@ -23,7 +23,7 @@ const AGENTS = {
     name: "claude",
     program: CLAUDE,
     tooOld: inModules(`claude-code-too-old/node_modules/@anthropic-ai/claude-code-${PLATFORM}/claude`),
-    newRig: () => new ClaudeCodeRig(),
+    newRig: () => new ClaudeCodeRig({ hasCommand: false }),
   },
   Codex: {
     name: "codex",

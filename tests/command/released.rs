@@ -1,8 +1,11 @@
-//! What users stored with 0.1.0 keeps its meaning. The placeholders here are as that release wrote them.
+//! What users stored with 0.1.0 and 0.2.0 keeps its meaning. The files and placeholders here are as those wrote them.
 
+use context_gateway::types::{Choice, Past, Question, ToolCall, Workplace};
+use context_gateway::{CallContext, HookChain, Permission, Plugin, Session};
 use serde_json::json;
 
 use crate::desk::Desk;
+use crate::stored::json_lines;
 
 const CONFIG: &str = r#"{
   // Every key that 0.1.0 had.
@@ -14,6 +17,8 @@ const CONFIG: &str = r#"{
     "enabled": true, "sessionHygiene": true,
     "rules": [{ "kind": "door-code", "pattern": "door code: (\\d{6})" }],
     "allow": ["5d1ff1cdd6ff"],
+    // And the one that 0.2.0 added.
+    "restore": "ask",
   },
 }"#;
 
@@ -63,4 +68,50 @@ fn a_placeholder_in_its_log_still_names_its_value() {
     let desk = as_released();
     desk.write("s.jsonl", log(&fixed(13, 24)));
     assert_eq!(desk.run("replay s.jsonl").ok().out, log("<SECRET:api-key:f58fd2b58e53>"));
+}
+
+#[test]
+fn an_id_in_its_list_of_scrubbed_secrets_counts_as_sent() {
+    let result = json!({ "role": "user", "content": "<SECRET:api-key:f58fd2b58e53> <SECRET:password:9d95ecfa8ded>" });
+    let entries = [
+        json!({ "type": "session", "version": 3, "id": "s" }),
+        json!({ "type": "message", "id": "a", "message": result }),
+    ];
+    let desk = as_released();
+    desk.write("s.jsonl", json_lines(entries))
+        .write(".config/context-gateway/scrubbed", "0123456789ab\nf58fd2b58e53\n");
+    let report = desk.run("report s.jsonl --json").ok().json();
+    assert_eq!([&report["scrubbed"], &report["keptFromProvider"]], [1, 1]);
+}
+
+struct Nobody;
+
+impl CallContext for Nobody {
+    fn ask(&mut self, _: &Question) -> Option<Choice> {
+        None
+    }
+}
+
+#[test]
+fn its_grants_let_a_secret_go_where_they_say_and_nowhere_else() {
+    let desk = as_released();
+    let home = desk.path("").canonicalize().unwrap();
+    let grant =
+        |to: &str| format!(r#"{{"project":{},"secret":"f58fd2b58e53","name":"API_KEY","to":{to}}}"#, json!(home));
+    let grants = [r#"{"program":"ship"}"#, r#"{"host":"a.test"}"#].map(grant).join(",\n    ");
+    let grants = format!("{{\n  \"version\": 1,\n  \"grants\": [\n    {grants}\n  ]\n}}\n");
+    desk.write(".config/context-gateway/grants.json", &grants).write(".env", format!("API_KEY={}\n", fixed(13, 24)));
+
+    let plugin = Plugin::load(Plugin::EMBEDDED, Default::default()).unwrap();
+    let workplace =
+        Workplace { home: home.display().to_string(), environment: vec![], ..Workplace::here("pi", &home).unwrap() };
+    let mut session = Session::open(&plugin, workplace, Past::default()).unwrap();
+    let mut gets_value = |host: &str| {
+        let input = json!({ "command": format!("curl -u 'a:<SECRET:api-key:f58fd2b58e53>' https://{host}") });
+        let call = ToolCall::new(host, "bash", input.to_string());
+        let permission = HookChain::default().tool_call(&mut session, &call, &mut Nobody);
+        matches!(permission, Permission::Run(input) if input.contains(&fixed(13, 24)))
+    };
+    assert_eq!([gets_value("a.test"), gets_value("b.test")], [true, false]);
+    assert_eq!(desk.read(".config/context-gateway/grants.json"), grants);
 }

@@ -6,6 +6,7 @@ import os from "node:os";
 import path from "node:path";
 import { transpile } from "@bytecodealliance/jco-transpile";
 import { Gateway } from "../../hosts/core/gateway.ts";
+import { inThisProcess } from "../../hosts/core/instance.ts";
 import * as files from "../../hosts/core/node/files.ts";
 import { withTimeLimit } from "../../hosts/core/node/time-limit.ts";
 import { TRANSPILE_OPTIONS } from "../../hosts/transpile-options.ts";
@@ -26,7 +27,7 @@ export function openGateway(t, projectFiles = {}) {
   const io = { ...files, environment: () => ({}), home: () => directory, randomBytes };
   const port = {
     ...Object.fromEntries(Object.entries(io).map(([name, call]) => [name, async (...args) => call(...args)])),
-    instantiate: () => instantiate((name) => modules.get(name), {}),
+    instantiate: () => inThisProcess(instantiate((name) => modules.get(name), {})),
     withTimeLimit,
   };
   const gateway = new Gateway(port, { name: "pi", version: "", directory, history: () => [] });

@@ -13,13 +13,15 @@ import { exposes, githubToken } from "../agents/support/data.mjs";
 import { ROOT, writeFile } from "../agents/support/rig.mjs";
 
 const [ARCHIVE] = fs.globSync(path.join(ROOT, "dist/context-gateway-[0-9]*.tar.gz"));
+const [NPM_PACKAGE] = fs.globSync(path.join(ROOT, "dist/context-gateway-[0-9]*.tgz"));
+const NPM = process.env.npm_execpath;
 const CACHE = fs.mkdtempSync(path.join(os.tmpdir(), "context-gateway-"));
 after(() => fs.rmSync(CACHE, { recursive: true }));
 
 /** Each `prepare` puts the agent on PATH, and gives its settings file, its arguments for a prompt, and a text to keep. */
 const AGENTS = {
   "Claude Code": {
-    newRig: () => new ClaudeCodeRig(),
+    newRig: () => new ClaudeCodeRig({ hasCommand: false }),
     prepare(rig) {
       const settings = path.join(rig.agent, "settings.json");
       writeFile(settings, JSON.stringify({ permissions: { allow: ["Bash(make:*)"] } }));
@@ -170,4 +172,35 @@ test("a command without its packages installs nothing, and says why", async (t) 
   fs.rmSync(path.join(release, "pi/adapter.mjs"));
   await assert.rejects(run(rig, path.join(release, "context-gateway"), "install"), /pi is missing or incomplete/);
   assert.ok(!fs.existsSync(path.join(rig.home, ".local")));
+});
+
+for (const npmPrefix of ["npm", "home/.local"]) {
+  test(`the npm package installs below ${npmPrefix} with no Rust, and an upgrade reaches the agent`, async (t) => {
+    const { rig, command } = await startRig(t, AGENTS["Claude Code"]);
+    const prefix = path.join(rig.root, npmPrefix);
+    rig.env.PATH += `${path.delimiter}${path.join(prefix, "bin")}`;
+    const npm = (...args) => run(rig, NPM, ...args, "--global", "--offline", "--ignore-scripts", "--prefix", prefix);
+    await npm("install", NPM_PACKAGE);
+
+    assert.match(await run(rig, "context-gateway", "install"), /^Claude Code +protected$/m);
+    assert.ok(await hidesSecret(rig, command));
+
+    writeFile(path.join(prefix, "lib/node_modules/context-gateway/claude-code/README.md"), "A later version");
+    await run(rig, "context-gateway", "install");
+    const installed = path.join(rig.home, ".local/share/context-gateway/claude-code/README.md");
+    assert.equal(fs.readFileSync(installed, "utf8"), "A later version");
+
+    await run(rig, "context-gateway", "uninstall");
+    await npm("uninstall", "context-gateway");
+    assert.ok(!(await hidesSecret(rig, command)));
+  });
+}
+
+test("once installed, Claude Code's mod runs the component in the command, with none on PATH", async (t) => {
+  const { rig, command } = await startRig(t, AGENTS["Claude Code"]);
+  Object.assign(rig.env, { PATH: rig.bin, XDG_CACHE_HOME: rig.folder("cache") });
+  await run(rig, path.join(await unpack(rig), "context-gateway"), "install");
+  // Only the command is left to run it.
+  fs.truncateSync(path.join(rig.home, ".local/share/context-gateway/claude-code/hooks/plugin.core.wasm"), 5000);
+  assert.ok(await hidesSecret(rig, command));
 });

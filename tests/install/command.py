@@ -62,7 +62,7 @@ class Install(unittest.TestCase):
 
     def test_each_archive_has_its_checksum(self):
         listed = {name: digest for digest, name in map(str.split, (DIST / "SHA256SUMS").read_text().splitlines())}
-        self.assertEqual(len([name for name in listed if name.endswith("gz")]), 3)
+        self.assertEqual(len([name for name in listed if name.endswith("gz")]), 4)
         self.assertEqual(listed, {name: hashlib.sha256((DIST / name).read_bytes()).hexdigest() for name in listed})
 
     def test_cargo_installs_the_last_commit_but_without_the_wasm_target_says_what_to_install(self):

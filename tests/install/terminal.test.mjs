@@ -50,7 +50,7 @@ async function firstSession(t) {
 
 inAgent(
   "Claude Code's terminal, installed from the release",
-  () => new ClaudeCodeRig(),
+  () => new ClaudeCodeRig({ hasCommand: false }),
   { [NAME]: firstSession },
   { skip: { [NAME]: withoutTerminal } },
 );

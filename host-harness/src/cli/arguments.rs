@@ -90,6 +90,12 @@ pub enum Command {
     Install(Install),
     /// Undo `install`. The key, the config, the grants and the store stay
     Uninstall(Install),
+    /// Run the component for Claude Code's mod
+    #[command(hide = true)]
+    Pipe {
+        /// That of the mod's own component
+        sha256: String,
+    },
     /// Print a completion script for a shell
     #[command(after_help = "Example:\n  source <(context-gateway completions bash)")]
     Completions {

@@ -136,19 +136,29 @@ fn with_config(plugin: &Plugin, path: &str) -> Result<Machine> {
     }))
 }
 
-fn load_plugin(setup: &Setup, purpose: Use) -> Result<Plugin> {
+pub fn load_plugin(setup: &Setup, purpose: Use) -> Result<Plugin> {
+    Plugin::load(&component_bytes(setup)?, runtime_options(setup, purpose)?).with_context(|| cannot_load(setup))
+}
+
+pub fn component_bytes(setup: &Setup) -> Result<Cow<'static, [u8]>> {
+    match &setup.plugin {
+        Some(path) => Ok(fs::read(path).with_context(|| cannot_load(setup))?.into()),
+        None => Ok(Plugin::EMBEDDED.into()),
+    }
+}
+
+pub fn runtime_options(setup: &Setup, purpose: Use) -> Result<RuntimeOptions> {
     let cache = Xdg::new().context("cannot find the home folder: set HOME")?.cache_dir().join("context-gateway");
     let mut options = RuntimeOptions { cache_folder: Some(cache), ..RuntimeOptions::default() };
     if purpose == Use::Command && setup.plugin.is_none() {
         options.time_per_call = Duration::MAX;
     }
-    let load = || {
-        let wasm =
-            setup.plugin.as_ref().map_or(Ok(Cow::Borrowed(Plugin::EMBEDDED)), |path| fs::read(path).map(Cow::Owned))?;
-        Plugin::load(&wasm, options)
-    };
-    load().with_context(|| match &setup.plugin {
+    Ok(options)
+}
+
+fn cannot_load(setup: &Setup) -> String {
+    match &setup.plugin {
         Some(path) => format!("cannot load {}", path.display()),
         None => "cannot load the embedded component".to_owned(),
-    })
+    }
 }

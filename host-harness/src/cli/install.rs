@@ -1,16 +1,18 @@
 //! Puts the command and the agents' packages in place, and tells each agent of its package.
 
 use std::io::{ErrorKind, Write};
+use std::os::unix::fs::symlink;
 use std::path::{self, Path, PathBuf};
 use std::{env, fs};
 
 use anyhow::{Context, Result, bail, ensure};
 use same_file::is_same_file;
-use tempfile::{NamedTempFile, TempDir};
+use tempfile::TempDir;
 use walkdir::WalkDir;
 
 use crate::agents::{HOSTS, Host, Registration, version};
 use crate::arguments::{Install, Setup};
+use crate::gateway::{Use, load_plugin};
 use crate::terminal::{self, inert};
 use crate::{Exit, doctor};
 
@@ -20,22 +22,25 @@ const PACKAGES: &str = "share/context-gateway";
 pub fn install(setup: &Setup, arguments: &Install) -> Result<Exit> {
     let (program, prefix) = (this_program()?, prefix(arguments)?);
     let (command, packages) = (prefix.join(COMMAND), prefix.join(PACKAGES));
-    let is_installed = is_same_file(&program, &command).unwrap_or(false);
-    let source = if is_installed { &packages } else { program.parent().context("the program is in no folder")? };
+    let folder = program.parent().context("the program is in no folder")?;
+    let is_copy_in_place = fs::canonicalize(prefix.join("bin")).is_ok_and(|bin| bin == folder) && packages.is_dir();
+    let source = if is_copy_in_place { &packages } else { folder };
     for host in HOSTS {
         let package = source.join(host.agent.id());
         ensure!(
             host.is_whole(&package),
-            "{} is missing or incomplete. Run `make install` in a checkout, or this command in an unpacked release",
+            "{} is missing or incomplete. Run `make install` in a checkout, or this command from npm or an unpacked release",
             package.display()
         );
     }
-    if !is_installed {
+    if !is_copy_in_place {
         copy_packages(source, &packages).with_context(|| format!("cannot write {}", packages.display()))?;
-        copy_program(&program, &command).with_context(|| format!("cannot write {}", command.display()))?;
+        place_program(&program, &command).with_context(|| format!("cannot write {}", command.display()))?;
         say(&format!("Installed {} and {}", command.display(), packages.display()))?;
     }
 
+    // Compiled now, so that no agent waits for it.
+    load_plugin(setup, Use::Agent)?;
     let exit = for_each_host(|host| register(host, &packages.join(host.agent.id())));
     writeln!(anstream::stdout())?;
     doctor::print_agents(setup)?;
@@ -163,11 +168,12 @@ fn copy_packages(source: &Path, packages: &Path) -> Result<()> {
     Ok(())
 }
 
-/// By renaming, which also works while the old command runs.
-fn copy_program(program: &Path, command: &Path) -> Result<()> {
+/// By renaming, which also works while the old command runs. npm's program is linked to, since a copy could shadow it
+/// on PATH once npm has upgraded it.
+fn place_program(program: &Path, command: &Path) -> Result<()> {
     let folder = command.parent().context("the command is in no folder")?;
     fs::create_dir_all(folder)?;
-    let copy = NamedTempFile::new_in(folder)?.into_temp_path();
-    fs::copy(program, &copy)?;
-    Ok(copy.persist(command)?)
+    let is_from_npm = program.ancestors().nth(2).is_some_and(|packages| packages.ends_with("node_modules"));
+    let place = |aside: &Path| if is_from_npm { symlink(program, aside) } else { fs::copy(program, aside).map(drop) };
+    Ok(tempfile::Builder::new().make_in(folder, place)?.into_temp_path().persist(command)?)
 }

@@ -8,6 +8,7 @@ mod gateway;
 mod install;
 mod memory;
 mod output;
+mod pipe;
 mod redact;
 mod replay;
 mod report;
@@ -68,6 +69,7 @@ fn run(arguments: &Arguments) -> Result<Exit> {
         Command::Doctor => doctor::run(&arguments.setup),
         Command::Install(install) => install::install(&arguments.setup, install),
         Command::Uninstall(install) => install::uninstall(install),
+        Command::Pipe { sha256 } => pipe::run(&arguments.setup, sha256),
         Command::Completions { shell } => {
             let mut script = Vec::new();
             clap_complete::generate(*shell, &mut Arguments::command(), "context-gateway", &mut script);

@@ -7,7 +7,7 @@ use std::fs::{self, DirBuilder, File, Metadata};
 use std::hash::Hash;
 use std::io::{self, BufReader, Read, Write};
 use std::os::unix::fs::{DirBuilderExt, MetadataExt};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use wasmtime::Engine;
 use wasmtime::component::Component;
@@ -20,16 +20,20 @@ pub(super) fn compile(engine: &Engine, wasm: &[u8], folder: Option<&Path>) -> an
     let Some(folder) = folder.filter(|folder| is_usable(folder)) else {
         return Ok(Component::from_binary(engine, wasm)?);
     };
-    let mut name = Xxh3::new();
-    engine.precompile_compatibility_hash().hash(&mut name);
-    name.update(wasm);
-    let path = folder.join(format!("{:032x}.{EXTENSION}", name.digest128()));
+    let path = path_of(engine, wasm, folder);
     if let Some(component) = read(engine, &path) {
         return Ok(component);
     }
     let component = Component::from_binary(engine, wasm)?;
     let _ = write(&component, folder, &path);
     Ok(component)
+}
+
+pub(super) fn path_of(engine: &Engine, wasm: &[u8], folder: &Path) -> PathBuf {
+    let mut name = Xxh3::new();
+    engine.precompile_compatibility_hash().hash(&mut name);
+    name.update(wasm);
+    folder.join(format!("{:032x}.{EXTENSION}", name.digest128()))
 }
 
 fn is_usable(folder: &Path) -> bool {

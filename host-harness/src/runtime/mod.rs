@@ -11,7 +11,7 @@ use std::time::Duration;
 use anyhow::{Context, Result, bail};
 use context_gateway_json_edit::ApplyError;
 use rustix::process::{Resource, getrlimit};
-use wasmtime::component::Linker;
+use wasmtime::component::{Component, Linker};
 use wasmtime::{Config, Engine, StoreLimits};
 
 pub(crate) use self::instance::Instance;
@@ -119,6 +119,12 @@ impl Plugin {
         Ok(Self { runtime, description: Arc::new(description) })
     }
 
+    /// Whether [`Self::load`] would find it in the cache.
+    pub fn is_compiled(wasm: &[u8], options: &RuntimeOptions) -> bool {
+        let is_cached = |folder| engine(options).is_ok_and(|engine| cache::path_of(&engine, wasm, folder).exists());
+        options.cache_folder.as_deref().is_some_and(is_cached)
+    }
+
     /// The component's version, capability matrix and limits.
     pub fn description(&self) -> &Description {
         &self.description
@@ -127,6 +133,10 @@ impl Plugin {
     /// Opens a session file, with this component's limit on the length of a line.
     pub fn session_file(&self, path: &Path) -> Result<SessionFile> {
         SessionFile::open(path, self.description.limits.document_bytes)
+    }
+
+    pub(crate) fn component(&self) -> &Component {
+        self.runtime.exports.instance_pre().component()
     }
 
     pub(crate) fn instantiate(&self) -> Result<Instance, Fault> {

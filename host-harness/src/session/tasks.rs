@@ -46,10 +46,7 @@ impl Session {
         loop {
             match &mut task {
                 Task::Done(conclusion) => self.take_note(conclusion),
-                Task::Waiting(Waiting {
-                    need: Need::Resolve(_) | Need::Ask(_) | Need::Enrich(_) | Need::Handle(_),
-                    ..
-                }) => {}
+                Task::Waiting(Waiting { need, .. }) if need.is_for_agent() => {}
                 Task::Waiting(Waiting { ticket, need }) => {
                     task = self.step(input_bytes, *ticket, &self.ask_machine(need))?;
                     continue;
@@ -69,12 +66,7 @@ impl Session {
     }
 
     pub(super) fn step(&mut self, input_bytes: usize, ticket: u32, answer: &Answer) -> Result<Task, Fault> {
-        let answer_bytes = match answer {
-            Answer::Bytes(bytes) => bytes.len(),
-            Answer::Exit(exit) => exit.output.len(),
-            _ => 0,
-        };
-        self.call(input_bytes + answer_bytes, |api, store, session| api.call_resume(store, session, ticket, answer))
+        self.call(input_bytes + answer.bytes(), |api, store, session| api.call_resume(store, session, ticket, answer))
     }
 
     /// Keeps what every conclusion has for the user and for a restart.

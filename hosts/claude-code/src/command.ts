@@ -33,6 +33,6 @@ export async function complete(
   const lead = `/${NAME} `;
   if (!e.text.startsWith(lead)) return next(e);
   const { gateway } = await conversationOf($);
-  const completions = gateway.completeCommand(e.text.slice(lead.length, e.cursor));
+  const completions = (await gateway.completeCommand(e.text.slice(lead.length, e.cursor))) ?? [];
   return { suggestions: completions.map(({ value, ...shown }) => ({ ...shown, text: (lead + value).slice(e.start) })) };
 }

@@ -1,10 +1,10 @@
 // The conversation that the process is in, and its gateway. `/clear` and `/resume` start another.
 import { Gateway } from "../../core/gateway.ts";
 import type { Engine, ToolCall } from "./engine.ts";
-import { openPort } from "./port.ts";
+import { portOf } from "./port.ts";
 
 interface OpenCall extends Pick<ToolCall, "tool" | "agentId"> {
-  /** Its result, once checked. Claude Code interprets WebAssembly, so a second scan is worth saving. */
+  /** Its result, once checked. That saves a second scan when it is stored. */
   checkedText?: string;
 }
 
@@ -23,15 +23,14 @@ export interface Conversation {
 let current: Promise<Conversation> | undefined;
 
 async function open($: Engine): Promise<Conversation> {
-  const [port, { version }, directory, messages] = await Promise.all([
-    openPort($),
+  const [{ version }, directory, messages] = await Promise.all([
     $.session.version(),
     $.session.root(),
     $.session.messages({ as: "api" }),
   ]);
   const history = [...messages];
   const agent = { name: "claude-code", version, directory, history: () => history };
-  const gateway = new Gateway(port, agent);
+  const gateway = new Gateway(portOf($), agent);
   await gateway.start();
   return { gateway, history, calls: new Map(), mainDirectory: directory, cleanedFiles: new Set() };
 }
@@ -45,5 +44,9 @@ export function conversationOf($: Engine): Promise<Conversation> {
 }
 
 export function endConversation(): void {
+  current?.then(
+    ({ gateway }) => gateway.close(),
+    () => {},
+  );
   current = undefined;
 }

@@ -21,7 +21,12 @@ export interface Engine {
     stat(path: string, options?: { resolve: true }): Promise<Stat>;
     write(path: string, data: { base64: string }, options: { ifVersion: 0 }): Promise<unknown>;
   };
+  plugin: { root: string };
   process: {
+    open(child: { argv: string[] }): Promise<{ token: unknown }>;
+    send(input: { token: unknown; text: string }): Promise<void>;
+    read(child: { token: unknown }): Promise<{ stream: "stdout" | "stderr"; text: string } | { exit: object }>;
+    close(child: { token: unknown }): Promise<void>;
     run(
       argv: string[],
       options?: { cwd: string; env: Record<string, string>; stdin: string; timeoutMs: number },

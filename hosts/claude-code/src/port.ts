@@ -1,26 +1,14 @@
 // The core's port, on Claude Code's own calls: a mod has no Node.
-import { instantiate } from "../../core/component.ts";
 import type { Exit, GitRun } from "../../core/contract.ts";
 import type { Entry, Port } from "../../core/port.ts";
 import type { Engine } from "./engine.ts";
+import { instancesOf } from "./instances.ts";
 import { join, split } from "./paths.ts";
 
 /** The most that Claude Code reads at once. */
 const RANGE_BYTES = 4 << 20;
 /** The most that it writes at once, with room for base64. */
 const WRITE_BYTES = 2 << 20;
-
-let compiling: Promise<Record<string, WebAssembly.Module>> | undefined;
-
-/** Claude Code loads only the paths that the source spells out. */
-async function compile($: Engine): Promise<Record<string, WebAssembly.Module>> {
-  const [main, shim, fixup] = await Promise.all([
-    $.wasm.compile("./plugin.core.wasm"),
-    $.wasm.compile("./plugin.core2.wasm"),
-    $.wasm.compile("./plugin.core3.wasm"),
-  ]);
-  return { "plugin.core.wasm": main, "plugin.core2.wasm": shim, "plugin.core3.wasm": fixup };
-}
 
 async function stat($: Engine, path: string) {
   try {
@@ -127,15 +115,9 @@ async function replace($: Engine, path: string, bytes: Uint8Array): Promise<void
   }
 }
 
-export async function openPort($: Engine): Promise<Port> {
-  compiling ??= compile($);
-  // The core reports a component that does not start, and then lets nothing through.
-  const modules = await compiling.catch((error: Error) => error);
+export function portOf($: Engine): Port {
   return {
-    instantiate() {
-      if (modules instanceof Error) throw modules;
-      return instantiate((name) => modules[name] as WebAssembly.Module);
-    },
+    instantiate: instancesOf($),
     environment: () => environment($),
     home: () => home($),
     randomBytes: (count) => crypto.getRandomValues(new Uint8Array(count)),

@@ -1,7 +1,7 @@
 // A script's time limit is the only thing that stops a spinning module on this thread. It goes by the wall clock, so
 // the processor time that the work got tells a spin from a busy or suspended machine.
 import { type Context, createContext, Script } from "node:vm";
-import { Starved } from "../port.ts";
+import { Interrupted } from "../port.ts";
 
 /** An idle machine gives the work its processor time well within this much more on the clock. */
 const HEADROOM = 1.5;
@@ -28,7 +28,7 @@ export function withTimeLimit<Result>(work: () => Result, milliseconds: number):
     const used = processorMs() - before;
     if (used < milliseconds) {
       patience *= SLOWDOWN;
-      throw new Starved();
+      throw new Interrupted();
     }
     patience = Math.max(HEADROOM, (patience * HEADROOM * milliseconds) / used);
     throw error;

@@ -2,6 +2,7 @@
 import { randomUUID } from "node:crypto";
 import fs from "node:fs";
 import path from "node:path";
+import { addCommand } from "../support/command.mjs";
 import { call } from "../support/provider.mjs";
 import { emptyFolder, Rig, ROOT, writeFile } from "../support/rig.mjs";
 import { JsonLinesProcess } from "./json-lines.mjs";
@@ -101,12 +102,13 @@ export class ClaudeCodeRig extends Rig {
   #sessionId;
   #options;
 
-  /** `launcher` is a command that takes the program and its arguments. */
-  constructor({ launcher = [] } = {}) {
+  /** `launcher` is a command that takes the program and its arguments. Without `hasCommand`, the mod runs its own copy. */
+  constructor({ launcher = [], hasCommand = true } = {}) {
     super();
     this.#launcher = launcher;
     this.agent = this.folder("claude");
     this.link("claude", CLAUDE);
+    if (hasCommand) addCommand(this);
     Object.assign(this.env, OFFLINE, {
       ANTHROPIC_API_KEY: "made-up-key",
       CLAUDE_CODE_TMPDIR: this.tmp,
@@ -179,8 +181,8 @@ export class ClaudeCodeRig extends Rig {
   }
 
   /**
-   * `settings` are the user's, `mode` replaces the default permission mode, `args` go to Claude Code, and `mod` is the
-   * folder to load. With `isServed: false` nothing starts, for a test that runs `terminalCommand` itself. With
+   * `settings` are the user's, `mode` replaces the default permission mode, `args` and `env` go to Claude Code, and
+   * `mod` is the folder to load. With `isServed: false` nothing starts, for a test that runs `terminalCommand` itself. With
    * `takesAdvice: false` the script goes on after a refused Edit.
    */
   open({ settings, isProtected = true, isServed = true, ...options } = {}) {
@@ -210,8 +212,8 @@ export class ClaudeCodeRig extends Rig {
     writeFile(file, JSON.stringify({ ...state, ...answers }));
   }
 
-  restart() {
-    return this.#launch(true, "--resume");
+  restart(isProtected = true) {
+    return this.#launch(isProtected, "--resume");
   }
 
   async #launch(isProtected, sessionFlag) {
@@ -224,7 +226,7 @@ export class ClaudeCodeRig extends Rig {
       ...[...args, sessionFlag, this.#sessionId],
     ];
     const env = isProtected && mod ? { CLAUDE_CODE_PLUGIN_DIRS: mod } : {};
-    this.claude = new ClaudeProcess(this.spawn(program, rest, env), this.user);
+    this.claude = new ClaudeProcess(this.spawn(program, rest, { ...env, ...this.#options.env }), this.user);
     if (this.#options.isApproving) this.claude.permit = allow;
   }
 
