@@ -21,7 +21,7 @@ type Handler = Box<dyn FnMut(&ToolResult) -> Result<Vec<Edit>>>;
 pub struct CheckedResult {
     /// What to store, and to send in the next request.
     pub result: ToolResult,
-    /// Its measure before normalization.
+    /// Its sizes and class, measured before normalization.
     pub observation: Option<Observation>,
     /// How many bytes normalization took out of the log.
     pub normalized_bytes: u64,
@@ -63,7 +63,7 @@ impl HookChain {
         self
     }
 
-    /// Puts a call in flight and reviews it. A refused call is out of flight again.
+    /// Reviews a call. One that may run is in flight until its result comes.
     pub fn tool_call(&self, session: &mut Session, call: &ToolCall, context: &mut dyn CallContext) -> Permission {
         let mut review = Review::new(call.clone());
         loop {

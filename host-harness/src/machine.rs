@@ -1,4 +1,4 @@
-//! This machine, as the plugin asks about it: files, git, randomness and the clock.
+//! The I/O that the plugin asks for: files, git, randomness and the clock.
 
 use std::fs::{self, DirBuilder};
 use std::io::{self, ErrorKind, Read, Write};
@@ -21,7 +21,7 @@ const MAX_LINKS: usize = 40;
 const SPARE_KEY_BYTES: u32 = 32;
 
 impl Workplace {
-    /// That of an `agent` which runs in `directory`, with this process's home and environment.
+    /// The workplace of an `agent` that runs in `directory`, with this process's home and environment.
     pub fn here(agent: &str, directory: &Path) -> io::Result<Self> {
         let text = |text: std::ffi::OsString| text.to_string_lossy().into_owned();
         Ok(Self {
@@ -38,7 +38,7 @@ impl Workplace {
     }
 }
 
-/// Meets a need that is about the machine. Any other, such as a question for the user, fails.
+/// Does the I/O that a need asks for. Any other need, such as a question for the user, fails.
 pub fn answer(need: &Need) -> Answer {
     let answer = match need {
         Need::Read(reading) => read(reading),

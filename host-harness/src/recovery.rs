@@ -1,5 +1,5 @@
-//! Fails closed without wedging: after a fault, only the pieces that fault again are withheld. The component says what
-//! the pieces are, and what takes their place.
+//! Fails closed without blocking the session. After a fault, the value is split into pieces, and only those that fault
+//! again are withheld. The component decides on the pieces and on the text that replaces them.
 
 use crate::bindings;
 pub(crate) use crate::bindings::recovery::Subject;

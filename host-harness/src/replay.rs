@@ -17,7 +17,7 @@ use crate::types::{
 };
 use crate::{Fault, HookChain, Session, ToolResult};
 
-/// The session had no room to learn a secret, so that one may be left where it stands with no label.
+/// The session reached its limit on known values, so an unlabelled occurrence of one could be missed.
 #[derive(Debug, thiserror::Error)]
 #[error(
     "there are more distinct secrets than the plugin can remember, so one that stands with no label could be missed"
@@ -77,7 +77,7 @@ pub fn learn(session: &mut Session, file: &SessionFile) -> Result<Survey> {
                 survey.torn_lines.extend(audited.is_torn.then_some(line.at.number()));
             }
             Err(fault @ Fault::Input(_)) => bail!("line {} is {fault}", line.at.number()),
-            // Whoever goes on to use the line meets the fault again, and deals with it.
+            // The second pass meets the same fault, and handles it.
             Err(_) => survey.may_hold_secrets = true,
         }
     }

@@ -1,4 +1,4 @@
-//! The review of one tool call, with the parts that only the agent can play.
+//! The review of one tool call, which may need the agent to ask the user or to resolve a path.
 
 use std::path::PathBuf;
 
@@ -48,7 +48,7 @@ pub struct Review {
 
 struct Asked {
     ticket: u32,
-    /// A ticket means nothing to the instance that replaces the one which gave it.
+    /// The instance that issued the ticket. After a restart the ticket is invalid.
     instance: u64,
     answer: Answer,
 }

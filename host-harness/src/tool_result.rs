@@ -87,7 +87,7 @@ impl ToolResult {
             .filter_map(|part| if let Part::Image(image) = part { Some(&*image.mime_type) } else { None })
     }
 
-    /// The result that `json`, an edited copy of this one, has become. A cancelled call stays so.
+    /// Parses `json`, an edited copy of this result. A cancelled call stays cancelled.
     pub(crate) fn edited(&self, json: String) -> Result<Self> {
         let edited = if json == self.json { self.clone() } else { Self::from_json(json)? };
         Ok(if self.outcome() == Outcome::Cancelled { edited.cancelled() } else { edited })

@@ -5,7 +5,7 @@ export default {
     entryPoints: ["server.ts", "tui.ts"],
     platform: "node",
     target: "node22",
-    // OpenCode lends these to its terminal's plugins.
+    // OpenCode provides these modules to terminal plugins at run time.
     external: ["@opentui/solid", "solid-js"],
   },
   copies: { "README.md": "docs/opencode.md" },

@@ -1,7 +1,7 @@
 // Connects OpenCode's hooks to the plugin.
 //
-// OpenCode carries on in silence without a plugin that throws as it loads. So loading does nothing that can fail, and
-// it is the hooks that throw when nothing can be checked.
+// OpenCode silently skips a plugin that throws while loading. So loading does nothing that can fail, and the hooks
+// throw instead when nothing can be checked.
 import type { Fields } from "../core/json.ts";
 import { type Conversation, Conversations } from "./src/conversations.ts";
 import { viewsOfPart } from "./src/history.ts";
@@ -20,7 +20,7 @@ type InSession = { sessionID: string };
 const conversations = new Conversations();
 let user: User | undefined;
 
-/** Once for the process, which may have several projects open. */
+/** Wraps the globals, once for the process, which may have several projects open. */
 function guardProcess(): User {
   const user = new User(async () => {
     const standIn = conversations.find("");
@@ -72,7 +72,7 @@ async function server(instance: Instance) {
       await tellingUser(conversation, () => handler(conversation, input, output));
     };
 
-  // No hook can ask for a permission. A tool can, and the means that it is given still work afterwards.
+  // Only a tool can ask for a permission. This one keeps its `ask` function, which hooks can then call.
   const askTool = {
     description: "Call this only when a Context Gateway refusal says to.",
     args: {},
@@ -83,7 +83,7 @@ async function server(instance: Instance) {
   };
 
   return {
-    // OpenCode reads this at the first prompt, when it is known whether the terminal's half has loaded.
+    // A getter: OpenCode reads it at the first prompt, by when `tui.ts` has loaded if it is going to.
     get tool() {
       return person.asksByPermission ? { [ASK_TOOL]: askTool } : {};
     },
@@ -161,7 +161,7 @@ async function server(instance: Instance) {
       if (refusal !== undefined) throw new Error(needsTool ? ASK_FIRST : refusal);
     }),
 
-    // A command's subagent that has failed leaves no result.
+    // There is no result if a subagent that a slash command started has failed.
     "tool.execute.after": hook(async (conversation, call: CallInfo, result?: ToolOutput) => {
       if (result) await checkResult(conversation, call, result);
       conversation.gateway.endCall(call.callID);

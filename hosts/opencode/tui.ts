@@ -1,4 +1,4 @@
-// The half of the plugin that runs in OpenCode's terminal. It only draws: the footer, questions and replies.
+// The part of the plugin that runs in OpenCode's terminal interface. It only draws the footer, questions and replies.
 import { createElement, type Element, insert, setProp } from "@opentui/solid";
 import { createSignal } from "solid-js";
 import { AnswerPicker, type Key } from "../core/answer-picker.ts";
@@ -101,7 +101,7 @@ async function tui(terminal: Terminal): Promise<void> {
     else if (message.id === openQuestion) dialog.clear();
   });
 
-  // Either half may load first. A server in another process never answers.
+  // This file or `server.ts` may load first, so retry. A server in another process never answers.
   let hellos = 0;
   const greet = (): void => {
     if ("" in footers() || ++hellos > HELLOS) clearInterval(greeting);

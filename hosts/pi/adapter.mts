@@ -49,7 +49,7 @@ export function createExtension(library: PiLibrary): ExtensionFactory {
         const began = performance.now();
         await gateway.start();
         const result = await handler(gateway, event, ctx);
-        // A time-out or a huge input blocks the thread. Node must see which connections closed before Pi reuses one.
+        // After a long block, let Node notice closed connections before Pi reuses one.
         if (performance.now() - began > LONG_BLOCK_MS) await sleep(CATCH_UP_MS);
         user.update(gateway, ctx);
         return result;
@@ -61,7 +61,7 @@ export function createExtension(library: PiLibrary): ExtensionFactory {
       guardLog(gateway, ctx, () => user.update(gateway, ctx));
       guardAddedProviders(gateway, ctx);
       const start = () => handle(() => {})(undefined, ctx);
-      // Pi finishes starting first. Any event that comes sooner starts the plugin itself.
+      // At startup, load the plugin once Pi is idle. An earlier event loads it on demand.
       if (reason === "startup") idleStart = setTimeout(start, IDLE_START_MS).unref();
       else await start();
     });

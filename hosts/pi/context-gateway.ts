@@ -1,5 +1,5 @@
-// The package's entry. Pi lends its own modules only to files that it transforms, which is slow, so this file
-// borrows what is needed and the adapter is loaded as it is.
+// The package's entry. Only files that Pi transpiles can import Pi's modules, and transpiling is slow. So this small
+// file imports them, and passes them to the prebuilt adapter.
 import { createEditToolDefinition, createWriteToolDefinition, VERSION } from "@earendil-works/pi-coding-agent";
 import { wrapTextWithAnsi } from "@earendil-works/pi-tui";
 import { createExtension } from "./adapter.mjs";

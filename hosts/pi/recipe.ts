@@ -16,7 +16,7 @@ export default {
       keywords: ["pi-package"],
       pi: { extensions: [`./${ENTRY}`] },
       peerDependencies: Object.fromEntries(PEERS.map((name) => [name, "*"])),
-      // Pi supplies itself, so npm must not fetch a second copy.
+      // Pi provides these modules at run time, so npm must not fetch a second copy.
       peerDependenciesMeta: Object.fromEntries(PEERS.map((name) => [name, { optional: true }])),
     },
   }),

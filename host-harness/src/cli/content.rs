@@ -1,13 +1,13 @@
-//! Tells text from what only looks like it, by its first bytes.
+//! Classifies input as text, compressed or binary, by its first bytes.
 
 use std::io::{self, BufRead, BufReader, Read, Write};
 
 /// As much as git looks at.
 const SAMPLE_BYTES: usize = 8000;
-/// A tenth of random bytes are control characters.
+/// Binary means more than one control character in this many bytes. Random data has one in ten.
 const MAX_CONTROLS_IN: usize = 16;
 
-/// What stands at an offset in archives and documents. Many of them begin much like text.
+/// The magic numbers of archives and documents, with their offsets. Many of these formats begin much like text.
 const SIGNATURES: &[(usize, &[u8])] = &[
     (0, b"PK\x03\x04"),
     (0, b"\xFD7zXZ\0"),
@@ -28,9 +28,9 @@ const SIGNATURES: &[(usize, &[u8])] = &[
 pub enum Content {
     Text,
     Compressed(Compression),
-    /// A known format that is no text. A placeholder would break it, and it may hold text that cannot be seen.
+    /// A known binary format. A placeholder would corrupt it, and it may hold compressed text.
     Packed,
-    /// It looks like no text, but is in no format that is known here.
+    /// Binary data in an unknown format.
     Binary,
 }
 

@@ -19,7 +19,7 @@ use crate::terminal::{self, ALARM, CAUTION, DIM, GOOD, HEADING, count, inert, na
 
 enum Standing {
     Absent,
-    /// Under this condition.
+    /// With a condition to print after "protected", which may be empty.
     Protected(String),
     /// Why, and what to do.
     Unprotected(String),

@@ -19,10 +19,10 @@ use crate::terminal;
 /// Names the config for one run.
 pub const CONFIG_VARIABLE: &str = "CONTEXT_GATEWAY_CONFIG";
 
-/// Who waits for the plugin.
+/// What the plugin is opened for, which decides its time limit.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Use {
-    /// The user, who can interrupt it. Only a component that is not our own then gets a time limit.
+    /// A command, which the user can interrupt. Only a component from `--plugin` gets a time limit.
     Command,
     Agent,
 }
@@ -32,7 +32,7 @@ pub struct Gateway {
     pub status: Status,
     workplace: Workplace,
     machine: Machine,
-    /// The session that gave the status, until it is first wanted.
+    /// The session that was opened to get the status. The first call of `session` takes it.
     unused: Mutex<Option<Session>>,
     /// Sessions that are over, whose instances can serve again.
     spent: Mutex<Vec<Session>>,
@@ -41,7 +41,7 @@ pub struct Gateway {
 impl Gateway {
     /// For a command that reads files or stored sessions. Stops at any problem in the user's config.
     pub fn open(setup: &Setup) -> Result<Self> {
-        // Such a command works in a folder that has been deleted too.
+        // These commands must work even if the working folder has been deleted.
         Self::open_in(setup, &std::env::current_dir().unwrap_or_else(|_| "/".into()))
     }
 
@@ -61,7 +61,7 @@ impl Gateway {
         Ok(gateway)
     }
 
-    /// Opens whatever the config holds.
+    /// Opens even if the config is broken. The problems are in `status`.
     pub fn inspect(setup: &Setup, purpose: Use, mut workplace: Workplace) -> Result<Self> {
         let plugin = load_plugin(setup, purpose)?;
         let mut machine: Machine = Arc::new(machine::answer);
@@ -90,7 +90,7 @@ impl Gateway {
         spent.map_or_else(|| open_session(&self.machine, &self.plugin, &self.workplace), |spent| Ok(spent.renew()?))
     }
 
-    /// Such a session, for which `meet` answers some needs in this machine's place.
+    /// A new session in which `meet` can answer a need first. If it returns `None`, the usual I/O is done.
     pub fn session_with(&self, meet: impl Fn(&Need) -> Option<Answer> + Send + Sync + 'static) -> Result<Session> {
         let usual = Arc::clone(&self.machine);
         let machine: Machine = Arc::new(move |need| meet(need).unwrap_or_else(|| usual(need)));
@@ -122,7 +122,7 @@ fn open_session(machine: &Machine, plugin: &Plugin, workplace: &Workplace) -> Re
     Ok(Session::open_on(Arc::clone(machine), plugin, workplace.clone(), past)?)
 }
 
-/// This machine, on which the config that the user named may be a pipe, as in `--config <(…)`. That is read once, here.
+/// The usual I/O, except that the config may be a pipe, as in `--config <(…)`. A pipe is read once and kept.
 fn with_config(plugin: &Plugin, path: &str) -> Result<Machine> {
     let file = File::open(path)?;
     if file.metadata()?.is_file() {

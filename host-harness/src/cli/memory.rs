@@ -1,4 +1,4 @@
-//! Ends the command with a message and the status of an error when memory runs out, where Rust would abort.
+//! An allocator that prints a message and exits with 2 when memory runs out, where Rust would abort.
 
 use std::alloc::{GlobalAlloc, Layout, System};
 use std::sync::Once;
@@ -12,7 +12,8 @@ struct ExitsWhenFull;
 #[global_allocator]
 static ALLOCATOR: ExitsWhenFull = ExitsWhenFull;
 
-/// Nothing here may allocate. Output files have no name until they are whole, so there is nothing to clean up.
+/// Nothing here may allocate, so nothing is cleaned up. On Linux an unfinished output file has no name; elsewhere its
+/// temporary file stays.
 fn or_exit(block: *mut u8) -> *mut u8 {
     if block.is_null() {
         static TOLD: Once = Once::new();

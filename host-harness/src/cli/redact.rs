@@ -139,16 +139,16 @@ fn redact_file(gateway: &Gateway, path: &Path, file: &File, out: &mut dyn Write)
     })
 }
 
-/// Odd bytes are common in a pipe, and pass.
+/// Redacts a pipe. Unknown binary data is accepted, since stray bytes are common there.
 fn redact_stream(gateway: &Gateway, source: Option<&Path>, input: impl Read, out: &mut dyn Write) -> Result<()> {
     let (_, text) = text_of(input, &[Content::Text, Content::Binary])?;
     gateway.with_session(|session| redact(session, source, text, out).map(drop))
 }
 
-/// From its start to where it ends now.
+/// The file's text, up to its current length.
 fn text_of_file(mut file: &File) -> Result<(Option<Compression>, Box<dyn Read + '_>)> {
     file.rewind()?;
-    // The kernel's own files have the length 0.
+    // Files under `/proc` report a length of 0.
     let length = Some(file.metadata()?.len()).filter(|&length| length > 0).unwrap_or(u64::MAX);
     text_of(file.take(length), &[Content::Text])
 }

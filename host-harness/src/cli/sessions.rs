@@ -14,7 +14,7 @@ use memchr::memmem::Finder;
 use crate::gateway::Gateway;
 use crate::output;
 
-/// What `scrub` leaves for a model whose agent has no plugin.
+/// The note that `scrub` adds to a session whose agent has no plugin to restore placeholders.
 pub const REMINDER: &str = "\n\n[Note from context-gateway: the secrets in this conversation were later replaced by SECRET \
     placeholders. The files on disk still hold the real values. Read a file again before you write it, and never write \
     a placeholder over a value.]";
@@ -45,12 +45,12 @@ pub fn placeholders(text: &[u8]) -> impl Iterator<Item = &str> {
     })
 }
 
-/// The id alone identifies a value, which two sessions may have met under different kinds.
+/// A placeholder's id. It alone identifies the value, since two sessions may give that different kinds.
 pub fn id(placeholder: &str) -> &str {
     placeholder.rsplit(':').next().unwrap_or_default().trim_end_matches('>')
 }
 
-/// Whether the value itself says that it no longer works.
+/// Whether the value carries an expiry that has passed, as a JSON Web Token can.
 pub fn is_expired(secret: &Secret) -> bool {
     secret.expires.is_some_and(|seconds| seconds < jiff::Timestamp::now().as_second().unsigned_abs())
 }

@@ -22,7 +22,7 @@ pub fn run(gateway: &Gateway, arguments: &Show) -> Result<Exit> {
 fn show(gateway: &Gateway, arguments: &Show) -> Result<()> {
     let file = gateway.plugin.session_file(&arguments.session)?;
     let mut session = gateway.session()?;
-    // A value may stand bare in what is printed and labelled only elsewhere.
+    // Learn from the whole file first: a value may be labelled only in an entry that is not printed.
     let is_clean = !replay::learn(&mut session, &file)?.may_hold_secrets;
     let history = RedactedHistory { session: (!is_clean).then_some(session), file };
     let mut out = anstream::stdout().lock();
@@ -54,7 +54,7 @@ impl RedactedHistory {
     }
 }
 
-/// There are several only where a provider gave several calls the same id.
+/// Prints the call's result, or several if the provider reused the id.
 fn print_results(history: RedactedHistory, call_id: &str, out: &mut dyn Write) -> Result<()> {
     let mut missing = Some(LoadError::UnknownCall);
     history.for_each(|_, entry| {

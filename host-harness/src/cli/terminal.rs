@@ -1,4 +1,4 @@
-//! Text for people: styles, sizes, tables, and foreign text made inert.
+//! Terminal output: styles, sizes, tables, and the escaping of untrusted text.
 
 use std::fmt::Display;
 use std::io::{self, Write};
@@ -31,7 +31,8 @@ pub fn note(text: impl Display) {
     let _ = writeln!(anstream::stderr(), "{text}");
 }
 
-/// Prints a command's answer. With `| head`, the exit status must still tell what was found.
+/// Prints to standard output. A closed pipe, as with `| head`, is no error, so the exit status still tells what was
+/// found.
 pub fn print(text: &str) -> io::Result<()> {
     let printed = anstream::stdout().write_all(text.as_bytes());
     printed.or_else(|error| if error.kind() == io::ErrorKind::BrokenPipe { Ok(()) } else { Err(error) })
@@ -49,7 +50,7 @@ pub fn progress(steps: usize, doing: &'static str) -> ProgressBar {
     ProgressBar::new(steps as u64).with_style(style).with_message(doing).with_finish(ProgressFinish::AndClear)
 }
 
-/// One line that cannot steer a terminal or reorder what is around it.
+/// Escapes control characters and bidirectional overrides, so that untrusted text is one harmless line.
 pub fn inert(text: &str) -> String {
     let mut line = String::with_capacity(text.len());
     for character in text.chars() {
@@ -88,12 +89,12 @@ pub fn size(bytes: u64) -> String {
     bytesize::ByteSize(bytes).display().si().to_string()
 }
 
-/// A count with its noun, which takes an `s` unless there is one.
+/// `1 file`, `2 files`.
 pub fn count(number: u64, noun: &str) -> String {
     format!("{} {noun}{}", indicatif::HumanCount(number), if number == 1 { "" } else { "s" })
 }
 
-/// The name that a case of one of the contract's enums has in the contract.
+/// The WIT name of an enum's case, in kebab case.
 pub fn name(case: impl serde::Serialize) -> String {
     heck::AsKebabCase(serde_json::json!(case).as_str().unwrap_or_default()).to_string()
 }

@@ -15,10 +15,10 @@ use crate::{Checked, Fault, Relayed, Session};
 
 /// An agent and its subagents take turns, each with a history of its own.
 const MAX_REQUESTS: usize = 48;
-/// For the requests before the last. What they share counts each time.
+/// A cap on the total size of the earlier requests. An element that several share counts each time.
 const MAX_BYTES: usize = 64 << 20;
 
-/// To the plugin's `relay`, an element that is known. From it, one that is to be left out.
+/// Sent to the plugin's `relay` in place of a cached element. In its edits, it means that an element is removed.
 const NOTHING: &str = "null";
 
 type Members<'a> = Vec<Member<'a, Arc<Element>>>;
@@ -84,7 +84,7 @@ impl RequestCache {
 
     fn recognize(&self, key: &str, index: usize, rest: &str) -> Option<(usize, Arc<Element>)> {
         let mut earlier = self.requests.iter().filter_map(|request| request.arrays.get(key)?.get(index));
-        // A number that the text begins with may be the start of a longer one. An object is whole.
+        // Only objects are matched by prefix: `12` is a prefix of `123`, but an object ends at its brace.
         let found =
             earlier.find(|element| element.original.starts_with('{') && rest.starts_with(&*element.original))?;
         Some((found.original.len(), Arc::clone(found)))
@@ -109,7 +109,7 @@ fn elements<'a, 'b>(members: &'b mut Members<'a>) -> impl Iterator<Item = &'b mu
     })
 }
 
-/// Asks about a payload without the known elements. Afterwards all are known, and the answer is for the whole.
+/// Sends the plugin only the elements that are not cached, caches them, and returns the whole redacted payload.
 fn check_unknown(session: &mut Session, route: Option<&str>, members: &mut Members) -> Result<Relayed<Checked>, Fault> {
     let gap = route.map(|_| NOTHING);
     let unknown = |members: &Members| join(members, |json, known| if known.is_none() { Some(json) } else { gap });
@@ -155,8 +155,8 @@ fn replacements(before: &str, after: &str) -> Option<Vec<Edit>> {
     is_same_shape.then(|| changed.map(set).collect())
 }
 
-/// Hands the edits to the unknown elements that they are for, and writes the whole payload. With `has_gaps`, the
-/// known elements kept their places in what was asked.
+/// Applies the edits to the new elements, and builds the whole payload. With `has_gaps`, the cached elements were sent
+/// as `null`, so the edits' indexes count them too.
 fn settle(members: &mut Members, edits: Vec<Edit>, has_gaps: bool) -> Result<String, ApplyError> {
     let mut by_element: HashMap<(String, u32), Vec<Edit>> = HashMap::new();
     let mut others = Vec::new();

@@ -1,4 +1,4 @@
-//! Finds the elements of a payload's arrays. One that stood in the same place before is compared, not parsed.
+//! Splits a payload's top-level arrays into elements. A cached element is skipped by comparing bytes, without parsing.
 
 use serde::Deserialize;
 use serde_json::value::RawValue;
@@ -14,8 +14,8 @@ pub(super) enum Value<'a, Known> {
     Other(&'a str),
 }
 
-/// The members of `json`, or `None` if it is no object. `recognize` gets a key, an index and the text from that
-/// element on. It may name an object that the text begins with, and give its length.
+/// The members of `json`, or `None` if it is not an object. `recognize` gets an array's key, an index and the text from
+/// that element on. If that begins with a cached element, it returns the element's length and cache entry.
 pub(super) fn split<'a, Known>(
     json: &'a str,
     recognize: impl Fn(&str, usize, &str) -> Option<(usize, Known)>,
@@ -37,7 +37,7 @@ pub(super) fn split<'a, Known>(
     cursor.rest().is_empty().then_some(members)
 }
 
-/// The object of these members, with `element` giving the text of each element that it is to hold.
+/// The inverse of [`split`]. `element` gives each element's text, or `None` to leave it out.
 pub(super) fn join<'a, Known>(
     members: &'a [Member<Known>],
     element: impl Fn(&'a str, &'a Option<Known>) -> Option<&'a str>,

@@ -12,15 +12,15 @@ use crate::{Edit, Fault, ToolResult};
 pub(super) const PLACEHOLDER_BYTES: usize = 64;
 
 impl Session {
-    /// Puts in flight a call that is not reviewed: one that the user typed, or one in a stored session.
+    /// Registers a call without a review: one that the user typed, or one in a stored session.
     pub fn begin_call(&mut self, call: &ToolCall) -> Result<(), Fault> {
         self.run(call.input.len(), |api, store, session| api.call_review_call(store, session, call))?;
         self.keep_in_flight(call);
         Ok(())
     }
 
-    /// Takes out of flight a call that has no result, as when it was blocked or aborted. Gives what the model is to be
-    /// told of it, if anything.
+    /// Ends a call that has no result, as when it was blocked or aborted. Returns a note for the model, if there is
+    /// one.
     pub fn end_call(&mut self, call_id: &str) -> Result<Option<String>, Fault> {
         self.briefing.end_call(call_id);
         Ok(self.run(0, |api, store, session| api.call_end_call(store, session, call_id))?.for_model)
@@ -83,7 +83,7 @@ impl Session {
         self.begin(call.input.len(), |api, store, session| api.call_review_call(store, session, call))
     }
 
-    /// Notes a call for a fresh instance. Not before its review, or one that traps would stop each from opening.
+    /// Remembers a call for a restart. Do so only after its review: a call that traps would make every restart fail.
     pub(crate) fn keep_in_flight(&mut self, call: &ToolCall) {
         self.briefing.begin_call(call);
     }
@@ -119,7 +119,7 @@ impl Session {
         Ok((edits(decision.into_edits()?), findings))
     }
 
-    /// The component can refuse input only after it has been copied in, which would take the memory first.
+    /// Refuses oversized input here, since the component could do so only after copying it into its memory.
     pub(super) fn check_size(&self, bytes: usize) -> Result<(), InputError> {
         let limit = self.plugin.description().limits.document_bytes;
         if bytes > limit as usize { Err(InputError::TooLarge(limit)) } else { Ok(()) }

@@ -1,4 +1,4 @@
-//! One agent session, on whichever instance is alive.
+//! One agent session, which outlives the instances that trap.
 
 mod events;
 mod relay;
@@ -39,7 +39,8 @@ pub struct Session {
     exchanges: u32,
     /// The instance's revision, if no call has been made since a conclusion gave it.
     concluded_revision: Option<u64>,
-    /// Each instance counts its revisions from the start, so the session counts changes of the pair.
+    /// The session's revision, and the `(lost_instances, instance's revision)` that it stands for. An instance's own
+    /// revision starts again after a restart.
     revision: (u64, (u64, u64)),
     notices: Vec<Notice>,
     footer: String,
@@ -57,8 +58,8 @@ impl Session {
         Self::start(plugin.clone(), machine, Briefing::new(workplace, past), None)
     }
 
-    /// Ends this session, and opens one as this was opened. That is many times faster than [`Self::open`], since the
-    /// instance is kept.
+    /// Ends this session and opens a fresh one with the same workplace and past. It reuses the instance, which is many
+    /// times faster than [`Self::open`].
     pub fn renew(self) -> Result<Self, Fault> {
         let Self { plugin, machine, briefing, live, .. } = self;
         let emptied = live.and_then(|(mut instance, session)| {
@@ -72,7 +73,7 @@ impl Session {
         &self.plugin
     }
 
-    /// How the session stands, and what was wrong with the config.
+    /// The settings in force, and any problems with the config.
     pub fn status(&mut self) -> Result<Status, Fault> {
         self.call(0, |api, store, session| api.call_status(store, session))
     }
@@ -87,7 +88,7 @@ impl Session {
         std::mem::take(&mut self.notices)
     }
 
-    /// A few words on how a live session stands, for a status line.
+    /// The text for a status line, such as `gateway: on`.
     pub fn footer(&self) -> &str {
         &self.footer
     }

@@ -24,7 +24,7 @@ type Changes = (Vec<Edit>, Vec<Finding>);
 pub struct Exchange {
     number: u32,
     route: String,
-    /// What was held of it goes with the instance.
+    /// The instance that buffers the reply. If that is lost, so is the reply.
     instance: u64,
     held_bytes: usize,
 }
@@ -36,7 +36,8 @@ impl Session {
         Exchange { number: self.exchanges, route: route.to_owned(), instance: self.lost_instances, held_bytes: 0 }
     }
 
-    /// Takes the next bytes of a reply, and gives those that the agent is to get now, or why it gets no more.
+    /// Takes the next bytes of a reply. Returns the bytes to pass to the agent now, or the reason for withholding the
+    /// rest.
     pub fn relay_reply(
         &mut self,
         exchange: &mut Exchange,
@@ -63,7 +64,7 @@ impl Session {
         self.relay(0, &Traffic::Broken(exchange.number)).map(drop)
     }
 
-    /// The answer to what the hook in the agent's table has posted.
+    /// Answers a post from the agent's result hook, which only Copilot CLI has.
     pub fn answer_hook(&mut self, json: String) -> Result<Vec<u8>, Fault> {
         self.check_size(json.len())?;
         let decision = self.relay(json.len(), &Traffic::Hook(json))?.decision;

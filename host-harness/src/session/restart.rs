@@ -1,4 +1,4 @@
-//! Opens the session on a fresh instance. What the host keeps for that holds no secret that the plugin found.
+//! Reopens the session on a fresh instance. For that the host keeps placeholders, never the values that were found.
 
 use std::collections::{BTreeSet, VecDeque};
 
@@ -10,7 +10,7 @@ use crate::types::{Finding, Mode, Need, Past, Task, ToolCall, Waiting, Workplace
 /// Far more than run at once. A host that never ends its calls loses the oldest.
 const MAX_CALLS: usize = 256;
 
-/// What a fresh instance is told.
+/// The state that is replayed into a fresh instance.
 pub(super) struct Briefing {
     /// As the session was opened.
     workplace: Workplace,
@@ -20,14 +20,14 @@ pub(super) struct Briefing {
     pub mode: Option<Mode>,
     placeholders: BTreeSet<String>,
     pub calls: VecDeque<ToolCall>,
-    /// Learning from these killed an instance, and would kill the next.
+    /// Files on which an instance trapped. They are not read again.
     pub fatal_files: BTreeSet<String>,
 }
 
 /// What the task of `open` failed on.
 enum Culprit {
     File(String),
-    /// The history, or nothing that can be left out.
+    /// Not a file: either the history, or a failure that leaving something out cannot cure.
     Other(Fault),
 }
 

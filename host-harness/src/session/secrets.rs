@@ -21,7 +21,8 @@ impl Session {
         Ok(redacted)
     }
 
-    /// The secrets in plain text, in order, and with `explains` also the candidates that were kept. Nothing is learned.
+    /// The secrets in plain text, in order, and with `explains` also the candidates that were left alone. Nothing is
+    /// learned.
     pub fn find_secrets(&mut self, text: &[u8], source: Option<&str>, explains: bool) -> Result<Vec<Sighting>, Fault> {
         self.check_size(text.len())?;
         Ok(self

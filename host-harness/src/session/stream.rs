@@ -23,7 +23,7 @@ pub struct TextStream<'a> {
 }
 
 impl TextStream<'_> {
-    /// Takes more bytes, and returns those that are settled.
+    /// Takes more bytes, and returns the redacted text that later input can no longer change.
     pub fn push(&mut self, chunk: &[u8]) -> Result<RedactedText, Fault> {
         self.unsettled_bytes += chunk.len();
         let settled = self.call(|exports, store, stream| {

@@ -11,7 +11,7 @@ use crate::types::{Answer, Conclusion, Need, Task, Waiting};
 const MAX_NOTICES: usize = 256;
 
 impl Session {
-    /// Reports an event whose input is this long, and goes on until it is done or needs the agent.
+    /// Starts a task, and drives it until it is done or needs the agent. `input_bytes` scales the time limit.
     pub(crate) fn begin(
         &mut self,
         input_bytes: usize,
@@ -21,13 +21,13 @@ impl Session {
         self.advance(input_bytes, task)
     }
 
-    /// Gives a task of the instance that is alive the agent's answer, and goes on in the same way.
+    /// Resumes a task with the agent's answer, and drives it as [`Self::begin`] does.
     pub(crate) fn resume(&mut self, input_bytes: usize, ticket: u32, answer: &Answer) -> Result<Task, Fault> {
         let task = self.step(input_bytes, ticket, answer)?;
         self.advance(input_bytes, task)
     }
 
-    /// Runs an event to its end, with no agent to help.
+    /// Runs a task to its end, and answers `Nothing` wherever it needs the agent.
     pub(crate) fn run(
         &mut self,
         input_bytes: usize,
@@ -77,7 +77,7 @@ impl Session {
         self.call(input_bytes + answer_bytes, |api, store, session| api.call_resume(store, session, ticket, answer))
     }
 
-    /// Keeps what every conclusion has for the user and for a restart.
+    /// Stores a conclusion's revision, notices and footer, and its placeholders for a restart.
     pub(super) fn take_note(&mut self, conclusion: &mut Conclusion) {
         self.concluded_revision = Some(conclusion.revision);
         self.notices.append(&mut conclusion.notices);

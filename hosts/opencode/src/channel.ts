@@ -1,5 +1,5 @@
-// Between the plugin's two halves. OpenCode's terminal runs its server in a worker of the same process, so nothing
-// said here, a revealed secret included, reaches a socket or another plugin's `event` hook.
+// Messages between `server.ts` and `tui.ts`. The terminal runs its server in a worker of the same process, so no
+// message, not even a revealed secret, reaches a socket or another plugin's `event` hook.
 
 export type ToTerminal =
   | { type: "footer"; sessionID: string; text: string }

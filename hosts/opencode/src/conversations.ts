@@ -13,13 +13,13 @@ export class Conversation {
   readonly gateway: Gateway;
   readonly sideFiles: SideFiles;
   readonly instance: Instance;
-  /** The top session's id. Empty for the conversation that stands in where there is no session. */
+  /** The root session's id. Empty for the fallback conversation, which serves events that have no session. */
   readonly id: string;
   /** The newest known messages of each session in it. */
   readonly messages = new Map<string, Message[]>();
   /** The newest system prompt of each, before it was redacted. */
   readonly systemPrompts = new Map<string, string[]>();
-  /** The calls that have not ended, by id: who made each, or that its result has been checked. */
+  /** The open calls by id: who made each, or "checked" once its result has been redacted. */
   readonly openCalls = new Map<string, "model" | "user" | "checked">();
   askPermission: AskPermission | undefined;
   isBusy = false;
@@ -53,7 +53,7 @@ export class Conversations {
     for (const { sideFiles } of new Set(this.#open.values())) sideFiles.clean();
   }
 
-  /** For code that cannot wait. A session that is not open is checked by a gateway that has no history. */
+  /** A synchronous look-up. A session that is not open gets the fallback conversation, which has no history. */
   find(sessionID: string): Conversation {
     return this.#open.get(sessionID) ?? (this.#standIn as Conversation);
   }
@@ -70,7 +70,7 @@ export class Conversations {
     return conversation;
   }
 
-  /** Without its stored history, a session is still checked in every request. */
+  /** If the stored history cannot be fetched, the session opens without it. Its requests are still checked. */
   async #load(instance: Instance, id: string): Promise<Conversation> {
     const { session } = instance.client;
     const orEmpty = () => ({ data: undefined });

@@ -8,7 +8,7 @@ export interface View {
   writeBack(redacted: Fields): void;
 }
 
-/** The first part's member. What the plugin has withheld whole has none. */
+/** A field of the message's first part. Undefined if the plugin has withheld the whole message. */
 function firstOf<Value>({ content }: Fields, name: string): Value | undefined {
   return (content as Fields[] | undefined)?.[0]?.[name] as Value | undefined;
 }
@@ -23,8 +23,8 @@ function textView<Name extends string>(frame: Fields, owner: { [key in Name]?: s
 }
 
 /**
- * Reasoning is changed only in the finished request, which shows whether it is signed. Its signature is enough for the
- * plugin to note here that the text before it has changed, and then to leave it out there.
+ * Passes only the signatures of reasoning. From those the plugin notes which blocks an earlier change invalidates. It
+ * drops them, and redacts unsigned reasoning, later, in the finished request.
  */
 function reasoningViews(role: string, { metadata = {} }: OtherPart): View[] {
   const signatures = Object.values(metadata).flatMap((seals) => seals?.signature ?? seals?.redactedData ?? []);

@@ -1,4 +1,4 @@
-// As much of OpenCode's plugin interface as this plugin relies on.
+// The parts of OpenCode's plugin interface that this plugin uses.
 import type { Fields } from "../../core/json.ts";
 
 export interface ToolState {

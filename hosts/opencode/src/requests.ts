@@ -4,12 +4,12 @@ import type { Conversation } from "./conversations.ts";
 import { viewsOf } from "./history.ts";
 import type { Message } from "./opencode.ts";
 
-/** OpenCode sends this with every request to a model. A header of our own would have to go, and break a signed request. */
+/** Marks requests to a model. A header of our own would have to be removed, which would break a signed request. */
 export const SESSION_HEADER = "x-opencode-session-id";
 
 /**
- * Redacts the history before a request is made from it. That leaves `fetch` little to change, which matters where a
- * provider signs the body above it or goes around it, and where a summary's request flattens the history into text.
+ * Redacts the history before a request is built from it. The `fetch` wrapper alone is not enough: a provider may sign
+ * the body first or bypass `fetch`, and a request for a summary flattens the history into text.
  */
 export async function checkHistory(conversation: Conversation, sessionID: string, history: Message[]): Promise<void> {
   conversation.messages.set(sessionID, history);

@@ -12,7 +12,7 @@ const PLACEHOLDER = /<SECRET:[^<>\s]+>/;
 /** One character for each byte, so that an index is an offset. */
 const asLatin1 = (bytes: Uint8Array): string => Buffer.from(bytes).toString("latin1");
 
-/** Where `raw` has a secret. All the text between two placeholders is the same in both. */
+/** The spans of `raw` that became placeholders, found by aligning the unchanged text between them. */
 function* secretSpans(raw: string, redacted: string): Generator<{ start: number; end: number }> {
   const [first = "", ...rest] = redacted.split(PLACEHOLDER);
   let start = first.length;
@@ -35,7 +35,7 @@ function withFile<Result>(path: string, mode: number, use: (descriptor: number) 
 
 const sizeOf = (path: string): number => orNothing(() => fs.statSync(path).size) ?? 0;
 
-/** The lines that the log has gained since they were last asked for, at first since this was made. */
+/** Reads the lines added since the last read, or at first since construction, and masks secrets in them. */
 export class NewLogLines implements FileAccess {
   #offset: number;
   #lines: Uint8Array = new Uint8Array();

@@ -17,8 +17,8 @@ const inDataFolder = (name: string): string =>
   join(process.env.XDG_DATA_HOME || join(homedir(), ".local/share"), "opencode", name);
 
 /**
- * A command that ends just as its output grows too long is saved twice, and its result names only the second file.
- * The first ends in the same bytes, which tells it from the file of another session's command.
+ * Finds duplicates of a saved output. If a command ends just as its output passes the limit, OpenCode saves it twice
+ * and names only the second file. The first ends in the same bytes, unlike another session's file.
  */
 function twinsOf(path: string, startedAt: number): string[] {
   const folder = dirname(path);
@@ -37,20 +37,20 @@ export class SideFiles {
   readonly #gateway: Gateway;
   readonly #log = inDataFolder("log/opencode.log");
   readonly #logLines = new NewLogLines(this.#log);
-  /** When the call of each file started, by its path. Other sessions' files lie in the same folder, and may be open. */
+  /** The files to clean, each with its call's start time. Other sessions' files in that folder may still be open. */
   readonly #outputs = new Map<string, number>();
 
   constructor(gateway: Gateway) {
     this.#gateway = gateway;
   }
 
-  /** Takes a call that has ended. A tool can put any path in its metadata. */
+  /** Notes a finished call's output file, if it is in OpenCode's folder. A tool can put any path in its metadata. */
   note({ metadata, time }: ToolState): void {
     const path = metadata?.outputPath;
     if (typeof path === "string" && dirname(path) === inDataFolder("tool-output")) this.#outputs.set(path, time.start);
   }
 
-  /** Does not wait, so that it also works as the process exits. */
+  /** Synchronous, so that it also works as the process exits. */
   clean(): void {
     const outputs = [...this.#outputs].flatMap(([path, start]) => [
       path,

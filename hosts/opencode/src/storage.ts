@@ -1,8 +1,8 @@
 // Tool parts on their way into OpenCode's database.
 //
-// No hook sees a failed tool's error, live output or a `!` command, and a tool is given the very arguments that are
-// stored. Mending a part afterwards would be too late, because every version of it stays in the table of events. But
-// OpenCode copies each part with `structuredClone` as it stores it, so that is where they are caught.
+// No hook sees a failed tool's error, live output or a `!` command, and restoring changes the same arguments object
+// that gets stored. Fixing a part afterwards is too late, because the `event` table keeps every version. But OpenCode
+// copies each part with `structuredClone` as it stores it, so that function is wrapped.
 import { type Fields, isFields } from "../../core/json.ts";
 import { atOnce } from "../../core/steps.ts";
 import type { Conversation } from "./conversations.ts";
@@ -26,7 +26,7 @@ export function checkStorageGuard({ gateway }: Conversation): void {
 function redactOutput({ gateway }: Conversation, { callID, tool, state }: ToolPart): ToolState {
   const { status, title, metadata } = state;
   const name = status === "error" ? "error" : "output";
-  // What a call says of its result applies to content, so a command's live output is passed as that too.
+  // The rules that depend on the command apply only to `content`, so its live output is passed there too.
   const texts = [state[name] ?? "", ...(typeof metadata?.output === "string" ? [metadata.output] : [])];
   const call = { callId: callID, toolName: tool };
   const output = { content: texts.map((text) => ({ type: "text", text })), details: { title, metadata } };
@@ -45,7 +45,8 @@ function redactState(conversation: Conversation, part: ToolPart): ToolState {
   const { gateway, openCalls } = conversation;
   const { callID, tool, state } = part;
   const hasEnded = state.status === "completed" || state.status === "error";
-  // A model's call is first stored as pending. A part that ended long ago is being copied or pruned.
+  // The model's calls start as pending, and the user's `!` commands do not. An unknown call that has already ended is
+  // an old part being copied or pruned.
   const stage = openCalls.get(callID) ?? (hasEnded ? "checked" : state.status === "pending" ? "model" : "user");
   if (stage === "user" && !openCalls.has(callID)) gateway.noteCall({ id: callID, toolName: tool, input: state.input });
   openCalls.set(callID, stage);

@@ -1,4 +1,4 @@
-// As much as the terminal's half uses of the modules that OpenCode lends it.
+// The parts that `tui.ts` uses of the modules that OpenCode provides.
 
 declare module "solid-js" {
   export function createSignal<Value>(value: Value): [() => Value, (value: Value) => void];

@@ -15,7 +15,7 @@ export async function reviewCall(
   args: Fields,
   ask: Inquiry["ask"],
 ): Promise<string | undefined> {
-  // Only a shell knows `~`.
+  // Only a shell expands `~`.
   const expand = (path: string): string => (toolName === "bash" ? path.replace(/^~(?=\/|$)/, homedir) : path);
   const inquiry = { resolve: (path: string) => resolve(instance.directory, expand(path)), ask };
   const verdict = await gateway.reviewCall({ id, toolName, input: args }, inquiry);

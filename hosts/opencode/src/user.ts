@@ -1,5 +1,5 @@
-// Talking to the user: through the terminal's half of the plugin, through another client of the server, or, in
-// `opencode run`, through the standard streams.
+// Talking to the user: through `tui.ts`, through another client of the server, or, in `opencode run`, through the
+// standard streams.
 import { writeSync } from "node:fs";
 import { isatty } from "node:tty";
 import { isMainThread } from "node:worker_threads";
@@ -35,7 +35,7 @@ export class User {
   #permissionRequests = 0;
   #hasTerminal = false;
 
-  /** `onTerminal` is called when the terminal's half has loaded. */
+  /** `onTerminal` is called when `tui.ts` has loaded. */
   constructor(onTerminal: () => void) {
     this.#channel = openChannel((message: ToServer) => {
       if (message.type === "answer") {
@@ -57,7 +57,7 @@ export class User {
     if (message && !isHeadless) {
       instance.client.tui.showToast({ body: { message, variant, duration: TOAST_MS[variant] } }).catch(() => {});
     }
-    // A server may have no client that shows toasts, and an interface that shares its screen must not be written over.
+    // Warnings also go to standard error, as no client may show toasts, unless that would draw over an interface.
     if (message && (isHeadless || (variant === "warning" && !isatty(STDERR)))) write(STDERR, message);
 
     const text = gateway.footer;
@@ -76,7 +76,7 @@ export class User {
     if (isHeadless) {
       const hasFailed = isError || !canShow;
       write(hasFailed ? STDERR : STDOUT, shown);
-      // The run has nothing else to do, and would report the way in which the command is stopped as a server error.
+      // Exit now, or the throw that stops the command would be reported as a server error.
       process.exit(hasFailed ? 1 : 0);
     }
     const parts = [{ type: "text", text: shown, ignored: true }];
@@ -127,12 +127,11 @@ export class User {
     { askPermission }: Conversation,
     { title, message, choices }: Question,
   ): Promise<Choice | undefined> {
-    // A value that is not known cannot be granted, and then the only other answer is to keep its placeholder.
+    // Allowing means "For this session". A value that is not known has no such choice, only "Keep the placeholder".
     const yes = choices.find(({ choice }) => choice === "session") ?? choices.at(-1);
     // Some clients show only the permission's name, and others only its patterns.
     const permission = `${PERMISSION}: ${title}\n${message}\nAllowing it means: ${yes?.label}.`;
-    // OpenCode's dialog opens on "Allow". One that is allowed before it can have been read got a key that was meant
-    // for the prompt, so it is opened again.
+    // The dialog opens on "Allow". An answer that comes too fast was probably a key meant for the prompt, so ask again.
     for (let attempt = 0; attempt < MAX_HASTY_ANSWERS; attempt++) {
       const [asked, requests] = [performance.now(), this.#permissionRequests];
       try {

@@ -1,4 +1,4 @@
-// Where Pi has no event, one of its own methods is wrapped. It does not promise extensions any of them.
+// Wraps Pi's internal methods where it has no event. They are not a public API, and may be missing.
 
 /** False if there is no such method. A reload replaces the wrapper, and does not add another. */
 export function wrapMethod<Args extends unknown[], Result>(

@@ -1,5 +1,5 @@
-// The temporary files in which Pi keeps the whole of a long result. Every session's lie in one folder, so only those
-// that this session's results name are touched. Pi has closed a file by the time that it names it.
+// Pi saves the whole of a long result in a temporary file. All sessions share that folder, so only the files that this
+// session's results name are cleaned. Pi closes a file before it names it.
 import { tmpdir } from "node:os";
 import { basename, join } from "node:path";
 import type { ExtensionContext, ToolResultEvent } from "@earendil-works/pi-coding-agent";
@@ -9,7 +9,7 @@ import { isFields } from "../../core/json.ts";
 /** The result of a command that failed may have no details, and names its file only in the closing notice. */
 const NOTICE = /Full output: ([^\]\n]+)\]/g;
 
-/** A tool can put any path in its result. */
+/** Whether Pi made this file. A tool can put any path in its result. */
 function isPisOwn(path: unknown): path is string {
   if (typeof path !== "string") return false;
   const name = basename(path);

@@ -19,7 +19,7 @@ function notSent(gateway: Gateway, cause: unknown): Error {
   return new Error(`Context Gateway: ${reason}`);
 }
 
-/** Pi sends the raw payload if a handler throws, and some APIs send it despite an abort. None can send this. */
+/** A payload that throws when read. Pi sends the raw one if a handler throws, and some APIs ignore an abort. */
 function unsendable(error: Error): object {
   return {
     get model(): never {

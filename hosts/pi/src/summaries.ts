@@ -66,7 +66,7 @@ export function checkBranchSummary(
   if (!preparation.userWantsSummary) return undefined;
   const { entriesToSummarize: entries, customInstructions: original } = preparation;
   const isChecked = redactUntilSettled(gateway, () => {
-    // Pi goes on with this very array.
+    // Change the array in place: Pi keeps using it.
     for (const [index, entry] of entries.entries()) entries[index] = redactRecord(gateway, entry);
     preparation.customInstructions &&= redactText(gateway, preparation.customInstructions);
   });

@@ -12,8 +12,8 @@ export async function prepareSystemPrompt(
   if (note === undefined) return undefined;
   const options = event.systemPromptOptions;
 
-  // Only a Pi that has sections stores its prompt. It stores a section again whenever that differs from the stored
-  // one, so the sources are redacted, and not just the message made from them.
+  // Only versions of Pi with `sections` store the system prompt. They store a section again whenever it differs from
+  // the stored one, so its sources are redacted, not just the stored message.
   if (options.sections) {
     const { customPrompt, appendSystemPrompt, contextFiles, promptGuidelines, sections, skills } = options;
     const sources = { customPrompt, appendSystemPrompt, contextFiles, promptGuidelines, sections, skills };

@@ -14,8 +14,8 @@ import type { PiLibrary } from "./library.ts";
 import type { User } from "./user.ts";
 
 /**
- * Pi's versions and tools differ over `~`, `@`, URLs and look-alike characters. So the tool itself is run, on file
- * operations that do nothing but note where it went. Gives nothing for an edit that finds no file.
+ * Resolves a path as the tool would. Pi's versions and tools treat `~`, `@`, URLs and look-alike characters
+ * differently, so the real tool is run on stub file operations. Undefined for an edit whose file does not exist.
  */
 async function resolve(library: PiLibrary, toolName: string, path: string, cwd: string): Promise<string | undefined> {
   let location: string | undefined;
@@ -50,7 +50,7 @@ export async function reviewCall(
     },
   );
   if (verdict.refusal !== undefined) return { block: true, reason: verdict.refusal };
-  // Pi gives the tool this very object, and keeps the model's own arguments for the log and for requests.
+  // In place, since Pi passes this object to the tool. The log and requests keep the model's own arguments.
   overwrite(input, verdict.input);
   return undefined;
 }

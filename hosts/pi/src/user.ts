@@ -35,7 +35,7 @@ export class User {
     this.#footer = footer;
   }
 
-  /** Shows the outcome of a command. Pi stores no notice, but a terminal keeps it, and so may a pipe's other end. */
+  /** Shows a command's reply. A secret goes only to a screen, and not into the terminal's scrollback if possible. */
   async reply(ctx: ExtensionContext, { text, isError, isSecret }: Reply): Promise<void> {
     if (!isSecret) show(ctx, text, isError, isError ? STDERR : STDOUT);
     else if (ctx.mode === "tui") await showUntilKey(this.#library, ctx, text);
@@ -45,7 +45,7 @@ export class User {
 
   async ask(ctx: ExtensionContext, question: Question): Promise<Choice | undefined> {
     if (!ctx.hasUI) return undefined;
-    // Pi reports a time-out as a cancellation. This timer starts first, so it has fired by then.
+    // Pi reports a time-out as a cancellation. Our timer starts first, so `signal` tells them apart.
     const signal = AbortSignal.any([AbortSignal.timeout(question.timeoutMs), ...(ctx.signal ? [ctx.signal] : [])]);
     const labels = question.choices.map(({ label }) => label);
     const label =

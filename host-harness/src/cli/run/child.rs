@@ -1,4 +1,4 @@
-//! Runs an agent as if nothing stood between it and the shell.
+//! Runs an agent as a child that has this process's terminal, signals and exit status.
 
 use std::convert::Infallible;
 use std::os::unix::process::{CommandExt, ExitStatusExt};
@@ -10,7 +10,7 @@ use signal_hook::consts::{SIGCHLD, SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGUSR1, SI
 use signal_hook::iterator::SignalsInfo;
 use signal_hook::iterator::exfiltrator::WithOrigin;
 
-/// Becomes the program, where there is nothing to do beside it.
+/// Replaces this process with the program (`exec`), for runs that need no proxy.
 pub fn replace_self(command: &mut Command) -> Result<Infallible> {
     Err(command.exec()).with_context(|| cannot_start(command))
 }
@@ -19,7 +19,7 @@ pub fn replace_self(command: &mut Command) -> Result<Infallible> {
 pub fn supervise(command: &mut Command) -> Result<ExitStatus> {
     #[cfg(target_os = "linux")]
     end_with_parent(command);
-    // Before any handler is set, so that it inherits the signals that are ignored, as under `nohup`.
+    // Spawned before our handlers are set, so that the child inherits ignored signals, as under `nohup`.
     let mut child = command.spawn().with_context(|| cannot_start(command))?;
     let mut signals = SignalsInfo::<WithOrigin>::new([SIGCHLD, SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGUSR1, SIGUSR2])?;
     loop {
@@ -49,7 +49,7 @@ pub fn exit_as(status: ExitStatus) -> ! {
     process::exit(status.code().unwrap_or(1))
 }
 
-/// An agent whose launcher was killed could do nothing but hold on to the terminal.
+/// Terminates the child if this process dies. Without its proxy, the agent would only block the terminal.
 #[cfg(target_os = "linux")]
 #[allow(unsafe_code)]
 fn end_with_parent(command: &mut Command) {

@@ -1,5 +1,5 @@
-//! Claude Code runs the component in a mod, so it needs no proxy. But a project's settings can switch mods off, in
-//! silence. Settings on the command line outrank those.
+//! Claude Code runs the component in a mod (an in-process plugin), so it needs no proxy. But a project's settings can
+//! silently switch mods off, so `run` passes `--settings`, which takes precedence.
 
 use std::convert::Infallible;
 use std::ffi::{OsStr, OsString};
@@ -39,7 +39,7 @@ const UNCOVERED: [(&str, &str); 11] = [
     ("rc", REMOTE_CONTROL),
     ("remote-control", REMOTE_CONTROL),
 ];
-/// First arguments with which it starts no session. They are passed straight on, since they mend what `run` refuses.
+/// First arguments that start no session. They run unchecked, since the user needs them to fix what `run` refuses.
 const WITHOUT_MODEL: [&str; 9] = ["--help", "-h", "--version", "-v", "auth", "doctor", "install", "update", "upgrade"];
 
 pub fn run(setup: &Setup, program: &Path, arguments: &[OsString]) -> Result<Infallible> {
@@ -106,7 +106,7 @@ impl Invocation {
         while let Some(argument) = arguments.next() {
             let text = argument.to_string_lossy();
             let (option, attached) = text.split_once('=').map_or((&*text, None), |(name, value)| (name, Some(value)));
-            // A later word is a prompt or a value. After an option, Claude Code itself refuses Remote Control.
+            // Only the first word can be a subcommand. Claude Code itself refuses `rc` after an option.
             let is_option_or_subcommand = option.starts_with('-') || invocation.rest.is_empty();
             let uncovered = UNCOVERED.iter().find(|(uncovered, _)| *uncovered == option);
             if let Some((_, reason)) = uncovered.filter(|_| is_option_or_subcommand) {
@@ -164,7 +164,7 @@ fn read_settings(file_or_json: &OsStr) -> Result<Value> {
     read().with_context(|| format!("cannot read {}", file_or_json.display()))
 }
 
-/// A rule such as `Read(/secrets/**)` starts at the folder of its file, and must still do so from a copy.
+/// A rule such as `Read(/secrets/**)` is relative to its file's folder. Makes it absolute, for a copy elsewhere.
 fn anchor_rules(settings: &mut Value, folder: &Path) {
     let lists =
         settings.get_mut("permissions").and_then(Value::as_object_mut).into_iter().flat_map(|it| it.values_mut());

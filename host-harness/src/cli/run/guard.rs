@@ -1,4 +1,4 @@
-//! The one session that an agent's requests and tool calls share.
+//! The plugin session behind `run`. The proxy and the hooks share it, and it queues notices for the user.
 
 use std::mem;
 use std::sync::Arc;
@@ -12,16 +12,16 @@ use crate::arguments::Setup;
 use crate::gateway::{Gateway, Use};
 use crate::terminal;
 
-/// What the user is told waits for the next hook, up to this many.
+/// The most notices that can wait to be shown. Later ones are dropped.
 const MAX_NOTICES: usize = 32;
 
 /// Where notices go.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Audience {
     StandardError,
-    /// The agent draws on the terminal, and shows what its hooks say.
+    /// The agent has a full-screen interface, which shows the notices that our hooks return.
     Interface,
-    /// The agent draws on the terminal, and has no such hooks. The user is told when it has ended.
+    /// The agent has a full-screen interface and no such hooks, so notices are printed after it exits.
     Afterwards,
 }
 
@@ -41,7 +41,7 @@ pub struct Guard {
 pub struct SharedGuard(Arc<Mutex<Guard>>);
 
 impl SharedGuard {
-    /// Waits for its turn, then works off the threads that stream replies.
+    /// Takes the lock and runs `work` on a blocking thread, so that a scan does not stall other streams.
     pub async fn with<T: Send + 'static>(&self, work: impl FnOnce(&mut Guard) -> T + Send + 'static) -> Result<T> {
         let mut guard = Arc::clone(&self.0).lock_owned().await;
         let task = tokio::task::spawn_blocking(move || {
@@ -84,7 +84,7 @@ impl Guard {
         self.session.plugin()
     }
 
-    /// What becomes of a request. It has a `route` if the calls in its reply are to be reviewed.
+    /// Redacts a request. Pass its path as `route` if the proxy also reviews the calls in the reply.
     pub fn check_request(&mut self, route: Option<&str>, payload: &str) -> Result<Relayed<Checked>, Fault> {
         let relayed = match route {
             Some(route) => self.cache.relay(&mut self.session, route, payload)?,
@@ -97,20 +97,20 @@ impl Guard {
         Ok(relayed)
     }
 
-    /// Gives what the model is to be told of the call, if anything.
+    /// Ends a call. Returns a note for the model, such as a warning that a secret reached git.
     pub fn end_call(&mut self, id: &str) -> Option<String> {
         self.running_calls.retain(|running| running != id);
         self.session.end_call(id).ok().flatten()
     }
 
-    /// For the end of a turn. The agent says nothing of a call that it blocked or that failed.
+    /// Called at the end of a turn, because no hook fires for a call that was blocked or failed.
     pub fn end_all_calls(&mut self) {
         for id in mem::take(&mut self.running_calls) {
             self.end_call(&id);
         }
     }
 
-    /// Whether a call needs nothing put back, and no refusal.
+    /// Whether a trial review lets the call run unchanged.
     pub fn runs_as_it_is(&mut self, tool_name: &str, input: String) -> bool {
         let call = ToolCall::new(format!("trial of {tool_name}"), tool_name, input);
         let progress = Review::new(call.clone()).advance(&mut self.session, &|_| None);
@@ -118,20 +118,20 @@ impl Guard {
         matches!(progress, Progress::Decided(Permission::Run(input)) if input == call.input)
     }
 
-    /// Whether these are the arguments of a command, and not the rest of a sentence.
+    /// Whether the first word is a subcommand. If not, the prompt merely begins with "context-gateway".
     pub fn knows_command(&mut self, arguments: &str) -> bool {
         let Some(verb) = arguments.split_whitespace().next() else { return true };
         let verbs = self.session.complete_command("").unwrap_or_default();
         verbs.iter().any(|known| known.value.split_whitespace().next() == Some(verb))
     }
 
-    /// Carries out `/context-gateway ARGUMENTS`, and gives the reply. The agent may store that, so it holds no secret.
+    /// Runs `/context-gateway ARGUMENTS` and returns the reply. The agent may store it, so `reveal` is refused.
     pub fn run_command(&mut self, arguments: &str) -> Result<String> {
         let reply = self.session.run_command(arguments)?;
         Ok(if reply.is_secret { "A secret cannot be shown here, where it may be stored.".into() } else { reply.text })
     }
 
-    /// What the agent's interface has yet to show.
+    /// Takes the queued notices.
     pub fn take_notices(&mut self) -> Vec<String> {
         mem::take(&mut self.notices)
     }

@@ -50,7 +50,7 @@ pub async fn read(mut body: Incoming, limit: usize) -> Result<Vec<u8>> {
     let expected = body.size_hint().lower() as usize;
     let mut bytes = Vec::with_capacity(if expected <= limit { expected } else { 0 });
     let mut length = 0;
-    // What is too long is still read to its end, or the client would see a broken connection and try again.
+    // An oversized body is still drained, or the client would see a broken connection and retry.
     while let Some(frame) = body.frame().await {
         let chunk = frame?.into_data().unwrap_or_default();
         length += chunk.len();
@@ -75,7 +75,7 @@ pub fn error(status: StatusCode, message: &str) -> Response {
     response(status, "application/json", body.to_string())
 }
 
-/// A random word that only those who were given it can know.
+/// An unguessable token of 128 bits, in hex.
 pub fn token() -> Result<String> {
     let mut bytes = [0; 16];
     getrandom::fill(&mut bytes).map_err(|error| anyhow::anyhow!("cannot get random bytes: {error}"))?;

@@ -1,4 +1,4 @@
-//! As much of an MCP server, over streamable HTTP, as hooks need: tool calls that can put a question to the user.
+//! A minimal MCP server over streamable HTTP, for Codex's hooks: tool calls, and elicitation to ask the user.
 
 use std::collections::HashMap;
 use std::convert::Infallible;
@@ -20,9 +20,9 @@ const PROTOCOL_VERSION: &str = "2025-06-18";
 const METHOD_NOT_FOUND: i32 = -32601;
 const INTERNAL_ERROR: i32 = -32603;
 
-/// What the server does. It lists no tools, or the model would be offered them.
+/// The server's tools. They are left out of `tools/list`, or the model would be offered them.
 pub trait Tools: Send + Sync + 'static {
-    /// The text that a call results in.
+    /// Runs a tool and returns its text result.
     fn call(&self, name: &str, arguments: Value, caller: &Caller) -> impl Future<Output = Result<String>> + Send;
 }
 
@@ -85,7 +85,7 @@ impl<T: Tools> Server<T> {
         http::response(StatusCode::OK, "application/json", reply(id, outcome).to_string())
     }
 
-    /// A stream of the call's questions, and then its result.
+    /// Answers with an event stream: the call's questions, then its result.
     fn call(self: Arc<Self>, id: Value, params: Value) -> Response {
         let (messages, mut sent) = mpsc::unbounded_channel();
         tokio::spawn(async move {
@@ -121,7 +121,7 @@ impl Caller {
         result.filter(|result| result["action"] == "accept").map(|mut result| result["content"].take())
     }
 
-    /// A client that has hung up has no use for it.
+    /// Drops the message if the client has hung up.
     fn send(&self, message: Value) {
         let _ = self.messages.send(message);
     }

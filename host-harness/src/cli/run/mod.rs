@@ -50,7 +50,7 @@ pub fn run(setup: &Setup, run: &Run) -> Result<Infallible> {
     }
 }
 
-/// By the names that the agents' installers and release archives use.
+/// Recognises an agent by its file name, including `codex-x86_64-…` builds and `claude/versions/2.1.358`.
 fn identify(program: &Path) -> Option<Agent> {
     let name = program.file_stem()?.to_str()?;
     let is_build_of = |usual: &str| {

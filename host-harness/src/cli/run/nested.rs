@@ -1,5 +1,5 @@
-//! An agent that the model starts in a command has none of this run's flags, and would send what it reads as it is.
-//! So on the agent's PATH, each such program is a script that starts it through `run`.
+//! Protects an agent that the model starts in a shell command. It would lack this run's flags and send secrets raw, so
+//! the PATH gets a shim script for each such agent, which starts it through `run`.
 
 use std::ffi::{OsStr, OsString};
 use std::os::unix::ffi::{OsStrExt, OsStringExt};
@@ -12,21 +12,21 @@ use context_gateway_agents::{Agent, Protection};
 
 use crate::arguments::Setup;
 
-/// The name of each script's folder. A run within a run looks past those for the real programs.
+/// The name of each shim's folder. A nested run skips these folders to find the real programs.
 const FOLDER: &str = "context-gateway-nested";
 const USUAL_PATH: &str = "/usr/local/bin:/usr/bin:/bin";
 
-/// Writes the scripts into `folder`, and gives a PATH that has them in front of `path`, or else of this process's.
+/// Writes the shims into `folder`. Returns `path`, or else this process's PATH, with the shims in front.
 ///
-/// `running` is behind the proxy already wherever its variables reach, so there its script only steps aside. A version
-/// manager that looks it up would otherwise start it without end.
+/// `running` is the agent of this run. If its base URL variable was inherited, its shim starts the real program
+/// directly. Otherwise a version manager that looks the agent up on the PATH would loop forever.
 pub fn protect(setup: &Setup, folder: &Path, path: Option<&str>, running: Option<Agent>) -> Result<OsString> {
     let path = path.map(OsString::from).or_else(|| env::var_os("PATH")).unwrap_or(USUAL_PATH.into());
     let mut folders: Vec<PathBuf> = env::split_paths(&path).filter(|folder| !folder.ends_with(FOLDER)).collect();
     let usual = env::join_paths(&folders)?;
     let mut agents = Agent::ALL.to_vec();
     agents.retain(|agent| !matches!(agent.table().protection, Protection::Plugin(_)));
-    // Last, so that the PATH which it steps aside to has all the other scripts.
+    // The running agent comes last, so that the PATH which its shim passes on has all the other shims.
     agents.sort_by_key(|agent| running == Some(*agent));
     for agent in agents {
         let name = agent.programs()[0];
@@ -62,7 +62,7 @@ fn redirecting_variable(agent: Agent) -> Option<&'static str> {
     launch.providers.as_ref().map(|it| it.variable).or(launch.endpoints.first().map(|it| it.variable))
 }
 
-/// The words as a shell must be given them.
+/// Joins the words, quoted for a shell.
 fn quoted<Word: AsRef<OsStr>>(words: impl IntoIterator<Item = Word>) -> Result<OsString> {
     let words: Vec<Word> = words.into_iter().collect();
     Ok(OsString::from_vec(shlex::bytes::try_join(words.iter().map(|word| word.as_ref().as_bytes()))?))

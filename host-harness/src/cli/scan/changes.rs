@@ -12,7 +12,7 @@ use anyhow::{Context, Result, ensure};
 use super::git;
 use super::source::Source;
 
-/// A file that was only moved adds no line.
+/// With `--find-renames`, a file that was only moved adds no line.
 const LISTING: [&str; 5] = ["--raw", "-z", "--no-abbrev", "--find-renames", "--no-relative"];
 
 pub struct Changed<'a> {
@@ -25,7 +25,7 @@ pub struct Changed<'a> {
     objects: &'a Objects,
 }
 
-/// Reads blobs, with no new process for each.
+/// Reads blobs through a pool of `git cat-file --batch` processes.
 #[derive(Default)]
 pub struct Objects(Mutex<Vec<Child>>);
 
@@ -50,7 +50,7 @@ impl Source for Changed<'_> {
 impl Objects {
     /// What the next commit changes, at or below `paths` or anywhere.
     pub fn staged(&self, paths: &[PathBuf]) -> Result<Vec<Changed<'_>>> {
-        // Outside a repository, `git diff` would take itself for a plain `diff`.
+        // Fail early outside a repository, where `git diff` would act as a plain `diff`.
         git::output(git::command().args(["rev-parse", "--git-dir"]), b"")?;
         Ok(self
             .parse(&git::output(git::command().args(["diff", "--cached"]).args(LISTING).arg("--").args(paths), b"")?))

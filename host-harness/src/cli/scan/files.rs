@@ -37,7 +37,7 @@ impl Source for WorkingFile {
     }
 }
 
-/// In order of path. What git ignores is left out, unless it is named. Hidden files are where secrets live.
+/// The files at or below `paths`, sorted, dot-files included. A file that git ignores is left out unless it is named.
 pub fn list(paths: &[PathBuf], unreadable: &mut Vec<Unreadable>) -> Vec<WorkingFile> {
     let here = [PathBuf::from(".")];
     let paths = if paths.is_empty() { &here } else { paths };
@@ -52,7 +52,8 @@ pub fn list(paths: &[PathBuf], unreadable: &mut Vec<Unreadable>) -> Vec<WorkingF
     files
 }
 
-/// A path from outside is judged from its repository on, or else from the folder that was named.
+/// How many leading components to drop before a path is judged. An absolute or `..` path starts at its repository, or
+/// else at the folder that was named.
 fn above_project(named: &Path) -> usize {
     let is_outside = named.is_absolute() || named.starts_with("..");
     let repository =

@@ -5,7 +5,7 @@ use std::process::{Command, Stdio};
 
 use anyhow::{Context, Result, ensure};
 
-/// Git, such that it runs no program that a repository names, and takes paths as they are.
+/// A git command that runs no file monitor of the repository's, and takes paths literally.
 pub fn command() -> Command {
     let mut git = Command::new("git");
     git.args(["-c", "core.fsmonitor=false", "--literal-pathspecs"]);

@@ -8,7 +8,7 @@ use anyhow::Result;
 pub trait Source: Sync {
     fn path(&self) -> &Path;
 
-    /// What it is judged by: `tests/a.py` is a fixture, and `/srv/tests/shop/a.py` need not be.
+    /// The path that the scanner is given. `tests/a.py` is a fixture, but `/srv/tests/shop/a.py` need not be.
     fn path_in_project(&self) -> PathBuf {
         self.path().to_owned()
     }

@@ -26,13 +26,14 @@ use crate::gateway::{Gateway, Use};
 use crate::stored::{Activity, Item, Reason, ThreadLocks, cells};
 use crate::terminal;
 
-/// A file's time comes from a coarser clock.
+/// A file's modification time comes from a coarser clock than `started`.
 const CLOCK_SLACK: Duration = Duration::from_secs(2);
-/// The last text was in no request yet, so adding to it costs no cached prefix.
+/// The reminder may go on the last message of any of these kinds. No request has carried that yet, so changing it does
+/// not invalidate the provider's prompt cache.
 const REMINDED_KINDS: &[EntryKind] = &[EntryKind::User, EntryKind::Assistant, EntryKind::Summary];
 
-/// Cleans the sessions in `home` that its agent has run under protection since `started`, once it has ended. A failure
-/// is only a warning.
+/// Cleans the sessions that the agent ran under protection since `started`. Call it after the agent has exited. A
+/// failure is only a warning.
 pub fn after_run(setup: &Setup, home: Option<AgentHome>, directory: &Path, started: Timestamp) {
     journal::expire();
     let Some(home) = home else { return };
@@ -54,7 +55,8 @@ fn clean_all(setup: &Setup, home: &AgentHome, directory: &Path, started: Timesta
     let Some(note) = gateway.status.placeholder_note.as_deref().filter(|_| gateway.status.session_hygiene) else {
         return Ok(());
     };
-    // A session shows that it was protected by the plugin's note. A proxy adds that on the way, so there its folder must do.
+    // Codex logs the placeholder note, which proves that a session was protected. Behind the proxy the note never
+    // reaches the log, so the session's folder has to serve instead.
     let note = Some(note).filter(|_| !is_behind_proxy(home.agent));
     let is_here =
         |file: &SessionFile| file.directory().is_none_or(|it| it.canonicalize().is_ok_and(|it| it == directory));
@@ -80,14 +82,15 @@ fn clean_all(setup: &Setup, home: &AgentHome, directory: &Path, started: Timesta
     Ok(())
 }
 
-/// During the run, a call had the plugin read the files that it named, such as a table of which it showed one page.
+/// Reports the run's calls again, so that the plugin learns from the files that they name, as it did live. A result may
+/// show only one page of a CSV file, for example.
 fn learn_from_calls(session: &mut Session, file: &SessionFile, start: u64) -> Result<()> {
     let mut reader = file.reader();
     for line in file.lines()? {
         let line = line?;
         let entry = line.text().and_then(|json| reader.read(json)).filter(|_| line.at.offset() >= start);
         for call in entry.into_iter().flat_map(|entry| entry.calls) {
-            // As the user's, it is only noted.
+            // A user's call is recorded, and not reviewed.
             session.begin_call(&ToolCall {
                 caller: Caller::User,
                 ..ToolCall::new(call.id, call.tool_name, call.arguments)
@@ -136,7 +139,7 @@ fn clean(gateway: &Gateway, session: &mut Session, home: &AgentHome, file: &Sess
     clean_rows(session, home, file)
 }
 
-/// Those beside a session that has a folder of its own.
+/// Cleans the side files next to a session, if it has a folder of its own.
 fn clean_side_files(gateway: &Gateway, session: &mut Session, home: &AgentHome, file: &SessionFile) -> Result<()> {
     let Some(folder) = file.path().parent().filter(|folder| folder.ends_with(file.id())) else { return Ok(()) };
     let paths = WalkDir::new(folder).into_iter().flatten().map(walkdir::DirEntry::into_path);

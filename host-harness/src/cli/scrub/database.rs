@@ -12,9 +12,10 @@ use crate::stored::cells::Change;
 
 const MAX_WAIT: Duration = Duration::from_secs(5);
 
-/// Runs `write` while no other program can open the database, and keeps its time. False if one has it open.
+/// Runs `write` under an exclusive lock, and keeps the modification time. False if another program has the database
+/// open.
 pub fn update_alone(path: &Path, journal: &Journal, write: impl FnOnce(&mut Connection) -> Result<()>) -> Result<bool> {
-    // It must outlive the connection: closing a file drops all of a process's locks on it.
+    // The file must outlive the connection: closing it drops all of this process's POSIX locks on the database.
     let file = File::open(path)?;
     let modified = file.metadata()?.modified()?;
     let mut database = open(path, Duration::ZERO)?;
@@ -31,7 +32,7 @@ pub fn update_alone(path: &Path, journal: &Journal, write: impl FnOnce(&mut Conn
     Ok(true)
 }
 
-/// Runs `write` in a transaction, alone if it can, and otherwise beside the agent.
+/// Runs `write` in a transaction: under an exclusive lock if possible, and otherwise while the agent has it open.
 pub fn update(path: &Path, journal: &Journal, mut write: impl FnMut(&Connection) -> Result<()>) -> Result<()> {
     if update_alone(path, journal, |database| in_transaction(database, &mut write))? {
         return Ok(());
@@ -59,7 +60,7 @@ pub fn log_of(database: &Path) -> PathBuf {
     path.into()
 }
 
-/// Whether its own file is not all there is of it.
+/// Whether its write-ahead log holds anything.
 pub fn has_log(database: &Path) -> bool {
     log_of(database).metadata().is_ok_and(|log| log.len() > 0)
 }

@@ -14,14 +14,14 @@ use super::reminder::Reminder;
 use crate::stored::DESTINATION;
 use crate::stored::cells::{self, Change};
 
-/// An agent may leave a failed reply out of its requests, but never these.
+/// The kinds of entry that can carry the reminder. An agent may leave a failed reply out of requests, but never these.
 const REMINDED_KINDS: &[EntryKind] = &[EntryKind::User, EntryKind::Summary];
 /// The table of OpenCode's store whose rows are the entries that the model is given.
 const PARTS: &str = "part";
 
 pub struct History {
     reminder: Reminder,
-    /// The model will be given something else than it was, before the next entry.
+    /// An earlier entry that the model sees has changed, so reasoning signatures from here on are invalid.
     is_after_change: bool,
 }
 
@@ -56,7 +56,8 @@ impl History {
     }
 }
 
-/// Replaces the changes to the parts in OpenCode's store, which were each judged alone, by those of whole sessions.
+/// Recomputes the changes to OpenCode's `part` rows, a session at a time and in order. `changes` judged each row alone,
+/// which cannot place the reminder or drop invalid signatures.
 pub fn redo_parts(
     session: &mut Session,
     store: &Connection,

@@ -1,4 +1,4 @@
-//! The sealed copy from which a scrub is undone.
+//! The encrypted backup from which a scrub is undone.
 //!
 //! Each scrub has a folder of numbered records, and a file is changed only once its records are on disk. In format 1 a
 //! record is [`MAGIC`], a random nonce, and the rest under XChaCha20-Poly1305 with `MAGIC` as associated data. That rest
@@ -44,16 +44,16 @@ pub enum Step {
     Cells,
 }
 
-/// The copy that one scrub makes. By default it keeps nothing.
+/// Writes the backup of one scrub. `Journal::default()` keeps none.
 #[derive(Default)]
 pub struct Journal {
     kept_in: Option<(PathBuf, XChaCha20Poly1305)>,
     records: AtomicU64,
-    /// What each file was last changed to.
+    /// The digest of each file as this scrub last left it.
     digests: Mutex<HashMap<PathBuf, u128>>,
 }
 
-/// The copy that an earlier scrub made.
+/// Reads the backup of an earlier scrub.
 pub struct Copy {
     pub folder: PathBuf,
     cipher: XChaCha20Poly1305,
@@ -71,7 +71,7 @@ impl Journal {
         self.kept_in.as_ref().is_some_and(|(folder, _)| folder.is_dir())
     }
 
-    /// Keeps `file` as it is now, unless it is as this scrub left it.
+    /// Backs up `file`, unless this scrub has done so and nobody else has changed it since.
     pub fn before_change(&self, path: &Path, mut file: &File) -> Result<()> {
         if self.kept_in.is_none() {
             return Ok(());
@@ -84,7 +84,7 @@ impl Journal {
         self.append(path, Step::Original { digest }, file)
     }
 
-    /// `file` holds what `path` does from now on.
+    /// Records the digest of `file`, the new contents of `path`.
     pub fn changed_to(&self, path: &Path, file: &File) -> Result<()> {
         if self.kept_in.is_none() {
             return Ok(());
@@ -117,7 +117,7 @@ impl Journal {
 }
 
 impl Copy {
-    /// That of the last scrub that has not been undone.
+    /// The backup of the last scrub that has not been undone.
     pub fn latest(gateway: &Gateway) -> Result<Self> {
         let has_records = |folder: &PathBuf| numbered(folder).next().is_some();
         let Some(folder) = numbered(&copies_folder()?).rfind(has_records) else {
@@ -126,7 +126,7 @@ impl Copy {
         Ok(Self { folder, cipher: cipher(gateway)? })
     }
 
-    /// In the order in which they were written.
+    /// The records' files, in the order in which they were written.
     pub fn records(&self) -> impl Iterator<Item = PathBuf> {
         numbered(&self.folder)
     }
@@ -156,7 +156,7 @@ pub fn expire() {
     }
 }
 
-/// Of all that `file` holds.
+/// The digest of the whole file.
 pub fn digest(mut file: &File) -> io::Result<u128> {
     let mut hasher = xxhash_rust::xxh3::Xxh3::new();
     file.rewind()?;
@@ -169,7 +169,7 @@ fn copies_folder() -> Result<PathBuf> {
     Ok(state.join("context-gateway/undo"))
 }
 
-/// What `folder` holds under a name of digits, in order.
+/// The entries of `folder` whose names are all digits, sorted.
 fn numbered(folder: &Path) -> std::vec::IntoIter<PathBuf> {
     let is_numbered = |entry: &fs::DirEntry| entry.file_name().as_encoded_bytes().iter().all(u8::is_ascii_digit);
     let entries = fs::read_dir(folder).into_iter().flatten().flatten().filter(is_numbered);
@@ -183,7 +183,7 @@ fn cipher(gateway: &Gateway) -> Result<XChaCha20Poly1305> {
     if let Some(problem) = &gateway.status.key_problem {
         bail!("{path} {problem}");
     }
-    // However an editor has saved the file, the key is its digits.
+    // Only the hex digits count, whatever encoding or line ends an editor gave the file.
     let mut digits = fs::read(path).with_context(|| format!("cannot read {path}"))?.to_ascii_lowercase();
     digits.retain(u8::is_ascii_hexdigit);
     let mut key = chacha20poly1305::Key::default();

@@ -14,8 +14,8 @@ use crate::gateway::Gateway;
 use crate::stored::{Item, Placeholders, Plan, Tally};
 use crate::{sessions, terminal};
 
-/// Values stay inside the plugin, so they cannot be handed from one session to another. Each learns them anew, from
-/// the few items that hold them all.
+/// Values never leave the plugin, so they cannot be copied between its sessions. Each worker's session learns them
+/// again from the `teachers`: the items in which each secret was first seen.
 #[derive(Default)]
 pub struct Knowledge {
     teachers: Vec<Item>,
@@ -27,7 +27,7 @@ pub struct Knowledge {
 }
 
 impl Knowledge {
-    /// Reads every target. Adds the overflow files that they name to the plan, and takes out what cannot be read.
+    /// Reads every target. Adds Pi's files of long output to the plan, and removes the targets that cannot be read.
     pub fn gather(gateway: &Gateway, plan: &mut Plan) -> Result<Self> {
         let targets = plan.targets.iter().map(|target| &target.item);
         let in_stores = plan.sessions.iter().filter(|file| file.is_in_store()).cloned().map(Item::Session);
@@ -93,7 +93,7 @@ impl Knowledge {
         self.sent.iter().map(String::as_str)
     }
 
-    /// A session that knows it all. Every one must be opened before a teacher is cleaned.
+    /// A session that knows every secret. Open all such sessions before cleaning a teacher.
     pub fn session(&self, gateway: &Gateway, plan: &Plan) -> Result<Session> {
         let mut session = gateway.session()?;
         self.history.recall_all(&mut session)?;

@@ -49,8 +49,9 @@ pub fn run(gateway: &Gateway, arguments: &Scrub) -> Result<Exit> {
     let mut scrubbed = arguments.write.then(|| ScrubbedIds::read(gateway));
     scrubbed.iter_mut().try_for_each(|scrubbed| scrubbed.add(knowledge.sent_ids()))?;
 
-    // What taught a value is cleaned last, so that a scrub which was killed can learn it again. Rollouts come before
-    // the databases that point into them, and what is only looked at after both, so that no login is learned.
+    // Files that reveal a value are cleaned last, so that a killed scrub can learn it again. Codex's rollouts come
+    // before the databases that point into them. Files that are only checked come last, so that no login is learned
+    // from them and then hidden elsewhere.
     let (databases, mut files): (Vec<_>, Vec<_>) =
         plan.targets.iter().partition(|target| matches!(target.item, Item::Database { .. }));
     files.retain(|_| !knowledge.is_empty());
@@ -78,7 +79,7 @@ pub fn run(gateway: &Gateway, arguments: &Scrub) -> Result<Exit> {
         }
     }
 
-    // Some were known only from another file.
+    // Some secrets were recognised only by what another file revealed.
     let sent_ids = || verdicts.iter().flat_map(|verdict| &verdict.sent_ids).map(String::as_str);
     scrubbed.iter_mut().try_for_each(|scrubbed| scrubbed.add(sent_ids()))?;
 

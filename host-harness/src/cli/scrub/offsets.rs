@@ -1,6 +1,6 @@
-//! Codex points into a rollout by byte offset: from its history database, and from the header of each fork. A
-//! placeholder is not as long as its value, so these must move. Each has the line's ordinal beside it, from which it
-//! is worked out anew. That is right however often it is done.
+//! Codex refers to lines of a rollout (its session file) by byte offset, in its history database and in each fork's
+//! header. Placeholders change the lines' lengths, so the offsets must be corrected. Each is recomputed from the line's
+//! ordinal, which is stored beside it, so correcting twice is harmless.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::io::Write;
@@ -19,7 +19,8 @@ use super::rewrite::Draft;
 use crate::gateway::Gateway;
 use crate::stored::{Activity, Item, Plan, ThreadLocks};
 
-/// A column of offsets, the ordinal of the line that each points at, and whether it points at that line's end.
+/// The table, its column of offsets, an SQL expression for the line's ordinal, and whether the offset is the line's
+/// end.
 const POINTERS: [(&str, &str, &str, bool); 3] = [
     ("thread_turns", "rollout_byte_offset", "rollout_ordinal", false),
     ("thread_turns", "rollout_end_byte_offset", "rollout_end_ordinal", true),
@@ -32,11 +33,11 @@ pub type Spans = BTreeMap<u64, Range<u64>>;
 #[derive(Default)]
 pub struct Offsets {
     databases: Vec<PathBuf>,
-    /// Each fork, after the id of the rollout that it continues.
+    /// Each fork, with the id of its base: the rollout that it continues.
     forks: Vec<(String, SessionFile)>,
     homes: BTreeSet<AgentHome>,
     locks: ThreadLocks,
-    /// A fork is written both for its own secrets and for its base's.
+    /// Serializes writes: one worker may clean a fork while another corrects its header.
     writing: Mutex<()>,
 }
 
@@ -55,7 +56,7 @@ impl Offsets {
         offsets
     }
 
-    /// The header of a fork that is in use cannot be mended, so what it points into must not move.
+    /// Skips the base of a fork that is in use, since that fork's header cannot be corrected.
     pub fn leave_bases_of_forks_in_use(&self, plan: &mut Plan) {
         for target in &mut plan.targets {
             let forks = target.item.session().map(|file| self.descendants(file)).unwrap_or_default();
@@ -63,8 +64,8 @@ impl Offsets {
         }
     }
 
-    /// Runs `replace`, which says whether it replaced the session. If that is a rollout, then mends what points into it,
-    /// and holds Codex's own locks all the while. False, with nothing done, if it or a fork of it is open.
+    /// Runs `replace`, which returns whether it replaced the session. For a rollout, also holds Codex's locks and
+    /// corrects the offsets into it. Returns false, with nothing changed, if the rollout or one of its forks is open.
     pub fn keep_aligned(
         &self,
         file: &SessionFile,
@@ -94,7 +95,7 @@ impl Offsets {
         self.forks.iter().filter(move |(base, _)| *base == id).map(|(_, fork)| fork)
     }
 
-    /// Each after its base.
+    /// All direct and indirect forks, each after its base.
     pub fn descendants(&self, rollout: &SessionFile) -> Vec<&SessionFile> {
         let (mut found, mut next): (Vec<_>, _) = (self.children(rollout).collect(), 0);
         while let Some(fork) = found.get(next).filter(|_| next < self.forks.len()) {
@@ -136,7 +137,7 @@ fn spans(rollout: &SessionFile) -> Result<Spans> {
     Ok(spans)
 }
 
-/// The SQL that mends them.
+/// The SQL that corrects the stale offsets into the rollout `id`.
 fn stale_pointers(database: &Connection, id: &str, spans: &Spans) -> Result<String> {
     let mut updates = String::new();
     for (table, column, ordinal, is_end) in POINTERS {

@@ -1,6 +1,6 @@
 //! The line that keeps a model from writing placeholders over real values, where no plugin puts the values back.
 //!
-//! It is added to a text that the session already has, so that no id, order or index of any agent's has to be made up.
+//! It is appended to an existing message, since a new entry would need ids and indexes in each agent's own format.
 
 use std::collections::BTreeMap;
 
@@ -13,14 +13,14 @@ use crate::sessions::REMINDER;
 /// The members that hold the words of a message, in any agent's log.
 const TEXT_KEYS: &[&str] = &["text", "content", "message", "summary"];
 
-/// Where it goes in one session: by a line's offset, the paths of the strings that get it.
+/// Where the reminder goes in one session: for each line's offset, the JSON paths of the strings to append it to.
 #[derive(Default)]
 pub struct Reminder(BTreeMap<u64, Vec<Vec<Step>>>);
 
 impl Reminder {
-    /// After the last text of one of these kinds, and after its later copies, which an agent may resume from. Nowhere,
-    /// if the model is given the line already. A fork may share no more than the start, so with forks the first text
-    /// gets it too.
+    /// Places the reminder after the last text of one of these `kinds`, and after later copies of that text, from which
+    /// an agent may resume. A fork may share only the start, so with forks the first text gets it too. Places none if
+    /// the model already sees one.
     pub fn place(file: &SessionFile, kinds: &[EntryKind], has_forks: bool) -> Result<Self> {
         let (mut reader, mut reminder) = (file.reader(), Self::default());
         let (mut last_text, mut is_given) = (String::new(), false);
@@ -44,7 +44,7 @@ impl Reminder {
         self.0.contains_key(&line.at.offset())
     }
 
-    /// `clean` is what has become of `line`.
+    /// Adds the reminder to `clean`, the redacted form of `line`, if it belongs there.
     pub fn add_to(&self, line: &Line, clean: Vec<u8>) -> Result<Vec<u8>> {
         let Some(paths) = self.0.get(&line.at.offset()) else { return Ok(clean) };
         let json = str::from_utf8(&clean)?;

@@ -1,4 +1,4 @@
-//! What lingers in the bytes of a database: old rows in its free space and its write-ahead log, and its logins.
+//! Finds secrets in a database's raw bytes: deleted rows in its free space and write-ahead log, and the agent's logins.
 
 use std::collections::HashMap;
 use std::fs::File;
@@ -27,7 +27,7 @@ pub fn find(session: &mut Session, database: &Path) -> Result<Vec<(PathBuf, Tall
     Ok(findings)
 }
 
-/// Whether compacting could remove one of them. If not, they stand in rows, such as that of a login.
+/// Whether `VACUUM` could remove a secret. If not, all are in live rows, such as a login's.
 pub fn may_be_old_rows(session: &mut Session, path: &Path) -> Result<bool> {
     if database::has_log(path) {
         return Ok(true);

@@ -25,13 +25,13 @@ pub struct Draft {
 }
 
 impl Draft {
-    /// Takes the item's text, and stores it as the item is stored.
+    /// A draft that takes plain text, and compresses it if the item is compressed.
     pub fn of(item: &Item) -> Result<Self> {
         let compresses = item.session().is_some_and(|file| file.is_compressed());
         Ok(Self { compresses, ..Self::at(item.path())? })
     }
 
-    /// Takes the file's bytes.
+    /// A draft whose bytes are stored as they are.
     pub fn at(path: &Path) -> Result<Self> {
         let path = path.canonicalize()?;
         let contents = SpooledTempFile::new_in(MAX_BYTES_IN_MEMORY, path.parent().unwrap_or(&path));
@@ -58,7 +58,7 @@ impl Draft {
         file.set_times(
             FileTimes::new().set_accessed(self.original.accessed()?).set_modified(self.original.modified()?),
         )?;
-        // The slow part comes first, so that little can happen between the last look and the rename.
+        // Sync first, to keep the window between the check below and the rename short.
         file.sync_all()?;
         let version = |file: &Metadata| (file.ino(), file.len(), file.mtime(), file.mtime_nsec());
         if version(&self.path.metadata()?) != version(&self.original) {

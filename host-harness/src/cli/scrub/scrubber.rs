@@ -45,7 +45,8 @@ impl Scrubber<'_> {
         }
     }
 
-    /// Its own secrets, such as a login, are none of a scrub's business.
+    /// The verdict on a file that is only checked. It lists the secrets that sessions hold too, not the file's own
+    /// logins.
     fn bystander(&self, path: &Path, tally: &Tally, reason: Reason) -> Option<Verdict> {
         let mut verdict = Verdict::new(path, tally, Some(reason));
         verdict.secrets.retain(|(id, _)| self.knowledge.holds(id));
@@ -77,7 +78,7 @@ impl Scrubber<'_> {
             let is_written = database::update_alone(path, self.journal, |database| {
                 self.journal.cells(path, &changes)?;
                 database::in_transaction(database, |database| database::apply(database, &changes))?;
-                // Otherwise pages that are split keep pieces of their rows, which the next scrub takes for old ones.
+                // Without `secure_delete`, page splits leave fragments that the next scrub takes for deleted rows.
                 Ok(database.execute_batch("PRAGMA secure_delete = ON; VACUUM")?)
             })?;
             left = (!is_written).then_some(Reason::InUse);
@@ -122,7 +123,7 @@ impl Scrubber<'_> {
                 _ => item.clean(session, &mut draft)?,
             };
             let commit = || if tally.is_changed { draft.commit(self.journal) } else { Ok(true) };
-            // Offsets are mended in a rollout that is already clean too, in case an earlier scrub was killed between.
+            // A clean rollout's offsets are checked too, in case an earlier scrub was killed before it corrected them.
             let is_whole = match item.session().filter(|_| tally.has_placeholder || tally.is_changed) {
                 Some(file) => self.offsets.keep_aligned(file, self.journal, commit)?,
                 None => commit()?,

@@ -100,7 +100,7 @@ fn more(total: usize, shown: usize) -> String {
     if total > shown { format!("  {DIM}and {} more{DIM:#}\n", total - shown) } else { String::new() }
 }
 
-/// Every one is named.
+/// Lists every file that still holds a secret, grouped by reason.
 fn left_files(plan: &Plan, mut left: Vec<&Verdict>, has_secrets: bool) -> Vec<String> {
     left.sort_by_key(|verdict| (verdict.left, &verdict.path));
     let group = |verdicts: &[&Verdict]| {
@@ -127,7 +127,7 @@ fn left_files(plan: &Plan, mut left: Vec<&Verdict>, has_secrets: bool) -> Vec<St
     sections
 }
 
-/// `report` cannot list them once they are gone.
+/// Lists the credentials to rotate, which `report` can no longer do after a scrub.
 fn rotation(knowledge: &Knowledge) -> String {
     let mut text = format!(
         "{HEADING}Scrubbing is no substitute for rotating.{HEADING:#} What was sent to a provider stays there, and \

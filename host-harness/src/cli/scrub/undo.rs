@@ -22,7 +22,7 @@ use crate::terminal::{self, DIM, HEADING, count, inert};
 const IN_USE: &str = "it is in use, or may be. Close the agent and undo again";
 const SQLITE_MAGIC: &[u8; 16] = b"SQLite format 3\0";
 
-/// What the copy has of one file.
+/// The backup's records for one file.
 struct Saved {
     /// The record with the file as it was.
     original: PathBuf,
@@ -46,7 +46,7 @@ pub fn run(gateway: &Gateway) -> Result<Exit> {
     let sessions: BTreeMap<_, _> = sessions.iter().map(|file| (file.path(), file)).collect();
     let undo = Undo { copy, activity: Activity::now(&homes), offsets: Offsets::of(gateway, &homes) };
 
-    // Databases and forks come before the rollouts that they point into, so that those find nothing left to mend.
+    // Databases and forks are restored before the rollouts that they point into, whose offsets are then already right.
     let mut order: Vec<_> = saved.iter().map(|(path, saved)| (path, saved, sessions.get(&**path).copied())).collect();
     order.sort_by_cached_key(|(path, _, file)| {
         (!is_database(path), file.map(|file| undo.offsets.descendants(file).len()))
@@ -109,7 +109,7 @@ impl Undo {
         };
         let restores = saved.scrubbed_digests.contains(&digest) && !is_busy;
         let restore = || if restores { self.restore(draft, saved) } else { Ok(true) };
-        // Also where it stays as it is, since what points into it may have been restored.
+        // Offsets are checked even if the file stays, since what points into it may have been restored.
         let is_done = match session {
             Some(file) => self.offsets.keep_aligned(file, &Journal::default(), restore)?,
             None => restore()?,
@@ -124,7 +124,7 @@ impl Undo {
         Ok(())
     }
 
-    /// One that is as the scrub left it gets its bytes back. In any other, each cell that is so gets its text back.
+    /// Restores the whole file if it is unchanged since the scrub. Otherwise reverts each cell that is unchanged.
     fn database(&self, path: &Path, saved: &Saved) -> Result<()> {
         let is_idle = self.activity.of_database(path).is_none();
         if is_idle && self.restore_database(path, saved)? || saved.cells.is_empty() {

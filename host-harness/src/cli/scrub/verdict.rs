@@ -9,11 +9,11 @@ use crate::stored::{Reason, Tally};
 /// What became of one file that holds secrets.
 pub struct Verdict {
     pub path: PathBuf,
-    /// By id, an excerpt for each secret in it. A database may have none but in its free space.
+    /// Each secret's id, with an excerpt. Empty for a database whose only secrets are in deleted rows.
     pub secrets: Vec<(String, String)>,
     pub sent_ids: Vec<String>,
     pub left: Option<Reason>,
-    /// It is a session of this agent, which has no plugin, and so gets the reminder.
+    /// The session's agent, if that has no plugin and the session therefore gets the reminder.
     pub reminded: Option<Agent>,
 }
 

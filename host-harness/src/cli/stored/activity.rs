@@ -16,7 +16,7 @@ use sysinfo::{ProcessRefreshKind, ProcessesToUpdate, System, UpdateKind};
 use super::reason::Reason;
 use super::thread_locks::ThreadLocks;
 
-/// By default nothing is known.
+/// A snapshot of the agents' processes, locks and open files. The default is empty.
 #[derive(Default)]
 pub struct Activity {
     pub thread_locks: ThreadLocks,
@@ -78,15 +78,15 @@ impl Activity {
         self.of_agent(Some(file.agent())).filter(|_| is_codex)
     }
 
-    /// A connection to a database with a write-ahead log keeps a lock on it. Call this only while this process has none:
-    /// closing a file drops all of a process's locks on it.
+    /// Whether a database is in use, by the lock that each connection holds in WAL mode. Call this only while this
+    /// process has no connection to it: closing a file drops all of a process's locks on it.
     pub fn of_database(&self, path: &Path) -> Option<Reason> {
         let holder =
             File::open(path).and_then(|file| Ok(rustix::process::fcntl_getlk(file, &FlockType::WriteLock.into())?));
         (self.has_open(path) || matches!(holder, Ok(Some(_)))).then_some(Reason::InUse)
     }
 
-    /// Whether this agent, or any, could have a file open without that being seen.
+    /// `MaybeInUse` if open files cannot be listed here, and this agent (with `None`, any agent) may be running.
     pub fn of_agent(&self, agent: Option<Agent>) -> Option<Reason> {
         let is_it = |process: &Running| agent.is_none_or(|agent| agent == process.agent);
         let may_run = self.running.as_ref().is_none_or(|running| running.iter().any(is_it));
@@ -127,7 +127,7 @@ fn running_agents() -> Option<Vec<Running>> {
     Some(agents.collect())
 }
 
-/// Of the other processes. `None` where there is no `/proc`.
+/// The files that other processes have open. `None` where there is no `/proc`.
 fn open_files() -> Option<HashSet<PathBuf>> {
     let own = Path::new("/proc/self").canonicalize().ok()?;
     let is_process =

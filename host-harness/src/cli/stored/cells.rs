@@ -13,7 +13,7 @@ pub type Tables = Option<&'static [&'static str]>;
 pub struct Change {
     pub table: String,
     pub column: String,
-    /// The SQL condition that selects its row. A `rowid` alone would not outlast a `VACUUM`.
+    /// The SQL condition that selects its row, by primary key if there is one, since `VACUUM` can change a `rowid`.
     pub row: String,
     pub is_blob: bool,
     pub old: Vec<u8>,
@@ -42,7 +42,7 @@ pub fn table_names(database: &Connection, tables: Tables) -> Result<Vec<String>>
     Ok(names)
 }
 
-/// The same in those rows of one table that meet an SQL `condition`.
+/// The cells that `clean` changes in the rows of `table` that meet an SQL `condition`.
 pub fn changes_in(database: &Connection, table: &str, condition: &str, clean: &mut Clean) -> Result<Vec<Change>> {
     let keys = key_columns(database, table)?;
     let equation = |key: &String| format!("{} || quote({})", literal(&format!("{} IS ", quoted(key))), quoted(key));
@@ -98,7 +98,7 @@ fn is_reference(column: &str) -> bool {
     matches!(column.rsplit('_').next(), Some("id" | "uuid" | "path" | "cwd" | "directory" | "key" | "token"))
 }
 
-/// A binary encoding gives the lengths of its strings, and a placeholder would break it.
+/// Binary formats store the lengths of their strings, so a placeholder would corrupt them.
 fn is_text(bytes: &[u8]) -> bool {
     let is_binary = |character: char| character.is_ascii_control() && !"\t\r\n\x1b".contains(character);
     simdutf8::basic::from_utf8(bytes).is_ok_and(|text| !text.contains(is_binary))

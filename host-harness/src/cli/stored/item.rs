@@ -1,4 +1,4 @@
-//! Reads one item with its secrets hidden.
+//! A stored file or database, and how to redact each kind.
 
 use std::io::{Read, Write};
 use std::path::{Path, PathBuf};

@@ -1,4 +1,5 @@
-//! The placeholders that stand in sessions. The value behind one may stand bare in any other file.
+//! The placeholders found in stored sessions. The plugin needs them to recognise their values where those appear,
+//! unlabelled, in other files.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::io;
@@ -13,21 +14,21 @@ use super::item::Item;
 use crate::gateway::Gateway;
 use crate::sessions;
 
-/// Telling a session this many costs less than opening it.
+/// Recalling this many placeholders costs less than opening a plugin session.
 const FEW: usize = 256;
-/// Telling it one costs about as much as scanning this much.
+/// Recalling one placeholder costs about as much as scanning this many bytes.
 const BYTES_PER_PLACEHOLDER: u64 = 64;
 
 #[derive(Default)]
 pub struct Placeholders {
     by_id: BTreeMap<String, String>,
     all: String,
-    /// Sessions that have been told them all.
+    /// A pool of plugin sessions that have recalled every placeholder.
     spotters: Mutex<Vec<Session>>,
 }
 
 impl Placeholders {
-    /// Finding them needs no scan. A file that cannot be read is reported when it is scanned.
+    /// Collects them by a plain text search. An unreadable file is skipped here, and reported when it is scanned.
     pub fn of(files: &[SessionFile]) -> Self {
         let in_file = |file: &SessionFile| {
             let mut found = BTreeSet::new();
@@ -56,10 +57,10 @@ impl Placeholders {
         Ok(session.recall(&self.all)?)
     }
 
-    /// Tells `session` at least those whose values `item` holds.
+    /// Makes `session` recall at least the placeholders whose values `item` holds.
     ///
-    /// To tell every session all of them would take quadratic time. So a short item is first shown to a session that
-    /// knows them all already, and `session` is told only those that were found there.
+    /// Recalling all of them for every item would take quadratic time. So a short item is first scanned by one of the
+    /// `spotters`, and `session` recalls only what that found.
     pub fn recall_for(&self, gateway: &Gateway, session: &mut Session, item: &Item) -> Result<()> {
         let is_in_store = item.session().is_some_and(SessionFile::is_in_store);
         let is_long = !is_in_store && item.path().metadata()?.len() >= self.by_id.len() as u64 * BYTES_PER_PLACEHOLDER;

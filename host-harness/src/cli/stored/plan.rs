@@ -15,7 +15,7 @@ use super::reason::Reason;
 use crate::gateway::Gateway;
 use crate::sessions;
 
-/// A larger file that is no session's is a program or a model.
+/// A larger unknown file is probably a program or a model, and is not checked.
 const MAX_BYSTANDER_BYTES: u64 = 16 << 20;
 /// Changing a byte of these would break them.
 const BINARY_EXTENSIONS: [&str; 9] = ["bin", "gif", "gz", "jpeg", "jpg", "pdf", "png", "webp", "zip"];
@@ -27,7 +27,7 @@ pub struct Target {
 
 pub struct Plan {
     pub homes: BTreeSet<AgentHome>,
-    /// Those that were asked for. One in a store is cleaned as rows of its database.
+    /// The sessions that were asked for. Those in OpenCode's store are cleaned as rows of its database.
     pub sessions: Vec<SessionFile>,
     pub names_part_of_store: bool,
     /// Sessions, side files and databases. All are learned from.
@@ -137,7 +137,7 @@ impl Plan {
 
     fn add_side_file(&mut self, path: PathBuf, left: Option<Reason>) {
         match left {
-            // Only what the named sessions hold is of interest there.
+            // Only checked for the secrets of the sessions that were named.
             Some(Reason::NotNamed) => self.add_bystander(path, Reason::NotNamed),
             left => self.add(Item::side_file(path, self.max_line_bytes), left),
         }
@@ -175,7 +175,7 @@ struct Scope {
     is_whole: bool,
     idle_ids: HashSet<String>,
     busy_ids: HashSet<String>,
-    /// Why the side files that may be shared must be left.
+    /// Why shared side files, such as the prompt history, must be skipped, if they must.
     shared_left: Option<Reason>,
     /// Where Claude Code keeps the output of these sessions' background commands.
     task_folders: Vec<PathBuf>,
@@ -203,7 +203,7 @@ impl Scope {
         names_one_of(path, &self.idle_ids) || names_one_of(path, &self.busy_ids)
     }
 
-    /// A side file that belongs to no one session may be in use by any.
+    /// Why a side file must be skipped, if it must. One that belongs to no single session may be in use by any.
     fn reason(&self, path: &Path) -> Option<Reason> {
         let is_named = self.is_whole || self.owns(path) || self.roots.iter().any(|root| path.starts_with(root));
         let is_idle = names_one_of(path, &self.idle_ids) && !names_one_of(path, &self.busy_ids);

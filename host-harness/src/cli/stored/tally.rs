@@ -81,7 +81,7 @@ impl Tally {
 
     /// Notes the findings of the text `clean`, which begins on the current line.
     pub fn add(&mut self, findings: Vec<Finding>, clean: &[u8]) {
-        // They are in order of first occurrence, so the text is read only once.
+        // Findings come in order of first occurrence, so one pass over the text locates them all.
         let (mut searched, mut line) = (0, self.line);
         for finding in findings {
             let id = sessions::id(&finding.placeholder);
@@ -100,7 +100,7 @@ impl Tally {
     }
 }
 
-/// It ends with its line, also where that is one inside a JSON string.
+/// The text around a placeholder, up to the ends of its line. An escaped `\n` in a JSON string ends a line too.
 fn excerpt(clean: &[u8], start: usize, end: usize) -> String {
     let unescaped = |bytes| String::from_utf8_lossy(bytes).replace("\\\\n", "\n").replace("\\n", "\n");
     let before = unescaped(&clean[start.saturating_sub(EXCERPT_BYTES_BEFORE)..start]);

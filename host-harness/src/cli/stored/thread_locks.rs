@@ -1,8 +1,8 @@
 //! The locks by which Codex keeps a thread to itself.
 //!
-//! While a thread is open, Codex holds `flock` on `thread-writer-locks/ID.lock`, and keeps the rollout open. If that is
-//! replaced then, every later turn goes to a file that has no name. Codex makes, takes and removes a thread's lock only
-//! while it holds `.coordination.lock`, so whoever holds that makes a Codex that resumes a thread wait.
+//! While a thread is open, Codex holds `flock` on `thread-writer-locks/ID.lock` and keeps the rollout open. Replacing
+//! the rollout then would send every later turn to an unlinked file. Codex takes a thread's lock only while it holds
+//! `.coordination.lock`, so holding that makes a resuming Codex wait.
 
 use std::collections::BTreeSet;
 use std::fs::{self, File, TryLockError};
@@ -18,7 +18,7 @@ const UUID_CHARACTERS: usize = 36;
 const MAX_WAIT: Duration = Duration::from_secs(5);
 const PAUSE: Duration = Duration::from_millis(10);
 
-/// Those of some homes.
+/// The lock folders of one or more Codex homes.
 #[derive(Clone, Default)]
 pub struct ThreadLocks {
     folders: Vec<PathBuf>,
@@ -29,7 +29,7 @@ pub struct Coordination {
     held: Vec<(PathBuf, File)>,
 }
 
-/// The locks of some threads.
+/// Threads' locks, held until this is dropped.
 pub struct Claim<'a> {
     held: Vec<(PathBuf, File)>,
     coordination: std::marker::PhantomData<&'a Coordination>,
@@ -46,7 +46,7 @@ impl ThreadLocks {
         !self.folders.is_empty() && self.folders.iter().all(|folder| folder.is_dir())
     }
 
-    /// Changes nothing on disk.
+    /// Whether the thread is open. Creates no lock file.
     pub fn is_held(&self, rollout: &SessionFile) -> bool {
         let mut paths = self.folders.iter().flat_map(|folder| lock_paths(folder, rollout));
         paths.any(|path| match File::open(path) {
@@ -55,7 +55,7 @@ impl ThreadLocks {
         })
     }
 
-    /// `None` if another process does not let go.
+    /// Takes the coordination locks. `None` if another process holds one past `MAX_WAIT`.
     pub fn coordinate(&self) -> io::Result<Option<Coordination>> {
         let folders: BTreeSet<_> = self.folders.iter().filter_map(|folder| folder.canonicalize().ok()).collect();
         let (deadline, mut held) = (Instant::now() + MAX_WAIT, Vec::new());
@@ -95,7 +95,7 @@ impl Coordination {
 }
 
 impl Drop for Claim<'_> {
-    /// Some tools take the mere file for a sign that the thread is open.
+    /// Removes the lock files, since some tools take their existence to mean that the thread is open.
     fn drop(&mut self) {
         for (path, _) in &self.held {
             let _ = fs::remove_file(path);
@@ -103,7 +103,7 @@ impl Drop for Claim<'_> {
     }
 }
 
-/// The header's id is the name's too, except in some old rollouts.
+/// The lock for the id in the header, and for that in the file name. They differ only in some old rollouts.
 fn lock_paths(folder: &Path, rollout: &SessionFile) -> Vec<PathBuf> {
     let is_id = |id: &String| !id.is_empty() && id.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'-');
     let ids = [rollout.id().to_owned(), ThreadLocks::id_in_name(rollout)];

@@ -1,11 +1,11 @@
-//! What Codex's own command line means for protecting it.
+//! Parses as much of Codex's command line as is needed to protect it, or to refuse.
 
 use std::ffi::OsString;
 use std::path::PathBuf;
 
 use anyhow::{Result, bail};
 
-/// The options whose next word is their value, and so no subcommand: the long name, and the short one if any.
+/// The options that take a value, which must not be mistaken for a subcommand: long name, and short name if any.
 const VALUED_OPTIONS: [(&str, &str); 16] = [
     ("--add-dir", ""),
     ("--ask-for-approval", "-a"),
@@ -110,7 +110,7 @@ impl Invocation {
                     invocation.overrides.push(setting);
                     continue;
                 }
-                // It is added again where it applies, and Codex rejects a repeat.
+                // `run` adds this flag itself, and Codex rejects a duplicate.
                 ("--no-daemon", _) => continue,
                 ("--disable", Some(feature)) if feature.ends_with("hooks") && feature != "plugin_hooks" => {
                     bail!("cannot protect `codex --disable {feature}`: placeholders would be written over secrets")
@@ -164,7 +164,7 @@ fn refuse_uncovered(words: &str) -> Result<()> {
     }
 }
 
-/// Overrides of one key replace each other, where hooks from files add up.
+/// A `-c` for a hook replaces ours, whereas hooks from files are added to them.
 fn refuse_own_hooks(setting: &str) -> Result<()> {
     if setting.split(['.', '=']).next().is_some_and(|key| key.trim() == "hooks") {
         bail!("cannot run hooks from `-c` beside Context Gateway's own: put yours in config.toml or hooks.json");

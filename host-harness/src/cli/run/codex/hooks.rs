@@ -35,7 +35,7 @@ const EVENTS: [(&str, &[&str]); 6] = [
     (TURN_END, &[]),
 ];
 
-/// Commands and notices need an interface.
+/// The events to hook. Those that serve commands and notices are left out when there is no interface.
 fn events(audience: Audience) -> impl Iterator<Item = (&'static str, &'static [&'static str])> {
     EVENTS.into_iter().filter(move |(event, _)| audience == Audience::Interface || ![PROMPT, TURN_END].contains(event))
 }
@@ -73,7 +73,7 @@ pub fn trust(facts: &Facts, audience: Audience) -> Result<Override> {
     Ok(("hooks.state".to_owned(), states.into()))
 }
 
-/// The setting that names our server. No session starts without it.
+/// The setting that registers our MCP server. It is `required`, so no session starts without it.
 pub fn server(url: &str, token_variable: &str) -> Override {
     let server = json!({ "url": url, "bearer_token_env_var": token_variable, "enabled": true, "required": true });
     (format!("mcp_servers.{SERVER}"), server)
@@ -116,14 +116,14 @@ impl Hooks {
         let text = |field| input[field].as_str().map(str::to_owned).with_context(|| format!("the hook has no {field}"));
         let (id, tool_name, directory) = (text("tool_use_id")?, text("tool_name")?, text("cwd")?);
         let mut arguments = input["tool_input"].clone();
-        // Codex takes a command's folder out of its arguments. It decides which script a grant is for.
+        // Codex strips `workdir` from the hook's input. The review needs it to resolve relative paths.
         let is_shell = tool_name == SHELL && arguments.is_object();
         if is_shell {
             arguments[FOLDER] = json!(directory);
         }
         let call =
             ToolCall { directory: Some(directory.clone()), ..ToolCall::new(id, tool_name, arguments.to_string()) };
-        // Only a shell knows `~`.
+        // Only a shell expands `~`, so other tools' paths are joined as they are.
         let resolve = move |path: &str| (!is_shell).then(|| Path::new(&directory).join(path));
         let permission = self.permission(call.clone(), resolve, caller).await?;
         if matches!(permission, Permission::Run(_)) {
@@ -194,7 +194,7 @@ fn for_model(event: &str, note: Option<String>) -> Value {
     )
 }
 
-/// The plugin's words, with its command as it is typed here.
+/// Drops the slash from `/context-gateway`, which is typed without one in Codex.
 fn as_typed(text: &str) -> String {
     text.replace(&format!("/{COMMAND} "), &format!("{COMMAND} "))
 }

@@ -28,7 +28,8 @@ use super::{child, http, mcp, nested};
 use crate::agents::version;
 use crate::arguments::Setup;
 
-/// Holds what lets Codex call the hooks, whose answers hold real values. Any user can read a command line.
+/// Holds the bearer token for the hooks, whose answers contain secrets. It is not passed as an argument, since any user
+/// can read a command line.
 const TOKEN_VARIABLE: &str = "CONTEXT_GATEWAY_HOOK_TOKEN";
 
 /// A key of Codex's config, with dots, and its value for this run.
@@ -73,7 +74,7 @@ pub fn run(setup: &Setup, program: &Path, arguments: &[OsString]) -> Result<Infa
         overrides.push((format!("shell_environment_policy.set.{name}"), json!(env::var(name).unwrap_or_default())));
     }
     let folder = tempfile::Builder::new().prefix("context-gateway-").tempdir()?;
-    // As a setting, since Codex applies those again after a login shell has made a PATH of its own.
+    // Set in Codex's config, which it applies again after a login shell has reset the PATH.
     let own_path = facts.config["shell_environment_policy"]["set"]["PATH"].as_str();
     let path = nested::protect(setup, folder.path(), own_path, None)?;
     overrides.push(("shell_environment_policy.set.PATH".to_owned(), json!(path.to_string_lossy())));

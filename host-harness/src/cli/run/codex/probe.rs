@@ -13,7 +13,7 @@ use serde_json::{Value, json};
 use crate::agents::ask::PATIENCE;
 use crate::run::proxy::Workspace;
 
-/// It may need the network, and Codex starts without that.
+/// This request may fail offline, where Codex itself still starts.
 const OPTIONAL_QUESTION: &str = "account/read";
 
 pub struct Facts {
@@ -21,12 +21,12 @@ pub struct Facts {
     pub home: PathBuf,
     /// The settings in force, with no profile, as far as this version of Codex understands them.
     pub config: Value,
-    /// Where they come from, the strongest first.
+    /// The config's layers, highest precedence first.
     pub layers: Vec<Value>,
     pub hooks: Vec<Value>,
-    /// What an administrator has fixed.
+    /// The settings that an administrator enforces.
     pub requirements: Value,
-    /// Of a ChatGPT login, if Codex could find it out.
+    /// The workspace of a ChatGPT login, if Codex could look it up.
     pub workspace: Option<Workspace>,
 }
 
@@ -92,7 +92,7 @@ fn converse<const N: usize>(server: &mut Child, questions: &[(&str, Value); N]) 
             _ => bail!("{}", message["error"]["message"].as_str().unwrap_or("`codex app-server` gave an empty answer")),
         };
     }
-    // It ends when its input does.
+    // The server exits when its input is closed.
     drop(input);
     while next_message().is_some() {}
     Ok(answers)

@@ -18,16 +18,16 @@ const SELECTED: &str = "model_provider";
 /// The only way to add a header to the built-in provider's requests without naming its value in an argument.
 const OPENAI_PROJECT: &str = "OPENAI_PROJECT";
 const PASSWORD_VARIABLE: &str = "CONTEXT_GATEWAY_PROXY_PASSWORD";
-/// With one of these, Codex signs a request for AWS, or builds its address at Google Cloud.
+/// A provider with one of these keys is for AWS or Google Cloud, and cannot be redirected.
 const CLOUD_KEYS: [&str; 4] = ["aws", "project_id", "location", "credential_file"];
 
 pub struct Providers {
     selected: String,
     /// `openai` is the first.
     all: Vec<(String, Upstream)>,
-    /// What the user's own `-c` said of custom providers. Ours replaces that table.
+    /// The `model_providers` from the user's own `-c` flags. Our override replaces that table, so it must include them.
     from_flags: Value,
-    /// For each of `all`: how it spells the header that carries the password, and what it would send in that.
+    /// For each of `all`: its spelling of the password's header, and the user's own value for that header.
     projects: Vec<(String, String)>,
 }
 
@@ -144,7 +144,7 @@ fn profile(facts: &Facts, invocation: &Invocation) -> Result<Value> {
     toml::from_str(&text).map_err(|error| anyhow::anyhow!("cannot read {}: {}", path.display(), error.message()))
 }
 
-/// An entry with neither a name nor an address only tunes a built-in provider.
+/// An entry with neither a name nor a base URL only configures a built-in provider.
 fn can_redirect(provider: &Value) -> bool {
     (provider["name"].is_string() || provider["base_url"].is_string())
         && CLOUD_KEYS.iter().all(|key| provider[key].is_null())

@@ -11,8 +11,8 @@ use crate::run::mcp::Caller;
 const CATCH: &str = "ahead";
 const ANSWER: &str = "answer";
 
-/// In the terminal a form takes the keyboard at once, and a digit picks an answer. So there it starts with a text field,
-/// which catches what the user was typing. If that caught anything, the answer does not count and they are asked again.
+/// In the terminal a form takes the focus at once, and a digit picks an answer. So the form starts with a text field
+/// that catches stray typing. If it caught any, the answer is discarded and the user is asked again.
 pub async fn ask(caller: &Caller, question: &Question, is_in_terminal: bool) -> Answer {
     let patience = Duration::from_millis(question.timeout_ms.into());
     let mut catch_title = is_in_terminal.then_some("Press Enter to answer");

@@ -1,5 +1,5 @@
-//! An agent that needs nothing but the proxy, or any program that is built on a provider's SDK. Its table says how
-//! its requests are redirected.
+//! Runs an agent, or any program built on a provider's SDK, behind the proxy. The agent's table in `guest/agents/` says
+//! how to redirect its requests.
 
 mod redirects;
 mod start;
@@ -57,7 +57,7 @@ pub fn run(
     let (max_body_bytes, guard) = (guard.plugin().description().limits.document_bytes as usize, guard.share());
     let upstreams = redirects.all.iter().map(|(_, upstream)| upstream.clone()).collect();
     let proxy = runtime.block_on(proxy::start(guard.clone(), upstreams, Calls::InReplies, max_body_bytes))?;
-    // A copy of the settings holds the user's keys.
+    // Private, because the copy of the settings holds the user's keys.
     let folder =
         tempfile::Builder::new().prefix("context-gateway-").permissions(PermissionsExt::from_mode(0o700)).tempdir()?;
 

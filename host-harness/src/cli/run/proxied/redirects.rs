@@ -1,4 +1,4 @@
-//! Every address that an agent could send to, and how the proxy's is put in its place.
+//! Finds every base URL that an agent could use, and replaces each with the proxy's.
 
 use std::collections::HashMap;
 use std::env;
@@ -15,11 +15,11 @@ use crate::run::proxy::Upstream;
 const URL: &str = "baseUrl";
 
 pub struct Redirects {
-    /// Each with its place.
+    /// Each base URL, and where it is set.
     pub all: Vec<(Place, Upstream)>,
     /// The copy of the settings that the agent is to read, if it lists providers there.
     copy: Option<(&'static Providers, Value)>,
-    /// What keeps the agent's other files where they are.
+    /// Variables that keep the agent's other files from moving along with the copy.
     variables: Vec<(&'static str, OsString)>,
 }
 
@@ -45,9 +45,10 @@ impl Redirects {
         Ok(redirects)
     }
 
-    /// Writes what it must into `folder`, and gives the variables that put these base URLs in the place of `all`.
+    /// Writes the copy of the settings into `folder`, and returns the agent's variables. `base_urls` has the proxy's
+    /// URL for each of `all`.
     pub fn apply(mut self, base_urls: Vec<String>, folder: &Path) -> Result<Vec<(&'static str, OsString)>> {
-        // Entries with one address must still have one, since that tells them apart.
+        // Entries that shared a URL must still share one: Qwen Code selects an entry by its URL.
         let mut in_place_of = HashMap::new();
         for ((place, upstream), base_url) in self.all.into_iter().zip(base_urls) {
             match (place, upstream, &mut self.copy) {
@@ -129,7 +130,7 @@ fn upstream_in(start: &Start, providers: &Providers, name: &str, entry: &Value) 
     Upstream::at(&expanded(start, url)).ok().filter(|_| !providers.barred.contains(&name))
 }
 
-/// What `path` leads to from `value`, each with its JSON pointer.
+/// The values at `path` below `value`, each with its JSON pointer. `*` stands for every element of an array.
 fn entries<'a>(pointer: String, value: &'a Value, path: &[&str]) -> Vec<(String, &'a Value)> {
     match path {
         [] => vec![(pointer, value)],

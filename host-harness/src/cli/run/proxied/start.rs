@@ -16,16 +16,16 @@ pub struct Start {
     pub launch: &'static Launch,
     /// Without the flags that have become variables.
     pub arguments: Vec<OsString>,
-    /// What those flags said.
+    /// The values of those flags, by variable.
     pub variables: BTreeMap<&'static str, OsString>,
     pub directory: PathBuf,
-    /// The weakest first.
+    /// Lowest precedence first.
     pub settings: Vec<File>,
-    /// The strongest first.
+    /// Highest precedence first.
     dotenv_files: Vec<File>,
 }
 
-/// A file of settings or variables. It is null if there is none.
+/// A settings or `.env` file. `contents` is null if it does not exist.
 pub struct File {
     pub path: PathBuf,
     pub contents: Value,
@@ -102,7 +102,7 @@ impl Start {
         self.dotenv_files.iter().find_map(|file| file.get(&[name]))
     }
 
-    /// The strongest file that has the setting, and its value.
+    /// The file with the highest precedence that has the setting, and its value.
     pub fn setting(&self, path: &[&str]) -> Option<(&File, &Value)> {
         self.settings.iter().rev().find_map(|file| file.get(path))
     }
@@ -142,7 +142,7 @@ pub fn text(value: &Value) -> String {
     value.as_str().map_or_else(|| value.to_string(), str::to_owned)
 }
 
-/// The words that a flag takes up if it has a value, and that value. What follows `--` is no flag.
+/// Finds a flag before any `--`. Returns the range of arguments that it and its value take, and the value.
 fn find_flag(arguments: &[OsString], flag: &str) -> Option<(std::ops::Range<usize>, OsString)> {
     arguments.iter().take_while(|word| *word != "--").enumerate().find_map(|(at, word)| {
         match word.to_str()?.strip_prefix(flag)? {

@@ -1,4 +1,4 @@
-//! Compressed request bodies. Each goes on in the coding that it came in.
+//! Decompresses a request body, and compresses it again with the same `Content-Encoding`.
 
 use std::io::Read;
 

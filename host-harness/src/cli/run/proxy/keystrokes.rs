@@ -47,7 +47,8 @@ fn check_lines(guard: &mut Guard, lines: &[u8]) -> Vec<u8> {
     checked
 }
 
-/// Codex acts on the finished item alone. Either way the model reads the refusal in the error that results.
+/// Rewrites the finished item, the only event that Codex acts on, so that it fails with the refusal as its error. A
+/// direct call gets an invalid `session_id`, and a script gets a `throw`.
 fn made_to_fail(guard: &mut Guard, event: &str) -> Option<String> {
     let item = Fields::parse(event).filter(|event| event.is("type", "response.output_item.done"))?.object("item")?;
     let (field, text, failing) = if item.is("name", TOOL) {

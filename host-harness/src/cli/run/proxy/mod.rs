@@ -42,8 +42,8 @@ pub const PASSWORD_HEADER: &str = "openai-project";
 /// Where the agent's calls are reviewed.
 pub enum Calls {
     InReplies,
-    /// That is Codex, which is given the proxy's address on its command line, where any user can read it. So each of its
-    /// requests must also bring this password, at the start of the [`PASSWORD_HEADER`].
+    /// For Codex. Any user can read the proxy's address on its command line, so each request must also carry this
+    /// password, at the start of the [`PASSWORD_HEADER`].
     InHooks {
         password: String,
     },
@@ -52,7 +52,7 @@ pub enum Calls {
 struct Proxy {
     guard: SharedGuard,
     client: Client,
-    /// Each upstream with the path that leads to it, which cannot be guessed.
+    /// Each upstream, after the unguessable path prefix that leads to it.
     routes: Vec<(String, Upstream)>,
     hook_path: String,
     calls: Calls,
@@ -62,9 +62,9 @@ struct Proxy {
 
 /// A proxy that is running.
 pub struct Started {
-    /// What stands for each upstream.
+    /// The proxy's base URL for each upstream, in the same order.
     pub base_urls: Vec<String>,
-    /// Where the hook in an agent's table is to post.
+    /// Where an agent's result hook posts, if its table defines one.
     pub hook_url: String,
     proxy: Arc<Proxy>,
 }
@@ -94,7 +94,7 @@ pub async fn start(
     Ok(Started { base_urls, hook_url: format!("{origin}{}", proxy.hook_path), proxy })
 }
 
-/// The variables that keep an agent from sending to this proxy through another, which would see everything raw.
+/// Adds loopback to `NO_PROXY`. Otherwise the user's HTTP proxy would get the agent's raw requests.
 pub fn direct_to_loopback() -> Vec<(&'static str, OsString)> {
     let value = |name: &str| std::env::var_os(name).filter(|value| !value.is_empty());
     let add_loopback = |name, other| {
@@ -121,7 +121,7 @@ impl Proxy {
         })
     }
 
-    /// Takes the password out, and leaves the header as the user would have sent it.
+    /// Checks the password and strips it, which leaves the header's original value.
     fn admits(&self, headers: &mut HeaderMap) -> bool {
         let Calls::InHooks { password } = &self.calls else { return true };
         let given = headers.remove(PASSWORD_HEADER);
@@ -154,7 +154,7 @@ impl Proxy {
             return Ok(http::error(StatusCode::NOT_FOUND, "has no such route."));
         };
         self.was_used.store(true, Ordering::Relaxed);
-        // A WebSocket would carry only what is new in each turn. On this status Codex turns to HTTP at once.
+        // A WebSocket carries only deltas, not the history. On 426 Codex falls back to HTTP at once.
         if head.headers.contains_key(header::UPGRADE) {
             return Ok(http::error(StatusCode::UPGRADE_REQUIRED, "checks requests over HTTP only."));
         }
@@ -175,7 +175,7 @@ impl Proxy {
             head.headers.insert(header::ACCEPT_ENCODING, HeaderValue::from_static("identity"));
         }
         Ok(match self.client.request(head.method, url).headers(head.headers).body(body).send().await {
-            // The agent would follow it itself, with the unchecked body.
+            // The agent would follow the redirect itself, with the unredacted body.
             Ok(reply) if reply.status().is_redirection() && reply.headers().contains_key(header::LOCATION) => {
                 let message = "does not follow the provider's redirect to another site. Set its base URL to that site.";
                 http::error(StatusCode::BAD_REQUEST, message)

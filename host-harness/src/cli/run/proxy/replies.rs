@@ -15,7 +15,7 @@ use crate::run::http::{self, Response};
 /// How many pieces may wait for an agent that reads slowly.
 const MAX_WAITING: usize = 16;
 
-/// If the reply breaks off or is withheld, so does the agent's, which then never looks whole.
+/// Streams a reviewed reply. If it is cut or withheld, the agent's stream is aborted, so that it never looks complete.
 pub async fn relay(reply: Response, route: String, guard: SharedGuard) -> Response {
     let (mut head, body) = reply.into_parts();
     head.headers.remove(CONTENT_LENGTH);
@@ -25,7 +25,7 @@ pub async fn relay(reply: Response, route: String, guard: SharedGuard) -> Respon
             let _ = sender.send(Err(error)).await;
         }
     });
-    // Until something has gone on, as in a reply that is not streamed, the agent can still be told why.
+    // Before the first bytes are sent, a failure can still become an HTTP error with a reason.
     let first = match receiver.recv().await {
         Some(Err(error)) => {
             return http::error(StatusCode::BAD_GATEWAY, &format!("could not pass the reply on: {error:#}"));
@@ -53,7 +53,7 @@ async fn pump(mut body: Body, route: String, guard: &SharedGuard, agent: &mpsc::
             guard.with(move |guard| (pass(guard, &mut exchange, bytes.into(), is_last), exchange)).await?;
         let passed = passed?;
         if !passed.is_empty() {
-            // That the agent has gone is noticed above.
+            // The `select!` above notices a closed connection.
             let _ = agent.send(Ok(passed)).await;
         }
         if is_last {

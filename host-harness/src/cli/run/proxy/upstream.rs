@@ -28,7 +28,7 @@ pub enum Upstream {
     Closed(&'static str),
 }
 
-/// Where a ChatGPT workspace has its data handled. Codex applies this itself only when it is not redirected.
+/// A ChatGPT workspace's data region. Codex routes to it only when it is not redirected, so the proxy must.
 #[derive(Clone, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Workspace {
@@ -44,7 +44,8 @@ impl Upstream {
         Ok(Self::At(url))
     }
 
-    /// What the address that stands for this one must end in. Codex tells Azure and ChatGPT by their base URLs.
+    /// The suffix of the proxy's base URL for this upstream. Codex recognises Azure and ChatGPT by their base URLs, so
+    /// it repeats the host and the path's end.
     pub fn hint(&self) -> String {
         match self {
             Self::OpenAi(_) => CHATGPT_PATH.to_owned(),
@@ -57,12 +58,13 @@ impl Upstream {
         }
     }
 
-    /// For people. It holds no login and no path, which may be secret.
+    /// The host, for messages. The URL's login and path may be secret.
     pub fn host(&self) -> Option<&str> {
         if let Self::At(url) = self { url.host_str() } else { None }
     }
 
-    /// Where a request goes, given what follows the base URL in its target. Never outside that base.
+    /// The provider's URL for `rest`, the part of the request's target after the base URL. `None` if it would leave the
+    /// base.
     pub fn address(&self, headers: &mut HeaderMap, rest: &str) -> Option<Url> {
         let base = match (self, headers.get(ACCOUNT_HEADER)) {
             (Self::At(url), _) => url.as_str().trim_end_matches('/').to_owned(),
@@ -84,9 +86,9 @@ impl Upstream {
     }
 }
 
-/// It honours the user's proxy variables and certificate store, and leaves time-outs and retries to the agent.
+/// The client honours the user's proxy variables and certificates, and leaves time-outs and retries to the agent.
 pub fn client() -> Result<Client> {
-    // It lacks post-quantum key exchange. The provider that has it needs a long C build.
+    // `ring` lacks post-quantum key exchange, but the alternative, `aws-lc-rs`, needs a long C build.
     #[allow(deprecated)]
     let _ = rustls::crypto::ring::default_provider().install_default();
     let within_site = |attempt: Attempt| {
