@@ -27,8 +27,10 @@ import json, pathlib, sys
 for path in pathlib.Path(sys.argv[1]).rglob("*.json*"):
     with path.open(encoding="utf-8") as file:
         for document in file if path.suffix == ".jsonl" else [file.read()]:
-            if document.strip():
+            try:
                 json.loads(document)
+            except ValueError:
+                pass
 """
 
 
