@@ -1,5 +1,6 @@
 //! A whole document, parsed for reading.
 
+use std::borrow::Cow;
 use std::cell::Cell;
 use std::collections::HashSet;
 use std::hash::{Hash, Hasher};
@@ -38,7 +39,7 @@ pub fn read<T>(json: &str, inspect: impl FnOnce(Node) -> T) -> Result<T, ReadErr
     let (mut inspect, mut answer) = (Some(inspect), None);
     let mut visit = |root: Node| answer = inspect.take().map(|inspect| inspect(root));
     match parse(json, &mut visit) {
-        Err(ReadError::Invalid) => parse(&mend_surrogates(json), &mut visit),
+        Err(ReadError::Invalid) if let Cow::Owned(mended) = mend_surrogates(json) => parse(&mended, &mut visit),
         outcome => outcome,
     }?;
     answer.ok_or(ReadError::Invalid)

@@ -1,5 +1,6 @@
 //! Opens one level of a document and leaves all below it as text.
 
+use std::borrow::Cow;
 use std::fmt;
 
 use serde::de::{Deserialize, Deserializer, MapAccess, Visitor};
@@ -20,7 +21,10 @@ pub fn elements(json: &str) -> Option<Vec<&str>> {
 
 /// The text of a JSON string. `None` if `json` is no string.
 pub fn unquote(json: &str) -> Option<String> {
-    serde_json::from_str(json).or_else(|_| serde_json::from_str(&mend_surrogates(json))).ok()
+    serde_json::from_str(json).ok().or_else(|| match mend_surrogates(json) {
+        Cow::Owned(mended) => serde_json::from_str(&mended).ok(),
+        Cow::Borrowed(_) => None,
+    })
 }
 
 /// An object's keys and values, unparsed and in order.

@@ -8,7 +8,7 @@ use memchr::memmem::Finder;
 /// How every placeholder starts.
 pub const OPENING: &str = "<SECRET:";
 const ID_DIGITS: usize = 12;
-const MAX_KIND_BYTES: usize = 40;
+pub(crate) const MAX_KIND_BYTES: usize = 40;
 const LONGEST: usize = OPENING.len() + MAX_KIND_BYTES + ID_DIGITS + 2;
 
 /// A placeholder found in text.

@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use crate::finding::{Author, Finding, Grade};
 use crate::syntax::{Secret, Source};
-use crate::text::{Text, line_end, sort_by_place};
+use crate::text::{Text, first_character, line_end, sort_by_place};
 
 /// One span of a finding.
 #[derive(Clone)]
@@ -85,7 +85,7 @@ pub(super) fn merged(text: &[u8], mut found: Vec<Found>) -> Vec<Found> {
 pub(super) fn whole_characters(text: &[u8], span: Range<usize>) -> Range<usize> {
     let character_around = |index: usize| {
         let start = (index.saturating_sub(3)..=index).rev().find(|&start| text.at(start) & 0xc0 != 0x80)?;
-        let character = text.rest(start).up_to(4).utf8_chunks().next()?.valid().chars().next()?;
+        let character = first_character(text.rest(start))?;
         Some(start..start + character.len_utf8()).filter(|bytes| bytes.start < index && index < bytes.end)
     };
     let cut = |index: usize| if text.at(index).is_ascii() { None } else { character_around(index) };

@@ -63,7 +63,6 @@ impl Value {
 /// One value's place under a window.
 #[derive(Clone, Copy)]
 struct Filing {
-    window: u64,
     value: u32,
     offset: u16,
     /// This window is no part that other values share, so a piece that holds it is a secret.
@@ -177,13 +176,11 @@ impl Known {
     /// Files the next value under one of its windows, unless that is crowded.
     fn file(&mut self, bytes: &[u8], offset: usize, is_distinctive: bool) {
         let index = self.filings.len() as u32;
-        let window = window(bytes, offset);
-        let latest = self.by_window.entry(window).or_insert(index);
+        let latest = self.by_window.entry(window(bytes, offset)).or_insert(index);
         let count = self.filings.get(*latest as usize).map_or(0, |filing| filing.count);
         if usize::from(count) < MAX_VALUES_PER_WINDOW {
             let previous = std::mem::replace(latest, index);
             self.filings.push(Filing {
-                window,
                 value: self.values.len() as u32,
                 offset: offset as u16,
                 is_distinctive,
@@ -196,7 +193,7 @@ impl Known {
     fn update_filter(&mut self, first_new: usize) {
         let is_emptied = self.filter.make_room(self.filings.len() - first_new);
         for filing in &self.filings[if is_emptied { 0 } else { first_new }..] {
-            self.filter.add(filing.window);
+            self.filter.add(window(&self.values[filing.value as usize].bytes, filing.offset.into()));
         }
     }
 

@@ -8,7 +8,7 @@ use memchr::memmem::Finder;
 
 use crate::text::escape::readings;
 use crate::text::looks::Looks;
-use crate::text::{ALPHANUMERIC, ANY_BASE64, Class, NAME, QUOTE, Text, gutter, line_end, next_line};
+use crate::text::{ALPHANUMERIC, ANY_BASE64, Class, NAME, QUOTE, Text, first_character, gutter, line_end, next_line};
 
 /// A piece this long is a secret whatever is glued to it.
 const UNMISTAKABLE: usize = 16;
@@ -183,10 +183,6 @@ impl Match {
             (self.length, tail) = (self.length + length, &tail[length..]);
         }
     }
-}
-
-fn first_character(bytes: &[u8]) -> Option<char> {
-    bytes.up_to(4).utf8_chunks().next()?.valid().chars().next()
 }
 
 /// Returns where the match ends in the text and in the value.

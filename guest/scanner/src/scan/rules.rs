@@ -9,10 +9,10 @@ use regex_syntax::hir::Hir;
 use regex_syntax::hir::literal::Extractor;
 
 use crate::filter::Needles;
+use crate::placeholder::MAX_KIND_BYTES;
 use crate::text::escape::Escaping;
 use crate::text::{Text, line_end, line_start, next_line, sort_by_place};
 
-const MAX_KIND_BYTES: usize = 40;
 const MAX_PATTERN_BYTES: usize = 1024;
 const MAX_COMPILED_BYTES: usize = 256 << 10;
 

@@ -32,15 +32,15 @@ impl Scanner {
     ///
     /// A strong value that is no guess is known from the place where it is found, for the rest of `text` and in later calls.
     pub fn scan(&mut self, text: &[u8], origin: &Origin) -> Vec<Finding> {
-        // One text is often stored under several keys, of which few say anything.
-        let name = if Name::classify(origin.name, b"").is_some() { origin.name } else { b"" };
-        let origin = &Origin { name, ..*origin };
+        let name = credential_name(origin);
+        // Any other name cannot change the result, so one cache entry serves the text under all of them.
+        let origin = &Origin { name: if name.is_some() { origin.name } else { b"" }, ..*origin };
         let digest = origin.given.is_empty().then(|| Digest::of(text, origin));
         if digest.is_some_and(|digest| self.clean.holds(digest, text, &self.known)) {
             return Vec::new();
         }
         let mut pass = self.pass(origin);
-        let findings = findings(&mut pass, text, origin, false);
+        let findings = findings(&mut pass, text, origin, name);
         let is_encoded = pass.has_decoded;
         if let Some(digest) = digest.filter(|_| findings.is_empty()) {
             self.clean.add(digest, &self.known, is_encoded);
@@ -50,15 +50,17 @@ impl Scanner {
 
     /// Finds what [`scan`](Self::scan) would, but remembers nothing.
     pub fn inspect(&self, text: &[u8], origin: &Origin) -> Vec<Finding> {
-        findings(&mut self.scratch_pass(&mut Known::default(), origin), text, origin, false)
+        findings(&mut self.scratch_pass(&mut Known::default(), origin), text, origin, credential_name(origin))
     }
 
     /// The candidates under a credential's name that [`scan`](Self::scan) would leave as they are, in order.
     pub fn explain(&self, text: &[u8], origin: &Origin) -> Vec<Kept> {
         let mut scratch = Known::default();
         let mut pass = Pass { kept: Some(Vec::new()), ..self.scratch_pass(&mut scratch, origin) };
-        let hidden: Vec<_> =
-            findings(&mut pass, text, origin, false).into_iter().flat_map(|finding| finding.spans).collect();
+        let hidden: Vec<_> = findings(&mut pass, text, origin, credential_name(origin))
+            .into_iter()
+            .flat_map(|finding| finding.spans)
+            .collect();
         let mut kept = pass.kept.unwrap_or_default();
         kept.retain(|kept| {
             hidden
@@ -73,7 +75,9 @@ impl Scanner {
     /// Learns the secrets in an environment variable, and returns where they lie in `value`.
     pub fn learn_variable(&mut self, name: &[u8], value: &[u8]) -> Vec<Finding> {
         let origin = Origin { name, ..Origin::default() };
-        let findings = findings(&mut self.pass(&origin), value, &origin, true);
+        // Whatever its case, it is judged as `NAME=value` is.
+        let name = credential_name(&origin).map(|name| Name { is_shouted: true, ..name });
+        let findings = findings(&mut self.pass(&origin), value, &origin, name);
         for finding in
             findings.iter().filter(|finding| finding.author != Author::Project && finding.grade == Grade::Credential)
         {
@@ -127,14 +131,20 @@ impl Scanner {
     }
 }
 
-pub(super) fn findings(pass: &mut Pass, text: &[u8], origin: &Origin, is_variable: bool) -> Vec<Finding> {
+/// What the key under which a text is stored says of it, if it is a credential's name.
+pub(super) fn credential_name(origin: &Origin) -> Option<Name> {
+    if origin.name.is_empty() { None } else { Name::classify(origin.name, b"") }
+}
+
+/// Runs one scan. With a `name`, from [`credential_name`], the text as a whole is a candidate too.
+pub(super) fn findings(pass: &mut Pass, text: &[u8], origin: &Origin, name: Option<Name>) -> Vec<Finding> {
     let walk = walk(pass.judge, Dialect::of(origin.path), Depth::default(), pass.kept.is_some());
     into_findings(pass.find(text, walk, Depth::default(), |walk, plain| {
         if !origin.heading.is_empty() {
             walk.continue_table(&Escaping::Terminal.decode(origin.heading));
         }
-        if !origin.name.is_empty() {
-            walk.offer_whole(plain, origin.name, is_variable);
+        if let Some(name) = name {
+            walk.offer_whole(plain, name, origin.name);
         }
         given_marks(text, plain.len() != text.len(), origin.given)
     }))

@@ -4,7 +4,7 @@ use std::cell::RefCell;
 
 use super::known::Known;
 use super::resolve::{Instructions, Pass};
-use super::scanner::findings;
+use super::scanner::{credential_name, findings};
 use crate::finding::Origin;
 use crate::judge;
 use crate::syntax::{Candidate, Verdict};
@@ -34,7 +34,8 @@ pub fn feature_names() -> impl Iterator<Item = &'static str> {
 /// The samples in `text`. None is hidden, so they do not depend on the present model.
 pub fn samples(text: &[u8], origin: &Origin) -> Vec<Sample> {
     let (instructions, mut known) = (Instructions::default(), Known::default());
-    findings(&mut Pass { judge: note, ..Pass::new(&instructions, &mut known, origin) }, text, origin, false);
+    let mut pass = Pass { judge: note, ..Pass::new(&instructions, &mut known, origin) };
+    findings(&mut pass, text, origin, credential_name(origin));
     SAMPLES.take()
 }
 

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use crate::text::vector::next_telling;
-use crate::text::{Class, IDENTIFIER, QUOTE, Text};
+use crate::text::{Class, IDENTIFIER, QUOTE, Text, base64};
 
 const LENGTHS: std::ops::RangeInclusive<usize> = 8..=4096;
 /// How many `=` and `:` of one word are each tried as the start of a value.
@@ -92,7 +92,7 @@ fn add_variants(text: &[u8], piece: Range<usize>, out: &mut Vec<Range<usize>>) {
         [first, ..] if b"+-([{<".contains(first) || QUOTE.has(*first) => Some(1),
         _ => None,
     };
-    let padded = text.up_to(piece.end + 2).forward(piece.end, |byte| byte == b'=') - piece.start;
+    let padded = base64::padding_end(text, piece.end) - piece.start;
     let at_host = memchr::memrchr(b'@', bytes).unwrap_or(bytes.len());
     let ends = [bytes.len(), CLOSING.start(bytes, bytes.len()), padded, at_host];
     for start in std::iter::once(0).chain(after_opening).chain(after_separators) {

@@ -12,6 +12,7 @@ use crate::text::looks::Looks;
 use crate::text::{BASE64_URL, Class, NAME, Text, words};
 
 const LONGEST: usize = 2048;
+const PASSWORD_FILE: Label = Label { name: Name::of(Sense::Password, "password", "password-file"), text: b"" };
 static HOST: Class = Class::alphanumeric_and("-._");
 
 fn is_in_address(byte: u8) -> bool {
@@ -130,8 +131,7 @@ pub(super) fn last_field(reader: &mut Reader, line: Line, count: usize) {
     let mut colons =
         memchr::memchr_iter(b':', &text[start..]).map(|at| start + at).filter(|&at| text.before(at) != b'\\');
     if let Some(colon) = colons.nth(count - 1).filter(|_| !line.own().starts_with(b"#")) {
-        let label = Label { name: Name::of(Sense::Password, "password", "password-file"), text: b"" };
-        reader.offer(label, colon + 1..text.trim_ascii_end().len(), Form::Data);
+        reader.offer(PASSWORD_FILE, colon + 1..text.trim_ascii_end().len(), Form::Data);
     }
 }
 
@@ -147,9 +147,8 @@ pub(super) fn after_port(reader: &mut Reader, line: Line, colon: usize) {
         && text.before(port) == b':'
         && let Some(user_end) = field_end(colon + 1).and_then(|end| field_end(end + 1))
     {
-        let label = Label { name: Name::of(Sense::Password, "password", "password-file"), text: b"" };
         let end = text.forward(user_end, |byte| byte > b' ');
         let is_last = end == text.trim_ascii_end().len();
-        reader.offer(label, user_end + 1..end, if is_last { Form::Bare } else { Form::Near });
+        reader.offer(PASSWORD_FILE, user_end + 1..end, if is_last { Form::Bare } else { Form::Near });
     }
 }

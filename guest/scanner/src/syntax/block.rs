@@ -41,6 +41,11 @@ pub(super) fn last_run(line: Line) -> Range<usize> {
     start + usize::from(line.text.at(start) == b'+' && WIDTHS.contains(&(end - start).saturating_sub(1)))..end
 }
 
+/// Whether base64 after `before` is the tail of a longer token, as after `sk_` or `sha-`.
+fn ends_in_prefix(before: &[u8]) -> bool {
+    matches!(before, [.., b'_' | b'.'] | [.., b'a'..=b'z', b'-'])
+}
+
 /// Whether base64 could be key material, and is not words.
 pub(super) fn is_keylike(run: &[u8]) -> bool {
     let looks = Looks::of(run);
@@ -57,8 +62,7 @@ pub(super) fn fragment(line: Line) -> Option<Range<usize>> {
     }
     let run = last_run(line);
     let is_alone = || line.content() + usize::from(b"\"'".has(line.text.before(run.start))) >= run.start;
-    let is_full = KEY_WIDTHS.contains(&run.len())
-        && !matches!(line.text[..run.start], [.., b'_' | b'.'] | [.., b'a'..=b'z', b'-']);
+    let is_full = KEY_WIDTHS.contains(&run.len()) && !ends_in_prefix(&line.text[..run.start]);
     ((2..=WIDTHS[4]).contains(&run.len()) && is_keylike(&line.text[run.clone()]) && (is_full || is_alone()))
         .then_some(run)
 }
@@ -101,7 +105,7 @@ pub(super) fn read<'a>(reader: &mut Reader<'a>, line: Line<'a>) -> Option<usize>
         reader.hide_key(is_labelled.then(|| fragment(line)).flatten(), "key-body");
         return None;
     }
-    if matches!(text[..first.start], [.., b'_' | b'.'] | [.., b'a'..=b'z', b'-'])
+    if ends_in_prefix(&text[..first.start])
         || !is_keylike(&text[first.clone()]) && base64::content(&text[first.clone()]) != Content::Text
     {
         return None;

@@ -8,7 +8,7 @@ use super::{below, site, value};
 use crate::knowledge::lexicon::{self, Role, Sense};
 use crate::knowledge::name::Name;
 use crate::placeholder;
-use crate::text::{ALPHANUMERIC, BLANK, NAME, QUOTE, Text, quote};
+use crate::text::{ALPHANUMERIC, BLANK, NAME, QUOTE, Text, base64, quote};
 
 /// A name is sought this far from a value, and in this many words.
 const REACH: usize = 80;
@@ -68,7 +68,7 @@ pub(super) fn cell_output(reader: &mut Reader, run: &Range<usize>) {
     for _ in 0..MOST_CELL_LINES {
         let Some(next) = reader.below_holding(line, run.start) else { return };
         if is_in_source && next.own().trim_ascii() == b"]" {
-            let end = text.up_to(run.end + "==".len()).forward(run.end, |byte| byte == b'=');
+            let end = base64::padding_end(text, run.end);
             return name_in(line).into_iter().for_each(|label| _ = reader.offer(label, run.start..end, Form::Near));
         }
         is_in_source |= next.own().ends_with(b"\"source\": [");
@@ -79,7 +79,7 @@ pub(super) fn cell_output(reader: &mut Reader, run: &Range<usize>) {
 /// Offers a long random word that has no operator in front, if a vendor or a credential is spoken of next to it.
 pub(super) fn name_of_run(reader: &mut Reader, run: &Range<usize>) {
     let text = reader.text;
-    let end = text.up_to(run.end + "==".len()).forward(run.end, |byte| byte == b'=');
+    let end = base64::padding_end(text, run.end);
     let span = run.start..text.backward(end, |byte| byte == b'.').max(run.start);
     let is_edge = |byte: u8| byte <= b' ' || QUOTE.has(byte) || b"(),".has(byte);
     if !is_edge(text.before(run.start)) || !is_edge(text.at(end)) {

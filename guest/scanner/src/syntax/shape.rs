@@ -24,7 +24,7 @@ const LOGIN_LENGTHS: Range<usize> = 40..128;
 /// Marks `run`, which stands under `name`, as what its shape makes it.
 pub(super) fn read(reader: &mut Reader, run: &Range<usize>, name: &[u8], is_base64: bool) {
     let text = reader.text;
-    let padded = run.start..text.up_to(run.end + 2).forward(run.end, |byte| byte == b'=');
+    let padded = run.start..base64::padding_end(text, run.end);
     let bytes = &text[run.clone()];
     if matches!(text.before(run.start), b'$' | b'}' | b'*')
         && !reader.is_done(Topic::Hashes, run.start)

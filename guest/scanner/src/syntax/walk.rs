@@ -64,14 +64,13 @@ impl Walk {
         self.tables = walk.tables.into_iter().map(Table::restarted).collect();
     }
 
-    /// Marks `text` as a whole, if the `name` that it is stored under makes it a credential.
-    pub fn offer_whole(&mut self, text: &[u8], name: &[u8], is_variable: bool) {
+    /// Offers all of `text`, if it is one line, as the value of `name`, which is written as `label`.
+    pub fn offer_whole(&mut self, text: &[u8], name: Name, label: &[u8]) {
         let span = text.trimmed(0..text.len());
-        if let Some(classified) = Name::classify(name, b"").filter(|_| line_end(text, span.start) >= span.end) {
+        if line_end(text, span.start) >= span.end {
             let mut reader = self.reader(text, true);
-            let label =
-                Label { name: Name { is_shouted: classified.is_shouted || is_variable, ..classified }, text: name };
-            value::offer(&mut reader, label, span, if label.name.is_shouted { Form::Data } else { Form::Quoted });
+            let form = if name.is_shouted { Form::Data } else { Form::Quoted };
+            value::offer(&mut reader, Label { name, text: label }, span, form);
             self.marks = reader.marks;
         }
     }

@@ -48,6 +48,11 @@ pub(crate) fn decode_text(value: &[u8]) -> Option<Vec<u8>> {
     (is_base64 && content(value) == Content::Text).then(|| decode(value)).filter(|decoded| is_text(decoded))
 }
 
+/// The end of the `=` or `==` at `from`, or `from` if there is none.
+pub(crate) fn padding_end(text: &[u8], from: usize) -> usize {
+    text.up_to(from + "==".len()).forward(from, |byte| byte == b'=')
+}
+
 /// Looks at the start of `base64` only.
 pub(crate) fn content(base64: &[u8]) -> Content {
     let mut head = [0; 48];

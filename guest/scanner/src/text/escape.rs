@@ -5,7 +5,7 @@
 use std::borrow::Cow;
 use std::ops::Range;
 
-use super::{Class, Text, vector};
+use super::{Class, Text, first_character, vector};
 
 const ESCAPE: u8 = 0x1b;
 
@@ -200,7 +200,7 @@ pub(crate) fn readings(text: &[u8]) -> impl Iterator<Item = (usize, char)> {
 fn percent_character(text: &[u8]) -> Option<(usize, char)> {
     let escapes = text.as_chunks::<3>().0.iter().take(4).take_while(|escape| escape[0] == b'%');
     let bytes: Vec<u8> = escapes.map_while(|escape| Some(number(Some(&escape[1..]), 16)? as u8)).collect();
-    let character = bytes.utf8_chunks().next()?.valid().chars().next()?;
+    let character = first_character(&bytes)?;
     Some((3 * character.len_utf8(), character))
 }
 

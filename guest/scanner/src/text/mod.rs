@@ -183,6 +183,11 @@ pub(crate) fn words(text: &[u8]) -> impl Iterator<Item = &[u8]> {
     })
 }
 
+/// The character that `text` starts with, if that is valid UTF-8.
+pub(crate) fn first_character(text: &[u8]) -> Option<char> {
+    text.up_to(4).utf8_chunks().next()?.valid().chars().next()
+}
+
 /// How many characters of UTF-8 `text` has.
 pub(crate) fn characters(text: &[u8]) -> usize {
     text.iter().filter(|&&byte| byte & 0xc0 != 0x80).count()
