@@ -1,7 +1,9 @@
 use crate::{elements, members, unquote};
 
-/// One JSON object, opened one level deep. A field that is missing or of another type reads as absent, because
-/// session files come from many versions of Pi and its extensions.
+/// One JSON object, opened one level deep. A field that is missing or of another type reads as absent.
+///
+/// Unlike a [`Node`](crate::Node), it gives each value as a slice of the original text, so long numbers and escapes
+/// stay as they were written.
 #[derive(Debug, Default)]
 pub struct Fields<'a>(Vec<(String, &'a str)>);
 

@@ -65,7 +65,7 @@ impl Edit {
         Self { path: keys.into_iter().map(Step::from).collect(), action }
     }
 
-    /// The same edit, seen from a document that holds this one at `prefix`.
+    /// The same edit with `prefix` put in front of its path.
     pub fn below(mut self, prefix: &[Step]) -> Self {
         self.path.splice(..0, prefix.iter().cloned());
         self

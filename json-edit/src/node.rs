@@ -13,7 +13,7 @@ use crate::{KeyFilter, mend_surrogates};
 
 /// The deepest nesting that is read. Walks recurse, so this also bounds the stack.
 pub const MAX_DEPTH: usize = 512;
-/// The room that a longer document took is given back.
+/// The parser's buffers are kept for reuse only after a document of at most this size.
 const MAX_SPARE_BYTES: usize = 256 << 10;
 
 /// Why a document was not read.
@@ -29,7 +29,7 @@ pub enum ReadError {
 /// versions of many programs.
 #[derive(Clone, Copy, Debug)]
 pub struct Node<'a> {
-    /// A container is followed by all that it holds.
+    /// This value's part of simd-json's tape: a flat list in which a container is followed by its contents.
     tape: &'a [tape::Node<'a>],
     keys: KeyFilter,
 }
@@ -72,14 +72,14 @@ fn parse(json: &str, visit: &mut dyn FnMut(Node)) -> Result<(), ReadError> {
 }
 
 impl<'a> Node<'a> {
-    /// What stands for anything absent.
+    /// What [`Self::get`] returns for a missing member.
     pub const NULL: Self = Self::new(&[tape::Node::Static(StaticNode::Null)]);
 
     const fn new(tape: &'a [tape::Node<'a>]) -> Self {
         Self { tape, keys: KeyFilter::ANY }
     }
 
-    /// The same value, made ready to be asked for many members that it does not have.
+    /// The same value, with a [`KeyFilter`] that makes look-ups of missing members fast.
     pub fn indexed(self) -> Self {
         Self { keys: self.members().map(|(key, _)| key).collect(), ..self }
     }

@@ -32,11 +32,11 @@ pub struct Finding {
     pub grade: Grade,
     /// It has a vendor's format, or is a private key.
     pub is_certain: bool,
-    /// The known value of which the spans are only a piece or another form.
+    /// The known value in full, if the spans hold only a piece of it or an encoded form.
     pub whole: Option<Rc<[u8]>>,
 }
 
-/// Whether a finding opens anything.
+/// Whether a finding could be a working credential.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Grade {
     /// It may be in use.
@@ -45,16 +45,16 @@ pub enum Grade {
     Example,
 }
 
-/// What is known of a text from outside it.
+/// What the caller knows about a text.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Origin<'a> {
-    /// The key under which the text as a whole is stored.
+    /// The JSON key or variable that holds the whole text, such as `api_key`.
     pub name: &'a [u8],
-    /// The file that it is, or is a part of.
+    /// The path of the file that the text comes from.
     pub path: &'a str,
     /// The first lines of the same table, when the text is a later page.
     pub heading: &'a [u8],
-    /// A made-up value is an example here.
+    /// The text is a test, a fixture or a sample, where a value that a person could have made up is an example.
     pub is_illustration: bool,
     /// The model wrote it, so a new value with no vendor's format is an example, however random.
     pub is_by_model: bool,
@@ -77,7 +77,7 @@ pub struct Given {
     pub rule: &'static str,
 }
 
-/// A candidate that was left as it is.
+/// A value under a credential's name that was judged harmless, and so left visible.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Kept {
     /// Where it is.

@@ -1,5 +1,10 @@
 //! Finds credentials in text: bytes in, spans and reasons out, in linear time.
 //!
+//! For `DB_PASSWORD=hunter42`, the filter stops at the *cue* `pass`. A *reader* in `syntax` widens that to the name,
+//! finds the value, and *offers* the pair to the judge as a *candidate*. If the judge finds it secret, the reader
+//! leaves a *mark*, which `scan` turns into a [`Finding`]. A *strong* value, one that is unlikely to occur by chance,
+//! also becomes *known*, and is then found with no name beside it.
+//!
 //! The crate is in layers. Each imports only those above it.
 //!
 //! | Layer | |

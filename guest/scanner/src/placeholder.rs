@@ -30,7 +30,7 @@ pub fn is_kind(name: &[u8]) -> bool {
 
 /// Every well-formed placeholder in `text`, in order.
 pub fn find(text: &[u8]) -> impl Iterator<Item = Placeholder<'_>> {
-    // Setting a search up costs more than most texts take to read.
+    // Building a finder costs more than searching most texts.
     static SEARCH: LazyLock<Finder> = LazyLock::new(|| Finder::new(OPENING));
     SEARCH.find_iter(text).filter_map(|start| at(text, start))
 }

@@ -107,7 +107,7 @@ class Dataset:
         found = (sample for samples in self.measurer.samples([renamed(text) for text in texts]) for sample in samples)
         for sample in {sample.value: sample for sample in found}.values():
             is_plain_literal = self._cell(sample)[1] <= Form.BARE and PLAIN_LITERAL.fullmatch(sample.value)
-            is_drawn = self._looks_random(sample) and (self._cell(sample)[1] < Form.NEAR or len(sample.value) >= 16)
+            is_drawn = self._looks_random(sample) and (self._cell(sample)[1] < Form.DISTANT or len(sample.value) >= 16)
             if not (is_plain_literal or is_drawn):
                 self.rows.append(Row(sample, False, "renamed"))
 
@@ -148,7 +148,9 @@ class Dataset:
     def add_lookalikes(self, texts: Sequence[bytes], places: Sequence[Sample], count: int) -> None:
         """Puts real identifiers, versions and paths with digits into places where code and prose can stand."""
         found = sorted({word for text in texts for word in LOOKALIKE.findall(text)})
-        loose = [place for place in places if self._cell(place)[1] >= Form.BARE or self._cell(place)[0] >= Sense.WEAK]
+        loose = [
+            place for place in places if self._cell(place)[1] >= Form.BARE or self._cell(place)[0] >= Sense.AMBIGUOUS
+        ]
         for sample in self._placed(loose, self.rng.choices(found, k=count)):
             if sample and not self._may_be_example(sample) and self.measurer.get(sample, "common_share") >= 50:
                 self.rows.append(Row(sample, False, "lookalikes"))
@@ -194,5 +196,5 @@ class Dataset:
         is_numbered = re.fullmatch(rb"[\w!@#-]*[0-9][\w!@#-]*", sample.value) is not None
         is_word = sample.value.islower() and sample.value.isalpha() and self.measurer.get(sample, "unknown_words") > 0
         if self._looks_random(sample):
-            return form < Form.NEAR and not self.measurer.get(sample, "is_uuid")
+            return form < Form.DISTANT and not self.measurer.get(sample, "is_uuid")
         return form <= Form.QUOTED and (sense <= Sense.TOKEN and is_numbered or sense == Sense.PASSWORD and is_word)

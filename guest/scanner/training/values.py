@@ -38,7 +38,7 @@ class Strength(IntEnum):
     NUMBERED = 1  # words with digits
     MIXED = 2  # that in both cases or with symbols, or a few random characters
     RANDOM = 3  # in one case, as digests and ids are too
-    JUMBLED = 4  # random in both cases
+    RANDOM_MIXED_CASE = 4  # random in both cases
 
 
 Maker = Callable[[Random], str]
@@ -148,13 +148,20 @@ SECRETS = (
     Sort(Strength.RANDOM, grouped("BCDFGHJKMPQRTVWXY", "-")),
     Sort(Strength.RANDOM, grouped(BASE62, " "), 2, is_only_password=True),
     Sort(Strength.RANDOM, prefixed, 2),
-    Sort(Strength.JUMBLED, drawn(BASE62, 12, 14, 16, 20, 20, 24, 32, 40, 64, 200), 8),
-    Sort(Strength.JUMBLED, drawn(SMALL + CAPITALS, 16, 24, 32)),
-    Sort(Strength.JUMBLED, drawn(BASE62 + "-_", 20, 22, 32, 43, 86), 2),
-    Sort(Strength.JUMBLED, encoded, 3),
-    Sort(Strength.JUMBLED, patched, 3, is_only_password=True),
-    Sort(Strength.JUMBLED, drawn(BASE62 + "!@#$%&*()-_=+[]{}<>:?", 12, 16, 16, 16, 20, 32), 10, is_only_password=True),
-    Sort(Strength.JUMBLED, drawn(BASE62 + string.punctuation, 12, 14, 16, 24, 32, 64), 6, is_only_password=True),
+    Sort(Strength.RANDOM_MIXED_CASE, drawn(BASE62, 12, 14, 16, 20, 20, 24, 32, 40, 64, 200), 8),
+    Sort(Strength.RANDOM_MIXED_CASE, drawn(SMALL + CAPITALS, 16, 24, 32)),
+    Sort(Strength.RANDOM_MIXED_CASE, drawn(BASE62 + "-_", 20, 22, 32, 43, 86), 2),
+    Sort(Strength.RANDOM_MIXED_CASE, encoded, 3),
+    Sort(Strength.RANDOM_MIXED_CASE, patched, 3, is_only_password=True),
+    Sort(
+        Strength.RANDOM_MIXED_CASE,
+        drawn(BASE62 + "!@#$%&*()-_=+[]{}<>:?", 12, 16, 16, 16, 20, 32),
+        10,
+        is_only_password=True,
+    ),
+    Sort(
+        Strength.RANDOM_MIXED_CASE, drawn(BASE62 + string.punctuation, 12, 14, 16, 24, 32, 64), 6, is_only_password=True
+    ),
 )
 
 

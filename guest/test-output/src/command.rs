@@ -42,15 +42,16 @@ pub struct Command {
     pub runs_tests_or_build: bool,
     /// It runs the project's code, so test or compiler output is its own and not an old log.
     pub(crate) runs_project_code: bool,
-    /// A finished build is not yet a success.
+    /// It runs tests, so a finished build is not yet a success.
     pub(crate) expects_tests: bool,
     /// A failing exit status may be that of a later command, such as a `grep` without a match.
     pub(crate) ends_in_other_command: bool,
-    /// Its last job can fail without a word.
+    /// Its last job can fail without printing an error.
     pub(crate) fails_silently: bool,
     /// Its last job is one whose success line the output shows: the tests, if it runs any.
     ends_in_verdict: bool,
-    /// Set if the run can fail while the command exits with 0, which leaves only this view of its output.
+    /// Set if the exit status can hide a failure, as in `cargo test | tail`. It says how much of the output is left to
+    /// judge by.
     pub(crate) masked: Option<View>,
 }
 
@@ -89,7 +90,7 @@ impl Command {
             classified.ends_in_other_command = stages.iter().skip(last + 1).any(can_fail);
             classified.fails_silently = last_job.fails_silently;
             classified.ends_in_verdict = !classified.expects_tests || last_job.purpose == Purpose::Tests;
-            classified.masked = masked_view(&stages, first, last, last_job);
+            classified.masked = masked_status_view(&stages, first, last, last_job);
         }
         classified
     }
@@ -132,7 +133,7 @@ fn can_fail(stage: &Stage) -> bool {
 
 /// `first` and `last` are the stages that hold the first and the last job. Groups are not tracked: whatever follows
 /// the first job is taken to apply to it, which can only withhold a pass.
-fn masked_view(stages: &[Stage], first: usize, last: usize, last_job: Job) -> Option<View> {
+fn masked_status_view(stages: &[Stage], first: usize, last: usize, last_job: Job) -> Option<View> {
     let (before, from_first) = stages.split_at_checked(first)?;
     let through_last = || stages.iter().take(last + 1).flat_map(|stage| &stage.words);
     let pipefail = before.iter().any(|stage| stage.words.ends_with(&["pipefail"]) && !stage.words.contains(&"+o"));
@@ -151,11 +152,11 @@ fn masked_view(stages: &[Stage], first: usize, last: usize, last_job: Job) -> Op
     }
     // One success line cannot speak for several jobs, unless the others had to pass for the last to start.
     let is_masked_early = first + first_mask? < last;
-    let has_unheard_job = first < last && (is_masked_early || last_job.purpose != Purpose::Tests);
+    let has_unconfirmed_job = first < last && (is_masked_early || last_job.purpose != Purpose::Tests);
     // A run that `timeout` ends between two packages looks finished.
     let may_be_partial = through_last().any(|word| ["timeout", "xargs"].contains(word));
     let is_diverted = from_first.iter().any(|stage| stage.diverts_output || stage.link == Link::Background);
-    if has_unheard_job || may_be_partial || is_diverted {
+    if has_unconfirmed_job || may_be_partial || is_diverted {
         return Some(View::Unreliable);
     }
 

@@ -7,7 +7,7 @@ use crate::{Format, line};
 /// Longer output is read at its two ends only, half of this each.
 const MAX_SCAN_BYTES: usize = 1 << 20;
 
-/// Where the output stands.
+/// How far the run had got at the current line.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub(crate) enum Phase {
     /// Before any summary, or at work again after one.
@@ -25,16 +25,17 @@ pub(crate) struct Evidence {
     pub scan_limited: bool,
     pub lines: usize,
     pub phase: Phase,
-    /// A tool was heard from with more than a build's progress.
+    /// A known tool printed a result or an error, and not only progress.
     pub shows_run: bool,
-    /// Set if tests passed: the first line that must be in view for that to rule out a failure.
+    /// Set if tests passed: the number of the first line that must be visible to rule out a failure. It is negative if
+    /// that line is above the start of the output.
     pub tests_passed: Option<isize>,
     pub built: bool,
     /// A tool said that the run failed.
     pub failure: bool,
     pub diagnostic: Seen,
     pub suspect: Seen,
-    pub stray: Seen,
+    pub generic_error: Seen,
     /// An unknown line after the last summary speaks of an error.
     pub doubt_after_summary: bool,
     /// Something other than its known trailer follows the last summary.
@@ -80,7 +81,7 @@ impl Evidence {
 
     /// Whether any line says what failed.
     pub fn explains_failure(&self) -> bool {
-        [self.diagnostic, self.suspect, self.stray] != [Seen::Never; 3]
+        [self.diagnostic, self.suspect, self.generic_error] != [Seen::Never; 3]
     }
 
     fn scan(&mut self, mut rest: &[u8]) {
@@ -101,7 +102,7 @@ impl Evidence {
                 None => {
                     self.has_unknown_line = true;
                     self.add_detail(line.len() + 1);
-                    self.doubt_after_summary |= self.phase == Phase::Closed && speaks_of_error(line);
+                    self.doubt_after_summary |= self.phase == Phase::Closed && mentions_error(line);
                 }
             }
             self.lines += 1;
@@ -121,9 +122,9 @@ impl Evidence {
     fn count_bytes(&mut self, signal: Signal, bytes: usize) {
         use Signal::*;
         match signal {
-            Noise | Progress | Start | Point(Outcome::Pass | Outcome::Skip) | Tally(ANYWHERE) => {}
-            Diagnostic | Suspect | Stray | Crash | BrokenPipe | Point(Outcome::Fail) => self.add_detail(bytes),
-            Note | Tally(_) | Passed(_) | Closed | Built | Failure | FailedSummary | Plan => {
+            Noise | Progress | Start | Point(Outcome::Pass | Outcome::Skip) | SomePassed(ANYWHERE) => {}
+            Diagnostic | Suspect | GenericError | Crash | BrokenPipe | Point(Outcome::Fail) => self.add_detail(bytes),
+            Note | SomePassed(_) | Passed(_) | Closed | Built | Failure | FailedSummary | Plan => {
                 self.summary_bytes += bytes
             }
         }
@@ -141,9 +142,9 @@ impl Evidence {
             Signal::Progress => {}
             Signal::Start => (self.phase, self.tap_plan, self.tap_points) = (Phase::Testing, None, 0),
             Signal::BrokenPipe => (self.phase, self.broken_pipe) = (Phase::Testing, true),
-            Signal::Tally(reach) => self.tally(reach),
-            Signal::Passed(reach) => {
-                self.tally(reach);
+            Signal::SomePassed(lines_above) => self.note_passed(lines_above),
+            Signal::Passed(lines_above) => {
+                self.note_passed(lines_above);
                 self.close();
             }
             Signal::Closed => self.close(),
@@ -160,8 +161,8 @@ impl Evidence {
             Signal::Diagnostic => self.diagnostic = Seen::Last,
             Signal::Crash if self.broken_pipe => {}
             Signal::Suspect | Signal::Crash => self.suspect = Seen::Last,
-            Signal::Stray if self.phase == Phase::Testing => {}
-            Signal::Stray => self.stray = Seen::Last,
+            Signal::GenericError if self.phase == Phase::Testing => {}
+            Signal::GenericError => self.generic_error = Seen::Last,
             Signal::Plan => {
                 let digits = line.iter().skip("1..".len()).take_while(|byte| byte.is_ascii_digit());
                 let push =
@@ -172,7 +173,7 @@ impl Evidence {
             Signal::Point(outcome) => {
                 match outcome {
                     // A bare TAP stream has no totals, so each point must be in view.
-                    Outcome::Pass => self.tally(ANYWHERE),
+                    Outcome::Pass => self.note_passed(ANYWHERE),
                     Outcome::Skip => {}
                     Outcome::Fail => (self.failure, self.diagnostic) = (true, Seen::Last),
                 }
@@ -182,14 +183,15 @@ impl Evidence {
         }
     }
 
-    fn tally(&mut self, reach: u8) {
-        let first_needed = if reach == ANYWHERE { isize::MIN } else { self.lines as isize - isize::from(reach) };
+    fn note_passed(&mut self, lines_above: u8) {
+        let first_needed =
+            if lines_above == ANYWHERE { isize::MIN } else { self.lines as isize - isize::from(lines_above) };
         self.tests_passed = self.tests_passed.max(Some(first_needed));
         self.succeed();
     }
 
     fn succeed(&mut self) {
-        for seen in [&mut self.diagnostic, &mut self.suspect, &mut self.stray] {
+        for seen in [&mut self.diagnostic, &mut self.suspect, &mut self.generic_error] {
             if *seen == Seen::Last {
                 *seen = Seen::BeforeSuccess;
             }
@@ -213,6 +215,6 @@ impl Evidence {
     }
 }
 
-fn speaks_of_error(line: &[u8]) -> bool {
+fn mentions_error(line: &[u8]) -> bool {
     ["*rror", "*ERR", "*ailed", "*FAIL"].iter().any(|pattern| matches(pattern.as_bytes(), line))
 }

@@ -74,7 +74,7 @@ struct Reading {
 }
 
 impl Reading {
-    /// The view of the output, if an exit status of 0 proves nothing.
+    /// How much of the output is visible, if an exit status of 0 proves nothing.
     fn masked(&self) -> Option<View> {
         if self.command.scope == CommandScope::Unknown { Some(View::Unreliable) } else { self.command.masked }
     }
@@ -98,7 +98,7 @@ impl Reading {
     }
 
     fn failed(&self) -> bool {
-        let Evidence { failure, diagnostic, suspect, stray, .. } = self.evidence;
+        let Evidence { failure, diagnostic, suspect, generic_error, .. } = self.evidence;
         if failure || diagnostic == Seen::Last {
             return true;
         }
@@ -109,7 +109,7 @@ impl Reading {
         self.exited_with_error && status_is_the_runs
             || diagnostic == Seen::BeforeSuccess
             || suspect == Seen::Last
-            || stray == Seen::Last && !self.shows_success()
+            || generic_error == Seen::Last && !self.shows_success()
     }
 
     fn passed(&self) -> bool {
@@ -131,7 +131,7 @@ impl Reading {
         rules_out_failure
             && evidence.phase == Phase::Closed
             && evidence.suspect != Seen::Last
-            && evidence.stray != Seen::Last
+            && evidence.generic_error != Seen::Last
             && !evidence.doubt_after_summary
             && !self.may_have_failed_silently()
     }

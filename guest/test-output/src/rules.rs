@@ -6,17 +6,18 @@ use Signal::*;
 /// What a line says about a run.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Signal {
-    /// Nothing, and a compact view leaves it out.
+    /// Says nothing about the verdict, and a compact view leaves it out.
     Noise,
-    /// Nothing, and a compact view keeps it.
+    /// Says nothing about the verdict, but a compact view keeps it.
     Note,
     /// Work goes on, so an earlier summary was not the last word.
     Progress,
     /// Tests begin, and a summary must follow.
     Start,
-    /// Some tests passed. The number is how many lines above this one a failure can be the last to show.
-    Tally(u8),
-    /// A `Tally` that is also the closing summary.
+    /// Some tests passed. The number says how many lines above this one must be visible to rule out a failure, which
+    /// matters when the output went through `tail`.
+    SomePassed(u8),
+    /// A `SomePassed` that is also the closing summary.
     Passed(u8),
     /// A closing summary that does not itself say whether any test passed.
     Closed,
@@ -31,7 +32,7 @@ pub(crate) enum Signal {
     /// Looks like a `Diagnostic`, but a passing test may well print it.
     Suspect,
     /// An error that counts only outside the tests, whose own logging looks the same.
-    Stray,
+    GenericError,
     /// A process died of an uncaught error.
     Crash,
     /// `head` closed the pipe: the run is unfinished, and the crash that follows is not its own.
@@ -49,7 +50,7 @@ pub(crate) enum Outcome {
     Fail,
 }
 
-/// A failure can be anywhere above, so no `tail` is long enough.
+/// For [`Signal::SomePassed`]: a failure can be anywhere above, so no `tail` is long enough.
 pub(crate) const ANYWHERE: u8 = u8::MAX;
 
 /// A line pattern (see `pattern`), the only format that prints it or else `Unknown`, and its meaning.
@@ -63,7 +64,7 @@ pub(crate) const ANCHORED: &[Rule] = &[
     ("(skip) ", BunTest, Noise),
     ("(fail) ", BunTest, Diagnostic),
     ("# Unhandled error between tests", BunTest, Diagnostic),
-    (" <1+> pass$", BunTest, Tally(0)),
+    (" <1+> pass$", BunTest, SomePassed(0)),
     (" <1+> fail$", BunTest, Failure),
     (" 0 fail$", BunTest, Note),
     (" <1+> error$", Unknown, Failure),
@@ -92,13 +93,13 @@ pub(crate) const ANCHORED: &[Rule] = &[
     (" duration_ms: <n>", Unknown, Noise),
     (" type: 'test'$", Unknown, Noise),
     ("Bail out!", Tap, Failure),
-    ("# pass <1+>$", Tap, Tally(0)),
+    ("# pass <1+>$", Tap, SomePassed(0)),
     ("# fail <1+>$", Tap, FailedSummary),
     ("# fail 0$", Tap, Closed),
     ("# ok$", Tap, Closed),
     ("# cancelled <1+>$", Tap, Failure),
     ("# Error: *coverage does not meet", Tap, Failure),
-    ("ℹ pass <1+>$", Tap, Tally(0)),
+    ("ℹ pass <1+>$", Tap, SomePassed(0)),
     ("ℹ fail <1+>$", Tap, FailedSummary),
     ("ℹ fail 0$", Tap, Closed),
     ("ℹ cancelled <1+>$", Tap, Failure),
@@ -185,13 +186,13 @@ pub(crate) const ANCHORED: &[Rule] = &[
     ("FAIL * <n>.<n>s$", GoTest, FailedSummary),
     ("FAIL * [* failed]$", GoTest, FailedSummary),
     ("panic: ", Unknown, Suspect),
-    ("go: *cannot ", GoTest, Stray),
-    ("go: *not found", GoTest, Stray),
+    ("go: *cannot ", GoTest, GenericError),
+    ("go: *not found", GoTest, GenericError),
     (r#"{"*"Action":"fail"*"Test":"#, GoTest, Diagnostic),
     (r#"{"*"Action":"fail""#, GoTest, FailedSummary),
     (r#"{"*"Action":"build-fail""#, GoTest, Diagnostic),
     (r#"{"*"Action":"run""#, GoTest, Start),
-    (r#"{"*"Action":"pass"*"Test":"#, GoTest, Tally(ANYWHERE)),
+    (r#"{"*"Action":"pass"*"Test":"#, GoTest, SomePassed(ANYWHERE)),
     (r#"{"*"Action":"pass""#, GoTest, Closed),
     // Jest
     ("Test Suites: <1+> failed", Jest, Failure),
@@ -264,10 +265,10 @@ pub(crate) const ANCHORED: &[Rule] = &[
     ("warning", Unknown, Note),
     ("npm notice", Unknown, Noise),
     ("Error: write EPIPE", Unknown, BrokenPipe),
-    ("error: ", Unknown, Stray),
+    ("error: ", Unknown, GenericError),
     ("Node.js v<n>.<n>.<n>$", Unknown, Crash),
     ("Segmentation fault", Unknown, Crash),
-    ("Could not find '", Unknown, Stray),
+    ("Could not find '", Unknown, GenericError),
 ];
 
 /// Tried when no anchored rule matches, on the rest of an unindented line from each colon.
@@ -279,7 +280,7 @@ pub(crate) const FROM_COLON: &[Rule] = &[
     (":<n>: fatal error: ", Unknown, Suspect),
     (": Aborted$", Unknown, Crash),
     (": Segmentation fault$", Unknown, Crash),
-    (": command not found", Unknown, Stray),
-    (": not found$", Unknown, Stray),
-    (": No module named ", Unknown, Stray),
+    (": command not found", Unknown, GenericError),
+    (": not found$", Unknown, GenericError),
+    (": No module named ", Unknown, GenericError),
 ];

@@ -1,4 +1,7 @@
-//! The filter that sees every byte, and names the few places worth a closer look. What it seeks comes from knowledge.
+//! The prefilter: one SIMD pass over every byte, which reports the few places worth parsing.
+//!
+//! A place is either a cue (a short text from `knowledge`, such as `pass` or `@`) or a long run of token characters.
+//! Text is read in lanes of 16 bytes. Four lanes make a block, with one bit for each byte in a `u64`.
 
 mod needles;
 pub(crate) mod windows;
@@ -19,13 +22,13 @@ pub(crate) const LONG_RUN: usize = 20;
 
 const LANE: usize = 16;
 const BLOCK: usize = 64;
-/// Text is marked this many blocks at a time, in short loops whose branches do not depend on it.
+/// Blocks per batch. Each step loops over a whole batch, with no branch that depends on the text.
 const BATCH: usize = 32;
 /// A batch, and the block after it, in which a run or a fragment may end.
 const LANES: usize = (BATCH + 1) * BLOCK / LANE;
 const WINDOW: usize = (LANES - 1) * LANE + needles::LANE_WINDOW;
-/// This many places of a block are listed whether it has them or not, which is cheaper than asking.
-const USUAL_PLACES: usize = 4;
+/// Offsets are written in groups of this size, even if a block has fewer. That is cheaper than a branch for each.
+const UNROLLED_PLACES: usize = 4;
 
 /// What the filter stops at.
 #[derive(Clone, PartialEq, Eq, Debug)]
@@ -39,7 +42,7 @@ struct Filter {
     ascii: Needles<Cue>,
     /// Sought only in blocks that are not ASCII.
     foreign: Needles<Cue>,
-    /// The first byte of each cue that does not start with a letter or digit, at the index of its low four bits.
+    /// A shuffle table of the first bytes of the cues that start with punctuation, indexed by their low nibble.
     signs: u8x16,
 }
 
@@ -80,51 +83,55 @@ impl Default for Bits {
 }
 
 #[derive(Default)]
-struct Marks {
+struct Masks {
     tokens: Bits,
     words: Bits,
     signs: Bits,
-    /// Where long runs start. Those places and the fragments of foreign words are certain.
+    /// Where long runs start.
     runs: [u64; BATCH],
+    /// Places that need no further check: long runs, and fragments of cues outside ASCII.
     certain: [u64; BATCH],
+    /// Places where an ASCII cue may be, with false positives.
     possible: [u64; BATCH],
 }
 
 type Window = [u8; WINDOW];
-type Offsets = [u16; BATCH * BLOCK + USUAL_PLACES];
+type Offsets = [u16; BATCH * BLOCK + UNROLLED_PLACES];
 
-/// Room for the work on one batch.
+/// Scratch space for one batch.
 struct Batch {
-    marks: Marks,
-    /// The places that vector code has passed, and those of them that are worth a look, in order.
+    masks: Masks,
+    /// The offsets that the SIMD test let through.
     listed: Offsets,
+    /// Those of `listed` that the exact test confirmed.
     offsets: Offsets,
-    /// Stands in for the end of a text.
+    /// A zero-padded copy of the text's end, when that is shorter than a batch.
     padded: Window,
 }
 
 thread_local! {
-    /// Most texts are shorter than this room, so it is not cleared for each.
+    /// Reused between calls, since zeroing it would cost more than scanning most texts.
     static SPARE: Cell<Option<Box<Batch>>> = const { Cell::new(None) };
 }
 
-/// Calls `visit` with each place in `text` from `from` on, in order. It returns how far the text is dealt with.
+/// Calls `visit` with each place in `text` from `from` on, in order. Places before the offset that `visit` returns are
+/// skipped.
 #[inline]
 pub(crate) fn for_each(text: &[u8], mut from: usize, mut visit: impl FnMut(Place) -> usize) {
-    let empty = || Box::new(Batch { marks: Marks::default(), listed: [0; _], offsets: [0; _], padded: [0; _] });
+    let empty = || Box::new(Batch { masks: Masks::default(), listed: [0; _], offsets: [0; _], padded: [0; _] });
     let (filter, mut batch) = (&*FILTER, SPARE.take().unwrap_or_else(empty));
     let mut done = from;
     while from < text.len() {
         let count = filter.mark(text, from, &mut batch);
         for offset in batch.offsets[..count].iter().map(|&offset| usize::from(offset)) {
             let position = from + offset;
-            if is_set(&batch.marks.runs, offset) && position >= done {
+            if is_set(&batch.masks.runs, offset) && position >= done {
                 done = done.max(visit(Place::Run(position)));
             }
             if position >= done && position < text.len() {
                 let mut visit_cue = |span, &cue: &Cue| done = done.max(visit(Place::Cue(span, cue)));
                 filter.ascii.at(text, position, &mut visit_cue);
-                if is_set(&batch.marks.certain, offset) && !text.rest(position).up_to(needles::FRAGMENT).is_ascii() {
+                if is_set(&batch.masks.certain, offset) && !text.rest(position).up_to(needles::FRAGMENT).is_ascii() {
                     filter.foreign.at(text, position, &mut visit_cue);
                 }
             }
@@ -139,11 +146,11 @@ fn is_set(blocks: &[u64; BATCH], offset: usize) -> bool {
     blocks[offset / BLOCK % BATCH] >> (offset % BLOCK) & 1 == 1
 }
 
-// Each step is a function that calls no other, or Cranelift would keep its vectors on the stack.
+// Each step is a leaf function, or Cranelift would spill its vectors to the stack.
 impl Filter {
     /// Lists in `batch` the places in the batch at `from`, and returns how many there are.
     fn mark(&self, text: &[u8], from: usize, batch: &mut Batch) -> usize {
-        let Batch { marks, listed, offsets, padded } = batch;
+        let Batch { masks, listed, offsets, padded } = batch;
         let rest = &text[from..];
         let blocks = rest.len().div_ceil(BLOCK).min(BATCH);
         let window: &Window = rest.first_chunk().unwrap_or_else(|| {
@@ -151,40 +158,40 @@ impl Filter {
             padded[rest.len()..WINDOW.min(rest.len() + 2 * BLOCK + LANE)].fill(0);
             padded
         });
-        let is_ascii = self.mark_lanes(window, blocks, marks);
-        marks.combine(blocks, TOKEN.has(text.before(from)));
+        let is_ascii = self.mark_lanes(window, blocks, masks);
+        masks.combine(blocks, TOKEN.has(text.before(from)));
         if !is_ascii {
-            self.mark_foreign(window, blocks, marks);
+            self.mark_foreign(window, blocks, masks);
         }
-        let count = marks.list(blocks, listed);
-        self.keep_exact(window, marks, &listed[..count], offsets)
+        let count = masks.list(blocks, listed);
+        self.keep_exact(window, masks, &listed[..count], offsets)
     }
 
     /// Returns whether all is ASCII.
     #[inline(never)]
-    fn mark_lanes(&self, window: &Window, blocks: usize, marks: &mut Marks) -> bool {
+    fn mark_lanes(&self, window: &Window, blocks: usize, masks: &mut Masks) -> bool {
         let mut high_bits = u8x16::splat(0);
         let count = LANES.min(blocks * BLOCK / LANE + LONG_RUN.div_ceil(LANE));
         for lane in 0..count {
             let Some(window) = window[lane * LANE..].first_chunk::<{ needles::LANE_WINDOW }>() else { break };
             let bytes = load(window);
             high_bits |= bytes;
-            marks.tokens.set(lane, vector::token(bytes).to_bitmask());
-            marks.signs.set(lane, look_up(self.signs, bytes).simd_eq(bytes).to_bitmask());
-            marks.words.set(lane, self.ascii.lane(window));
+            masks.tokens.set(lane, vector::token(bytes).to_bitmask());
+            masks.signs.set(lane, look_up(self.signs, bytes).simd_eq(bytes).to_bitmask());
+            masks.words.set(lane, self.ascii.lane(window));
         }
         high_bits.to_bitmask() == 0
     }
 
     #[inline(never)]
-    fn mark_foreign(&self, window: &Window, blocks: usize, marks: &mut Marks) {
+    fn mark_foreign(&self, window: &Window, blocks: usize, masks: &mut Masks) {
         for block in (0..blocks.min(BATCH)).filter(|block| !window[block * BLOCK..][..BLOCK + LANE].is_ascii()) {
             for lane in (0..BLOCK).step_by(LANE) {
                 let mut places = window[block * BLOCK + lane..].first_chunk().map_or(0, |lane| self.foreign.lane(lane));
                 while places != 0 {
                     let place = lane + places.trailing_zeros() as usize;
                     let is_there = self.foreign.with_fragment(fragment(window, block * BLOCK + place)) != 0;
-                    marks.certain[block] |= u64::from(is_there) << place;
+                    masks.certain[block] |= u64::from(is_there) << place;
                     places &= places - 1;
                 }
             }
@@ -193,13 +200,13 @@ impl Filter {
 
     /// Copies the places that are certain or at which a fragment does start, and counts them.
     #[inline(never)]
-    fn keep_exact(&self, window: &Window, marks: &Marks, listed: &[u16], offsets: &mut Offsets) -> usize {
+    fn keep_exact(&self, window: &Window, masks: &Masks, listed: &[u16], offsets: &mut Offsets) -> usize {
         let mut kept = 0;
         for &offset in listed {
             offsets[kept % (BATCH * BLOCK)] = offset;
             let offset = usize::from(offset);
             let is_cue = self.ascii.with_fragment(fragment(window, offset)) != 0;
-            kept += usize::from(is_cue | is_set(&marks.certain, offset));
+            kept += usize::from(is_cue | is_set(&masks.certain, offset));
         }
         kept
     }
@@ -210,7 +217,7 @@ fn fragment(window: &Window, offset: usize) -> [u8; needles::FRAGMENT] {
     std::array::from_fn(|place| window[offset % (BATCH * BLOCK) + place])
 }
 
-impl Marks {
+impl Masks {
     #[inline(never)]
     fn combine(&mut self, blocks: usize, follows_token: bool) {
         let mut carry = u64::from(follows_token);
@@ -232,7 +239,7 @@ impl Marks {
         for block in 0..blocks.min(BATCH) {
             let mut places = self.certain[block] | self.possible[block];
             let end = count + places.count_ones() as usize;
-            while let Some(next) = offsets[count..].first_chunk_mut::<USUAL_PLACES>() {
+            while let Some(next) = offsets[count..].first_chunk_mut::<UNROLLED_PLACES>() {
                 for offset in next {
                     *offset = (block * BLOCK) as u16 + places.trailing_zeros() as u16;
                     places &= places.wrapping_sub(1);
@@ -240,7 +247,7 @@ impl Marks {
                 if places == 0 {
                     break;
                 }
-                count += USUAL_PLACES;
+                count += UNROLLED_PLACES;
             }
             count = end;
         }
@@ -248,7 +255,7 @@ impl Marks {
     }
 }
 
-/// The bits of `current` that are the first of twenty in a row, counting those at the start of `next`.
+/// The bits of `current` that start [`LONG_RUN`] set bits in a row, which may continue in `next`.
 #[inline]
 fn long_runs(current: u64, next: u64) -> u64 {
     let in_low_half = |bits: u64| {

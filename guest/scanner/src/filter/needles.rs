@@ -1,8 +1,9 @@
-//! Finds many short texts at once, whatever their case.
+//! Finds many short strings at once, ignoring ASCII case. This is the Teddy algorithm of `aho-corasick`, which has no
+//! SIMD code for WebAssembly.
 //!
-//! Each needle is sought by a fragment of four bytes. Vector code judges sixteen places at a time by the low four bits
-//! of those bytes, with the needles shared out among eight bits. Four table look-ups then say exactly which fragments
-//! are there. `aho-corasick` works the same way, but has no vector code for WebAssembly.
+//! Each needle is represented by a fragment of four bytes, and the fragments are spread over eight buckets. SIMD
+//! shuffles test sixteen positions at once against the buckets, by the low nibble of each byte. Four table look-ups
+//! then say which needles have that fragment, and only those are compared in full.
 
 use wide::u8x16;
 
@@ -29,8 +30,8 @@ struct Needle<T> {
 
 pub(crate) struct Needles<T> {
     needles: Vec<Needle<T>>,
-    /// For each place in a fragment and each value of a byte's low four bits, the shares that allow it there.
-    shares: [u8x16; FRAGMENT],
+    /// For each byte of a fragment, a shuffle table from a low nibble to the buckets that allow it.
+    buckets: [u8x16; FRAGMENT],
     /// For each place in a fragment and each byte, the needles that allow it there, by their index modulo 64.
     allowed: Box<[[u64; 256]; FRAGMENT]>,
 }
@@ -42,15 +43,15 @@ fn frequency(byte: u8) -> u32 {
     }
 }
 
-/// The fragments that share a bit, as the low four bits that they allow at each place.
+/// The fragments in one bucket, as the set of low nibbles that they allow at each of their four bytes.
 #[derive(Clone, Copy, Default)]
-struct Share {
+struct Bucket {
     allowed: [u16; FRAGMENT],
-    /// How often text has one of those there.
+    /// How often ordinary text has one of those nibbles, for each of the four bytes.
     frequencies: [u64; FRAGMENT],
 }
 
-impl Share {
+impl Bucket {
     /// A fragment that ends early allows anything after it.
     fn with(mut self, fragment: &[u8], nibble_frequencies: &[u64; 16]) -> Self {
         for (place, (allowed, frequency)) in self.allowed.iter_mut().zip(&mut self.frequencies).enumerate() {
@@ -65,15 +66,15 @@ impl Share {
         self
     }
 
-    /// How often text passes, in arbitrary units.
-    fn passes(self) -> u64 {
+    /// How often ordinary text matches this bucket, in arbitrary units.
+    fn hit_rate(self) -> u64 {
         self.frequencies.iter().product()
     }
 }
 
 impl<T> Needles<T> {
-    /// Vector code passes only the needles that `is_sought` accepts. The caller has to point [`Self::at`] to the others,
-    /// whose fragment is their start.
+    /// Only the needles that `is_sought` accepts go into the SIMD tables. The caller finds the starts of the others
+    /// itself, and passes them to [`Self::at`].
     pub fn new(list: impl IntoIterator<Item = (Box<[u8]>, T)>, is_sought: impl Fn(&[u8]) -> bool) -> Self {
         let mut nibble_frequencies = [0; 16];
         (b'a'..=b'z')
@@ -82,17 +83,18 @@ impl<T> Needles<T> {
             .for_each(|byte| nibble_frequencies[usize::from(byte & 15)] += u64::from(frequency(byte)));
         let mut needles: Vec<_> = list.into_iter().map(|(text, meaning)| Needle { text, offset: 0, meaning }).collect();
         let mut sought: Vec<_> = needles.iter_mut().filter(|needle| is_sought(&needle.text)).collect();
-        // Short needles have no choice, so they go first. Each then takes the fragment and the share that cost least.
+        // Greedy: each needle takes the fragment and bucket that add the fewest false hits. Short ones have the fewest
+        // fragments to choose from, so they go first.
         sought.sort_by_cached_key(|needle| needle.text.len());
-        let mut shares = [Share::default(); 8];
+        let mut buckets = [Bucket::default(); 8];
         for needle in sought {
             let offsets = 0..=needle.text.len().saturating_sub(FRAGMENT).min(MAX_OFFSET);
-            let choices = offsets.flat_map(|offset| (0..shares.len()).map(move |share| (offset, share)));
+            let choices = offsets.flat_map(|offset| (0..buckets.len()).map(move |bucket| (offset, bucket)));
             let joined =
-                |(offset, share): (usize, usize)| shares[share].with(&needle.text[offset..], &nibble_frequencies);
-            let cost = |choice: &(usize, usize)| joined(*choice).passes() - shares[choice.1].passes();
+                |(offset, bucket): (usize, usize)| buckets[bucket].with(&needle.text[offset..], &nibble_frequencies);
+            let cost = |choice: &(usize, usize)| joined(*choice).hit_rate() - buckets[choice.1].hit_rate();
             let best = choices.min_by_key(cost).unwrap_or_default();
-            (needle.offset, shares[best.1]) = (best.0, joined(best));
+            (needle.offset, buckets[best.1]) = (best.0, joined(best));
         }
 
         let mut allowed = Box::new([[0; 256]; FRAGMENT]);
@@ -107,16 +109,16 @@ impl<T> Needles<T> {
             }
         }
         let row = |place: usize, nibble: usize| {
-            (0..8).fold(0, |bits, share| bits | ((shares[share].allowed[place] >> nibble & 1) as u8) << share)
+            (0..8).fold(0, |bits, bucket| bits | ((buckets[bucket].allowed[place] >> nibble & 1) as u8) << bucket)
         };
-        let shares = std::array::from_fn(|place| u8x16::from_array(std::array::from_fn(|nibble| row(place, nibble))));
-        Self { needles, shares, allowed }
+        let buckets = std::array::from_fn(|place| u8x16::from_array(std::array::from_fn(|nibble| row(place, nibble))));
+        Self { needles, buckets, allowed }
     }
 
     /// A bit for each of the first sixteen places at which a fragment may start.
     #[inline(always)]
     pub fn lane(&self, window: &[u8; LANE_WINDOW]) -> u32 {
-        let at = |place: usize| look_up(self.shares[place], load(&window[place..]));
+        let at = |place: usize| look_up(self.buckets[place], load(&window[place..]));
         equal(at(0) & at(1) & at(2) & at(3), 0).to_bitmask() ^ 0xffff
     }
 
@@ -139,7 +141,7 @@ impl<T> Needles<T> {
             while let Some(needle) = self.needles.get(index) {
                 let span = position.wrapping_sub(needle.offset)..position + needle.text.len() - needle.offset;
                 let is_alike = |(byte, sought): (&u8, &u8)| byte.eq_ignore_ascii_case(sought);
-                // Where a fragment is there and its needle is not, the ends tell soonest.
+                // The last byte rejects a false hit soonest.
                 let is_there = |found: &[u8]| {
                     found.last().zip(needle.text.last()).is_some_and(is_alike)
                         && found.iter().zip(&needle.text).all(is_alike)

@@ -8,12 +8,12 @@ use std::ops::RangeInclusive;
 pub(crate) const WINDOW: usize = 8;
 pub(crate) const STRIDE: usize = 4;
 
-/// A word has a bit for each of 32 hashes, which keeps the usual table in the nearest cache.
+/// At most one bit in 128 is set, so false hits are rare, and a usual table still fits the L1 cache.
 const WORDS_PER_PART: usize = 8;
 const WORDS: RangeInclusive<usize> = 1 << 9..=1 << 22;
-/// This many positions are tested for one branch. With more, Cranelift runs out of registers.
+/// Positions tested per branch. With more, Cranelift runs out of registers.
 const PROBES: usize = 4;
-/// Where in a stride the part lies that every window which starts in that stride has.
+/// The offset in a stride of the 5-byte part that all windows starting in that stride contain.
 const SHARED: usize = STRIDE - 1;
 
 #[derive(Default)]
@@ -27,16 +27,17 @@ impl WindowFilter {
         self.words.is_empty()
     }
 
-    /// Prepares for this many windows of one value. Returns whether it was emptied to grow, and needs all others again.
+    /// Makes room for this many windows of one value. Returns true if the table grew, which empties it: the caller must
+    /// then add every window again.
     pub fn make_room(&mut self, windows: usize) -> bool {
         // Neighbouring windows share all their parts but one.
         self.parts += windows + STRIDE - 1;
         let wanted = self.parts.saturating_mul(WORDS_PER_PART).clamp(*WORDS.start(), *WORDS.end());
-        let is_crowded = wanted > 2 * self.words.len();
-        if is_crowded {
+        let must_grow = wanted > 2 * self.words.len();
+        if must_grow {
             self.words = vec![0; (2 * wanted).next_power_of_two().min(*WORDS.end())];
         }
-        is_crowded
+        must_grow
     }
 
     pub fn add(&mut self, window: u64) {
@@ -47,9 +48,9 @@ impl WindowFilter {
         }
     }
 
-    /// How many bytes at the start of `text`, in whole strides, start no window.
+    /// The length of the prefix of `text`, in whole strides, in which no window starts.
     #[inline(never)]
-    pub fn clear_prefix(&self, text: &[u8]) -> usize {
+    pub fn skippable_prefix(&self, text: &[u8]) -> usize {
         let Some(mask) = self.words.len().checked_sub(1) else { return text.len() };
         let (words, mut rest) = (&self.words[..=mask], text);
         // Only the lowest bit of the answer counts.

@@ -27,7 +27,7 @@ const FIRM: i32 = 4 * model::UNIT;
 
 /// The fewest bytes that are worth measuring, for each [`Sense`] of a name.
 const SHORTEST: [usize; 5] = [4, 6, 8, 10, 16];
-/// No value under this is remembered, and none that is only words.
+/// A shorter value is never strong, and so never becomes known.
 const SHORTEST_STRONG: usize = 8;
 /// A number is a secret by its looks from this many digits on.
 const LONG_NUMBER: usize = 16;
@@ -36,35 +36,36 @@ const LONG_NUMBER: usize = 16;
 pub(crate) fn verdict(candidate: &Candidate) -> Verdict {
     let Ok(measures) = measures(candidate) else { return Verdict::Harmless };
     let score = model::score(&measures);
-    // Where the syntax is in doubt, the value may be a word of the code or the sentence, unless it is noise.
+    // Where the syntax is in doubt, the value may be a word of the code or the sentence, unless it is very random.
     let is_literal = || candidate.form <= Form::Bare || Looks::of(candidate.value).is_very_random();
     match score {
         ..HIDDEN if is_random_password_with_blank(candidate) => Verdict::Guess,
         ..HIDDEN => Verdict::Harmless,
         // An environment variable holds nothing but its value.
-        _ if candidate.name.is_shouted && candidate.form == Form::Data => Verdict::Firm,
+        _ if candidate.name.is_all_caps && candidate.form == Form::Data => Verdict::Firm,
         FIRM.. if is_literal() => Verdict::Firm,
         _ => Verdict::Guess,
     }
 }
 
-/// Nearly all text with a blank is prose, so the model takes a blank for a sign of that even beside a random word.
+/// Corrects the model, which takes any value with a blank for prose, even if most of it is one random word.
 fn is_random_password_with_blank(candidate: &Candidate) -> bool {
     const SHORTEST_WORD: usize = 16;
     let is_most_of_it = |word: &[u8]| word.len() >= SHORTEST_WORD && word.len() * 2 > candidate.value.len();
-    let is_noise = |word: &[u8]| is_most_of_it(word) && Looks::of(word).is_random() && !is_stand_in(word);
+    let is_generated = |word: &[u8]| is_most_of_it(word) && Looks::of(word).is_random() && !is_stand_in(word);
     candidate.name.sense == Sense::Password
         && candidate.form < Form::Bare
         && candidate.value.contains(&b' ')
-        && candidate.value.split(|&byte| byte == b' ').any(is_noise)
+        && candidate.value.split(|&byte| byte == b' ').any(is_generated)
 }
 
 /// What weighed most for keeping a candidate.
 pub(crate) fn reason(candidate: &Candidate) -> &'static str {
-    measures(candidate).map_or_else(|reason| reason, |measures| FEATURES[model::most_against(&measures)].reason)
+    measures(candidate)
+        .map_or_else(|reason| reason, |measures| FEATURES[model::most_negative_feature(&measures)].reason)
 }
 
-/// What the model is asked about, or else the reason why it need not be.
+/// The model's input, or the reason why the candidate is harmless without asking the model.
 pub(crate) fn measures(candidate: &Candidate) -> Result<Measures, &'static str> {
     let value = &*readable(candidate.value);
     if value.len() < SHORTEST[candidate.name.sense as usize] {
@@ -77,7 +78,7 @@ pub(crate) fn measures(candidate: &Candidate) -> Result<Measures, &'static str> 
     if !takes_words && looks.is_wordy() && looks.digits == 0 && !looks.has_symbol && !is_passphrase() {
         return Err("could be code or prose");
     }
-    match stand_in::certain_reason(value) {
+    match stand_in::harmless_reason(value) {
         Some(reason) => Err(reason),
         None => Ok(features::measure(candidate, value, looks)),
     }
@@ -131,7 +132,7 @@ pub(crate) fn grade(value: &[u8], is_illustration: bool) -> Grade {
 /// Whether `value`, which stands among other text where a secret is expected, looks like one and not like code or prose.
 pub fn is_likely_secret(value: &[u8]) -> bool {
     let name = Name::of(Sense::Password, "password", "");
-    verdict(&Candidate { name, label: b"", form: Form::Loose, value, before: b"", after: b"" }) != Verdict::Harmless
+    verdict(&Candidate { name, label: b"", form: Form::Adjacent, value, before: b"", after: b"" }) != Verdict::Harmless
 }
 
 /// Whether `value` is distinctive enough to be hidden wherever it turns up.
@@ -141,5 +142,5 @@ pub fn is_strong(value: &[u8]) -> bool {
     let is_varied = looks.digits > 0 && (looks.has_both_cases() || looks.has_symbol || !looks.is_ascii);
     characters(value) >= SHORTEST_STRONG
         && (looks.is_random() || looks.digits >= LONG_NUMBER || is_varied && !features::is_term(value))
-        && !stand_in::is_plainly_one(value, looks)
+        && !stand_in::is_obvious_stand_in(value, looks)
 }

@@ -6,7 +6,7 @@
 
 use super::features::{FEATURES, Measures};
 
-/// The score of one natural logarithm of the odds.
+/// Scores are log-odds in fixed point, and this is 1.0.
 pub(super) const UNIT: i32 = 256;
 const DEPTH: usize = 6;
 const NODES: usize = (2 << DEPTH) - 1;
@@ -50,7 +50,7 @@ pub(super) fn score(measures: &Measures) -> i32 {
 }
 
 /// The feature that lowered the score most. Each step down a tree is credited with the change in the mean.
-pub(super) fn most_against(measures: &Measures) -> usize {
+pub(super) fn most_negative_feature(measures: &Measures) -> usize {
     let mut credits = [0; FEATURES.len()];
     for tree in trees() {
         let mut node = 0;

@@ -1,4 +1,4 @@
-//! What stands where a secret could, without being one.
+//! Stand-ins: values that take a secret's place without being one, such as `${TOKEN}`, `<your key>` or a path.
 //!
 //! A few forms prove it. The others, such as a template's slot or a path, also turn up by chance in generated passwords,
 //! so they are only features for the model to weigh.
@@ -36,16 +36,16 @@ const SHORTEST_DOCUMENT: usize = 56;
 /// A number in hex with more digits than a machine word has is a key.
 const WORD_DIGITS: usize = 16;
 /// A word of fewer letters may turn up in random text by chance.
-const TELLING_WORD: usize = 6;
+const SHORTEST_SURE_WORD: usize = 6;
 
 /// Whether `value` refers to a secret, describes one, or is plainly something else.
 pub fn is_stand_in(value: &[u8]) -> bool {
     let value = value.trim_ascii();
-    value.is_empty() || lexicon::is(value, Role::Setting) || is_plainly_one(value, Looks::of(value))
+    value.is_empty() || lexicon::is(value, Role::Setting) || is_obvious_stand_in(value, Looks::of(value))
 }
 
-/// For a value with no name or place, of which the model knows nothing.
-pub(super) fn is_plainly_one(value: &[u8], looks: Looks) -> bool {
+/// Decides by rules alone, for a value with no name or context that the model could weigh.
+pub(super) fn is_obvious_stand_in(value: &[u8], looks: Looks) -> bool {
     const FORMS: [fn(&[u8]) -> bool; 7] =
         [has_slot, is_enclosed, starts_with_variable, is_pattern, is_shortened, is_file_name, is_quantity];
     // Most secrets end here: every form has a sign or a word in it.
@@ -57,11 +57,11 @@ pub(super) fn is_plainly_one(value: &[u8], looks: Looks) -> bool {
         || path_words(value) >= 2
         || !looks.is_very_random() && is_instruction(value, looks)
         || !looks.is_random() && is_wordy_form()
-        || !looks.is_very_random() && certain_reason(value).is_some()
+        || !looks.is_very_random() && harmless_reason(value).is_some()
 }
 
 /// Why `value` is no secret under any name.
-pub(super) fn certain_reason(value: &[u8]) -> Option<&'static str> {
+pub(super) fn harmless_reason(value: &[u8]) -> Option<&'static str> {
     type Test = fn(&[u8]) -> bool;
     const TESTS: [(Test, &str); 8] = [
         (placeholder::is_left_in, "a placeholder"),
@@ -85,7 +85,7 @@ fn is_whole_slot(value: &[u8]) -> bool {
     NAME.has_all(inside.trim_ascii())
 }
 
-/// The values in it are other candidates.
+/// A JSON object is no secret as a whole. Its values are judged one by one.
 fn is_json(value: &[u8]) -> bool {
     value.starts_with(b"{\"") && value.holds("\":")
 }
@@ -118,10 +118,11 @@ pub(super) fn is_shortened(value: &[u8]) -> bool {
 
 /// Whether a word says that the value has yet to be filled in.
 pub(super) fn is_instruction(value: &[u8], looks: Looks) -> bool {
-    words(value).any(|word| (word.len() >= TELLING_WORD || !looks.is_random()) && lexicon::is(word, Role::StandIn))
+    words(value)
+        .any(|word| (word.len() >= SHORTEST_SURE_WORD || !looks.is_random()) && lexicon::is(word, Role::StandIn))
 }
 
-/// What is secret in a URL is another candidate.
+/// A URL is no secret as a whole. Its password and parameters are judged one by one.
 fn is_address(value: &[u8]) -> bool {
     value.position_of("://").is_some_and(|at| at - ALPHANUMERIC.start(value, at) >= 2)
 }

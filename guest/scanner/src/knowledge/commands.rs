@@ -13,6 +13,7 @@ pub(crate) const COMMANDS: &str = include_str!("commands.txt");
 pub(crate) struct Flag {
     pub id: &'static str,
     spellings: Vec<&'static str>,
+    /// The row applies only if one of these words, such as `mysql`, is in the command. Empty means always.
     companions: Vec<&'static str>,
     /// The value is only ever glued to the flag.
     pub is_attached: bool,

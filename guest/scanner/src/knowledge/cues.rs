@@ -1,4 +1,4 @@
-//! The texts that the filter seeks.
+//! Cues: the short strings at which the filter stops, because a secret may be near.
 
 use super::lexicon::NAMES;
 use super::rows;

@@ -25,16 +25,18 @@ pub(crate) struct Format {
     /// It looks like a token but is meant to be seen.
     is_public: bool,
     /// Harmless ids look the same, so one of these words has to stand shortly before it.
-    marks: Vec<&'static str>,
+    nearby_words: Vec<&'static str>,
 }
 
 struct Index {
     formats: Vec<Format>,
     /// The first two bytes of each anchor with the index of its format, in order.
     by_start: Vec<([u8; 2], u16)>,
-    /// A bit for the hash of the first three bytes of each anchor, or for an anchor of two, of any three that start so.
+    /// A bit set over the first three bytes of the anchors, for a quick rejection. A two-byte anchor allows any third
+    /// byte.
     starts: [u64; 1024],
-    /// The formats whose anchor lies a fixed way into the token, with that way and its first byte.
+    /// The formats whose anchor is at a fixed offset in the token: that offset, the anchor's first byte, and the
+    /// format's index.
     inner: Vec<(usize, u8, u16)>,
     /// The formats that are nothing but random characters.
     unanchored: Vec<u16>,
@@ -49,7 +51,7 @@ static INDEX: LazyLock<Index> = LazyLock::new(|| {
         unanchored: Vec::new(),
     };
     for row in rows(FORMATS) {
-        for (field, marks) in [("layouts", Vec::new()), ("doubtful", row.list("near").collect())] {
+        for (field, nearby_words) in [("layouts", Vec::new()), ("doubtful", row.list("near").collect())] {
             for layout in row.field(field).split('|').map(str::trim_ascii).filter(|layout| !layout.is_empty()) {
                 let (layout, number) = (Layout::parse(layout), index.formats.len() as u16);
                 match (layout.inner_offset(), layout.anchor) {
@@ -62,7 +64,12 @@ static INDEX: LazyLock<Index> = LazyLock::new(|| {
                     }
                     _ => panic!("an anchor has two bytes or more"),
                 }
-                index.formats.push(Format { row, layout, is_public: row.id == "public", marks: marks.clone() });
+                index.formats.push(Format {
+                    row,
+                    layout,
+                    is_public: row.id == "public",
+                    nearby_words: nearby_words.clone(),
+                });
             }
         }
     }
@@ -104,7 +111,7 @@ pub(crate) fn all() -> impl Iterator<Item = (&'static str, &'static Layout, &'st
         .formats
         .iter()
         .filter(|format| !format.is_public)
-        .map(|format| (format.row.id, &format.layout, &format.marks[..]))
+        .map(|format| (format.row.id, &format.layout, &format.nearby_words[..]))
 }
 
 /// How many token formats the scanner knows.
@@ -138,7 +145,7 @@ fn has_anchor(run: &[u8]) -> bool {
     INDEX.anchored_at(run, 0).next().is_some()
 }
 
-/// The length of the package's digest that `text` starts with, as lock files write it.
+/// The length of the integrity hash (`sha512-…` in a lock file) that `text` starts with.
 #[inline]
 pub(crate) fn integrity(text: &[u8]) -> Option<usize> {
     const DIGESTS: [(&[u8; 7], usize); 3] = [(b"sha512-", 86), (b"sha384-", 64), (b"sha256-", 43)];
@@ -188,7 +195,7 @@ pub(crate) fn find(
     for format in index.unanchored.iter().map(|&number| &index.formats[usize::from(number)]) {
         if run.len() == format.layout.shortest()
             && format.token_at(text, run.start).is_ok()
-            && Looks::of(&text[run.clone()]).is_jumbled()
+            && Looks::of(&text[run.clone()]).is_random_mixed_case()
         {
             report(run.clone(), format.row.id);
             return false;
@@ -238,9 +245,9 @@ impl Format {
         let body = &text[token.start.max(position + self.layout.anchor.len()).min(token.end)..token.end];
         let whole = &text[token.clone()];
         let before = &text[position.saturating_sub(FAR)..position];
-        let is_marked = self.marks.is_empty()
-            || self.marks.iter().any(|mark| before.holds(mark) || before.to_ascii_lowercase().holds(mark));
-        if !(is_marked && is_issued(if body.len() < 16 { whole } else { body }) && !is_sample(whole)
+        let has_nearby_word = self.nearby_words.is_empty()
+            || self.nearby_words.iter().any(|word| before.holds(word) || before.to_ascii_lowercase().holds(word));
+        if !(has_nearby_word && looks_real(if body.len() < 16 { whole } else { body }) && !is_sample(whole)
             || has_valid_checksum(self.row.id, whole))
         {
             return Err(token.end);
@@ -253,16 +260,22 @@ impl Format {
         }
         // What is glued on is a second token, or a part that the format has gained.
         let glued = &text[token.end..BASE64_URL.end(text.up_to(token.end + FAR), token.end)];
-        if glued.len() >= SHORTEST_BODY && Looks::of(glued).is_jumbled() {
+        if glued.len() >= SHORTEST_BODY && Looks::of(glued).is_random_mixed_case() {
             token.end = BASE64_URL.end(text, token.end);
         }
         Ok(token)
     }
 
+    /// A token with this format's prefix and a random body that does not fit the layout: it was cut, or the format has
+    /// changed.
     fn irregular_token_at(&self, text: &[u8], position: usize) -> Option<Range<usize>> {
         let anchor = self.layout.anchor;
-        let is_telling = anchor.len() >= 3 && !ALPHANUMERIC.has(anchor[anchor.len() - 1]) && !anchor.contains(&b'/');
-        if !is_telling || !self.layout.is_prefixed() || !self.marks.is_empty() || BASE64_URL.has(text.before(position))
+        let is_distinctive_prefix =
+            anchor.len() >= 3 && !ALPHANUMERIC.has(anchor[anchor.len() - 1]) && !anchor.contains(&b'/');
+        if !is_distinctive_prefix
+            || !self.layout.is_prefixed()
+            || !self.nearby_words.is_empty()
+            || BASE64_URL.has(text.before(position))
         {
             return None;
         }
@@ -277,7 +290,7 @@ impl Format {
 }
 
 /// Tells a token from an example in a manual, and from an identifier that starts like one.
-fn is_issued(body: &[u8]) -> bool {
+fn looks_real(body: &[u8]) -> bool {
     !Looks::of(body).is_wordy() && !is_masked(body)
 }
 

@@ -1,13 +1,5 @@
-//! The notation of the format table, and its matcher, which never backtracks.
-//!
-//! | Notation | Meaning |
-//! |---|---|
-//! | `{hex 32}`, `{hex 32-64}`, `{hex 32+}` | characters of a class, as many as there are |
-//! | `^` | the anchor, if it is not the start; what precedes it is matched backward |
-//! | `!` | the secret starts here, and what precedes it stays visible |
-//!
-//! Anything else stands for itself. The anchor is literal text that starts a word, is a separator, or stands a fixed
-//! way into the token.
+//! Anything else stands for itself. The anchor is the literal by which a format is looked up, such as `ghp_` in
+//! `ghp_{alnum 36}`. It starts a word, is a separator, or stands at a fixed offset in the token.
 
 use std::ops::{Range, RangeInclusive};
 

@@ -36,9 +36,9 @@ roles! {
     OtherPass = "other-pass",
     Public = "public",
     Private = "private",
-    Disowning = "disowning",
+    LabelPrefix = "label-prefix",
     Digest = "digest",
-    Function = "function",
+    FunctionWord = "function-word",
     Copula = "copula",
     Setting = "setting",
     StandIn = "stand-in",
@@ -52,7 +52,7 @@ roles! {
     Unit = "unit",
     Naming = "naming",
     Holder = "holder",
-    FaintHolder = "faint-holder",
+    PossibleHolder = "possible-holder",
     Wrapper = "wrapper",
     Setter = "setter",
     Getter = "getter",
@@ -72,23 +72,29 @@ roles! {
     Cipher = "cipher",
 }
 
-/// From the names that take almost any literal for a secret, to those that take only a long random one.
+/// How strongly a name suggests that its value is a secret.
+///
+/// The strongest comes first, so `sense <= Sense::Token` means "at least as strong as `token`". The weaker the name,
+/// the longer and more random its value must be to be hidden. The order is a feature of the trained model.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Debug)]
 pub(crate) enum Sense {
+    /// `password`: almost any literal is a secret, even a plain word.
     Password,
+    /// `client_secret`, `api_key`.
     Secret,
+    /// `access_token`, `signing_key`: a plain word is no secret.
     Token,
-    /// `widget_key`: often a secret.
-    Weak,
-    /// `key`: usually not one.
-    Faint,
+    /// `widget_key`: a secret or an id, so the value must be random.
+    Ambiguous,
+    /// `key`: usually no secret, so the value must be long and random.
+    Generic,
 }
 
 /// A row of `names.txt`.
 pub(crate) struct NameRow {
     pub id: &'static str,
     pub kind: &'static str,
-    /// Alone, after a word that says nothing, and after a strengthening one.
+    /// Its sense alone (`key`), after an unknown word (`widget_key`), and after a strengthening word (`signing_key`).
     pub senses: [Sense; 3],
     /// After a word of this role it is no credential's name.
     pub unless: Option<Role>,
@@ -106,11 +112,11 @@ pub(crate) struct Entry {
 }
 
 struct Lexicon {
-    entries: HashMap<Spelling, Entry, FixedState>,
+    entries: HashMap<WordKey, Entry, FixedState>,
     names: Vec<NameRow>,
     /// The words that may be glued to another, each with its row.
     endings: Vec<(&'static [u8], usize)>,
-    /// For each last byte of those, a bit for the low six bits of each byte that can come before it.
+    /// A bit set over the last two bytes of `endings`, for a quick rejection.
     last_bytes: [u64; 256],
 }
 
@@ -120,11 +126,11 @@ static LEXICON: LazyLock<Lexicon> = LazyLock::new(|| {
     for row in rows(WORDS) {
         let role = ROLE_IDS.iter().position(|&id| id == row.id).expect("each row of words is a role");
         row.list("words")
-            .for_each(|word| lexicon.entries.entry(Spelling::of(word.as_bytes())).or_default().roles |= 1 << role);
+            .for_each(|word| lexicon.entries.entry(WordKey::of(word.as_bytes())).or_default().roles |= 1 << role);
     }
     for (index, row) in rows(NAMES).enumerate() {
         for word in row.list("words").chain(row.list("endings")) {
-            lexicon.entries.entry(Spelling::of(word.as_bytes())).or_default().name = Some(index as u8);
+            lexicon.entries.entry(WordKey::of(word.as_bytes())).or_default().name = Some(index as u8);
         }
         lexicon.endings.extend(row.list("endings").map(|ending| (ending.as_bytes(), index)));
         lexicon.names.push(NameRow::read(row));
@@ -141,10 +147,10 @@ impl NameRow {
             "password" => Sense::Password,
             "secret" => Sense::Secret,
             "token" => Sense::Token,
-            "weak" => Sense::Weak,
-            _ => Sense::Faint,
+            "ambiguous" => Sense::Ambiguous,
+            _ => Sense::Generic,
         });
-        let alone = senses.next().unwrap_or(Sense::Faint);
+        let alone = senses.next().unwrap_or(Sense::Generic);
         let compound = senses.next().unwrap_or(alone);
         let unless = [Role::OtherKey, Role::OtherToken, Role::OtherPass];
         Self {
@@ -158,12 +164,12 @@ impl NameRow {
     }
 }
 
-/// Stands for a word in any case of ASCII, by its length and by the bytes at its ends, which for all but the longest
-/// words are all of them. It is made and compared with no loop.
+/// A case-insensitive hash key for a word: its length, and up to eight bytes from each end. That is exact up to 16
+/// bytes, and needs no loop or allocation.
 #[derive(Clone, Copy, PartialEq, Eq)]
-struct Spelling(usize, u64, u64);
+struct WordKey(usize, u64, u64);
 
-impl Spelling {
+impl WordKey {
     #[inline]
     fn of(word: &[u8]) -> Self {
         fn ends<const N: usize>(word: &[u8]) -> Option<[u64; 2]> {
@@ -175,7 +181,7 @@ impl Spelling {
     }
 }
 
-impl Hash for Spelling {
+impl Hash for WordKey {
     fn hash<H: Hasher>(&self, state: &mut H) {
         state.write_u64(self.1 ^ self.2.rotate_left(29));
     }
@@ -183,22 +189,22 @@ impl Hash for Spelling {
 
 /// Looks up a whole word, whatever its case.
 pub(crate) fn entry(word: &[u8]) -> Entry {
-    let mut spelling = Spelling::of(word);
-    if (spelling.1 | spelling.2) & 0x8080_8080_8080_8080 != 0 && word.len() <= LONGEST_WORD {
-        spelling = Spelling::of(String::from_utf8_lossy(word).to_lowercase().as_bytes());
+    let mut key = WordKey::of(word);
+    if (key.1 | key.2) & 0x8080_8080_8080_8080 != 0 && word.len() <= LONGEST_WORD {
+        key = WordKey::of(String::from_utf8_lossy(word).to_lowercase().as_bytes());
     }
-    LEXICON.entries.get(&spelling).copied().unwrap_or_default()
+    LEXICON.entries.get(&key).copied().unwrap_or_default()
 }
 
 /// Whether many packages have `word` in their identifiers. The list is made by `make judge`.
 pub(crate) fn is_common(word: &[u8]) -> bool {
-    static COMMON: LazyLock<HashSet<Spelling, FixedState>> = LazyLock::new(|| {
+    static COMMON: LazyLock<HashSet<WordKey, FixedState>> = LazyLock::new(|| {
         let list = include_bytes!("common-words.txt");
         let mut words = HashSet::with_capacity_and_hasher(list.len() / 7, FixedState::default());
-        words.extend(list.split(|&byte| byte == b'\n').map(Spelling::of));
+        words.extend(list.split(|&byte| byte == b'\n').map(WordKey::of));
         words
     });
-    COMMON.contains(&Spelling::of(word))
+    COMMON.contains(&WordKey::of(word))
 }
 
 /// Whether `word` has `role`.

@@ -1,4 +1,5 @@
-//! The texts in which nothing was found. Keys recur, and a history comes back whenever a value is learned.
+//! A cache of the texts in which nothing was found. JSON keys recur, and the whole history is scanned again whenever a
+//! value is learned.
 
 use std::collections::HashMap;
 
@@ -8,10 +9,10 @@ use super::known::Known;
 use crate::finding::Origin;
 use crate::text::digest;
 
-/// Past this many all are forgotten, which only costs time.
+/// The cache is emptied at this size, which only costs time.
 const MAX_TEXTS: usize = 100_000;
 
-/// Stands for a text and for all that its scan depends on, but for the known values and the given stretches.
+/// A hash of a text and of its origin. It leaves out the known values and `Origin::given`.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) struct Digest(u64);
 
@@ -27,7 +28,7 @@ impl Digest {
 struct Clean {
     /// How many values were known when it was last searched.
     known_values: u32,
-    /// A part of it was decoded for that search.
+    /// A part of it had to be decoded, so searching its raw bytes for new values is not enough.
     is_encoded: bool,
 }
 
@@ -36,7 +37,7 @@ pub(super) struct CleanTexts(HashMap<Digest, Clean, FixedState>);
 
 impl CleanTexts {
     /// Whether `text` was clean, and holds no value that has been learned since.
-    pub fn holds(&mut self, digest: Digest, text: &[u8], known: &Known) -> bool {
+    pub fn is_still_clean(&mut self, digest: Digest, text: &[u8], known: &Known) -> bool {
         let Some(clean) = self.0.get_mut(&digest) else { return false };
         if clean.known_values as usize != known.len() && !clean.is_encoded && !known.may_occur_in(text) {
             clean.known_values = known.len() as u32;

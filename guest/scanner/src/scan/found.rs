@@ -34,7 +34,7 @@ impl Found {
         }
     }
 
-    /// Takes in a finding that starts within this one.
+    /// Merges in a finding that starts within this one.
     fn absorb(&mut self, other: &mut Self) {
         let is_same = other.span == self.span;
         if self.secret.source == Source::Known && is_same && other.secret.source > Source::Known {

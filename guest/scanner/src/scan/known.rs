@@ -1,7 +1,8 @@
 //! Values that are known to be secret, and the search for them.
 //!
-//! A value is filed under windows of 8 bytes: all of them while there is room, so that any piece of it is found, and
-//! later only one. A [`WindowFilter`] passes over most of a text, so the work does not grow with the number of values.
+//! This is an inverted index from windows (substrings of 8 bytes) to the values that contain them. While there is room,
+//! a value is indexed under all its distinctive windows, so that any piece of it is found; later under only one. A
+//! [`WindowFilter`] skips most of a text, so the work does not grow with the number of values.
 
 use std::borrow::Cow;
 use std::collections::{HashMap, HashSet};
@@ -25,7 +26,7 @@ use crate::{judge, placeholder};
 pub const MAX_KNOWN_VALUES: usize = 1 << 19;
 const MAX_KNOWN_BYTES: usize = 48 << 20;
 const MAX_VALUE_BYTES: usize = 8192;
-/// Values are filed under all their windows until there are this many.
+/// Past this many postings, each new value gets only one.
 const MAX_PIECE_WINDOWS: usize = 1 << 17;
 
 pub(super) const RULE: &str = "known-value";
@@ -49,7 +50,7 @@ struct Value {
     bytes: Rc<[u8]>,
     kind: Cow<'static, str>,
     author: Author,
-    /// The value of which this one is another form.
+    /// The original, if this is an encoded or decoded form of it.
     whole: Option<Rc<[u8]>>,
 }
 
@@ -60,15 +61,16 @@ impl Value {
     }
 }
 
-/// One value's place under a window.
+/// An entry of the index: a window occurs in `value` at `offset`. The postings of one window form a linked list.
 #[derive(Clone, Copy)]
-struct Filing {
+struct Posting {
     value: u32,
     offset: u16,
-    /// This window is no part that other values share, so a piece that holds it is a secret.
+    /// The window is random, unlike a vendor's prefix, so a piece of the value that contains it is secret too.
     is_distinctive: bool,
-    /// How many filings the window has up to this one, and the one before.
+    /// The length of the list up to and including this posting.
     count: u8,
+    /// The index of the posting before, if `count` is over 1.
     previous: u32,
 }
 
@@ -77,7 +79,7 @@ pub(super) struct Known {
     values: Vec<Value>,
     /// The digest of each value.
     contents: HashSet<u64, FixedState>,
-    filings: Vec<Filing>,
+    postings: Vec<Posting>,
     by_window: HashMap<u64, u32, FixedState>,
     filter: WindowFilter,
     /// The latest value with these first and last bytes.
@@ -117,12 +119,12 @@ impl Known {
                 .chain([unquoted.as_bytes()])
                 .filter(|&form| form != value)
                 .for_each(&mut add);
-            // A search starts from a window that no escape has touched.
+            // A search needs one window that escaping leaves unchanged. If there is none, index the escaped forms.
             if !value.split(|&byte| !NAME.has(byte)).any(|plain| plain.len() >= WINDOW) {
                 pieces::escaped_forms(value).iter().for_each(|form| add(form.as_bytes()));
             }
         }
-        if let Some(decoded) = encoded::could_be_telling(value).then(|| encoded::decode_text(value)).flatten() {
+        if let Some(decoded) = encoded::could_be_text_or_key(value).then(|| encoded::decode_text(value)).flatten() {
             // Basic authentication encodes `user:password`.
             add(decoded.trim_ascii());
             add(decoded.splitn(2, |&byte| byte == b':').nth(1).unwrap_or_default().trim_ascii());
@@ -143,44 +145,44 @@ impl Known {
             return None;
         }
         let share = |room: usize| room / 8 * priority as usize;
-        let filings = self.filings.len();
+        let postings = self.postings.len();
         if self.values.len() < share(MAX_KNOWN_VALUES) && self.bytes + bytes.len() <= share(MAX_KNOWN_BYTES) {
             let offsets = bytes.len() - WINDOW + 1;
-            if filings + offsets <= share(MAX_PIECE_WINDOWS) {
+            if postings + offsets <= share(MAX_PIECE_WINDOWS) {
                 for (offset, is_distinctive) in pieces::windows(&bytes, WINDOW) {
-                    self.file(&bytes, offset, is_distinctive);
+                    self.add_posting(&bytes, offset, is_distinctive);
                 }
             }
             // Values of one vendor share their start and often their end, so the middle is tried first.
             let mut candidates = (offsets / 2..offsets).chain(0..offsets / 2);
-            while self.filings.len() == filings
+            while self.postings.len() == postings
                 && let Some(offset) = candidates.next()
             {
-                self.file(&bytes, offset, false);
+                self.add_posting(&bytes, offset, false);
             }
         }
-        if self.filings.len() == filings {
+        if self.postings.len() == postings {
             self.is_full = true;
             return None;
         }
         self.bytes += bytes.len();
         self.contents.insert(digest(&bytes, 0));
-        if value.whole.is_none() && filings <= MAX_PIECE_WINDOWS {
+        if value.whole.is_none() && postings <= MAX_PIECE_WINDOWS {
             self.by_ends.insert(pieces::ends(&bytes), self.values.len() as u32);
         }
         self.values.push(value);
-        self.update_filter(filings);
+        self.update_filter(postings);
         Some(bytes)
     }
 
-    /// Files the next value under one of its windows, unless that is crowded.
-    fn file(&mut self, bytes: &[u8], offset: usize, is_distinctive: bool) {
-        let index = self.filings.len() as u32;
+    /// Indexes the value being inserted under its window at `offset`, unless that window's list is full.
+    fn add_posting(&mut self, bytes: &[u8], offset: usize, is_distinctive: bool) {
+        let index = self.postings.len() as u32;
         let latest = self.by_window.entry(window(bytes, offset)).or_insert(index);
-        let count = self.filings.get(*latest as usize).map_or(0, |filing| filing.count);
+        let count = self.postings.get(*latest as usize).map_or(0, |posting| posting.count);
         if usize::from(count) < MAX_VALUES_PER_WINDOW {
             let previous = std::mem::replace(latest, index);
-            self.filings.push(Filing {
+            self.postings.push(Posting {
                 value: self.values.len() as u32,
                 offset: offset as u16,
                 is_distinctive,
@@ -191,9 +193,9 @@ impl Known {
     }
 
     fn update_filter(&mut self, first_new: usize) {
-        let is_emptied = self.filter.make_room(self.filings.len() - first_new);
-        for filing in &self.filings[if is_emptied { 0 } else { first_new }..] {
-            self.filter.add(window(&self.values[filing.value as usize].bytes, filing.offset.into()));
+        let is_emptied = self.filter.make_room(self.postings.len() - first_new);
+        for posting in &self.postings[if is_emptied { 0 } else { first_new }..] {
+            self.filter.add(window(&self.values[posting.value as usize].bytes, posting.offset.into()));
         }
     }
 
@@ -222,35 +224,36 @@ impl Known {
         occurs
     }
 
-    /// Calls `visit` with each place in `range` at which a filed window starts, and the latest filing under it.
-    fn for_each_window(&self, text: &[u8], range: Range<usize>, visit: &mut dyn FnMut(usize, Filing)) {
+    /// Calls `visit` with each place in `range` at which an indexed window starts, and the head of its list.
+    fn for_each_window(&self, text: &[u8], range: Range<usize>, visit: &mut dyn FnMut(usize, Posting)) {
         let (mut start, end) = (range.start, range.end.min((text.len() + 1).saturating_sub(WINDOW)));
         while start < end && !self.filter.is_empty() {
-            start += self.filter.clear_prefix(text[start..].up_to(end - start + WINDOW + STRIDE));
+            start += self.filter.skippable_prefix(text[start..].up_to(end - start + WINDOW + STRIDE));
             for position in start..end.min(start + STRIDE) {
                 if let Some(&latest) = self.by_window.get(&window(text, position)) {
-                    visit(position, self.filings[latest as usize]);
+                    visit(position, self.postings[latest as usize]);
                 }
             }
             start += STRIDE;
         }
     }
 
-    /// `latest` is the value that was compared last, and how far that went.
+    /// Compares the text around `position` with each value in a window's list. `latest` is the value that matched last
+    /// and the end of that match, which keeps its other windows from matching again.
     #[cold]
-    fn confirm(&self, text: &[u8], position: usize, first: Filing, latest: &mut (u32, usize), out: &mut Vec<Found>) {
-        let previous = |filing: &Filing| (filing.count > 1).then(|| self.filings[filing.previous as usize]);
-        for filing in std::iter::successors(Some(first), previous) {
-            if filing.value == latest.0 && position + WINDOW <= latest.1 {
+    fn confirm(&self, text: &[u8], position: usize, first: Posting, latest: &mut (u32, usize), out: &mut Vec<Found>) {
+        let previous = |posting: &Posting| (posting.count > 1).then(|| self.postings[posting.previous as usize]);
+        for posting in std::iter::successors(Some(first), previous) {
+            if posting.value == latest.0 && position + WINDOW <= latest.1 {
                 continue;
             }
-            let value = &self.values[filing.value as usize];
-            let found = Match::around(text, position, &value.bytes, filing.offset.into(), value.kind == "private-key");
+            let value = &self.values[posting.value as usize];
+            let found = Match::around(text, position, &value.bytes, posting.offset.into(), value.kind == "private-key");
             let is_whole = found.length == value.bytes.len();
-            if is_whole || filing.is_distinctive {
-                *latest = (filing.value, found.spans[found.spans.len() - 1].end);
+            if is_whole || posting.is_distinctive {
+                *latest = (posting.value, found.spans[found.spans.len() - 1].end);
             }
-            if is_whole || filing.is_distinctive && found.is_piece {
+            if is_whole || posting.is_distinctive && found.is_piece {
                 let is_itself = matches!(&found.spans[..], [span] if text[span.clone()] == *value.bytes);
                 let whole = value.whole.clone().or_else(|| (!is_itself).then(|| value.bytes.clone()));
                 let spans = found.spans.into_iter().enumerate();

@@ -1,4 +1,4 @@
-//! The driver. Only this layer has memory, and it works strictly forward.
+//! The driver. Only this layer keeps state between texts, and a value that it learns is hidden only from there on.
 
 mod clean;
 mod found;

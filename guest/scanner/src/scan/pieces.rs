@@ -14,8 +14,8 @@ use crate::text::{ALPHANUMERIC, ANY_BASE64, Class, NAME, QUOTE, Text, first_char
 const UNMISTAKABLE: usize = 16;
 const LONGEST_ESCAPE: usize = 12;
 
-/// The offsets of the windows of `value` that are worth filing, and whether each is distinctive. A vendor's prefix and a
-/// web token's header are shared with other values, and a number may be an id.
+/// The offsets of the windows of `value` that are worth indexing, and whether each is distinctive. A vendor's prefix
+/// and a JWT's header are not, since other values share them, nor is a number, which may be an id.
 pub(super) fn windows(value: &[u8], size: usize) -> Vec<(usize, bool)> {
     let mut is_distinctive = vec![false; value.len()];
     let (mut start, mut longest) = (0, 0);
@@ -27,17 +27,22 @@ pub(super) fn windows(value: &[u8], size: usize) -> Vec<(usize, bool)> {
         }
         start += segment.len() + 1;
     }
-    let is_noise = longest < UNMISTAKABLE && !value.starts_with(b"eyJ") && Looks::of(value).is_very_random();
+    let is_generated = longest < UNMISTAKABLE && !value.starts_with(b"eyJ") && Looks::of(value).is_very_random();
     let all = || value.windows(size).enumerate();
-    let is_telling = |&(offset, window): &(usize, &[u8])| {
-        (is_distinctive[offset] || is_noise && !Looks::of(window).is_wordy()) && !window.iter().all(u8::is_ascii_digit)
+    let identifies_value = |&(offset, window): &(usize, &[u8])| {
+        (is_distinctive[offset] || is_generated && !Looks::of(window).is_wordy())
+            && !window.iter().all(u8::is_ascii_digit)
     };
     // A value with symbols may be escaped anywhere but in a window that has none.
     let plain = all()
         .take(if NAME.has_all(value) { 0 } else { usize::MAX })
         .filter(|(_, window)| NAME.has_all(window))
         .max_by_key(|(_, window)| Looks::of(window).bits);
-    all().filter(is_telling).map(|(offset, _)| (offset, true)).chain(plain.map(|(offset, _)| (offset, false))).collect()
+    all()
+        .filter(identifies_value)
+        .map(|(offset, _)| (offset, true))
+        .chain(plain.map(|(offset, _)| (offset, false)))
+        .collect()
 }
 
 /// `value` as a URL, JSON, markup and a shell write it.
@@ -98,7 +103,8 @@ pub(super) struct Match {
     pub spans: Vec<Range<usize>>,
     /// How many bytes of the value they stand for.
     pub length: usize,
-    /// The text was cut where the match ends. If it goes on, it is another value that shares a part with this one.
+    /// The match is a cut-off piece of the value. If more token characters adjoin it, it is instead another value that
+    /// shares a part with this one.
     pub is_piece: bool,
 }
 

@@ -1,4 +1,5 @@
-//! Settles marks in text order: grades and learns values, finds known ones, looks inside encodings and merges overlaps.
+//! Turns marks into findings, in text order: grades and learns values, finds known ones, scans encoded stretches and
+//! merges overlaps.
 
 use std::borrow::Cow;
 use std::collections::HashSet;
@@ -11,7 +12,7 @@ use super::known::{self, Known, Priority};
 use super::rules::Rules;
 use crate::finding::{Author, Grade, Kept, Origin};
 use crate::knowledge::files::Dialect;
-use crate::syntax::{Cell, Judge, Mark, Secret, Setting, Source, Walk, What};
+use crate::syntax::{Cell, Judge, Mark, MarkKind, Secret, Source, Walk, WalkOptions};
 use crate::text::escape::Escaping;
 use crate::text::{Text, base64, gutter, sort_by_place};
 use crate::{judge, placeholder};
@@ -19,9 +20,9 @@ use crate::{judge, placeholder};
 /// How many encodings, one inside another, are undone.
 const MAX_DEPTH: usize = 4;
 
-/// What a scanner was told, and never changes by scanning.
+/// The rules and example values that the caller has added. Scanning never changes them.
 #[derive(Default)]
-pub(super) struct Instructions {
+pub(super) struct Config {
     pub user_rules: Rules,
     pub project_rules: Rules,
     pub examples: HashSet<Box<[u8]>, FixedState>,
@@ -29,10 +30,11 @@ pub(super) struct Instructions {
 
 /// One scan, with the scans of everything that it decodes.
 pub(super) struct Pass<'a> {
-    pub instructions: &'a Instructions,
+    pub config: &'a Config,
     pub judge: Judge,
-    /// Where values are learned, and what is known besides if that is only a scratch list.
+    /// Where new values are learned.
     pub known: &'a mut Known,
+    /// The scanner's own values, when `known` is a scratch list for a scan that must remember nothing.
     pub also_known: Option<&'a Known>,
     pub is_illustration: bool,
     pub is_by_model: bool,
@@ -44,10 +46,10 @@ pub(super) struct Pass<'a> {
 }
 
 impl<'a> Pass<'a> {
-    pub fn new(instructions: &'a Instructions, known: &'a mut Known, origin: &Origin) -> Self {
+    pub fn new(config: &'a Config, known: &'a mut Known, origin: &Origin) -> Self {
         let Origin { is_illustration, is_by_model, uses_project_rules, .. } = *origin;
         Self {
-            instructions,
+            config,
             judge: judge::verdict,
             known,
             also_known: None,
@@ -64,13 +66,14 @@ impl<'a> Pass<'a> {
 #[derive(Clone, Copy, Default)]
 pub(super) struct Depth {
     count: usize,
-    /// The innermost is an escaping, which the searches for known values and for rules see through by themselves.
+    /// The innermost layer is an escaping, such as `%2F`. Known values and rules match through those, so they need not
+    /// be sought again in the decoded text.
     is_escaped: bool,
 }
 
 /// A walk for a text of `dialect` that lies at `depth`.
 pub(super) fn walk(judge: Judge, dialect: Dialect, depth: Depth, explains: bool) -> Walk {
-    Walk::new(Setting {
+    Walk::new(WalkOptions {
         judge,
         dialect,
         explain: explains.then_some(judge::reason),
@@ -102,44 +105,44 @@ impl Pass<'_> {
         let mut found =
             self.resolve(&plain, whole, found, Depth { is_escaped: depth.is_escaped && !is_coloured, ..depth });
         if is_coloured {
-            self.restore(Escaping::Terminal, text, &mut found, kept);
+            self.map_to_source(Escaping::Terminal, text, &mut found, kept);
         }
         found
     }
 
     /// Turns the spans of `found`, and of the kept candidates from the one numbered `kept` on, into spans of `source`.
-    fn restore(&mut self, escaping: Escaping, source: &[u8], found: &mut [Found], kept: usize) {
+    fn map_to_source(&mut self, escaping: Escaping, source: &[u8], found: &mut [Found], kept: usize) {
         if !found.is_empty() {
-            escaping.restore(source, found.iter_mut().map(|found| &mut found.span));
+            escaping.map_to_source(source, found.iter_mut().map(|found| &mut found.span));
         }
         if let Some(all) = &mut self.kept {
             let mut inner = all.split_off(kept);
             sort_by_place(&mut inner, |kept| (&kept.span, 0));
             inner.dedup_by(|next, kept| next.span.start < kept.span.end);
-            escaping.restore(source, inner.iter_mut().map(|kept| &mut kept.span));
+            escaping.map_to_source(source, inner.iter_mut().map(|kept| &mut kept.span));
             all.append(&mut inner);
         }
     }
 
-    /// Settles the lines at `range` of `text`. Returns ascending spans within them that do not overlap.
+    /// Resolves `marks` in the lines at `range` of `text`. Returns ascending spans within them that do not overlap.
     pub fn resolve(&mut self, text: &[u8], range: Range<usize>, mut marks: Vec<Mark>, depth: Depth) -> Vec<Found> {
         let text = &text[..range.end];
         if !depth.is_escaped {
-            self.instructions.user_rules.find(&text[range.clone()], |span, kind| {
-                marks.push(Mark { span: shifted(&span, range.start), what: What::Secret(rule_match(kind)) });
+            self.config.user_rules.find(&text[range.clone()], |span, kind| {
+                marks.push(Mark { span: shifted(&span, range.start), kind: MarkKind::Secret(rule_match(kind)) });
             });
         }
-        let rank = |mark: &Mark| if let What::Secret(secret) = &mark.what { 1 + secret.source as u8 } else { 0 };
+        let rank = |mark: &Mark| if let MarkKind::Secret(secret) = &mark.kind { 1 + secret.source as u8 } else { 0 };
         sort_by_place(&mut marks, |mark| (&mark.span, rank(mark)));
         let mut found = Vec::new();
         // A value may have been broken at the end of the line before.
         let (mut searched, mut decoded) = (range.start.saturating_sub(gutter::LONGEST), 0);
-        for Mark { span, what } in marks {
+        for Mark { span, kind } in marks {
             self.find_known(text, searched..span.start, depth, &mut found);
             searched = span.start;
-            match what {
-                What::Secret(secret) => found.extend(self.accept(text, span, secret)),
-                What::Kept { name, reason } => self
+            match kind {
+                MarkKind::Secret(secret) => found.extend(self.accept(text, span, secret)),
+                MarkKind::Kept { name, reason } => self
                     .kept
                     .iter_mut()
                     .for_each(|kept| kept.push(Kept { span: span.clone(), name: Some(name.clone()), reason })),
@@ -147,7 +150,7 @@ impl Pass<'_> {
                 _ if depth.count == MAX_DEPTH || span.end <= decoded => {}
                 encoded => {
                     decoded = span.end;
-                    let inner = self.look_inside(&text[span.clone()], span.start, encoded, depth.count + 1);
+                    let inner = self.scan_decoded(&text[span.clone()], span.start, encoded, depth.count + 1);
                     found.extend(
                         inner.into_iter().map(|found| Found { span: shifted(&found.span, span.start), ..found }),
                     );
@@ -179,7 +182,7 @@ impl Pass<'_> {
         let is_known = self.known.contains(value) || self.also_known.is_some_and(|known| known.contains(value));
         let grade = match secret.source {
             _ if is_known => Grade::Credential,
-            _ if self.instructions.examples.contains(value) => Grade::Example,
+            _ if self.config.examples.contains(value) => Grade::Example,
             Source::Shape | Source::Context | Source::Guess if self.is_by_model => Grade::Example,
             Source::Context | Source::Guess => judge::grade(value, self.is_illustration),
             _ => Grade::Credential,
@@ -193,7 +196,7 @@ impl Pass<'_> {
     }
 
     /// Scans what `source`, which starts at `start`, stands for. The spans returned count from its start.
-    fn look_inside(&mut self, source: &[u8], start: usize, encoding: What, count: usize) -> Vec<Found> {
+    fn scan_decoded(&mut self, source: &[u8], start: usize, encoding: MarkKind, count: usize) -> Vec<Found> {
         let kept = self.kept.as_ref().map_or(0, Vec::len);
         let mut scan = |decoded: &[u8], is_escaped: bool| {
             let depth = Depth { count, is_escaped };
@@ -209,10 +212,10 @@ impl Pass<'_> {
             found
         };
         match encoding {
-            What::Escaped(escaping) => {
+            MarkKind::Escaped(escaping) => {
                 let Cow::Owned(decoded) = escaping.decode(source) else { return Vec::new() };
                 let mut found = scan(&decoded, true);
-                self.restore(escaping, source, &mut found, kept);
+                self.map_to_source(escaping, source, &mut found, kept);
                 self.kept
                     .iter_mut()
                     .flat_map(|all| &mut all[kept..])
@@ -220,14 +223,14 @@ impl Pass<'_> {
                 found
             }
             // Base64 that holds a secret is hidden whole, because a part of it would be of no use to anyone.
-            What::Base64(lines) => {
+            MarkKind::Base64(lines) => {
                 let decoded =
                     base64::decode(&lines.iter().map(|line| &source[line.clone()]).collect::<Vec<_>>().concat());
                 let found = scan(&decoded, false);
                 let first = found.iter().find(|found| found.grade == Grade::Credential).or(found.first());
                 first.map_or_else(Vec::new, |first| in_spans(first, lines))
             }
-            What::Hex => {
+            MarkKind::Hex => {
                 let digit = |byte: u8| char::from(byte).to_digit(16).unwrap_or(0) as u8;
                 let decoded: Vec<u8> =
                     source.as_chunks().0.iter().map(|&[high, low]| digit(high) << 4 | digit(low)).collect();
@@ -236,17 +239,17 @@ impl Pass<'_> {
                     .map(|found| Found { span: 2 * found.span.start..2 * found.span.end, ..found })
                     .collect()
             }
-            What::Dump(cells) => {
+            MarkKind::Dump(cells) => {
                 let found = scan(&cells.iter().map(|cell| cell.byte).collect::<Vec<_>>(), false);
                 found.iter().flat_map(|found| in_spans(found, dump_spans(source, &cells[found.span.clone()]))).collect()
             }
-            What::Secret(_) | What::Kept { .. } => Vec::new(),
+            MarkKind::Secret(_) | MarkKind::Kept { .. } => Vec::new(),
         }
     }
 
     fn add_project_matches(&self, text: &[u8], start: usize, found: &mut Vec<Found>) {
         let mut extra = Vec::new();
-        self.instructions.project_rules.find(&text[start..], |span, kind| {
+        self.config.project_rules.find(&text[start..], |span, kind| {
             let span = whole_characters(text, shifted(&span, start));
             let next = found.partition_point(|other| other.span.end <= span.start);
             if found.get(next).is_none_or(|other| other.span.start >= span.end) && !placeholder::touches(text, &span) {

@@ -59,12 +59,12 @@ fn every_row_hides_its_example_and_keeps_its_counter_example() {
 #[test]
 fn every_format_is_found_bare_and_kept_when_it_is_blanked_out() {
     let mut faults = Vec::new();
-    for (seed, (kind, layout, marks)) in formats::all().enumerate() {
-        let lead = format!("saw {} ", marks.first().unwrap_or(&""));
+    for (seed, (kind, layout, nearby_words)) in formats::all().enumerate() {
+        let lead = format!("saw {} ", nearby_words.first().unwrap_or(&""));
         let token = layout.example(picker(seed as u64));
         let (found, rules) = marked(&format!("{lead}{token} today"), "");
         let blanked = layout.example(|members| if members.contains(&b'x') { b'x' } else { members[0] });
-        let is_lone_id_hidden = !marks.is_empty() && marked(&format!("saw {token}"), "").1 == [kind];
+        let is_lone_id_hidden = !nearby_words.is_empty() && marked(&format!("saw {token}"), "").1 == [kind];
         if rules != [kind]
             || !found.ends_with("» today")
             || !marked(&format!("{lead}{blanked}"), "").1.is_empty()

@@ -58,7 +58,7 @@ impl From<regex_syntax::Error> for RuleError {
 /// A rule is sought by the text that it starts with, if that is at least this long.
 const SHORTEST_PREFIX: usize = 3;
 const MOST_PREFIXES: usize = 16;
-/// A line is decoded for the rules this many times over.
+/// How many layers of escapes are undone in a line before matching.
 const MOST_DECODINGS: usize = 2;
 
 struct Rule {
@@ -68,11 +68,12 @@ struct Rule {
 }
 
 /// Finds the lines that are worth a search.
-struct Gate {
+struct Prefilter {
     /// The texts that rules start with, each with its rule.
     prefixes: Option<Needles<usize>>,
-    /// The other rules, and all of them as one, unless that is too large.
+    /// The rules with no such prefix.
     others: Vec<usize>,
+    /// One regex for all of `others`, unless it would be too large.
     any_other: Option<Regex>,
 }
 
@@ -80,7 +81,7 @@ struct Gate {
 #[derive(Default)]
 pub(super) struct Rules {
     rules: Vec<Rule>,
-    gate: OnceCell<Gate>,
+    prefilter: OnceCell<Prefilter>,
 }
 
 fn compile(syntaxes: &[&Hir]) -> Option<Regex> {
@@ -89,7 +90,7 @@ fn compile(syntaxes: &[&Hir]) -> Option<Regex> {
     Regex::builder().configure(limits).build_many_from_hir(syntaxes).ok()
 }
 
-/// The texts of which every match starts with one, in small letters. They end where an escape could stand.
+/// Lower-case literals, one of which starts every match. Each is cut before the first character that could be escaped.
 fn prefixes(syntax: &Hir) -> Option<Vec<Box<[u8]>>> {
     let literals = Extractor::new().limit_class(2).limit_literal_len(8).limit_total(256).extract(syntax);
     let plain = |literal: &[u8]| -> Box<[u8]> {
@@ -122,12 +123,12 @@ impl Rules {
         }
         let regex = compile(&[&syntax]).ok_or(RuleError::TooLarge)?;
         self.rules.push(Rule { kind: kind.to_owned(), regex, syntax });
-        self.gate.take();
+        self.prefilter.take();
         Ok(())
     }
 
-    fn gate(&self) -> &Gate {
-        self.gate.get_or_init(|| {
+    fn prefilter(&self) -> &Prefilter {
+        self.prefilter.get_or_init(|| {
             let (mut needles, mut others) = (Vec::new(), Vec::new());
             for (index, rule) in self.rules.iter().enumerate() {
                 match prefixes(&rule.syntax) {
@@ -137,7 +138,7 @@ impl Rules {
             }
             let syntaxes: Vec<_> = others.iter().map(|&index| &self.rules[index].syntax).collect();
             let any_other = if others.len() > 1 { compile(&syntaxes) } else { None };
-            Gate { prefixes: (!needles.is_empty()).then(|| Needles::new(needles, |_| true)), others, any_other }
+            Prefilter { prefixes: (!needles.is_empty()).then(|| Needles::new(needles, |_| true)), others, any_other }
         })
     }
 
@@ -146,13 +147,13 @@ impl Rules {
         if self.rules.is_empty() {
             return;
         }
-        let gate = self.gate();
-        let mut search = |line: &Range<usize>, rules: &[usize], gate: Option<&Regex>| {
-            self.in_line(&text[line.clone()], rules, gate, 0, &mut |span, kind| {
+        let prefilter = self.prefilter();
+        let mut search = |line: &Range<usize>, rules: &[usize], prefilter: Option<&Regex>| {
+            self.in_line(&text[line.clone()], rules, prefilter, 0, &mut |span, kind| {
                 report(line.start + span.start..line.start + span.end, kind)
             });
         };
-        if let Some(prefixes) = &gate.prefixes {
+        if let Some(prefixes) = &prefilter.prefixes {
             let (mut line, mut searched) = (0..0, vec![0; self.rules.len()]);
             prefixes.find(text, |start, &rule| {
                 if start >= searched[rule] {
@@ -165,9 +166,9 @@ impl Rules {
             });
         }
         let mut start = 0;
-        while start < text.len() && !gate.others.is_empty() {
+        while start < text.len() && !prefilter.others.is_empty() {
             let line = start..line_end(text, start);
-            search(&line, &gate.others, gate.any_other.as_ref());
+            search(&line, &prefilter.others, prefilter.any_other.as_ref());
             start = next_line(text, line.end);
         }
     }
@@ -176,11 +177,11 @@ impl Rules {
         &self,
         line: &[u8],
         rules: &[usize],
-        gate: Option<&Regex>,
+        prefilter: Option<&Regex>,
         depth: usize,
         report: &mut dyn FnMut(Range<usize>, &str),
     ) {
-        if gate.is_none_or(|gate| gate.is_match(line)) {
+        if prefilter.is_none_or(|prefilter| prefilter.is_match(line)) {
             rules.iter().for_each(|&rule| self.rules[rule].find_in_line(line, &mut *report));
         }
         if depth == MOST_DECODINGS || memchr::memchr3(b'\\', b'%', b'&', line).is_none() {
@@ -191,14 +192,14 @@ impl Rules {
             let (mut found, mut start) = (Vec::<(Range<usize>, String)>::new(), 0);
             while start < decoded.len() {
                 let end = line_end(&decoded, start);
-                self.in_line(&decoded[start..end], rules, gate, depth + 1, &mut |span, kind| {
+                self.in_line(&decoded[start..end], rules, prefilter, depth + 1, &mut |span, kind| {
                     found.push((start + span.start..start + span.end, kind.to_owned()))
                 });
                 start = next_line(&decoded, end);
             }
             sort_by_place(&mut found, |(span, _)| (span, 0));
             found.dedup_by(|(next, _), (kept, _)| next.start < kept.end);
-            escaping.restore(line, found.iter_mut().map(|(span, _)| span));
+            escaping.map_to_source(line, found.iter_mut().map(|(span, _)| span));
             found.into_iter().for_each(|(span, kind)| report(span, &kind));
         }
     }

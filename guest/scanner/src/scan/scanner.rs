@@ -1,16 +1,16 @@
-//! The scanner.
+//! The public entry point for complete texts.
 
 use std::borrow::Cow;
 
 use super::clean::{CleanTexts, Digest};
 use super::found::into_findings;
 use super::known::{Known, Priority};
-use super::resolve::{Depth, Instructions, Pass, walk};
+use super::resolve::{Config, Depth, Pass, walk};
 use super::rules::RuleError;
 use crate::finding::{Author, Finding, Given, Grade, Kept, Origin};
 use crate::knowledge::files::Dialect;
 use crate::knowledge::name::Name;
-use crate::syntax::{Mark, Secret, Source, What};
+use crate::syntax::{Mark, MarkKind, Secret, Source};
 use crate::text::escape::Escaping;
 use crate::text::{Text, sort_by_place};
 
@@ -18,7 +18,7 @@ use crate::text::{Text, sort_by_place};
 #[derive(Default)]
 pub struct Scanner {
     known: Known,
-    instructions: Instructions,
+    config: Config,
     clean: CleanTexts,
 }
 
@@ -36,7 +36,7 @@ impl Scanner {
         // Any other name cannot change the result, so one cache entry serves the text under all of them.
         let origin = &Origin { name: if name.is_some() { origin.name } else { b"" }, ..*origin };
         let digest = origin.given.is_empty().then(|| Digest::of(text, origin));
-        if digest.is_some_and(|digest| self.clean.holds(digest, text, &self.known)) {
+        if digest.is_some_and(|digest| self.clean.is_still_clean(digest, text, &self.known)) {
             return Vec::new();
         }
         let mut pass = self.pass(origin);
@@ -76,7 +76,7 @@ impl Scanner {
     pub fn learn_variable(&mut self, name: &[u8], value: &[u8]) -> Vec<Finding> {
         let origin = Origin { name, ..Origin::default() };
         // Whatever its case, it is judged as `NAME=value` is.
-        let name = credential_name(&origin).map(|name| Name { is_shouted: true, ..name });
+        let name = credential_name(&origin).map(|name| Name { is_all_caps: true, ..name });
         let findings = findings(&mut self.pass(&origin), value, &origin, name);
         for finding in
             findings.iter().filter(|finding| finding.author != Author::Project && finding.grade == Grade::Credential)
@@ -92,14 +92,14 @@ impl Scanner {
     ///
     /// A value is strong if it has 8 characters or more and is not a word, a path or a name made of words.
     pub fn remember(&mut self, kind: &str, value: &[u8]) -> bool {
-        self.instructions.examples.remove(value);
+        self.config.examples.remove(value);
         self.known.learn(&Cow::Owned(kind.to_owned()), Author::BuiltIn, value, Priority::Given)
     }
 
     /// From now on exactly this value is graded an example and never learned, unless it is known already.
     pub fn remember_example(&mut self, value: &[u8]) {
         if !self.known.contains(value) {
-            self.instructions.examples.insert(value.into());
+            self.config.examples.insert(value.into());
         }
     }
 
@@ -118,16 +118,16 @@ impl Scanner {
     /// Matches of an [`Author::Project`] rule never displace other findings and never become known values.
     pub fn add_rule(&mut self, kind: &str, pattern: &str, author: Author) -> Result<(), RuleError> {
         self.clean = CleanTexts::default();
-        let Instructions { user_rules, project_rules, .. } = &mut self.instructions;
+        let Config { user_rules, project_rules, .. } = &mut self.config;
         if author == Author::Project { project_rules } else { user_rules }.add(kind, pattern)
     }
 
     pub(super) fn pass(&mut self, origin: &Origin) -> Pass<'_> {
-        Pass::new(&self.instructions, &mut self.known, origin)
+        Pass::new(&self.config, &mut self.known, origin)
     }
 
     fn scratch_pass<'a>(&'a self, scratch: &'a mut Known, origin: &Origin) -> Pass<'a> {
-        Pass { also_known: Some(&self.known), ..Pass::new(&self.instructions, scratch, origin) }
+        Pass { also_known: Some(&self.known), ..Pass::new(&self.config, scratch, origin) }
     }
 }
 
@@ -169,7 +169,7 @@ fn given_marks(text: &[u8], is_coloured: bool, given: &[Given]) -> Vec<Mark> {
             };
             marks.push(Mark {
                 span: in_plain(start)..in_plain(start + line.len()),
-                what: What::Secret(secret.named(given.name.as_bytes())),
+                kind: MarkKind::Secret(secret.named(given.name.as_bytes())),
             });
             start += line.len() + 1;
         }

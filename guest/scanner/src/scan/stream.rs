@@ -26,9 +26,9 @@ pub struct LineTooLong;
 /// Each line is released as soon as it is complete, unless the lines after it decide whether it is secret. Then at most
 /// [`LOOK_AHEAD_BYTES`](crate::LOOK_AHEAD_BYTES) and one more line are held back.
 pub struct Stream {
-    /// Complete lines without their terminal sequences: some that are released, for readers that look back, and the rest.
+    /// Complete lines without terminal escape sequences. Some released lines are kept, for readers that look back.
     plain: Vec<u8>,
-    /// Those that are not released as they came, if they had any such sequence.
+    /// The unreleased lines in their original bytes, if they had any such sequence.
     raw: Option<Vec<u8>>,
     /// How much of `plain` is released.
     released: usize,
@@ -104,7 +104,7 @@ impl Stream {
         }
         let mut piece = &self.plain[decided.clone()];
         if let Some(raw) = &self.raw {
-            Escaping::Terminal.restore(raw, found.iter_mut().map(|found| &mut found.span));
+            Escaping::Terminal.map_to_source(raw, found.iter_mut().map(|found| &mut found.span));
             // Terminal sequences hold no line feed, so both texts have the same lines.
             piece = match memchr::memchr_iter(b'\n', &self.plain[decided.end..]).count() {
                 0 => raw,

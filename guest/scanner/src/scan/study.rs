@@ -3,7 +3,7 @@
 use std::cell::RefCell;
 
 use super::known::Known;
-use super::resolve::{Instructions, Pass};
+use super::resolve::{Config, Pass};
 use super::scanner::{credential_name, findings};
 use crate::finding::Origin;
 use crate::judge;
@@ -22,7 +22,7 @@ pub struct Sample {
 }
 
 thread_local! {
-    /// A judge is a plain function, so it can keep its notes nowhere else.
+    /// A judge is a function pointer with no state, so the samples are collected here.
     static SAMPLES: RefCell<Vec<Sample>> = const { RefCell::new(Vec::new()) };
 }
 
@@ -33,8 +33,8 @@ pub fn feature_names() -> impl Iterator<Item = &'static str> {
 
 /// The samples in `text`. None is hidden, so they do not depend on the present model.
 pub fn samples(text: &[u8], origin: &Origin) -> Vec<Sample> {
-    let (instructions, mut known) = (Instructions::default(), Known::default());
-    let mut pass = Pass { judge: note, ..Pass::new(&instructions, &mut known, origin) };
+    let (config, mut known) = (Config::default(), Known::default());
+    let mut pass = Pass { judge: note, ..Pass::new(&config, &mut known, origin) };
     findings(&mut pass, text, origin, credential_name(origin));
     SAMPLES.take()
 }

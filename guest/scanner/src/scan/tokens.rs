@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use crate::text::vector::next_telling;
+use crate::text::vector::next_secret_hint;
 use crate::text::{Class, IDENTIFIER, QUOTE, Text, base64};
 
 const LENGTHS: std::ops::RangeInclusive<usize> = 8..=4096;
@@ -22,7 +22,8 @@ static CUTS: [Class; 7] = [
     Class::of("/!*$%^.+~"),
 ];
 
-/// The cut at other scripts. Text without spaces, as in Chinese, is told from a token by not being ASCII.
+/// The level of [`CUTS`] that cuts at non-ASCII bytes, which separates a token from text without spaces, such as
+/// Chinese.
 const FOREIGN_LEVEL: usize = 3;
 
 /// Every range of `text` that could be a strong secret standing bare. Ranges may overlap or repeat; their lengths add
@@ -33,7 +34,7 @@ pub fn bare_tokens(text: &[u8]) -> impl Iterator<Item = Range<usize>> {
     let (mut from, mut phrases_end, mut ranges) = (0, 0, Vec::new());
     std::iter::from_fn(move || {
         while ranges.is_empty() {
-            let at = next_telling(text, from)?;
+            let at = next_secret_hint(text, from)?;
             let word = text.backward(at, |byte| byte > b' ')..text.forward(at, |byte| byte > b' ');
             from = word.end.max(at + 1);
             if at >= phrases_end
@@ -61,13 +62,13 @@ fn phrase_around(text: &[u8], word: &Range<usize>, at: usize) -> Option<Range<us
 /// Adds `piece`, and its parts between the cuts from `level` on.
 fn add_pieces(text: &[u8], piece: Range<usize>, level: usize, out: &mut Vec<Range<usize>>) {
     let bytes = &text[piece.clone()];
-    if piece.len() < *LENGTHS.start() || level > 0 && next_telling(bytes, 0).is_none() {
+    if piece.len() < *LENGTHS.start() || level > 0 && next_secret_hint(bytes, 0).is_none() {
         return;
     }
     if IDENTIFIER.has_all(bytes) && !matches!((text.before(piece.start), text.at(piece.end)), (b'\\', _) | (_, b'=')) {
         return out.extend(LENGTHS.contains(&piece.len()).then_some(piece));
     }
-    // What holds several strings is a structure, and no value.
+    // A piece with several strings in it is a structure, not a value.
     if memchr::memchr_iter(b'"', bytes).nth(2).is_none() {
         add_variants(text, piece.clone(), out);
     }

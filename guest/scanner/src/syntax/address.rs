@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::mark::Form;
-use super::reader::{Label, Line, Reader, Topic};
+use super::reader::{Cursor, Label, Line, Reader};
 use super::site::name_in_front;
 use crate::filter::LONG_RUN;
 use crate::knowledge::lexicon::{self, Role, Sense};
@@ -31,10 +31,10 @@ pub(super) fn may_end_login(text: &[u8], at: usize) -> bool {
 /// Offers the password in front of the `@` at `at`.
 pub(super) fn login(reader: &mut Reader, line: Line, at: usize) {
     let text = line.text;
-    let floor = reader.progress[Topic::Addresses as usize].max(at.saturating_sub(LONGEST)).max(line.start).min(at);
+    let floor = reader.progress[Cursor::Addresses as usize].max(at.saturating_sub(LONGEST)).max(line.start).min(at);
     let start = floor + text[floor..at].backward(at - floor, is_in_address);
     let at = last_at(text.up_to(at + LONGEST / 8), at);
-    reader.advance(Topic::Addresses, at + 1);
+    reader.advance(Cursor::Addresses, at + 1);
     let host = &text[at + 1..HOST.end(text, at + 1)];
     let Some(slashes) = memchr::memmem::rfind(&text[start..at], b"://") else {
         return without_scheme(reader, line, start, at);
@@ -46,17 +46,19 @@ pub(super) fn login(reader: &mut Reader, line: Line, at: usize) {
     let user = start + slashes + 3;
     let colon = text[..at].forward(user, |byte| !b":/?#".has(byte));
     let after_number = text.forward(colon + 1, |byte| byte.is_ascii_digit());
-    let token = Label { name: Name::of(Sense::Weak, "token", "url-user"), text: name };
+    let token = Label { name: Name::of(Sense::Ambiguous, "token", "url-user"), text: name };
     if colon == at {
-        reader.offer(token, user..at, Form::Loose);
+        reader.offer(token, user..at, Form::Adjacent);
     } else if text[colon] == b':'
-        && !(after_number > colon + 1 && b"/?".has(text[after_number]) && !Looks::of(&text[colon..at]).is_jumbled())
+        && !(after_number > colon + 1
+            && b"/?".has(text[after_number])
+            && !Looks::of(&text[colon..at]).is_random_mixed_case())
     {
-        let is_manuals = text[colon + 1..at].iter().all(u8::is_ascii_alphabetic)
+        let is_from_manual = text[colon + 1..at].iter().all(u8::is_ascii_alphabetic)
             && words(host).any(|word| lexicon::is(word, Role::StandIn));
         let label = Label { name: Name::of(Sense::Password, "password", "url-password"), text: name };
-        if !reader.offer(label, colon + 1..at, if is_manuals { Form::Loose } else { Form::Data }) {
-            reader.offer(token, user..colon, Form::Loose);
+        if !reader.offer(label, colon + 1..at, if is_from_manual { Form::Adjacent } else { Form::Data }) {
+            reader.offer(token, user..colon, Form::Adjacent);
         }
     }
 }
@@ -97,7 +99,7 @@ fn without_scheme(reader: &mut Reader, line: Line, start: usize, at: usize) {
     };
     if NAME.has(text.before(start + separator)) {
         let label = Label { name: Name::of(Sense::Password, "password", "address-password"), text: b"" };
-        reader.offer(label, start + separator + 1..at, Form::Loose);
+        reader.offer(label, start + separator + 1..at, Form::Adjacent);
     }
 }
 
@@ -113,11 +115,15 @@ pub(super) fn key_in_path(reader: &mut Reader, url: Range<usize>) {
         let key = part.start..BASE64_URL.end(text, part.start);
         if key.len() >= LONG_RUN && key.end + 1 >= part.end {
             let follows_version = matches!(text[previous], [b'v', b'0'..=b'9']);
-            let is_vendors = || words(&text[host.clone()]).any(|word| lexicon::entry(word).is_vendor());
+            let is_vendor_host = || words(&text[host.clone()]).any(|word| lexicon::entry(word).is_vendor());
             if words(&text[url.start..part.start]).any(|word| lexicon::is(word, Role::Hook))
-                || follows_version && is_vendors()
+                || follows_version && is_vendor_host()
             {
-                reader.offer(Label { name: Name::of(Sense::Token, "token", "url-path"), text: b"" }, key, Form::Near);
+                reader.offer(
+                    Label { name: Name::of(Sense::Token, "token", "url-path"), text: b"" },
+                    key,
+                    Form::Distant,
+                );
             }
         }
         previous = part;
@@ -130,7 +136,7 @@ pub(super) fn last_field(reader: &mut Reader, line: Line, count: usize) {
     let start = text.backward(text.trim_ascii_end().len(), |byte| byte > b' ').max(line.start);
     let mut colons =
         memchr::memchr_iter(b':', &text[start..]).map(|at| start + at).filter(|&at| text.before(at) != b'\\');
-    if let Some(colon) = colons.nth(count - 1).filter(|_| !line.own().starts_with(b"#")) {
+    if let Some(colon) = colons.nth(count - 1).filter(|_| !line.bytes().starts_with(b"#")) {
         reader.offer(PASSWORD_FILE, colon + 1..text.trim_ascii_end().len(), Form::Data);
     }
 }
@@ -149,6 +155,6 @@ pub(super) fn after_port(reader: &mut Reader, line: Line, colon: usize) {
     {
         let end = text.forward(user_end, |byte| byte > b' ');
         let is_last = end == text.trim_ascii_end().len();
-        reader.offer(PASSWORD_FILE, user_end + 1..end, if is_last { Form::Bare } else { Form::Near });
+        reader.offer(PASSWORD_FILE, user_end + 1..end, if is_last { Form::Bare } else { Form::Distant });
     }
 }

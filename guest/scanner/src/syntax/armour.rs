@@ -1,9 +1,9 @@
-//! Private keys between `BEGIN` and `END` markers, of which either may be missing.
+//! Private keys in ASCII armour (PEM, OpenSSH, OpenPGP), where the `BEGIN` or the `END` marker may be missing.
 
 use std::ops::Range;
 
 use super::block::{self, PADDED};
-use super::reader::{Line, Reader, Topic};
+use super::reader::{Cursor, Line, Reader};
 use crate::knowledge::lexicon::{self, Role};
 use crate::placeholder;
 use crate::text::looks::{Looks, is_ellipsis, is_masked};
@@ -31,7 +31,7 @@ pub(super) fn read<'a>(reader: &mut Reader<'a>, line: Line<'a>, word: usize) -> 
         .any(|entry| entry.is(Role::Private) || entry.name().is_some_and(|row| row.kind == "secret"));
     let dashes = text.backward(label.start, |byte| byte == b'-').max(line.start);
     match words(&text[label.clone()]).next().unwrap_or_default() {
-        _ if !is_private || reader.is_done(Topic::Keys, label.start) => {}
+        _ if !is_private || reader.is_done(Cursor::Keys, label.start) => {}
         b"BEGIN" => {
             after_beginning(reader, line, &text[line.start..dashes], text.forward(label.end, |byte| byte == b'-'))
         }
@@ -117,13 +117,13 @@ fn after_beginning<'a>(reader: &mut Reader<'a>, first: Line<'a>, first_gutter: &
         other_lines = if body.len() > count || is_hidden_already { 0 } else { other_lines + 1 };
         if marker.is_some() || other_lines > if has_body { MOST_OTHER_LINES } else { MOST_HEADER_LINES } {
             let is_end = marker.filter(|&at| text[at..].up_to(12).holds("END "));
-            reader.advance(Topic::Keys, is_end.map_or(0, |at| at + 12));
+            reader.advance(Cursor::Keys, is_end.map_or(0, |at| at + 12));
             break;
         }
         let Some(next) = reader.below(line) else { break };
         (line, from) = (next, next.start);
     }
-    reader.advance(Topic::Keys, body.last().map_or(0, |run| run.end));
+    reader.advance(Cursor::Keys, body.last().map_or(0, |run| run.end));
     reader.hide_key(body, RULE);
 }
 
@@ -140,13 +140,13 @@ fn is_like_gutter(line: Line, start: usize, first: Line, previous: Option<&Range
 fn is_before_end(reader: &mut Reader, line: Line, start: usize) -> bool {
     !block::is_keylike(&line.text[start..PADDED.end(line.text, start)])
         && reader
-            .below_holding(line, start)
-            .is_some_and(|next| next.own().holds("-END ") || next.text.at(block::last_run(next).start) == b'=')
+            .below_holding_back(line, start)
+            .is_some_and(|next| next.bytes().holds("-END ") || next.text.at(block::last_run(next).start) == b'=')
 }
 
 fn before_end(reader: &mut Reader, line: Line, dashes: usize) {
     let text = line.text;
-    let floor = line.content().max(reader.progress[Topic::Keys as usize]).min(dashes);
+    let floor = line.content().max(reader.progress[Cursor::Keys as usize]).min(dashes);
     let (mut body, mut end) = (Vec::new(), dashes);
     loop {
         end = text.backward(end, |byte| byte == b' ').max(floor);
@@ -157,9 +157,9 @@ fn before_end(reader: &mut Reader, line: Line, dashes: usize) {
         end = run.start;
         body.insert(0, run);
     }
-    if !body.iter().any(|run| run.len() >= 8 && Looks::of(&text[run.clone()]).is_jumbled()) {
+    if !body.iter().any(|run| run.len() >= 8 && Looks::of(&text[run.clone()]).is_random_mixed_case()) {
         body = block::fragments_above(reader, line.start);
     }
-    reader.advance(Topic::Keys, dashes);
+    reader.advance(Cursor::Keys, dashes);
     reader.hide_key(body, RULE);
 }

@@ -9,7 +9,7 @@ use crate::knowledge::name::Name;
 use crate::text::looks::Looks;
 use crate::text::{ALPHANUMERIC, BLANK, Class, IDENTIFIER, NAME, QUOTE, Text, fields, quote, skip_blanks};
 
-/// The longer comes before any that it starts with.
+/// The first match wins, so each operator comes before its own prefixes.
 const OPERATORS: [&str; 20] = [
     ":::=", "::=", ":=", "?=", ".=", "+=", "||=", "??=", "===", "!==", "==", "!=", "=>", "<-", "=", ":: ", ":", "：",
     "＝", "→",
@@ -22,20 +22,20 @@ pub(super) struct Operator {
     /// The form of an unquoted value after it.
     pub form: Form,
     /// No value after it is surer than this.
-    pub weakest: Form,
+    pub surest: Form,
     pub is_colon: bool,
 }
 
-/// What came after an operator.
+/// What followed an operator.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Outcome {
     Hidden,
     Kept,
     /// Nothing, or only the start of a list or a string. Lines below would have this form.
     Open(Form),
-    /// The brace of a record, which ends here.
+    /// A record opens. The offset is that after its brace.
     Record(usize),
-    /// A list of records, which starts here.
+    /// A list of records. The offset is that of the first.
     Records(usize),
 }
 
@@ -90,22 +90,22 @@ pub(super) fn operator(site: &Site, from: usize) -> Option<Operator> {
     }
     let is_expansion = text[..site.span.start].ends_with(b"${");
     let is_in_call =
-        site.open.bracket != 0 && site.open.quote == 0 && !site.label.name.is_shouted && !value::is_listed(site);
+        site.open.bracket != 0 && site.open.quote == 0 && !site.label.name.is_all_caps && !value::is_listed(site);
     let form = match sign {
-        "==" | "===" | "!=" | "!==" | "+=" => Form::Near,
+        "==" | "===" | "!=" | "!==" | "+=" => Form::Distant,
         _ if is_expansion => Form::Data,
-        "=" if is_tight && !is_followed(sign) => Form::Loose,
-        _ if site.lead == b'$' || site.previous().is(Role::Declaring) => Form::Loose,
+        "=" if is_tight && !is_followed(sign) => Form::Adjacent,
+        _ if site.lead == b'$' || site.previous().is(Role::Declaring) => Form::Adjacent,
         "=" if is_tight && !is_in_call => Form::Data,
         _ if site.open.bracket != 0
             || site.label.text.starts_with(b"self.")
             || site.label.text.starts_with(b"this.") =>
         {
-            Form::Loose
+            Form::Adjacent
         }
         _ => Form::Bare,
     };
-    Some(Operator { end: at + sign.len(), form, weakest: Form::Data, is_colon: matches!(sign, ":" | "：") })
+    Some(Operator { end: at + sign.len(), form, surest: Form::Data, is_colon: matches!(sign, ":" | "：") })
 }
 
 /// The `=` of a declaration whose type, or whose accessors, start at `from`.
@@ -130,7 +130,7 @@ fn after_type(text: &[u8], from: usize) -> Option<usize> {
         end = TYPE.end(text, end + 1);
     }
     let equals = BLANK.end(text, end);
-    let is_keyword = || text.at(from) != b':' && lexicon::is(&text[start..end], Role::Function);
+    let is_keyword = || text.at(from) != b':' && lexicon::is(&text[start..end], Role::FunctionWord);
     (equals > end && text.rest(equals).starts_with(b"= ") && !is_keyword()).then_some(equals)
 }
 
@@ -146,29 +146,29 @@ pub(super) fn right_side<'a>(reader: &mut Reader<'a>, site: &Site<'a>, operator:
     let outcome = |is_hidden| if is_hidden { Outcome::Hidden } else { Outcome::Kept };
     match text.rest(at).up_to(8).trim_ascii_end() {
         [] | [b'#', b' ', ..] | [b'\\'] | [b'('] if text.before(at) != b':' || operator.is_colon => {
-            return Outcome::Open(if operator.is_colon { Form::Loose } else { Form::Quoted });
+            return Outcome::Open(if operator.is_colon { Form::Adjacent } else { Form::Quoted });
         }
         _ if bytes::read(reader, site, at) => return Outcome::Hidden,
         [b'[', b'{', b'"', ..] if site.label.name.is_plural => return Outcome::Records(at + 1),
-        [b'['] | [b'{'] if text.at(at) == b'[' => return Outcome::Open(Form::Loose),
+        [b'['] | [b'{'] if text.at(at) == b'[' => return Outcome::Open(Form::Adjacent),
         [b'|' | b'>'] | [b'|' | b'>', b'-' | b'+'] | b"\"\"\"" | b"'''" => return Outcome::Open(Form::Data),
         [b'{'] | [b'{', b'"' | b'\'' | b' ', ..] if !is_tight => return Outcome::Record(at + 1),
         _ if !is_tight && markup::is_tag(text, at) => return outcome(markup::next_text(reader, site, at)),
         _ => {}
     }
-    let is_variable = is_tight && site.label.name.is_shouted;
+    let is_variable = is_tight && site.label.name.is_all_caps;
     let start = after_opening(site, at, operator);
     let is_list = text[at..start].contains(&b'[');
     let form = if is_list || start > at && site.label.name.argument.is_some() {
-        Form::Loose
+        Form::Adjacent
     } else if is_variable {
         Form::Data
     } else {
         Form::Quoted
     };
-    if let Some(first) = value::quoted(reader, site, start, form.max(operator.weakest)) {
-        let is_hidden = further_values(reader, site, first, is_list, form.max(operator.weakest));
-        return outcome(is_hidden || start > at && expression::assigned(reader, site, at, operator.weakest));
+    if let Some(first) = value::quoted(reader, site, start, form.max(operator.surest)) {
+        let is_hidden = further_values(reader, site, first, is_list, form.max(operator.surest));
+        return outcome(is_hidden || start > at && expression::assigned(reader, site, at, operator.surest));
     }
     if value::is_labelled(text, start) && !site.label.name.has_pairs || text.at(start) == site.open.quote {
         return Outcome::Kept;
@@ -179,14 +179,14 @@ pub(super) fn right_side<'a>(reader: &mut Reader<'a>, site: &Site<'a>, operator:
         matches!(text.at(callee.end), b'(' | b'[' | b'{') && callee.len() > 2 && Looks::of(&text[callee]).is_wordy();
     let has_literal = memchr::memchr2(b'"', b'\'', text.rest(start).up_to(240)).is_some() || text.ends_with(b"(");
     if is_call && has_literal && !is_variable && !value::is_listed(site) {
-        return outcome(expression::assigned(reader, site, at, operator.weakest));
+        return outcome(expression::assigned(reader, site, at, operator.surest));
     }
     let site =
         &Site { open: if is_list { quote::Open { bracket: b'[', ..site.open } } else { site.open }, ..site.clone() };
-    let form = if is_list { Form::Loose } else { operator.form.max(operator.weakest) };
+    let form = if is_list { Form::Adjacent } else { operator.form.max(operator.surest) };
     outcome(
         unquoted(reader, site, start, form, is_list)
-            || has_literal && !is_tight && expression::assigned(reader, site, at, operator.weakest),
+            || has_literal && !is_tight && expression::assigned(reader, site, at, operator.surest),
     )
 }
 
@@ -202,7 +202,7 @@ fn unquoted<'a>(reader: &mut Reader<'a>, site: &Site<'a>, mut start: usize, mut 
         && Looks::of(&text[start..first_end]).is_wordy();
     if text.at(first_end) == b' ' && (is_scheme || lexicon::is(&text[start..first_end], Role::Scheme)) {
         start = BLANK.end(text, first_end);
-        return value::either(reader, site, start, form.max(Form::Bare)).is_hidden;
+        return value::string_or_word(reader, site, start, form.max(Form::Bare)).is_hidden;
     }
     if form <= Form::Bare
         && site.label.name.sense <= Sense::Secret
@@ -211,7 +211,7 @@ fn unquoted<'a>(reader: &mut Reader<'a>, site: &Site<'a>, mut start: usize, mut 
         if value::offer(reader, site.label, start..end, Form::Bare) {
             return true;
         }
-        form = if form == Form::Bare { Form::Loose } else { form };
+        form = if form == Form::Bare { Form::Adjacent } else { form };
     }
     let first = value::unquoted(reader, site, start, form);
     further_values(reader, site, first, is_list, form)
@@ -241,21 +241,22 @@ fn further_values<'a>(
         let at = BLANK.end(text, read.end);
         let goes_on = |next: usize| read.is_hidden || QUOTE.has(text.at(BLANK.end(text, next)));
         let (next, form) = match text.rest(at) {
-            [b'-' | b'=', b'>', b' ', ..] => (at + 2, if goes_on(at + 2) { form } else { form.max(Form::Loose) }),
+            [b'-' | b'=', b'>', b' ', ..] => (at + 2, if goes_on(at + 2) { form } else { form.max(Form::Adjacent) }),
             [b'\\' | b'+' | b'.'] if read.is_hidden && QUOTE.has(text.before(read.end)) => {
                 below::continued(reader, site);
                 return true;
             }
             [b',', ..] if is_list => (at + 1, form),
-            [b'+', ..] if goes_on(at + 1) => (at + 1, Form::Near),
+            [b'+', ..] if goes_on(at + 1) => (at + 1, Form::Distant),
             [b'/', b' ', ..] if !read.is_hidden && site.label.name.is_of_login() => {
                 let label = Label { name: Name { sense: Sense::Password, ..site.label.name }, ..site.label };
                 let site = Site { label, ..site.clone() };
-                return value::either(reader, &site, BLANK.end(text, at + 1), Form::Near).is_hidden || is_hidden;
+                return value::string_or_word(reader, &site, BLANK.end(text, at + 1), Form::Distant).is_hidden
+                    || is_hidden;
             }
             _ => return is_hidden,
         };
-        read = value::either(reader, site, BLANK.end(text, next), form);
+        read = value::string_or_word(reader, site, BLANK.end(text, next), form);
         is_hidden |= read.is_hidden;
         if !read.is_hidden && read.end > site.span.end + 256 {
             return is_hidden;
@@ -295,7 +296,7 @@ fn after_opening(site: &Site, at: usize, operator: Operator) -> usize {
         && text.rest(at).up_to(4096).contains(&b']');
     let is_plain_list =
         || site.open.bracket != 0 || !Looks::of(&text[inside..ALPHANUMERIC.end(text, inside)]).is_wordy();
-    let is_variable = operator.form == Form::Data && site.label.name.is_shouted;
+    let is_variable = operator.form == Form::Data && site.label.name.is_all_caps;
     if inside > at
         && !is_variable
         && !matches!(text[at..], [b'[', b'[', b'0'..=b'z', ..])

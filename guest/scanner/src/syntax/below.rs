@@ -29,7 +29,7 @@ fn sole_value(line: Line, start: usize) -> Option<usize> {
     let rest = text.rest(text.forward(end, |byte| b" \t,;)+\\".has(byte)));
     let is_pair = string.is_none()
         && (text.before(end) == b':'
-            || line.own().iter().filter(|&&byte| byte == b':').count() == PASSWORD_FILE_COLONS
+            || line.bytes().iter().filter(|&&byte| byte == b':').count() == PASSWORD_FILE_COLONS
             || text[start..end].windows(2).any(|pair| pair[0] == b'=' && pair[1] != b'='));
     (matches!(rest, [] | [b'#', ..] | [b'/', b'/', ..]) && !is_pair).then_some(start)
 }
@@ -42,15 +42,17 @@ pub(super) fn nested<'a>(reader: &mut Reader<'a>, site: &Site<'a>, form: Form) -
     while let Some(next) = reader.below(line) {
         let is_last = is_in_quotes && next.text.ends_with(&site.line.text[site.line.end() - 3..]);
         let next = Line { text: &next.text[..next.end() - if is_last { 3 } else { 0 }], ..next };
-        let [own, theirs] = gutter::contents(site.line.own(), next.own());
+        let [own, theirs] = gutter::contents(site.line.bytes(), next.bytes());
         let Some(start) =
             sole_value(next, next.start + theirs.start).filter(|_| theirs.indent > own.indent || is_in_quotes)
         else {
             break;
         };
         let is_string = quote::read(next.text, start).is_some();
-        let form = if theirs.is_list_item || !is_string && form == Form::Quoted { form.max(Form::Loose) } else { form };
-        let is_hidden = value::either(reader, &Site::new(site.label, next, start..start), start, form).is_hidden;
+        let form =
+            if theirs.is_list_item || !is_string && form == Form::Quoted { form.max(Form::Adjacent) } else { form };
+        let is_hidden =
+            value::string_or_word(reader, &Site::new(site.label, next, start..start), start, form).is_hidden;
         (line, is_any) = (next, true);
         if is_last || !is_hidden && next.start > site.line.end() + 256 {
             break;
@@ -64,10 +66,10 @@ pub(super) fn following<'a>(reader: &mut Reader<'a>, site: &Site<'a>, form: Form
     let mut line = site.line;
     for _ in 0..=MOST_BLANK_LINES {
         let Some(next) = reader.below(line) else { return };
-        let start = BLANK.end(next.text, next.start + gutter::contents(site.line.own(), next.own())[1].start);
+        let start = BLANK.end(next.text, next.start + gutter::contents(site.line.bytes(), next.bytes())[1].start);
         if start < next.end() && !is_fence(&next.text[start..]) {
             if let Some(start) = sole_value(next, start).filter(|&start| next.text.at(start) != b'-') {
-                value::either(reader, &Site::new(site.label, next, start..start), start, form);
+                value::string_or_word(reader, &Site::new(site.label, next, start..start), start, form);
             }
             return;
         }
@@ -82,10 +84,10 @@ pub(super) fn is_fence(content: &[u8]) -> bool {
 /// Offers the strings in the lines below, which the line of `site` is continued with.
 pub(super) fn continued<'a>(reader: &mut Reader<'a>, site: &Site<'a>) {
     let mut line = site.line;
-    while line.own().trim_ascii_end().last().is_some_and(|last| b"\\+.".has(*last))
+    while line.bytes().trim_ascii_end().last().is_some_and(|last| b"\\+.".has(*last))
         && let Some(next) = reader.below(line)
         && let start = next.content()
-        && value::quoted(reader, &Site::new(site.label, next, start..start), start, Form::Loose)
+        && value::quoted(reader, &Site::new(site.label, next, start..start), start, Form::Adjacent)
             .is_some_and(|read| read.is_hidden)
     {
         line = next;
@@ -94,7 +96,7 @@ pub(super) fn continued<'a>(reader: &mut Reader<'a>, site: &Site<'a>) {
 
 /// Hides the rest of the secret at `cell`, which a table has wrapped into the same column of the rows below.
 pub(super) fn wrapped_cell<'a>(reader: &mut Reader<'a>, site: &Site<'a>, cell: Range<usize>) {
-    if site.line.own().len() > LONGEST_ROW {
+    if site.line.bytes().len() > LONGEST_ROW {
         return;
     }
     let column = characters(&site.line.text[site.line.start..cell.start]);

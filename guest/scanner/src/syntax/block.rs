@@ -2,14 +2,14 @@
 
 use std::ops::Range;
 
-use super::mark::What;
+use super::mark::MarkKind;
 use super::reader::{LOOK_BEHIND_BYTES, Line, Reader};
 use crate::knowledge::lexicon::{self, Role};
 use crate::text::base64::{self, Content};
 use crate::text::looks::Looks;
 use crate::text::{BASE64, Class, Text, gutter, vector, words};
 
-/// Those of Ruby, of keys, and of mail and the `base64` command.
+/// The widths at which base64 is wrapped: 60 by Ruby, 64 to 72 in keys, and 76 in mail and by the `base64` command.
 const WIDTHS: [usize; 5] = [60, 64, 70, 72, 76];
 /// PEM and OpenPGP wrap at 64 characters and OpenSSH at 70.
 const KEY_WIDTHS: [usize; 2] = [64, 70];
@@ -20,7 +20,7 @@ const MOST_LABEL_LINES: usize = 4;
 
 pub(super) static PADDED: Class = Class::alphanumeric_and("+/=");
 
-/// Where a line ends, but for what a program's source puts after a piece of a string.
+/// Where a line ends, without the quotes, `\n` and `+` that source code puts after a piece of a string.
 fn bare_end(line: Line) -> usize {
     let mut end = line.end();
     loop {
@@ -57,7 +57,7 @@ pub(super) fn is_keylike(run: &[u8]) -> bool {
 
 /// The base64 of a line that holds nothing else, and that could be a part of a key.
 pub(super) fn fragment(line: Line) -> Option<Range<usize>> {
-    if line.own().len() > gutter::LONGEST + WIDTHS[4] {
+    if line.bytes().len() > gutter::LONGEST + WIDTHS[4] {
         return None;
     }
     let run = last_run(line);
@@ -94,14 +94,14 @@ fn label(line: Line) -> Option<bool> {
         .last()
 }
 
-/// Reads the block that starts in `line`, if one does. Returns how far it is dealt with.
+/// Reads the block that starts in `line`, if one does. Returns the offset up to which the filter can skip.
 pub(super) fn read<'a>(reader: &mut Reader<'a>, line: Line<'a>) -> Option<usize> {
     let (text, first) = (reader.text, last_run(line));
     let mut above = reader.above(line.start, LOOK_BEHIND_BYTES / 2).peekable();
     if !WIDTHS.contains(&first.len()) || !BASE64.has_all(&text[first.clone()]) {
         let is_labelled = above
             .peek()
-            .is_some_and(|&above| above.own().last().is_some_and(u8::is_ascii_digit) && label(above) == Some(true));
+            .is_some_and(|&above| above.bytes().last().is_some_and(u8::is_ascii_digit) && label(above) == Some(true));
         reader.hide_key(is_labelled.then(|| fragment(line)).flatten(), "key-body");
         return None;
     }
@@ -117,14 +117,14 @@ pub(super) fn read<'a>(reader: &mut Reader<'a>, line: Line<'a>) -> Option<usize>
         .copied()
         .and_then(fragment)
         .filter(|head| head.len() < first.len() && text.before(head.end) != b'=');
-    let is_header = |line: &Line| line.own().holds(": ") || line.content() == line.end();
+    let is_header = |line: &Line| line.bytes().holds(": ") || line.content() == line.end();
     let headers = reader.above(line.start, LOOK_BEHIND_BYTES / 2).take(MOST_LABEL_LINES).take_while(is_header).count();
     // A line of the block may have been cut or blanked out, but its armour still says what it is.
     let armour = || {
-        reader.above(line.start, LOOK_BEHIND_BYTES / 2).take(MOST_LABEL_LINES).find(|line| line.own().holds("-----"))
+        reader.above(line.start, LOOK_BEHIND_BYTES / 2).take(MOST_LABEL_LINES).find(|line| line.bytes().holds("-----"))
     };
     let is_public =
-        || armour().filter(|line| line.own().holds("BEGIN ")).and_then(label).filter(|is_private| !is_private);
+        || armour().filter(|line| line.bytes().holds("BEGIN ")).and_then(label).filter(|is_private| !is_private);
     let is_private = above.take(headers + 1).find_map(label).or_else(is_public);
     let may_be_key = content == Content::PrivateKey
         || is_private == Some(true)
@@ -142,7 +142,7 @@ pub(super) fn read<'a>(reader: &mut Reader<'a>, line: Line<'a>) -> Option<usize>
         last = Line { text: &text[..last.end() + 1 + first.len()], start: last.end() + 1 };
     }
     let after = loop {
-        let next = if is_data { reader.next_available(last) } else { reader.below_holding(last, start) };
+        let next = if is_data { reader.next_available(last) } else { reader.below_holding_back(last, start) };
         match next.map(|next| (next, full_run(next, line, &first))) {
             Some((next, Some(run))) => {
                 runs.extend((!is_data).then_some(run));
@@ -164,23 +164,24 @@ pub(super) fn read<'a>(reader: &mut Reader<'a>, line: Line<'a>) -> Option<usize>
             && (is_whole || is_keylike(&text[run.clone()]))
     });
     let closing = match &tail {
-        Some((line, _)) => reader.below_holding(*line, start),
+        Some((line, _)) => reader.below_holding_back(*line, start),
         None => after,
     };
     let full = runs.iter().map(|run| &text[run.clone()]).collect::<Vec<_>>().concat();
     runs.extend(tail.map(|(_, run)| run.start + usize::from(text.before(first.start) == b'+')..run.end));
     if content == Content::Text {
         let lines = runs.iter().map(|run| run.start - first.start..run.end - first.start).collect();
-        reader.mark(first.start..runs[runs.len() - 1].end, What::Base64(lines));
+        reader.mark(first.start..runs[runs.len() - 1].end, MarkKind::Base64(lines));
         return (!is_one_line).then_some(last.end());
     }
-    let is_private = is_private
-        .or_else(|| closing.filter(|closing| closing.own().holds("END ") || closing.own().holds("</")).and_then(label));
+    let is_private = is_private.or_else(|| {
+        closing.filter(|closing| closing.bytes().holds("END ") || closing.bytes().holds("</")).and_then(label)
+    });
     let is_unlabelled_key = || {
         // One line has to stand alone, as it would in a key's file.
         let is_enough = runs.len() > 1
             || head.is_some()
-            || !reader.setting.is_nested
+            || !reader.options.is_nested
                 && line.content() >= first.start
                 && !line.before(first.start, 2).contains(&b'#');
         let is_varied = memchr::memchr2(b'+', b'/', &full).is_some() || full.holds("AAAA");

@@ -25,11 +25,11 @@ pub(super) fn read<'a>(reader: &mut Reader<'a>, line: Line<'a>, at: usize) {
     let start =
         (1..prefix.len()).rev().find(|&end| matches!(prefix[end - 1..=end], [b'|' | b';' | b'&', b' '])).unwrap_or(0);
     let is_continued = |above: &Line| {
-        above.own().trim_ascii_end().ends_with(b"\\") || above.own().trim_ascii_start().starts_with(b"- ")
+        above.bytes().trim_ascii_end().ends_with(b"\\") || above.bytes().trim_ascii_start().starts_with(b"- ")
     };
     let above = reader.above(line.start, LOOK_BEHIND_BYTES / 4).take_while(|above| start == 0 && is_continued(above));
-    let pieces: Vec<&[u8]> = above.map(Line::own).chain([&prefix[start..]]).collect();
-    // The word that opens a placeholder is none of the command's.
+    let pieces: Vec<&[u8]> = above.map(Line::bytes).chain([&prefix[start..]]).collect();
+    // The `SECRET` in a placeholder is not a word of the command.
     let is_own = |word: &&[u8]| word.len() > 1 && *word != b"SECRET";
     let words = || pieces.iter().flat_map(|piece| piece.split(|&byte| !NAME.has(byte))).filter(is_own);
     let Some((flag, length)) = commands::flags(&text[at..]).find(|(flag, _)| flag.applies_among(words())) else {
@@ -41,7 +41,7 @@ pub(super) fn read<'a>(reader: &mut Reader<'a>, line: Line<'a>, at: usize) {
     if flag.is_piped {
         return prose::in_front(reader, &site);
     }
-    let form = if flag.is_doubtful { Form::Loose } else { Form::Data };
+    let form = if flag.is_doubtful { Form::Adjacent } else { Form::Data };
     let is_own_item = site.is_quoted() && matches!(text.at(site.span.end + 1), b',' | 0);
     let start = match text.at(site.span.end) {
         0 | b' ' if flag.is_attached => return,
@@ -62,7 +62,7 @@ pub(super) fn read<'a>(reader: &mut Reader<'a>, line: Line<'a>, at: usize) {
     };
     match text.at(start) {
         0 | b'-' => {}
-        _ if flag.login_separators.is_empty() => _ = value::either(reader, &site, start, form),
+        _ if flag.login_separators.is_empty() => _ = value::string_or_word(reader, &site, start, form),
         _ => login(reader, &site, flag, start, form),
     }
 }
@@ -84,7 +84,7 @@ fn login(reader: &mut Reader, site: &Site, flag: &Flag, start: usize, form: Form
         Some(whole) if whole.inside.contains(&separator) => {
             _ = value::offer(reader, site.label, separator + 1..whole.inside.end, form)
         }
-        _ => _ = value::either(reader, site, separator + 1, form),
+        _ => _ = value::string_or_word(reader, site, separator + 1, form),
     }
 }
 
@@ -96,7 +96,7 @@ pub(super) fn account(reader: &mut Reader, line: Line, from: usize) {
     for word in fields(text, from) {
         let is_cipher = lexicon::is(&text[word.clone()], Role::Cipher);
         if follows_cipher && !is_cipher {
-            value::either(reader, &Site::new(label, line, word.start..word.start), word.start, Form::Bare);
+            value::string_or_word(reader, &Site::new(label, line, word.start..word.start), word.start, Form::Bare);
         }
         follows_cipher = is_cipher;
     }

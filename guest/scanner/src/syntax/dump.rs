@@ -1,10 +1,10 @@
 //! Hex dumps, as `xxd`, `hexdump`, `od` and tracers print them.
 
-use super::mark::{Cell, What};
+use super::mark::{Cell, MarkKind};
 use super::reader::{Line, Reader};
 use crate::text::{HEX, Text};
 
-/// The first row has this many bytes at least, and no row has more than the most.
+/// The first row must have this many bytes for the text to count as a dump.
 const FEWEST_BYTES: usize = 8;
 const MOST_BYTES: usize = 64;
 
@@ -25,7 +25,7 @@ pub(super) fn read<'a>(reader: &mut Reader<'a>, first: Line<'a>, offset_end: usi
     if column > crate::text::gutter::LONGEST || row(first, offset_end, &mut cells) < FEWEST_BYTES {
         return None;
     }
-    while let Some(next) = reader.below_holding(line, start)
+    while let Some(next) = reader.below_holding_back(line, start)
         && HEX.has(next.text.before(next.start + column))
         && row(next, next.start + column, &mut cells) > 0
     {
@@ -35,7 +35,7 @@ pub(super) fn read<'a>(reader: &mut Reader<'a>, first: Line<'a>, offset_end: usi
         (cell.number, cell.character) =
             (cell.number.start - start..cell.number.end - start, cell.character.map(|at| at - start));
     }
-    reader.mark(start..line.end(), What::Dump(cells));
+    reader.mark(start..line.end(), MarkKind::Dump(cells));
     Some(line.end())
 }
 

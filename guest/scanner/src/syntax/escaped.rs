@@ -2,34 +2,36 @@
 
 use std::ops::Range;
 
-use super::mark::What;
-use super::reader::{Line, Reader, Topic};
+use super::mark::MarkKind;
+use super::reader::{Cursor, Line, Reader};
 use crate::text::escape::Escaping;
 use crate::text::{Class, Text};
 
 /// If the place at `at` lies in escaped text, marks that for a scan of its own and returns its end.
 pub(super) fn around(reader: &mut Reader, line: Line, at: usize) -> Option<usize> {
-    if !reader.setting.decodes {
+    if !reader.options.decodes {
         return None;
     }
-    if reader.is_first(Topic::Lines, line) {
-        if line.own().holds("#012") {
-            reader.mark(line.start..line.end(), What::Escaped(Escaping::Syslog));
+    if reader.is_first(Cursor::Lines, line) {
+        if line.bytes().holds("#012") {
+            reader.mark(line.start..line.end(), MarkKind::Escaped(Escaping::Syslog));
             return Some(line.end());
         }
-        if memchr::memchr3(b'\\', b'%', b'&', line.own()).is_none() {
-            [Topic::Strings, Topic::Components, Topic::Markup]
+        if memchr::memchr3(b'\\', b'%', b'&', line.bytes()).is_none() {
+            [Cursor::Strings, Cursor::Components, Cursor::Markup]
                 .into_iter()
-                .for_each(|topic| reader.advance(topic, line.end()));
+                .for_each(|cursor| reader.advance(cursor, line.end()));
         }
     }
     type Finder = fn(Line, usize, usize) -> (Range<usize>, Option<Escaping>);
-    for (topic, find) in [(Topic::Strings, string as Finder), (Topic::Components, component), (Topic::Markup, markup)] {
-        if !reader.is_done(topic, at) {
-            let (span, escaping) = find(line, reader.progress[topic as usize].max(line.start), at);
-            reader.advance(topic, span.end);
+    for (cursor, find) in
+        [(Cursor::Strings, string as Finder), (Cursor::Components, component), (Cursor::Markup, markup)]
+    {
+        if !reader.is_done(cursor, at) {
+            let (span, escaping) = find(line, reader.progress[cursor as usize].max(line.start), at);
+            reader.advance(cursor, span.end);
             if let Some(escaping) = escaping.filter(|escaping| escaping.occurs_in(&line.text[span.clone()])) {
-                reader.mark(span.clone(), What::Escaped(escaping));
+                reader.mark(span.clone(), MarkKind::Escaped(escaping));
                 return Some(span.end);
             }
         }

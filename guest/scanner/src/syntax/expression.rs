@@ -87,7 +87,7 @@ pub(super) fn takes_value(callee: &[u8]) -> bool {
 }
 
 /// Offers the literals of the expression at `at`, which is assigned to the name. Returns whether one is hidden.
-pub(super) fn assigned<'a>(reader: &mut Reader<'a>, site: &Site<'a>, at: usize, weakest: Form) -> bool {
+pub(super) fn assigned<'a>(reader: &mut Reader<'a>, site: &Site<'a>, at: usize, surest: Form) -> bool {
     literals(reader, site, (at, 0), |reader, literal| {
         let text = literal.site.line.text;
         let end = text.backward(literal.at, |byte| BLANK.has(byte));
@@ -96,9 +96,9 @@ pub(super) fn assigned<'a>(reader: &mut Reader<'a>, site: &Site<'a>, at: usize, 
             b"({".has(text.before(end)) && last_word(literal.callee).is(Role::Wrapper) && literal.depth == 1;
         let is_login = literal.follows_literal && literal.index == 1 && site.label.name.argument.is_some();
         let (name, form) = match site.label.name {
-            name if literal.is_fallback() || is_default || is_wrapped => (name, Form::Quoted.max(weakest)),
-            name if is_login => (Name { sense: Sense::Password, ..name }, Form::Loose),
-            name => (name.at_most(Sense::Token), Form::Near),
+            name if literal.is_fallback() || is_default || is_wrapped => (name, Form::Quoted.max(surest)),
+            name if is_login => (Name { sense: Sense::Password, ..name }, Form::Adjacent),
+            name => (name.no_stronger_than(Sense::Token), Form::Distant),
         };
         offer(reader, &literal, name, form)
     })
@@ -111,7 +111,7 @@ pub(super) fn later<'a>(reader: &mut Reader<'a>, site: &Site<'a>, at: usize) {
             && literal.site.line.text.before(literal.at) == b'('
             && has_word(literal.callee, Role::Setter);
         (literal.is_fallback() || is_set)
-            && offer(reader, &literal, site.label.name, if is_set { Form::Loose } else { Form::Quoted })
+            && offer(reader, &literal, site.label.name, if is_set { Form::Adjacent } else { Form::Quoted })
     });
 }
 
@@ -135,11 +135,11 @@ pub(super) fn call<'a>(reader: &mut Reader<'a>, site: &Site<'a>, at: usize) {
                 let form = if literal.follows_literal && literal.depth == 1 && first == 1 && name.kind == "password" {
                     Form::Quoted
                 } else {
-                    Form::Loose
+                    Form::Adjacent
                 };
                 offer(reader, &literal, Name { sense: Sense::Password, kind: "password", ..name }, form)
             }
-            _ if name.kind == "secret-key" && name.sense >= Sense::Weak && !is_setter => true,
+            _ if name.kind == "secret-key" && name.sense >= Sense::Ambiguous && !is_setter => true,
             _ if is_setter && literal.index == 0 && name.argument.is_none() => {
                 offer(reader, &literal, name, Form::Quoted)
             }
@@ -148,12 +148,12 @@ pub(super) fn call<'a>(reader: &mut Reader<'a>, site: &Site<'a>, at: usize) {
                 &literal,
                 name,
                 if name.sense == Sense::Password
-                    || literal.index > 0 && name.sense == Sense::Weak
+                    || literal.index > 0 && name.sense == Sense::Ambiguous
                     || name.argument.is_some() && name.sense == Sense::Token
                 {
-                    Form::Loose
+                    Form::Adjacent
                 } else {
-                    Form::Near
+                    Form::Distant
                 },
             ),
         }

@@ -4,13 +4,13 @@ use std::ops::Range;
 
 use super::below;
 use super::mark::Form;
-use super::reader::{LOOK_AHEAD_BYTES, Label, Line, Reader, Topic};
+use super::reader::{Cursor, LOOK_AHEAD_BYTES, Label, Line, Reader};
 use super::site::{Site, name_in_front};
 use crate::knowledge::lexicon::{self, Role, Sense};
 use crate::knowledge::name::Name;
 use crate::text::{BLANK, NAME, QUOTE, Text, gutter, quote};
 
-const ENTRY: Name = Name { is_shouted: true, ..Name::of(Sense::Password, "secret", "kubernetes-secret") };
+const ENTRY: Name = Name { is_all_caps: true, ..Name::of(Sense::Password, "secret", "kubernetes-secret") };
 
 /// The key at `at`, and where its value starts.
 fn entry(text: &[u8], at: usize) -> Option<(Range<usize>, usize)> {
@@ -29,9 +29,9 @@ pub(super) fn read<'a>(reader: &mut Reader<'a>, line: Line<'a>, span: &Range<usi
     if text[span.clone()] != *b"Secret" || text[name_in_front(text, span.start).0] != *b"kind" {
         return false;
     }
-    if line.own().contains(&b'{') && line.own().contains(&b'}') {
-        if reader.is_first(Topic::Manifests, line) {
-            for at in memchr::memmem::find_iter(line.own(), "ata\":") {
+    if line.bytes().contains(&b'{') && line.bytes().contains(&b'}') {
+        if reader.is_first(Cursor::Manifests, line) {
+            for at in memchr::memmem::find_iter(line.bytes(), "ata\":") {
                 let key = NAME.start(text, line.start + at);
                 opens_entries(text, key.saturating_sub(1)).inspect(|&brace| in_braces(reader, line, brace));
             }
@@ -43,13 +43,13 @@ pub(super) fn read<'a>(reader: &mut Reader<'a>, line: Line<'a>, span: &Range<usi
     }
     let mut current = line;
     while let Some(next) = reader.below(current) {
-        let [own, theirs] = gutter::contents(line.own(), next.own());
+        let [own, theirs] = gutter::contents(line.bytes(), next.bytes());
         let at = next.start + theirs.start;
         let is_sibling = theirs.indent == own.indent;
         let is_next_manifest = is_sibling
             && (theirs.is_list_item || entry(next.text, at).is_some_and(|(key, _)| next.text[key] == *b"kind"));
-        if at < next.end() && (theirs.indent < own.indent || next.own().ends_with(b"---") || is_next_manifest)
-            || next.own().holds("kind: Secret")
+        if at < next.end() && (theirs.indent < own.indent || next.bytes().ends_with(b"---") || is_next_manifest)
+            || next.bytes().holds("kind: Secret")
         {
             break;
         }
@@ -89,7 +89,7 @@ pub(super) fn entries_above<'a>(reader: &Reader<'a>, start: usize) -> Option<Lin
 fn entries_below<'a>(reader: &mut Reader<'a>, opening: Line<'a>) -> Line<'a> {
     let (mut line, mut level) = (opening, None);
     while let Some(next) = reader.below(line) {
-        let [own, theirs] = gutter::contents(opening.own(), next.own());
+        let [own, theirs] = gutter::contents(opening.bytes(), next.bytes());
         let at = next.start + theirs.start;
         if theirs.indent <= own.indent && at < next.end() {
             break;

@@ -1,4 +1,4 @@
-//! What the readers hand on.
+//! What the readers produce: candidates for the judge, and marks for the driver.
 
 use std::borrow::Cow;
 use std::ops::Range;
@@ -7,6 +7,9 @@ use crate::knowledge::name::Name;
 use crate::text::escape::Escaping;
 
 /// How sure the syntax is that the value is a literal, and that it belongs to the name.
+///
+/// The surest comes first, so `form.max(Form::Adjacent)` means "no surer than `Adjacent`". The order is a feature of
+/// the trained model.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Debug)]
 pub(crate) enum Form {
     /// It cannot be code: `NAME=value`, a URL, an element's text.
@@ -15,10 +18,10 @@ pub(crate) enum Form {
     Quoted,
     /// Unquoted and alone after its name, in a config file or in a program.
     Bare,
-    /// Next to the name, in a sentence or a list.
-    Loose,
-    /// Further off.
-    Near,
+    /// Next to the name in a sentence, a list or code: `the password is x`.
+    Adjacent,
+    /// Several words or lines from the name.
+    Distant,
 }
 
 /// A value that may be a secret.
@@ -51,8 +54,9 @@ pub(crate) enum Source {
     Rule,
     /// A vendor's format, or a private key's.
     Format,
+    /// It is a known value.
     Known,
-    /// A shape that many secrets share.
+    /// A shape that is no one vendor's, such as a password hash or `acme_live_…`.
     Shape,
     /// The name that it stands under, or the call that printed it.
     Context,
@@ -88,7 +92,7 @@ pub(crate) struct Cell {
 }
 
 /// What a stretch of the text is. Places within it count from its start.
-pub(crate) enum What {
+pub(crate) enum MarkKind {
     Secret(Secret),
     Kept {
         name: String,
@@ -103,7 +107,8 @@ pub(crate) enum What {
     Dump(Vec<Cell>),
 }
 
+/// A stretch of the text that a reader has recognised.
 pub(crate) struct Mark {
     pub span: Range<usize>,
-    pub what: What,
+    pub kind: MarkKind,
 }

@@ -50,7 +50,8 @@ fn attribute(reader: &mut Reader, site: &Site, end: usize) -> bool {
     let mut names = fields(tag, site.span.end).map(|field| field.start..NAME.end(tag, field.start));
     let holder = names.find(|name| tag.at(name.end) == b'=' && lexicon::is(&tag[name.clone()], Role::Holder));
     holder.is_some_and(|name| {
-        value::either(reader, &Site::new(site.label, site.line, name.clone()), name.end + 1, Form::Quoted).is_hidden
+        value::string_or_word(reader, &Site::new(site.label, site.line, name.clone()), name.end + 1, Form::Quoted)
+            .is_hidden
     })
 }
 
@@ -70,7 +71,7 @@ pub(super) fn content<'a>(reader: &mut Reader<'a>, site: &Site<'a>, at: usize, f
             value::offer(reader, site.label, line.text.trimmed(start..end), form)
         }
         None if is_below => {
-            value::offer(reader, site.label, line.text.trimmed(start..line.end()), form.max(Form::Loose))
+            value::offer(reader, site.label, line.text.trimmed(start..line.end()), form.max(Form::Adjacent))
         }
         _ => false,
     }
@@ -95,11 +96,11 @@ pub(super) fn next_text<'a>(reader: &mut Reader<'a>, site: &Site<'a>, mut at: us
                 let site = Site::new(site.label, line, at..at);
                 let end = line.text.up_to(at + 4 * LONGEST_TAG).forward(at, |byte| byte > b' ' && byte != b'<');
                 let is_cell = line.text.at(BLANK.end(line.text, end)) == b'<';
-                let form = if is_cell && site.label.name.is_shouted { Form::Bare } else { Form::Loose };
+                let form = if is_cell && site.label.name.is_all_caps { Form::Bare } else { Form::Adjacent };
                 return if is_cell {
                     value::offer(reader, site.label, at..end, form)
                 } else {
-                    value::either(reader, &site, at, form).is_hidden
+                    value::string_or_word(reader, &site, at, form).is_hidden
                 };
             }
         }

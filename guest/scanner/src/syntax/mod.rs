@@ -1,8 +1,6 @@
-//! Turns the places that the filter marks into candidates: a name, a value, and the form that pairs them.
-//!
-//! The readers know punctuation. What a word means they ask the lexicon, and whether a value is a secret they ask the
-//! judge that they are handed. Each is a plain function that may look at the lines around its own; see [`Walk`] for how
-//! that works on a stream.
+//! Each syntax has a reader: a plain function that knows its punctuation. It asks the lexicon what a word means. To
+//! *offer* a value is to ask the judge about it, and to mark it if it is a secret. A reader may look at the lines
+//! around its own; see [`Walk`] for how that works on a stream.
 
 mod address;
 mod armour;
@@ -29,7 +27,7 @@ mod table;
 mod value;
 mod walk;
 
-pub(crate) use mark::{Candidate, Cell, Form, Judge, Mark, Secret, Source, Verdict, What};
+pub(crate) use mark::{Candidate, Cell, Form, Judge, Mark, MarkKind, Secret, Source, Verdict};
 pub use reader::LOOK_AHEAD_BYTES;
-pub(crate) use reader::{LOOK_BEHIND_BYTES, Setting};
+pub(crate) use reader::{LOOK_BEHIND_BYTES, WalkOptions};
 pub(crate) use walk::Walk;

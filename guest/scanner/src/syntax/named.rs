@@ -33,7 +33,7 @@ pub(super) fn read<'a>(reader: &mut Reader<'a>, site: &Site<'a>) -> bool {
     }
     let marks = reader.marks.len();
     let is_record = record::naming_field(site).is_some_and(|field| record::read(reader, site, field));
-    // A value in a later line cannot excuse this one, which a stream releases before that has come.
+    // Only a value in this line ends the search. A stream releases this line before it has seen the later ones.
     let is_settled = is_record && reader.marks[marks..].iter().any(|mark| mark.span.start < text.len());
     is_settled || without_operator(reader, site, after) || is_record
 }
@@ -42,11 +42,11 @@ pub(super) fn read<'a>(reader: &mut Reader<'a>, site: &Site<'a>) -> bool {
 fn without_operator<'a>(reader: &mut Reader<'a>, site: &Site<'a>, after: usize) -> bool {
     let text = site.line.text;
     prose::in_front(reader, site);
-    if site.line.own().starts_with(b"$ ")
+    if site.line.bytes().starts_with(b"$ ")
         && site.label.name.sense <= Sense::Token
         && site.label.name.kind != "credential"
     {
-        below::following(reader, site, Form::Near);
+        below::following(reader, site, Form::Distant);
     }
     let next = BLANK.end(text, after);
     // The name may be an option of the call: `role('textbox', { name: 'Password' }).fill(…)`.
@@ -60,27 +60,27 @@ fn without_operator<'a>(reader: &mut Reader<'a>, site: &Site<'a>, after: usize) 
     {
         expression::later(reader, site, next);
     } else if text.rest(next).starts_with(b").") && site.label.name.sense <= Sense::Secret {
-        expression::assigned(reader, site, next + 1, Form::Near);
+        expression::assigned(reader, site, next + 1, Form::Distant);
     }
     match text.at(next) {
         b'<' if markup::is_tag(text, next) => return markup::next_text(reader, site, next),
         b'/' if next == after && site.lead == b'/' && site.label.name.kind == "token" => {
-            let label = Label { name: site.label.name.at_most(Sense::Weak), ..site.label };
-            reader.offer(label, next + 1..BASE64_URL.end(text, next + 1), Form::Near);
+            let label = Label { name: site.label.name.no_stronger_than(Sense::Ambiguous), ..site.label };
+            reader.offer(label, next + 1..BASE64_URL.end(text, next + 1), Form::Distant);
         }
         b',' => prose::next_item(reader, site, next),
         0 | b'\\' if next + 1 >= text.len() && (site.is_flag() || site.is_quoted() && site.lead == b'"') => {
-            below::following(reader, site, if site.is_flag() { Form::Bare } else { Form::Near });
+            below::following(reader, site, if site.is_flag() { Form::Bare } else { Form::Distant });
         }
         _ if next == after && text.at(next).is_ascii() && site.label.text.is_ascii() => {}
         // The end of a path heads no sentence.
         _ if text.before(site.span.start) == b'/'
-            && !site.label.name.is_shouted
+            && !site.label.name.is_all_caps
             && !site.label.text.contains(&b' ') => {}
         _ if prose::directive(reader, site, after) => return true,
         // In a sentence, this one is a verb.
         _ if site.label.name.rule == "pass" && site.label.name.sense > Sense::Password => {}
-        _ if site.label.name.sense < Sense::Faint => prose::sentence(reader, site, after),
+        _ if site.label.name.sense < Sense::Generic => prose::sentence(reader, site, after),
         _ => {}
     }
     false
@@ -90,14 +90,16 @@ fn assigned<'a>(reader: &mut Reader<'a>, site: &Site<'a>, operator: Operator) {
     match assignment::right_side(reader, site, operator) {
         Outcome::Record(from) => _ = record::fields(reader, site, from, b"", true),
         Outcome::Records(from) => record::list(reader, site, from),
-        Outcome::Open(form) if below::nested(reader, site, form.max(operator.weakest)) => {}
+        Outcome::Open(form) if below::nested(reader, site, form.max(operator.surest)) => {}
         Outcome::Open(_) if operator.is_colon => {
             let is_key = site.is_quoted() || site.span.start <= site.line.content();
             if !(is_key && record::fields(reader, site, site.line.end(), b"", true)) {
-                below::following(reader, site, Form::Near);
+                below::following(reader, site, Form::Distant);
             }
         }
-        Outcome::Open(_) if site.line.text.before(operator.end) == b'>' => below::following(reader, site, Form::Loose),
+        Outcome::Open(_) if site.line.text.before(operator.end) == b'>' => {
+            below::following(reader, site, Form::Adjacent)
+        }
         Outcome::Open(_) | Outcome::Hidden | Outcome::Kept => {}
     }
 }
@@ -121,5 +123,5 @@ fn after_long_label(site: &Site) -> Option<Operator> {
     }
     let whole = Site { span: site.span.start..close, ..site.clone() };
     assignment::operator(&whole, assignment::after_name(&whole))
-        .map(|operator| Operator { weakest: Form::Loose, ..operator })
+        .map(|operator| Operator { surest: Form::Adjacent, ..operator })
 }

@@ -1,4 +1,4 @@
-//! Values that find their name by themselves, in the words around them or in the lines above.
+//! Starts from a value, and seeks its name in the words around it or in the lines above.
 
 use std::ops::Range;
 
@@ -19,7 +19,7 @@ const LONGEST_LINE: usize = 400;
 /// The source of a notebook's cell ends at most this many lines below its output.
 const MOST_CELL_LINES: usize = 24;
 
-/// The names in `span`, from the last to the first or to a placeholder, whose words name nothing.
+/// The names in `span`, from last to first. It stops at a placeholder, whose words must not count as names.
 fn names_backward(text: &[u8], span: Range<usize>) -> impl Iterator<Item = Range<usize>> {
     let mut start = span.len();
     let part = &text[span.clone()];
@@ -49,7 +49,7 @@ pub(super) fn quotation<'a>(reader: &mut Reader<'a>, line: Line<'a>, mut at: usi
     while let Some(string) =
         quote::read(line.text, text.forward(at, |byte| !QUOTE.has(byte))).filter(|_| at < text.len())
     {
-        value::offer(reader, label, string.inside, Form::Near);
+        value::offer(reader, label, string.inside, Form::Distant);
         at = string.end;
     }
 }
@@ -66,12 +66,12 @@ pub(super) fn cell_output(reader: &mut Reader, run: &Range<usize>) {
     }
     let (mut line, mut is_in_source) = (reader.enter(run.start), false);
     for _ in 0..MOST_CELL_LINES {
-        let Some(next) = reader.below_holding(line, run.start) else { return };
-        if is_in_source && next.own().trim_ascii() == b"]" {
+        let Some(next) = reader.below_holding_back(line, run.start) else { return };
+        if is_in_source && next.bytes().trim_ascii() == b"]" {
             let end = base64::padding_end(text, run.end);
-            return name_in(line).into_iter().for_each(|label| _ = reader.offer(label, run.start..end, Form::Near));
+            return name_in(line).into_iter().for_each(|label| _ = reader.offer(label, run.start..end, Form::Distant));
         }
-        is_in_source |= next.own().ends_with(b"\"source\": [");
+        is_in_source |= next.bytes().ends_with(b"\"source\": [");
         line = next;
     }
 }
@@ -88,17 +88,17 @@ pub(super) fn name_of_run(reader: &mut Reader, run: &Range<usize>) {
     let line = reader.enter(run.start);
     let is_alone = run.start <= line.start + REACH && !ALPHANUMERIC.has_any(&line.text[line.start..run.start]);
     let found = if is_alone && end + 1 >= line.end() {
-        let is_filler = |above: &Line| above.content() == above.end() || below::is_fence(above.own().trim_ascii());
+        let is_filler = |above: &Line| above.content() == above.end() || below::is_fence(above.bytes().trim_ascii());
         let above = reader.above(line.start, LONGEST_LINE).take(MOST_LINES + 1).find(|above| !is_filler(above));
         // A heading or a sentence, and not a line of settings that has a value of its own.
         above
-            .filter(|above| !above.own().contains(&b'=') && !above.own().holds(": "))
+            .filter(|above| !above.bytes().contains(&b'=') && !above.bytes().holds(": "))
             .and_then(|above| name_before(above, above.end(), 1))
     } else {
         name_before(line, run.start, MOST_WORDS).or_else(|| name_after(line, end))
     };
     if let Some(label) = found {
-        let form = if label.name.sense == Sense::Faint { Form::Loose } else { Form::Near };
+        let form = if label.name.sense == Sense::Generic { Form::Adjacent } else { Form::Distant };
         reader.offer(label, span, form);
     }
 }
@@ -110,10 +110,10 @@ fn name_before(line: Line<'_>, at: usize, most: usize) -> Option<Label<'_>> {
     let words = names_backward(text, floor..at).take(most);
     let mut words = words.take_while(|word| !site::last_word(&text[word.clone()]).is_any(&[Role::About, Role::Digest]));
     // Words such as "session" and "auth" are too common in a sentence to say anything of its other words.
-    let is_telling = |name: Name| {
+    let is_specific = |name: Name| {
         name.sense <= Sense::Token && name.kind != "credential" || matches!(name.kind, "api-key" | "secret-key")
     };
-    words.find_map(|word| label(text, word)).filter(|label| is_telling(label.name))
+    words.find_map(|word| label(text, word)).filter(|label| is_specific(label.name))
 }
 
 /// The name in "… is the API key" or "… as your password".

@@ -34,7 +34,7 @@ pub(super) fn directive<'a>(reader: &mut Reader<'a>, site: &Site<'a>, from: usiz
         let before = text[site.span.start.saturating_sub(80)..site.span.start].split(u8::is_ascii_whitespace);
         let mut before = before.rev().filter(|word| !word.is_empty());
         // In "username and password", no user is called "and".
-        before.next().is_some_and(|user| !lexicon::is(user, Role::Function))
+        before.next().is_some_and(|user| !lexicon::is(user, Role::FunctionWord))
             && before.next().is_some_and(|word| word.len() > "user".len() && lexicon::is(word, Role::User))
             && ALPHANUMERIC.has(text.before(end))
             && (is_last
@@ -42,14 +42,14 @@ pub(super) fn directive<'a>(reader: &mut Reader<'a>, site: &Site<'a>, from: usiz
     };
     let is_setting = is_last
         && !text.ends_with(b".")
-        && (name.is_shouted
+        && (name.is_all_caps
             || site.label.text.len() > "passphrase".len()
                 && site.label.text.is_ascii()
                 && site.span.start <= site.line.content())
         || follows_login();
     let form = match text[at] {
-        b'`' => Form::Loose,
-        _ if is_column => Form::Loose,
+        b'`' => Form::Adjacent,
+        _ if is_column => Form::Adjacent,
         byte if QUOTE.has(byte)
             && site.open.quote != b'`'
             && (name.sense == Sense::Password
@@ -59,9 +59,9 @@ pub(super) fn directive<'a>(reader: &mut Reader<'a>, site: &Site<'a>, from: usiz
             Form::Quoted
         }
         _ if site.is_flag() && at == from + 1 || name.sense == Sense::Password && is_setting => Form::Bare,
-        _ => Form::Loose,
+        _ => Form::Adjacent,
     };
-    let read = value::either(reader, site, at, form);
+    let read = value::string_or_word(reader, site, at, form);
     if read.is_hidden && is_column {
         below::wrapped_cell(reader, site, at..read.end);
     }
@@ -72,7 +72,7 @@ pub(super) fn directive<'a>(reader: &mut Reader<'a>, site: &Site<'a>, from: usiz
 pub(super) fn sentence<'a>(reader: &mut Reader<'a>, site: &Site<'a>, mut at: usize) {
     static PLAIN: Class = Class::of("abcdefghijklmnopqrstuvwxyz,.:-'");
     let text = site.line.text.up_to(at + LONGEST);
-    // What the word before has made of the next one.
+    // Whether the previous word leads to a value ("is", ":"), or says that something else follows ("id", "hash").
     let (mut is_linked, mut is_other) = (true, false);
     for index in 0..MOST_WORDS {
         at = skip_blanks(text, at);
@@ -106,8 +106,8 @@ pub(super) fn sentence<'a>(reader: &mut Reader<'a>, site: &Site<'a>, mut at: usi
             !is_string && matches!(text.at(PLAIN.end(text, at + 1)), 0..=b' ') && PLAIN.end(text, at + 1) < at + 16;
         let form = match site.label.name.kind {
             "password" if is_linked && is_string && index > 0 && text[at] != b'`' => Form::Quoted,
-            _ if is_linked => Form::Loose,
-            _ => Form::Near,
+            _ if is_linked => Form::Adjacent,
+            _ => Form::Distant,
         };
         if value::starts_pair(text, at) {
             return;
@@ -115,7 +115,7 @@ pub(super) fn sentence<'a>(reader: &mut Reader<'a>, site: &Site<'a>, mut at: usi
         at = if is_plain || is_other || text[at] == b'-' {
             quote::read(text, at).map_or_else(|| text.forward(at, |byte| byte > b' '), |string| string.end)
         } else {
-            let read = value::either(reader, site, at, form);
+            let read = value::string_or_word(reader, site, at, form);
             if read.is_hidden {
                 return;
             }
@@ -135,8 +135,8 @@ pub(super) fn sentence<'a>(reader: &mut Reader<'a>, site: &Site<'a>, mut at: usi
             return;
         }
     }
-    if site.line.own().trim_ascii_end().ends_with(b":") && site.line.end() < site.span.end + LONGEST {
-        below::following(reader, site, Form::Near);
+    if site.line.bytes().trim_ascii_end().ends_with(b":") && site.line.end() < site.span.end + LONGEST {
+        below::following(reader, site, Form::Distant);
     }
 }
 
@@ -148,7 +148,7 @@ pub(super) fn in_brackets(reader: &mut Reader, site: &Site, open: usize) {
     let word = open + 1..WORD.end(text, open + 1);
     let is_note = text.at(word.end) == b')' && NEVER_IN_NAMES.has_any(text[word.clone()].rest(1));
     if is_note && site.label.name.sense == Sense::Password {
-        reader.offer(site.label, word, Form::Near);
+        reader.offer(site.label, word, Form::Distant);
     }
 }
 
@@ -161,17 +161,17 @@ pub(super) fn next_item<'a>(reader: &mut Reader<'a>, site: &Site<'a>, comma: usi
     }
     // Node lists a request's headers as names and values in turn.
     if at == text.len() && site.is_quoted() && site.span.start == site.line.content() + 1 {
-        return below::following(reader, site, Form::Near);
+        return below::following(reader, site, Form::Distant);
     }
     let Some(string) = quote::read(text.up_to(at + 4 * LONGEST), at) else {
         if at == comma + 1 && site.open.bracket == 0 && site.lead == 0 {
-            value::unquoted(reader, site, at, Form::Near);
+            value::unquoted(reader, site, at, Form::Distant);
         }
         return;
     };
     let opening = text.backward(NAME.start(text, site.span.start), |byte| QUOTE.has(byte) || byte == b' ');
     let is_stored = text.before(opening) == b'(' && expression::takes_value(&text[name_before(text, opening - 1)]);
-    let is_pair = site.is_quoted() || site.lead == b'{' || site.label.name.is_shouted;
+    let is_pair = site.is_quoted() || site.lead == b'{' || site.label.name.is_all_caps;
     let is_argument = site.open.bracket == b'(' && site.label.name.sense == Sense::Password;
     if (is_pair || is_argument) && text.at(string.inside.start) != b'-' && text.at(string.end) != b':' {
         let site = Site { open: Default::default(), ..site.clone() };
@@ -182,9 +182,9 @@ pub(super) fn next_item<'a>(reader: &mut Reader<'a>, site: &Site<'a>, comma: usi
             if site.is_flag() || is_stored && is_pair {
                 Form::Quoted
             } else if is_pair {
-                Form::Loose
+                Form::Adjacent
             } else {
-                Form::Near
+                Form::Distant
             },
         );
     }

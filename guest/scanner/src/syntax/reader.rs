@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::mark::{Candidate, Form, Judge, Mark, Secret, Source, Verdict, What};
+use super::mark::{Candidate, Form, Judge, Mark, MarkKind, Secret, Source, Verdict};
 use crate::knowledge::files::Dialect;
 use crate::knowledge::name::Name;
 use crate::placeholder;
@@ -19,7 +19,7 @@ const REACH: usize = 1 << 20;
 
 /// What stays the same for a whole text.
 #[derive(Clone, Copy)]
-pub(crate) struct Setting {
+pub(crate) struct WalkOptions {
     pub judge: Judge,
     pub dialect: Dialect,
     /// If candidates that are kept are to be marked too, what gives the reason.
@@ -30,7 +30,8 @@ pub(crate) struct Setting {
     pub is_nested: bool,
 }
 
-/// One line. Places count from the start of the whole text, and nothing past the line's end can be seen.
+/// One line. `text` runs from the start of the whole input to the line's end, so offsets are absolute and a reader
+/// cannot run into the next line.
 #[derive(Clone, Copy)]
 pub(super) struct Line<'a> {
     pub text: &'a [u8],
@@ -38,7 +39,7 @@ pub(super) struct Line<'a> {
 }
 
 impl<'a> Line<'a> {
-    pub fn own(self) -> &'a [u8] {
+    pub fn bytes(self) -> &'a [u8] {
         &self.text[self.start..]
     }
 
@@ -53,7 +54,7 @@ impl<'a> Line<'a> {
 
     /// Where the line's own text starts, after any gutter and indentation.
     pub fn content(self) -> usize {
-        self.start + gutter::content(self.own()).start
+        self.start + gutter::content(self.bytes()).start
     }
 }
 
@@ -64,9 +65,10 @@ pub(super) struct Label<'a> {
     pub text: &'a [u8],
 }
 
-/// The sorts of reading that remember how far they have got. None reads a long stretch twice, so the scan is linear.
+/// Each reader that could be called many times for one stretch records how far it has read, under one of these. So no
+/// long stretch is read twice, and the scan stays linear.
 #[derive(Clone, Copy)]
-pub(super) enum Topic {
+pub(super) enum Cursor {
     Cues,
     Names,
     Strings,
@@ -83,20 +85,20 @@ pub(super) enum Topic {
     Hashes,
 }
 
-pub(super) type Progress = [usize; Topic::Hashes as usize + 1];
+pub(super) type Progress = [usize; Cursor::Hashes as usize + 1];
 
 pub(super) struct Reader<'a> {
     pub text: &'a [u8],
-    pub setting: Setting,
+    pub options: WalkOptions,
     pub marks: Vec<Mark>,
     pub progress: Progress,
     /// No more text will come.
     pub is_complete: bool,
     /// A reader wanted a line that has not come yet.
-    pub is_starved: bool,
+    pub needs_more_text: bool,
     /// The first place that such a line could still make secret.
     pub undecided: usize,
-    /// The line of the latest place.
+    /// The line that was entered last.
     pub line: Range<usize>,
 }
 
@@ -113,7 +115,7 @@ impl<'a> Reader<'a> {
         Line { text: &self.text[..self.line.end], start: self.line.start }
     }
 
-    /// The line after `line`, if it is there yet. Having none is no reason to come back.
+    /// The line after `line`, if it has arrived. Unlike [`Self::below`], it asks for no second run if it has not.
     pub fn next_available(&self, line: Line) -> Option<Line<'a>> {
         let start = next_line(self.text, line.end());
         (start < self.text.len()).then(|| self.line_from(start))
@@ -125,12 +127,13 @@ impl<'a> Reader<'a> {
             return None;
         }
         let below = self.next_available(line);
-        self.is_starved |= below.is_none() && !self.is_complete;
+        self.needs_more_text |= below.is_none() && !self.is_complete;
         below
     }
 
-    /// The same, for a reader whose verdict on the text from `undecided` on has to wait for that line.
-    pub fn below_holding(&mut self, line: Line, undecided: usize) -> Option<Line<'a>> {
+    /// Like [`Self::below`], and also keeps a stream from releasing the text from `undecided` on until that line has
+    /// come.
+    pub fn below_holding_back(&mut self, line: Line, undecided: usize) -> Option<Line<'a>> {
         if line.end() > undecided + LOOK_AHEAD_BYTES {
             return None;
         }
@@ -152,18 +155,18 @@ impl<'a> Reader<'a> {
         })
     }
 
-    pub fn is_done(&self, topic: Topic, at: usize) -> bool {
-        at < self.progress[topic as usize]
+    pub fn is_done(&self, cursor: Cursor, at: usize) -> bool {
+        at < self.progress[cursor as usize]
     }
 
-    pub fn advance(&mut self, topic: Topic, to: usize) {
-        self.progress[topic as usize] = self.progress[topic as usize].max(to);
+    pub fn advance(&mut self, cursor: Cursor, to: usize) {
+        self.progress[cursor as usize] = self.progress[cursor as usize].max(to);
     }
 
-    /// Whether this is the first time that `topic` is read in `line`.
-    pub fn is_first(&mut self, topic: Topic, line: Line) -> bool {
-        let is_first = !self.is_done(topic, line.start);
-        self.advance(topic, line.end());
+    /// Whether this is the first time that `cursor` is read in `line`.
+    pub fn is_first(&mut self, cursor: Cursor, line: Line) -> bool {
+        let is_first = !self.is_done(cursor, line.start);
+        self.advance(cursor, line.end());
         is_first
     }
 
@@ -171,10 +174,10 @@ impl<'a> Reader<'a> {
     where
         'a: 'b,
     {
-        let form = match (self.setting.dialect, form) {
+        let form = match (self.options.dialect, form) {
             (Dialect::Settings, Form::Bare) => Form::Data,
-            (Dialect::Code, Form::Bare) => Form::Loose,
-            (Dialect::Messages, _) => form.max(Form::Loose),
+            (Dialect::Code, Form::Bare) => Form::Adjacent,
+            (Dialect::Messages, _) => form.max(Form::Adjacent),
             _ => form,
         };
         Candidate {
@@ -189,7 +192,7 @@ impl<'a> Reader<'a> {
 
     /// Asks the judge, and marks nothing.
     pub fn would_hide(&self, label: Label, span: &Range<usize>, form: Form) -> bool {
-        (self.setting.judge)(&self.candidate(label, span, form)) != Verdict::Harmless
+        (self.options.judge)(&self.candidate(label, span, form)) != Verdict::Harmless
     }
 
     /// Hands a value to the judge. Returns whether it is hidden, or was before.
@@ -200,13 +203,13 @@ impl<'a> Reader<'a> {
             return true;
         }
         let candidate = self.candidate(label, &span, form);
-        let source = match (self.setting.judge)(&candidate) {
+        let source = match (self.options.judge)(&candidate) {
             Verdict::Firm => Source::Context,
             Verdict::Guess => Source::Guess,
             Verdict::Harmless => {
-                if let Some(explain) = self.setting.explain.filter(|_| form < Form::Near && !span.is_empty()) {
+                if let Some(explain) = self.options.explain.filter(|_| form < Form::Distant && !span.is_empty()) {
                     let name = String::from_utf8_lossy(label.text).into_owned();
-                    self.mark(span, What::Kept { name, reason: explain(&candidate) });
+                    self.mark(span, MarkKind::Kept { name, reason: explain(&candidate) });
                 }
                 return false;
             }
@@ -216,7 +219,7 @@ impl<'a> Reader<'a> {
     }
 
     pub fn hide(&mut self, span: Range<usize>, secret: Secret) {
-        self.mark(span, What::Secret(secret));
+        self.mark(span, MarkKind::Secret(secret));
     }
 
     /// Hides the lines of one private key.
@@ -226,7 +229,7 @@ impl<'a> Reader<'a> {
         }
     }
 
-    pub fn mark(&mut self, span: Range<usize>, what: What) {
-        self.marks.push(Mark { span, what });
+    pub fn mark(&mut self, span: Range<usize>, kind: MarkKind) {
+        self.marks.push(Mark { span, kind });
     }
 }

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::assignment::{self, Outcome};
 use super::mark::Form;
-use super::reader::{LOOK_BEHIND_BYTES, Line, Reader, Topic};
+use super::reader::{Cursor, LOOK_BEHIND_BYTES, Line, Reader};
 use super::site::{Site, last_word};
 use super::{below, markup, value};
 use crate::knowledge::lexicon::{self, Role};
@@ -15,7 +15,7 @@ const MOST_LINES_BELOW: usize = 10;
 const MOST_LINES_ABOVE: usize = 3;
 const LONGEST: usize = 400;
 
-/// The field of which the name is the value, if that is a field for names.
+/// The span of `name` in `name: DB_PASSWORD`, if the name at `site` is the value of such a field.
 pub(super) fn naming_field(site: &Site) -> Option<Range<usize>> {
     static PATH: Class = Class::alphanumeric_and("_-./[");
     let text = site.line.text;
@@ -46,7 +46,7 @@ pub(super) fn read<'a>(reader: &mut Reader<'a>, site: &Site<'a>, naming: Range<u
     if in_line(reader, site, earlier, start, b"", &mut 0) == Some(true) {
         return true;
     }
-    let is_first_of_record = start > site.line.start || gutter::content(site.line.own()).is_list_item;
+    let is_first_of_record = start > site.line.start || gutter::content(site.line.bytes()).is_list_item;
     if !is_first_of_record && let Some((line, at)) = unnamed_value_above(reader, site.line.start) {
         in_line(reader, site, line, at, b"", &mut 0);
     }
@@ -55,8 +55,8 @@ pub(super) fn read<'a>(reader: &mut Reader<'a>, site: &Site<'a>, naming: Range<u
         Some(end) if text.before(start) == b'<' && text.before(end - 1) != b'/' && site.is_quoted() => {
             _ = markup::content(reader, site, end, Form::Bare)
         }
-        None if from == text.len() && site.is_quoted() && site.line.own().contains(&b';') => {
-            below::following(reader, site, Form::Loose)
+        None if from == text.len() && site.is_quoted() && site.line.bytes().contains(&b';') => {
+            below::following(reader, site, Form::Adjacent)
         }
         _ => {}
     }
@@ -78,28 +78,28 @@ pub(super) fn fields<'a>(
             break;
         }
         let Some(next) = reader.below(line) else { break };
-        let [own, theirs] = gutter::contents(site.line.own(), next.own());
+        let [own, theirs] = gutter::contents(site.line.bytes(), next.bytes());
         let starts_next =
-            theirs.indent == own.indent && theirs.is_list_item && !own.is_list_item && !next.own().holds(" = ");
+            theirs.indent == own.indent && theirs.is_list_item && !own.is_list_item && !next.bytes().holds(" = ");
         let is_blank = next.start + theirs.start == next.end();
         if !is_blank && (theirs.indent < own.indent + usize::from(is_parent) || starts_next) {
             break;
         }
         (line, at) = (next, next.content().min(next.start + theirs.start));
     }
-    reader.marks[marks..].iter().any(|mark| matches!(mark.what, super::mark::What::Secret(_)))
+    reader.marks[marks..].iter().any(|mark| matches!(mark.kind, super::mark::MarkKind::Secret(_)))
 }
 
 /// Offers the value of each record of the list that starts at `at` and has one line, as cookies are in a HAR file.
 pub(super) fn list<'a>(reader: &mut Reader<'a>, site: &Site<'a>, mut at: usize) {
     let text = site.line.text;
     while text.at(at) == b'{'
-        && !reader.is_done(Topic::Lists, at)
+        && !reader.is_done(Cursor::Lists, at)
         && let Some(length) = memchr::memchr(b'}', text[at..].up_to(LOOK_BEHIND_BYTES))
     {
         in_line(reader, site, site.line, at + 1, b"", &mut 0);
         at = text.forward(at + length + 1, |byte| b", ".has(byte));
-        reader.advance(Topic::Lists, at);
+        reader.advance(Cursor::Lists, at);
     }
 }
 
@@ -123,7 +123,8 @@ fn in_line<'a>(
             && text.at(word.end) == b' '
             && last_word(&text[word.clone()]).is(Role::Holder)
         {
-            is_hidden |= value::either(reader, &Site::new(site.label, line, word.clone()), after, Form::Data).is_hidden;
+            is_hidden |=
+                value::string_or_word(reader, &Site::new(site.label, line, word.clone()), after, Form::Data).is_hidden;
         }
         if !word.is_empty() && (matches!(text.at(after), b':' | b'=') || is_element) {
             let entry = last_word(&text[word.clone()]);
@@ -136,12 +137,12 @@ fn in_line<'a>(
                 && *depth == 0
                 && (entry.is(Role::Neutral) || site.label.name.is_plural && entry.is_unknown());
             let is_public = || words(&text[word.clone()]).any(|word| lexicon::is(word, Role::Public));
-            if (entry.is_any(&[Role::Holder, Role::FaintHolder]) || is_host || is_variant)
+            if (entry.is_any(&[Role::Holder, Role::PossibleHolder]) || is_host || is_variant)
                 && *depth <= 2
                 && !is_public()
             {
-                let weakest = if entry.is(Role::Holder) { Form::Data } else { Form::Loose };
-                is_hidden |= field(reader, &Site::new(site.label, line, word.clone()), is_element, weakest);
+                let surest = if entry.is(Role::Holder) { Form::Data } else { Form::Adjacent };
+                is_hidden |= field(reader, &Site::new(site.label, line, word.clone()), is_element, surest);
             }
             at = after;
             continue;
@@ -164,14 +165,14 @@ fn in_line<'a>(
     is_hidden.then_some(true).filter(|_| naming.is_empty() && line.start == site.line.start)
 }
 
-fn field<'a>(reader: &mut Reader<'a>, site: &Site<'a>, is_element: bool, weakest: Form) -> bool {
+fn field<'a>(reader: &mut Reader<'a>, site: &Site<'a>, is_element: bool, surest: Form) -> bool {
     if is_element {
         return markup::tag_end(site.line.text, site.span.end)
-            .is_some_and(|end| markup::content(reader, site, end, weakest));
+            .is_some_and(|end| markup::content(reader, site, end, surest));
     }
     let Some(operator) = assignment::operator(site, assignment::after_name(site)) else { return false };
-    match assignment::right_side(reader, site, assignment::Operator { weakest, ..operator }) {
-        Outcome::Open(form) => below::nested(reader, site, form.max(weakest)),
+    match assignment::right_side(reader, site, assignment::Operator { surest, ..operator }) {
+        Outcome::Open(form) => below::nested(reader, site, form.max(surest)),
         outcome => outcome == Outcome::Hidden,
     }
 }
@@ -181,16 +182,16 @@ pub(super) fn unnamed_value_above<'a>(reader: &Reader<'a>, start: usize) -> Opti
     let mut lines = reader.above(start, LOOK_BEHIND_BYTES / 2).peekable();
     for _ in 0..MOST_LINES_ABOVE {
         let line = lines.next()?;
-        let content = gutter::content(line.own());
+        let content = gutter::content(line.bytes());
         let at = line.start + content.start;
         let word = at + usize::from(QUOTE.has(line.text.at(at)));
         let entry = last_word(&line.text[word..NAME.end(line.text, word)]);
         let is_first =
-            content.is_list_item || lines.peek().is_some_and(|above| above.own().trim_ascii_end().ends_with(b"{"));
+            content.is_list_item || lines.peek().is_some_and(|above| above.bytes().trim_ascii_end().ends_with(b"{"));
         if entry.is(Role::Holder) && is_first {
             return Some((line, at));
         }
-        if is_first || entry.is(Role::Naming) || !line.own().iter().any(|byte| matches!(byte, b':' | b'=')) {
+        if is_first || entry.is(Role::Naming) || !line.bytes().iter().any(|byte| matches!(byte, b':' | b'=')) {
             break;
         }
     }

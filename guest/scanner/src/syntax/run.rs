@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::mark::{Secret, Source};
-use super::reader::{LOOK_BEHIND_BYTES, Reader, Topic};
+use super::reader::{Cursor, LOOK_BEHIND_BYTES, Reader};
 use super::site::{self, Site};
 use super::{address, block, escaped, named, nearby, shape};
 use crate::filter::LONG_RUN;
@@ -12,14 +12,14 @@ use crate::text::base64::{self, Content};
 use crate::text::vector::Run;
 use crate::text::{BASE64_URL, Class, QUOTE, Text, vector};
 
-/// Names and paths have fewer odd places than this.
+/// Names and paths have fewer [oddities](vector::Classes::oddities) than this.
 const FEWEST_ODDITIES: u32 = 3;
-/// Random text has one at least this often.
+/// Random text has an oddity at least once in this many bytes.
 const RANDOM_SPACING: usize = 6;
-/// What has fewer than one this often is words, but for a short stretch at most.
+/// Text with less than one oddity in this many bytes is mostly words.
 const NAME_SPACING: usize = 10;
 
-/// Reads the run at `start`, and returns how far the text is dealt with.
+/// Reads the run at `start`. Returns the offset up to which the filter can skip, or 0.
 #[inline]
 pub(super) fn read(reader: &mut Reader, start: usize) -> usize {
     let text = reader.text;
@@ -36,11 +36,11 @@ pub(super) fn read(reader: &mut Reader, start: usize) -> usize {
     if run.oddities < FEWEST_ODDITIES && !formats::has_prefix(&text[start + escape..run.end]) {
         return 0;
     }
-    read_odd(reader, start, run)
+    read_suspicious(reader, start, run)
 }
 
 #[inline(never)]
-fn read_odd(reader: &mut Reader, start: usize, Run { end, oddities, is_base64, is_hex }: Run) -> usize {
+fn read_suspicious(reader: &mut Reader, start: usize, Run { end, oddities, is_base64, is_hex }: Run) -> usize {
     let (text, run) = (reader.text, start..end);
     if text[..run.start].ends_with(b";base64,") && base64::content(&text[run.start..]) != Content::Text {
         return run.end;
@@ -73,11 +73,11 @@ fn read_odd(reader: &mut Reader, start: usize, Run { end, oddities, is_base64, i
     // A path or a long name is no value of a weak name, and a strong name has found its value already.
     if oddities as usize * NAME_SPACING >= run.len()
         && text.before(run.start) != b'\\'
-        && !reader.is_done(Topic::Names, name.start)
+        && !reader.is_done(Cursor::Names, name.start)
         && let Some((name, span)) = site::classify(text, name.clone()).or_else(|| {
             site::classify(
                 text,
-                site::callee_in_front(text, run.start).filter(|callee| !reader.is_done(Topic::Names, callee.start))?,
+                site::callee_in_front(text, run.start).filter(|callee| !reader.is_done(Cursor::Names, callee.start))?,
             )
         })
     {
@@ -85,7 +85,7 @@ fn read_odd(reader: &mut Reader, start: usize, Run { end, oddities, is_base64, i
         if let Some(end) = escaped::around(reader, line, span.start) {
             return end;
         }
-        reader.advance(Topic::Names, span.end);
+        reader.advance(Cursor::Names, span.end);
         named::read(reader, &Site::of(name, line, span));
     }
     if is_by_escape {
@@ -104,7 +104,7 @@ fn read_odd(reader: &mut Reader, start: usize, Run { end, oddities, is_base64, i
         let name = if token.start <= run.start { name } else { b"" };
         reader.hide(token, Secret::new(kind, kind, Source::Format).named(name));
     });
-    // A credential's name within a token is chance.
+    // Skip the token, since a credential's name inside it is there by chance.
     if is_one_token {
         return run.end;
     }
@@ -121,7 +121,7 @@ fn read_odd(reader: &mut Reader, start: usize, Run { end, oddities, is_base64, i
             nearby::name_of_run(reader, &run);
         }
     }
-    // So is one within random characters.
+    // Skip long random base64 for the same reason.
     if is_base64 && run.len() >= 2 * LONG_RUN && is_dense { run.end } else { 0 }
 }
 
@@ -150,7 +150,7 @@ fn wrapped(reader: &mut Reader, run: &Range<usize>) {
         return;
     }
     let line = reader.enter(run.start);
-    let Some(next) = (if is_first { reader.below_holding(line, first.start) } else { Some(line) }) else { return };
+    let Some(next) = (if is_first { reader.below_holding_back(line, first.start) } else { Some(line) }) else { return };
     let rest = next.start..BASE64_URL.end(next.text, next.start);
     if let Some(kind) =
         formats::kind_of(&[&text[first.clone()], &text[rest.clone()]].concat()).filter(|_| next.start <= line_break + 2)

@@ -2,8 +2,8 @@
 
 use std::ops::Range;
 
-use super::mark::{Form, Secret, Source, What};
-use super::reader::{LOOK_BEHIND_BYTES, Label, Line, Reader, Topic};
+use super::mark::{Form, MarkKind, Secret, Source};
+use super::reader::{Cursor, LOOK_BEHIND_BYTES, Label, Line, Reader};
 use super::site;
 use crate::filter::LONG_RUN;
 use crate::knowledge::lexicon::{self, Role, Sense};
@@ -27,23 +27,23 @@ pub(super) fn read(reader: &mut Reader, run: &Range<usize>, name: &[u8], is_base
     let padded = run.start..base64::padding_end(text, run.end);
     let bytes = &text[run.clone()];
     if matches!(text.before(run.start), b'$' | b'}' | b'*')
-        && !reader.is_done(Topic::Hashes, run.start)
+        && !reader.is_done(Cursor::Hashes, run.start)
         && let Some(hash) = password_hash(text, run)
     {
-        reader.advance(Topic::Hashes, hash.end);
+        reader.advance(Cursor::Hashes, hash.end);
         return reader.hide(hash, Secret::new("password-hash", "hash-scheme", Source::Shape));
     }
     if is_key_part(reader, run, name) {
         return reader.hide(padded, Secret::new("private-key", "key-part", Source::Format).named(name));
     }
-    if base64::could_be_telling(bytes) {
+    if base64::could_be_text_or_key(bytes) {
         let end = text.up_to(run.end).forward(run.start, |byte| byte != b'.' && byte != b'~');
         let span = if end == run.end { padded.clone() } else { run.start..end };
         match base64::content(bytes) {
             Content::Text if is_encoded_login(&text[span.clone()]) => {
                 reader.hide(span, Secret::new("credential", "encoded-login", Source::Shape).named(name))
             }
-            Content::Text => reader.mark(span.clone(), What::Base64(std::iter::once(0..span.len()).collect())),
+            Content::Text => reader.mark(span.clone(), MarkKind::Base64(std::iter::once(0..span.len()).collect())),
             Content::PrivateKey if span.len() >= 64 => {
                 reader.hide(span, Secret::new("private-key", "key-encoding", Source::Format).named(name))
             }
@@ -51,10 +51,10 @@ pub(super) fn read(reader: &mut Reader, run: &Range<usize>, name: &[u8], is_base
         }
     }
     if is_hex_of_text(bytes) {
-        reader.mark(run.clone(), What::Hex);
+        reader.mark(run.clone(), MarkKind::Hex);
     }
     if run.len() >= SHORTEST_PREFIXED && (is_lone_setting(text, run, name) || is_products_key(text, run, name)) {
-        let label = Label { name: Name::of(Sense::Faint, "secret", "random-setting"), text: name };
+        let label = Label { name: Name::of(Sense::Generic, "secret", "random-setting"), text: name };
         reader.enter(run.start);
         reader.offer(label, run.clone(), Form::Data);
     }
@@ -73,7 +73,8 @@ pub(super) fn read(reader: &mut Reader, run: &Range<usize>, name: &[u8], is_base
 fn is_encoded_login(run: &[u8]) -> bool {
     LOGIN_LENGTHS.contains(&run.len()) && {
         let login = base64::decode(run);
-        let is_key = |key: &[u8]| key.len() >= LONG_RUN && BASE64_URL.has_all(key) && Looks::of(key).is_jumbled();
+        let is_key =
+            |key: &[u8]| key.len() >= LONG_RUN && BASE64_URL.has_all(key) && Looks::of(key).is_random_mixed_case();
         login.split_at(BASE64_URL.end(&login, 0)).1.strip_prefix(b":").is_some_and(is_key)
     }
 }
@@ -99,7 +100,7 @@ fn is_lone_setting(text: &[u8], run: &Range<usize>, name: &[u8]) -> bool {
         && matches!(text.at(run.end + quotes), 0 | b'\n' | b'\r')
         && BASE64_URL.has_all(&text[run.clone()])
         && words(name).all(is_plain)
-        && Looks::of(&text[run.clone()]).is_jumbled()
+        && Looks::of(&text[run.clone()]).is_random_mixed_case()
 }
 
 /// Whether `run` is all of a value, under a name that has a product's name in it and nothing that says what the value is.
@@ -109,12 +110,12 @@ fn is_products_key(text: &[u8], run: &Range<usize>, name: &[u8]) -> bool {
         let is_rare = || entry.is_unknown() && !lexicon::is_common(word) && lexicon::ending(word).is_none();
         entry.is_vendor() || word.len() >= SHORTEST_PRODUCT && is_rare()
     };
-    let is_telling = |word: &[u8]| lexicon::entry(word).is_any(&[Role::About, Role::Digest, Role::Public]);
+    let says_harmless = |word: &[u8]| lexicon::entry(word).is_any(&[Role::About, Role::Digest, Role::Public]);
     let (value, next) = (&text[run.clone()], text.at(run.end));
     let is_key = || if HEX.has_all(value) { value.len() == HEX_KEY_DIGITS } else { ALPHANUMERIC.has_all(value) };
     (next <= b' ' || QUOTE.has(next))
         && words(name).any(is_product)
-        && !words(name).any(is_telling)
+        && !words(name).any(says_harmless)
         && Looks::of(name).is_wordy()
         && is_key()
 }
@@ -205,8 +206,8 @@ fn is_key_part(reader: &mut Reader, run: &Range<usize>, name: &[u8]) -> bool {
     }
     // Sorted fields put `d` first.
     for _ in 0..8 {
-        match reader.below_holding(line, run.start).filter(|_| line.text.ends_with(b",")) {
-            Some(next) if has_mark(next.own().up_to(80)) => return true,
+        match reader.below_holding_back(line, run.start).filter(|_| line.text.ends_with(b",")) {
+            Some(next) if has_mark(next.bytes().up_to(80)) => return true,
             Some(next) => line = next,
             None => break,
         }

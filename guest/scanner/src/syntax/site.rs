@@ -1,4 +1,4 @@
-//! A credential's name where it stands.
+//! One occurrence of a credential's name, with what surrounds it in its line.
 
 use std::ops::Range;
 
@@ -6,7 +6,7 @@ use super::reader::{Label, Line};
 use crate::knowledge::lexicon::{self, Entry, Role, Sense};
 use crate::knowledge::name::Name;
 use crate::text::quote::Open;
-use crate::text::vector::next_telling;
+use crate::text::vector::next_secret_hint;
 use crate::text::{ALPHANUMERIC, BLANK, LONGEST_NAME, NAME, QUOTE, Text, line_end, name_before, words};
 
 /// What a line has opened is worked out from this many bytes at most.
@@ -16,7 +16,7 @@ const LONGEST_PREFIX: usize = 160;
 pub(super) struct Site<'a> {
     pub label: Label<'a>,
     pub line: Line<'a>,
-    /// The word that the value follows. In a record that is not the label.
+    /// The word that the value follows: the name itself, or in a record a field such as `value`.
     pub span: Range<usize>,
     pub open: Open,
     /// The last byte in front of it that is not blank.
@@ -37,11 +37,11 @@ impl<'a> Site<'a> {
 
     /// The site of the name at `span`.
     pub fn of(name: Name, line: Line<'a>, span: Range<usize>) -> Self {
-        // In an address, on a command line or after a user's name, a key is there to open something.
+        // In a URL, on a command line or after a user's name, a plain `key` is more likely a credential.
         let is_parameter = matches!(line.text.before(span.start), b'?' | b'&') || line.text[span.start] == b'-';
         let mut site = Self::new(Label { name, text: &line.text[span.clone()] }, line, span);
-        if name.sense == Sense::Faint && name.kind == "secret-key" && (is_parameter || site.follows_user()) {
-            site.label.name.sense = Sense::Weak;
+        if name.sense == Sense::Generic && name.kind == "secret-key" && (is_parameter || site.follows_user()) {
+            site.label.name.sense = Sense::Ambiguous;
         }
         site
     }
@@ -72,7 +72,8 @@ pub(super) fn last_word(name: &[u8]) -> Entry {
     words(name).last().map(lexicon::entry).unwrap_or_default()
 }
 
-/// The name that a cue is part of. Letters of alphabets belong to it; other scripts set no bounds to a word.
+/// The name that a cue is part of. It extends over accented, Greek and Cyrillic letters, but not over scripts that have
+/// no spaces between words.
 #[inline]
 pub(super) fn name_around(text: &[u8], cue: Range<usize>) -> Range<usize> {
     let floor = cue.start.saturating_sub(LONGEST_NAME);
@@ -101,7 +102,7 @@ pub(super) fn name_around(text: &[u8], cue: Range<usize>) -> Range<usize> {
 pub(super) fn classify(text: &[u8], mut span: Range<usize>) -> Option<(Name, Range<usize>)> {
     let lead = text.before(span.start);
     if matches!(lead, b'?' | b'&') && text.at(span.end) == b'=' && last_word(&text[span.clone()]).is(Role::Parameter) {
-        return Some((Name::of(Sense::Weak, "secret", "signed-address"), span));
+        return Some((Name::of(Sense::Ambiguous, "secret", "signed-address"), span));
     }
     for _ in 0..3 {
         if lead == b'<' || text.at(span.end) != b' ' {
@@ -127,7 +128,7 @@ pub(super) fn classify(text: &[u8], mut span: Range<usize>) -> Option<(Name, Ran
     Some((Name::classify(&text[span.clone()], &text[previous])?, span))
 }
 
-/// Whether anything could be the value of the name at `span`. Most names in code and prose end here.
+/// A quick test of whether the name at `span` could have a value. It rejects most names in code and prose.
 #[inline]
 pub(super) fn may_have_value(text: &[u8], name: Name, span: &Range<usize>) -> bool {
     const NEAR: usize = 160;
@@ -135,13 +136,13 @@ pub(super) fn may_have_value(text: &[u8], name: Name, span: &Range<usize>) -> bo
     if lead == b'/' && next == b'/' {
         return name.kind == "token";
     }
-    // Only these take plain words.
-    if name.sense <= Sense::Secret || name.is_shouted || name.argument.is_some() && name.kind == "password" {
+    // Under these names even a plain word can be a secret.
+    if name.sense <= Sense::Secret || name.is_all_caps || name.argument.is_some() && name.kind == "password" {
         return true;
     }
     let end = line_end(text.up_to(span.end + NEAR), span.end);
     let rest = text[span.end..end].trim_ascii_end();
-    // What a line leaves open, a record and a header all go on below.
+    // The value may be in the lines below: after an open operator or bracket, in a record, or under a header.
     let is_open = matches!(rest.last(), Some(b':' | b'|' | b'>' | b'-' | b'[' | b'=' | b'\\'))
         || rest.ends_with(b"(") && rest.len() < 8
         || rest.ends_with(b"{") && rest.len() < 6
@@ -155,7 +156,7 @@ pub(super) fn may_have_value(text: &[u8], name: Name, span: &Range<usize>) -> bo
         QUOTE.has(next) && text.at(span.end + 1) != b':' || next == b'<' || lead == b'=' || text[span.start] == b'-';
     let is_compared = text[..span.start].ends_with(b"= ");
     let line = &text[..end];
-    is_open || is_header || is_item || is_compared || next_telling(line, span.end).is_some()
+    is_open || is_header || is_item || is_compared || next_secret_hint(line, span.end).is_some()
 }
 
 /// The name in front of the value at `start`, and whether an operator stands between them.

@@ -5,7 +5,7 @@
 use std::ops::Range;
 
 use super::mark::Form;
-use super::reader::{Label, Line, Reader, Topic};
+use super::reader::{Cursor, Label, Line, Reader};
 use super::site::last_word;
 use super::value;
 use crate::knowledge::lexicon::{Role, Sense};
@@ -29,6 +29,7 @@ enum Layout {
 }
 
 struct Column {
+    /// Its index, or in an aligned table its offset in characters.
     place: usize,
     name: Name,
     heading: Box<[u8]>,
@@ -105,7 +106,7 @@ impl Table {
     /// The table that `line` heads, if it does. It has `name` at `at`.
     pub fn open(line: Line, at: usize, name: Name) -> Option<Self> {
         let text = line.text;
-        if line.own().len() > LONGEST_HEADER {
+        if line.bytes().len() > LONGEST_HEADER {
             return Self::of_statement(line, at);
         }
         static IN_HEADER: Class = Class::alphanumeric_and(" _-./#%?*()\t,;|\"'`<>=");
@@ -117,15 +118,15 @@ impl Table {
         if name.sense == Sense::Password && text.trimmed(line.start..line.end()) == (at..NAME.end(text, at)) {
             return Self::new(
                 Layout::Separated("|"),
-                std::iter::once((0, line.own().trim_ascii())),
-                Form::Near,
+                std::iter::once((0, line.bytes().trim_ascii())),
+                Form::Distant,
                 at,
                 line.end(),
             );
         }
         let mut cells = Vec::new();
         let separator = SEPARATORS.into_iter().find(|separator| {
-            line.own().holds(separator) && (*separator != "\t" || text[line.content()..].contains(&b'\t'))
+            line.bytes().holds(separator) && (*separator != "\t" || text[line.content()..].contains(&b'\t'))
         });
         let Some(separator) = separator else {
             return Self::aligned(line, at).or_else(|| Self::of_statement(line, at));
@@ -141,8 +142,8 @@ impl Table {
         if headings.iter().filter(|cell| !cell.is_empty()).count() < 2 && separator == "," {
             return None;
         }
-        let is_tight = !line.own().holds(", ") && !BLANK.has(text[line.start]) && !text.ends_with(b";");
-        let form = if separator.len() == 1 && separator != "|" && is_tight { Form::Bare } else { Form::Loose };
+        let is_tight = !line.bytes().holds(", ") && !BLANK.has(text[line.start]) && !text.ends_with(b";");
+        let form = if separator.len() == 1 && separator != "|" && is_tight { Form::Bare } else { Form::Adjacent };
         Self::new(
             Layout::Separated(separator),
             headings.iter().map(|cell| &text[cell.clone()]).enumerate(),
@@ -161,7 +162,7 @@ impl Table {
         }
         let is_header = headings.len() > 1
             && headings.iter().all(|(_, heading)| is_heading(heading) && !heading.iter().any(u8::is_ascii_digit));
-        is_header.then(|| Self::new(Layout::Aligned, headings.into_iter(), Form::Loose, at, line.end()))?
+        is_header.then(|| Self::new(Layout::Aligned, headings.into_iter(), Form::Adjacent, at, line.end()))?
     }
 
     /// `INSERT INTO t (a, b) VALUES …` and `COPY t (a, b) FROM stdin`
@@ -194,7 +195,7 @@ impl Table {
     ) -> Option<Self> {
         let (mut columns, mut width) = (Vec::new(), 0);
         for (place, heading) in headings {
-            let name = Name::classify(heading, b"").filter(|name| name.sense < Sense::Faint);
+            let name = Name::classify(heading, b"").filter(|name| name.sense < Sense::Generic);
             columns.extend(name.map(|name| Column { place, name, heading: heading.into() }));
             width += 1;
         }
@@ -217,17 +218,17 @@ impl Table {
             let line = Line { text: &reader.text[..line_end(reader.text, self.next)], start: self.next };
             self.next = next_line(reader.text, line.end());
             let is_row = match self.layout {
-                // A rule, or the end of the header's line.
-                _ if !line.own().iter().any(u8::is_ascii_alphanumeric) && self.open_cell.is_none() => false,
+                // A horizontal rule, or the rest of the header's line.
+                _ if !line.bytes().iter().any(u8::is_ascii_alphanumeric) && self.open_cell.is_none() => false,
                 Layout::Separated(separator) => self.separated(reader, line, separator, &mut cells),
                 Layout::Aligned => self.aligned_row(reader, line),
                 Layout::Tuples => self.tuples(reader, line),
             };
             if is_row {
-                reader.advance(Topic::Headers, line.end());
+                reader.advance(Cursor::Headers, line.end());
             }
             self.stray_lines = if is_row { 0 } else { self.stray_lines + 1 };
-            let is_statement_over = self.layout == Layout::Tuples && line.own().trim_ascii_end().ends_with(b";");
+            let is_statement_over = self.layout == Layout::Tuples && line.bytes().trim_ascii_end().ends_with(b";");
             if self.stray_lines > MOST_STRAY_LINES
                 || is_statement_over
                 || self.open_cell.is_some_and(|(_, lines)| lines > MOST_CELL_LINES)
@@ -243,12 +244,12 @@ impl Table {
         let (earlier, lines) = self.open_cell.unwrap_or_default();
         let is_open = split(line.text, line.start..line.end(), separator, self.open_cell.is_some(), cells);
         let width = earlier + cells.len();
-        if self.width == 1 && line.own().trim_ascii().contains(&b' ') {
+        if self.width == 1 && line.bytes().trim_ascii().contains(&b' ') {
             return false;
         }
         self.open_cell = (is_open && width <= self.width).then_some((width - 1, lines + 1));
         // A row may leave out empty cells at its end, or have too many.
-        let form = if width == self.width || is_open { self.form } else { Form::Near };
+        let form = if width == self.width || is_open { self.form } else { Form::Distant };
         for column in self.columns.iter().filter(|_| width > 1 || self.width == 1) {
             let Some(mut cell) = column.place.checked_sub(earlier).and_then(|index| cells.get(index)).cloned() else {
                 continue;
@@ -277,7 +278,7 @@ impl Table {
                 value::offer(reader, Label { name: column.name, text: &column.heading }, cell, self.form);
             }
         }
-        line.own().trim_ascii().holds("  ")
+        line.bytes().trim_ascii().holds("  ")
     }
 
     fn tuples(&mut self, reader: &mut Reader, line: Line) -> bool {
@@ -312,6 +313,6 @@ impl Table {
             at += 1;
         }
         self.open_cell = (depth > 0).then_some((place, self.open_cell.map_or(0, |(_, lines)| lines + 1)));
-        depth > 0 || line.own().contains(&b'(')
+        depth > 0 || line.bytes().contains(&b'(')
     }
 }

@@ -3,14 +3,15 @@
 use std::ops::Range;
 
 use super::mark::Form;
-use super::reader::{Label, Reader, Topic};
+use super::reader::{Cursor, Label, Reader};
 use super::site::Site;
 use crate::knowledge::lexicon::{self, Role, Sense};
 use crate::knowledge::name::Name;
 use crate::text::looks::{Looks, SYMBOL};
 use crate::text::{ALPHANUMERIC, BLANK, Class, IDENTIFIER, NAME, QUOTE, Text, quote, wide_punctuation};
 
-/// A value is read this far, and further only if that much is a secret. So names within a long word cost little.
+/// A value is read this far, and further only if that much is a secret. Otherwise many names in one long word would
+/// take quadratic time.
 const HORIZON: usize = 256;
 
 static ENCODED: Class = Class::alphanumeric_and("-_./+=");
@@ -40,7 +41,7 @@ pub(super) fn quoted(reader: &mut Reader, site: &Site, at: usize, form: Form) ->
         && reader.would_hide(site.label, &credential(text, site.label, string.inside.clone()).1, form)
     {
         string = quote::read(text, at)?;
-        reader.advance(Topic::Cues, string.end);
+        reader.advance(Cursor::Cues, string.end);
     }
     // An error message cuts a long line, and the closing quote with it.
     if string.inside.end == string.end
@@ -57,7 +58,7 @@ pub(super) fn unquoted(reader: &mut Reader, site: &Site, at: usize, form: Form) 
     let mut span = word(site, text.up_to(at + HORIZON), at, form);
     if span.end + 2 >= at + HORIZON && reader.would_hide(site.label, &span, form) {
         span = word(site, text, at, form);
-        reader.advance(Topic::Cues, span.end);
+        reader.advance(Cursor::Cues, span.end);
     }
     // In code, a comma or a bracket follows.
     let is_in_code = form <= Form::Bare
@@ -65,11 +66,11 @@ pub(super) fn unquoted(reader: &mut Reader, site: &Site, at: usize, form: Form) 
         && !is_listed(site)
         && b",;)}".has(text.at(span.end))
         && !starts_pair(text, span.end + 1);
-    Read { end: span.end, is_hidden: offer(reader, site.label, span, if is_in_code { Form::Loose } else { form }) }
+    Read { end: span.end, is_hidden: offer(reader, site.label, span, if is_in_code { Form::Adjacent } else { form }) }
 }
 
 /// Offers the string or the word at `at`.
-pub(super) fn either(reader: &mut Reader, site: &Site, at: usize, form: Form) -> Read {
+pub(super) fn string_or_word(reader: &mut Reader, site: &Site, at: usize, form: Form) -> Read {
     quoted(reader, site, at, if form <= Form::Bare { form.min(Form::Quoted) } else { form })
         .unwrap_or_else(|| unquoted(reader, site, at, form))
 }
@@ -84,7 +85,7 @@ pub(super) fn offer(reader: &mut Reader, label: Label, span: Range<usize>, form:
     let (label, part) = credential(text, label, span.clone());
     let is_login = may_be_login && label.name.sense == Sense::Password && part.start > span.start;
     !is_labelled(&text[..part.end], part.start)
-        && reader.offer(label, part, if is_login { form.max(Form::Loose) } else { form })
+        && reader.offer(label, part, if is_login { form.max(Form::Adjacent) } else { form })
 }
 
 /// Offers each value of `a=1; b=2`, but those that say how a cookie is to be sent.
@@ -93,16 +94,17 @@ pub(super) fn pairs(reader: &mut Reader, label: Label, span: Range<usize>) -> bo
     let (mut start, mut is_hidden) = (span.start, false);
     while let Some(equals) = Some(NAME.end(text, start)).filter(|&end| text.at(end) == b'=') {
         let end = text.forward(equals, |byte| byte > b' ' && !b";\"',".has(byte));
-        let own = Name::classify(&text[start..equals], b"").filter(|own| own.sense < Sense::Faint);
-        let name = own.unwrap_or(label.name.at_most(Sense::Faint));
+        let own = Name::classify(&text[start..equals], b"").filter(|own| own.sense < Sense::Generic);
+        let name = own.unwrap_or(label.name.no_stronger_than(Sense::Generic));
         is_hidden |= reader.offer(Label { name, text: &text[start..equals] }, equals + 1..end, Form::Data);
         start = BLANK.end(text, end + 1);
     }
-    reader.advance(Topic::Cues, start.min(span.end));
+    reader.advance(Cursor::Cues, start.min(span.end));
     is_hidden
 }
 
-/// Whether the value at `at` starts with a credential's name of its own, which then has the say.
+/// Whether the value at `at` starts with a credential's name of its own, as in `auth=token=x`. The inner name then
+/// decides.
 pub(super) fn is_labelled(text: &[u8], at: usize) -> bool {
     let end = NAME.end(text.up_to(at + 64), at);
     let is_pair = text.at(end) == b'=' && !matches!(text.at(end + 1), 0..=b' ' | b'=')
@@ -118,7 +120,7 @@ fn takes_login(name: Name) -> bool {
     name.kind == "credential" || name.rule == "login"
 }
 
-/// Leaves out what only says how the credential is sent, whose it is, or which variable it is the default of.
+/// Narrows `span` to the secret: `x` in `Bearer x`, `user:x` and `${VAR:-x}`.
 fn credential<'a>(text: &[u8], label: Label<'a>, span: Range<usize>) -> (Label<'a>, Range<usize>) {
     let text = &text[..span.end];
     if let [b'$', b'{', .., b'}'] = &text[span.clone()] {
@@ -190,13 +192,13 @@ pub(super) fn word(site: &Site, text: &[u8], start: usize, form: Form) -> Range<
     {
         return span;
     }
-    let is_in_sentence = form >= Form::Loose || !site.label.text.is_ascii();
+    let is_in_sentence = form >= Form::Adjacent || !site.label.text.is_ascii();
     let is_in_angles =
         || site.line.before(start, 80).rsplit(|&byte| byte == b' ').next().is_some_and(|word| word.starts_with(b"<"));
     let is_closing_tag = |at: usize| {
         text.at(at + 1) == b'/' && text.at(at + 2).is_ascii_alphabetic() && text.at(NAME.end(text, at + 2)) == b'>'
     };
-    let is_variable = form == Form::Data && site.label.name.is_shouted && site.open.bracket == 0;
+    let is_variable = form == Form::Data && site.label.name.is_all_caps && site.open.bracket == 0;
     let is_in_record = site.open.bracket != 0 || site.is_quoted();
     let delimiter = substitution_delimiter(site);
     let (mut end, mut depth) = (start, 0);
@@ -241,7 +243,7 @@ pub(super) fn word(site: &Site, text: &[u8], start: usize, form: Form) -> Range<
     }
     let value = &text[start..end];
     if let [b'[', .., b']'] | [b'(', .., b')'] = value
-        && form >= Form::Loose
+        && form >= Form::Adjacent
         && ALPHANUMERIC.has(value[1])
         && !(SYMBOL.has_any(value) && Looks::of(value).is_very_random())
         && value.len() > 2
@@ -251,7 +253,7 @@ pub(super) fn word(site: &Site, text: &[u8], start: usize, form: Form) -> Range<
     let is_statement = site.open.bracket == 0 && form <= Form::Bare && end == text.len();
     let has_symbols = || !ENCODED.has_all(&value[..value.len() - 1]) && Looks::of(value).is_random();
     let is_punctuation =
-        |byte: u8| b",;".has(byte) || form >= Form::Loose && b".:".has(byte) || form == Form::Bare && byte == b'[';
+        |byte: u8| b",;".has(byte) || form >= Form::Adjacent && b".:".has(byte) || form == Form::Bare && byte == b'[';
     let is_own = || {
         is_variable && (is_statement && value[value.len() - 1] == b',' || has_symbols())
             || is_statement && has_symbols()

@@ -6,7 +6,7 @@
 use std::ops::Range;
 
 use super::mark::{Form, Mark};
-use super::reader::{Label, Line, Progress, Reader, Setting, Topic};
+use super::reader::{Cursor, Label, Line, Progress, Reader, WalkOptions};
 use super::site::{self, Site};
 use super::table::Table;
 use super::{address, armour, block, command, dump, escaped, manifest, named, nearby, record, run, value};
@@ -19,15 +19,17 @@ use crate::placeholder;
 use crate::text::{Text, line_end, next_line};
 
 pub(crate) struct Walk {
-    setting: Setting,
+    options: WalkOptions,
     /// Marks in lines that are not released yet.
     marks: Vec<Mark>,
     progress: Progress,
     /// The tables that more rows may follow.
     tables: Vec<Table>,
-    /// Where the filter starts next, where the lines start that no reader of lines has seen, and how much is released.
+    /// Where the filter starts next.
     from: usize,
+    /// The first line of a password file that is not read yet.
     fed: usize,
+    /// How much of the text is released.
     released: usize,
 }
 
@@ -39,9 +41,9 @@ struct Checkpoint {
 }
 
 impl Walk {
-    pub fn new(setting: Setting) -> Self {
+    pub fn new(options: WalkOptions) -> Self {
         Self {
-            setting,
+            options,
             marks: Vec::new(),
             progress: Progress::default(),
             tables: Vec::new(),
@@ -52,14 +54,23 @@ impl Walk {
     }
 
     fn reader<'a>(&mut self, text: &'a [u8], is_complete: bool) -> Reader<'a> {
-        let (setting, marks, progress) = (self.setting, std::mem::take(&mut self.marks), self.progress);
-        Reader { text, setting, marks, progress, is_complete, is_starved: false, undecided: text.len(), line: 0..0 }
+        let (options, marks, progress) = (self.options, std::mem::take(&mut self.marks), self.progress);
+        Reader {
+            text,
+            options,
+            marks,
+            progress,
+            is_complete,
+            needs_more_text: false,
+            undecided: text.len(),
+            line: 0..0,
+        }
     }
 
     /// Takes over the table that `heading` opens, if it does. The text is a later page of it.
     pub fn continue_table(&mut self, heading: &[u8]) {
         let heading = [heading.trim_ascii_end(), b"\n"].concat();
-        let mut walk = Self::new(self.setting);
+        let mut walk = Self::new(self.options);
         walk.feed(&heading, false);
         self.tables = walk.tables.into_iter().map(Table::restarted).collect();
     }
@@ -69,7 +80,7 @@ impl Walk {
         let span = text.trimmed(0..text.len());
         if line_end(text, span.start) >= span.end {
             let mut reader = self.reader(text, true);
-            let form = if name.is_shouted { Form::Data } else { Form::Quoted };
+            let form = if name.is_all_caps { Form::Data } else { Form::Quoted };
             value::offer(&mut reader, Label { name, text: label }, span, form);
             self.marks = reader.marks;
         }
@@ -79,7 +90,7 @@ impl Walk {
     pub fn feed(&mut self, text: &[u8], is_complete: bool) -> (Range<usize>, Vec<Mark>) {
         let mut reader = self.reader(text, is_complete);
         self.tables.retain_mut(|table| table.read(&mut reader));
-        while let Dialect::Fields(count) = self.setting.dialect
+        while let Dialect::Fields(count) = self.options.dialect
             && self.fed < text.len()
         {
             let line = reader.enter(self.fed);
@@ -94,7 +105,7 @@ impl Walk {
                 Place::Run(start) => run::read(&mut reader, start),
                 Place::Cue(span, cue) => read_cue(&mut reader, &mut self.tables, span, cue),
             };
-            if reader.is_starved && checkpoint.is_none() {
+            if reader.needs_more_text && checkpoint.is_none() {
                 checkpoint = Some(before);
             }
             done
@@ -153,12 +164,12 @@ fn decided(reader: &Reader) -> usize {
     }
 }
 
-/// Turns away most cues before their line is even looked for. Returns how far the text is dealt with.
+/// Rejects most cues before their line is even looked for. Returns the offset up to which the filter can skip, or 0.
 #[inline]
 fn read_cue(reader: &mut Reader, tables: &mut Vec<Table>, cue: Range<usize>, meaning: Cue) -> usize {
     let (text, at) = (reader.text, cue.start);
     match meaning {
-        Cue::Name if reader.is_done(Topic::Cues, at) => return 0,
+        Cue::Name if reader.is_done(Cursor::Cues, at) => return 0,
         Cue::Name => return read_name(reader, tables, cue),
         Cue::Offset => {
             let end = dump::offset_end(text, at).and_then(|offset_end| {
@@ -167,7 +178,7 @@ fn read_cue(reader: &mut Reader, tables: &mut Vec<Table>, cue: Range<usize>, mea
             });
             return end.unwrap_or(0);
         }
-        Cue::At if reader.is_done(Topic::Addresses, at) || !address::may_end_login(text, at) => return 0,
+        Cue::At if reader.is_done(Cursor::Addresses, at) || !address::may_end_login(text, at) => return 0,
         Cue::Flag if !command::is_flag(text, at) => return 0,
         Cue::Port if text[at] != b'*' && text.before(at.saturating_sub(1)) != b':' => return 0,
         Cue::Escape if text[at..].starts_with(b"\\u00") && !text[at..].starts_with(b"\\u001") => return 0,
@@ -180,9 +191,9 @@ fn read_cue(reader: &mut Reader, tables: &mut Vec<Table>, cue: Range<usize>, mea
     match meaning {
         Cue::At => address::login(reader, line, at),
         Cue::Flag => command::read(reader, line, at),
-        Cue::Quotation if reader.is_first(Topic::Quotations, line) => nearby::quotation(reader, line, at),
-        Cue::Account if reader.is_first(Topic::Fields, line) => command::account(reader, line, cue.end),
-        Cue::Port if reader.is_first(Topic::Fields, line) => address::after_port(reader, line, cue.end - 1),
+        Cue::Quotation if reader.is_first(Cursor::Quotations, line) => nearby::quotation(reader, line, at),
+        Cue::Account if reader.is_first(Cursor::Fields, line) => command::account(reader, line, cue.end),
+        Cue::Port if reader.is_first(Cursor::Fields, line) => address::after_port(reader, line, cue.end - 1),
         _ => {}
     }
     0
@@ -196,14 +207,14 @@ fn read_name(reader: &mut Reader, tables: &mut Vec<Table>, cue: Range<usize>) ->
         return end;
     }
     let span = site::name_around(text, cue.clone());
-    reader.advance(Topic::Cues, span.end);
+    reader.advance(Cursor::Cues, span.end);
     let is_marker =
         text.before(cue.start) == b' ' && text.rest(cue.end).up_to(9).array_windows().any(|pair| pair == b"--");
     let is_by_escape =
         matches!(text.before(span.start), b'\\' | b'%') || matches!(text.at(span.end), b'\\' | b'%' | b'+' | b'^');
-    // A faint name counts only with a long random value, which finds its name by itself.
+    // A generic name counts only with a long random value, and `run` finds those from the value's side.
     let found = site::classify(text, span.clone()).filter(|(name, span)| {
-        name.sense < Sense::Faint
+        name.sense < Sense::Generic
             || name.argument.is_some() && text.at(span.end) == b'('
             || b"?&".has(text.before(span.start))
     });
@@ -213,7 +224,7 @@ fn read_name(reader: &mut Reader, tables: &mut Vec<Table>, cue: Range<usize>) ->
     }
     let line = reader.enter(cue.start);
     // A marker that ends its line has its key in the lines below, whatever is escaped in front of it.
-    if !(is_marker && line.text.ends_with(b"--") && !line.own().holds("\\n"))
+    if !(is_marker && line.text.ends_with(b"--") && !line.bytes().holds("\\n"))
         && let Some(end) = escaped::around(reader, line, cue.start)
     {
         return end;
@@ -222,10 +233,10 @@ fn read_name(reader: &mut Reader, tables: &mut Vec<Table>, cue: Range<usize>) ->
         return 0;
     }
     let Some((name, span)) = found else { return 0 };
-    reader.advance(Topic::Cues, span.end);
-    reader.advance(Topic::Names, span.end);
-    if !named::read(reader, &Site::of(name, line, span.clone())) && !reader.is_done(Topic::Headers, span.start) {
-        reader.advance(Topic::Headers, if line.own().len() > Table::LONGEST_HEADER { span.end } else { line.end() });
+    reader.advance(Cursor::Cues, span.end);
+    reader.advance(Cursor::Names, span.end);
+    if !named::read(reader, &Site::of(name, line, span.clone())) && !reader.is_done(Cursor::Headers, span.start) {
+        reader.advance(Cursor::Headers, if line.bytes().len() > Table::LONGEST_HEADER { span.end } else { line.end() });
         tables.extend(Table::open(line, span.start, name).and_then(|mut table| table.read(reader).then_some(table)));
     }
     0

@@ -94,7 +94,7 @@ pub(crate) fn content_of_bytes(bytes: &[u8]) -> Content {
     }
 }
 
-/// Private keys open with a version number, or with the name of the scheme that encrypts them.
+/// Classifies DER. A private key starts with a version number, or with the OID of the scheme that encrypts it.
 fn der_content(bytes: &[u8]) -> Option<Content> {
     const PKCS: &[u8] = b"\x2a\x86\x48\x86\xf7\x0d\x01";
     let inside = |sequence: &[u8]| 2 + usize::from(sequence.at(1).saturating_sub(0x80));
@@ -130,9 +130,9 @@ pub(crate) fn is_recognisably_harmless(bytes: &[u8]) -> bool {
     certificate_fields + signed > 0 || repetitive
 }
 
-/// A quick test of the first four characters: private keys start with `0`, and text with three printable bytes.
+/// A quick test of the first three decoded bytes: a DER key starts with `0x30`, and text with printable characters.
 #[inline]
-pub(crate) fn could_be_telling(base64: &[u8]) -> bool {
+pub(crate) fn could_be_text_or_key(base64: &[u8]) -> bool {
     static SEXTETS: [u8; 256] = {
         let alphabet = b"ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
         let (mut sextets, mut index) = ([63; 256], 0);

@@ -1,6 +1,6 @@
 //! Undoes what tools do to text, and maps places in the result back to the original.
 //!
-//! No map is stored. Findings are rare, so the few that there are pay for a second walk over the escapes.
+//! No offset map is stored. Findings are rare, so it is cheaper to walk the escapes again when there is one.
 
 use std::borrow::Cow;
 use std::ops::Range;
@@ -71,7 +71,7 @@ impl Escaping {
     }
 
     /// Turns ascending spans of the decoded text into the tightest spans of `source` that cut no escape.
-    pub fn restore<'a>(self, source: &[u8], spans: impl Iterator<Item = &'a mut Range<usize>>) {
+    pub fn map_to_source<'a>(self, source: &[u8], spans: impl Iterator<Item = &'a mut Range<usize>>) {
         // `source_at` and `decoded_at` name the same place: the end of the last escape that was passed.
         let (mut source_at, mut decoded_at) = (0, 0);
         let mut upcoming = self.next_escape(source, 0);
@@ -204,6 +204,7 @@ fn percent_character(text: &[u8]) -> Option<(usize, char)> {
     Some((3 * character.len_utf8(), character))
 }
 
+/// Whether `NAME=` comes next, as after each `^@` when `cat -v` shows an environment.
 fn is_between_variables(rest: &[u8]) -> bool {
     let name = rest.up_to(64).forward(0, |byte| byte.is_ascii_uppercase() || byte == b'_');
     name > 2 && rest.at(name) == b'='
@@ -220,7 +221,8 @@ fn is_cell_padding(rest: &[u8]) -> bool {
     b",;\t|\"".has(rest.at(rest.up_to(64).forward(0, |byte| byte == 0)))
 }
 
-/// Text that a sequence carries, such as a window title or a link's target, is kept, because it can hold a secret.
+/// Measures a CSI or character-set sequence. Of any other, only the ESC is dropped. An ANSI stripper such as `anstream`
+/// would also drop the payload, but a window title or a link's target can hold a secret.
 fn terminal_sequence_length(rest: &[u8]) -> usize {
     let parameters_end = match rest.at(1) {
         b'[' => rest.up_to(64).forward(2, |byte| matches!(byte, b'0'..=b'9' | b';' | b':' | b'?')),
@@ -290,7 +292,7 @@ mod tests {
         ] {
             assert_eq!(escaping.decode(source.as_bytes()), decoded.as_bytes());
             let mut inner = 1..decoded.len() - 1;
-            escaping.restore(source.as_bytes(), std::iter::once(&mut inner));
+            escaping.map_to_source(source.as_bytes(), std::iter::once(&mut inner));
             assert_eq!(&source[inner], origin);
         }
     }

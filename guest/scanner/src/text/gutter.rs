@@ -1,4 +1,5 @@
-//! What tools put in front of each line: numbers, file names, times, and the marks of diffs and comments.
+//! The gutter is what tools put in front of each line: line numbers, file names, times, and the marks of diffs and
+//! comments. In `src/a.py:12:    x = 1`, it is `src/a.py:12:`.
 
 use super::{Class, Text};
 
@@ -124,6 +125,6 @@ fn file_name(field: &[u8]) -> Option<usize> {
 
 /// Whether two lines start alike, whatever their times and numbers.
 pub(crate) fn are_alike(first: &[u8], second: &[u8]) -> bool {
-    let is_telling = |byte: &&u8| !byte.is_ascii_digit() && **byte != b' ';
-    first.up_to(LONGEST).iter().filter(is_telling).eq(second.up_to(LONGEST).iter().filter(is_telling))
+    let is_compared = |byte: &&u8| !byte.is_ascii_digit() && **byte != b' ';
+    first.up_to(LONGEST).iter().filter(is_compared).eq(second.up_to(LONGEST).iter().filter(is_compared))
 }

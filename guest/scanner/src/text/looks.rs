@@ -5,8 +5,8 @@
 
 use super::{Class, Text, words};
 
-/// The surprise, plus three, of each letter (across) after each letter (down). It was counted over the words in Python's
-/// standard library, each weighted by the root of its frequency.
+/// One digit for each pair of letters: its surprise plus three, with a row for each first letter and a column for each
+/// second. It was counted over the words in Python's standard library, each weighted by the root of its frequency.
 const LETTER_PAIRS: [&str; 26] = [
     "63237637375122737121455547",
     "14441667237155247334176737",
@@ -47,6 +47,7 @@ pub(crate) const SAMPLE_BYTES: usize = 160;
 /// Symbols that neither join words nor belong to the commonest syntax.
 pub(crate) static SYMBOL: Class = Class::of("!@#$%^&*+?~|;");
 
+/// Bit flags that classify a byte.
 const DIGIT: u8 = 1;
 const UPPER: u8 = 2;
 const LOWER: u8 = 4;
@@ -55,13 +56,13 @@ const BLANK: u8 = 16;
 const FOREIGN: u8 = 32;
 const NOT_HEX: u8 = 64;
 /// Punctuation that does not join the parts of names and paths.
-const NOISE: u8 = 128;
+const RARE_PUNCTUATION: u8 = 128;
 
-static SORTS: [u8; 256] = {
-    let (mut sorts, mut index) = ([0; 256], 0);
-    while index < sorts.len() {
+static FLAGS: [u8; 256] = {
+    let (mut table, mut index) = ([0; 256], 0);
+    while index < table.len() {
         let byte = index as u8;
-        sorts[index] = match byte {
+        table[index] = match byte {
             b'0'..=b'9' => DIGIT,
             b'A'..=b'Z' => UPPER,
             b'a'..=b'z' => LOWER,
@@ -70,10 +71,14 @@ static SORTS: [u8; 256] = {
             _ if SYMBOL.has(byte) => SIGN,
             _ => 0,
         } | if byte.is_ascii_hexdigit() || byte == b'-' { 0 } else { NOT_HEX }
-            | if byte.is_ascii_punctuation() && !matches!(byte, b'-' | b'_' | b'.' | b'/') { NOISE } else { 0 };
+            | if byte.is_ascii_punctuation() && !matches!(byte, b'-' | b'_' | b'.' | b'/') {
+                RARE_PUNCTUATION
+            } else {
+                0
+            };
         index += 1;
     }
-    sorts
+    table
 };
 
 /// A table, since random text would defeat any branch.
@@ -103,7 +108,7 @@ const fn surprise(first: u8, second: u8) -> i8 {
     }
 }
 
-/// What can be told of a value without knowing any word.
+/// Character statistics of a value. They use no dictionary.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Looks {
     /// The surprise of the whole, and of its most surprising stretch.
@@ -115,7 +120,7 @@ pub(crate) struct Looks {
     pub has_symbol: bool,
     pub has_blank: bool,
     pub is_ascii: bool,
-    /// Hexadecimal has too few letters for its pairs to tell.
+    /// It is a long hex string. That counts as random, since six letters are too few for pair statistics.
     pub is_hex: bool,
 }
 
@@ -125,11 +130,11 @@ impl Looks {
         let (mut bits, mut stretch, mut stretch_bits, mut digits, mut in_order) = (0, 0, 0, 0, 0);
         let (mut previous, mut recent, mut seen) = (b' ', 0_u32, 0);
         for &byte in text {
-            let sort = SORTS[usize::from(byte)];
-            recent = recent << 8 | u32::from(sort);
-            let is = |sorts: [u8; 3]| {
-                recent & u32::from_be_bytes([0, sorts[0], sorts[1], sorts[2]])
-                    == u32::from_be_bytes([0, sorts[0], sorts[1], sorts[2]])
+            let flags = FLAGS[usize::from(byte)];
+            recent = recent << 8 | u32::from(flags);
+            let is = |wanted: [u8; 3]| {
+                recent & u32::from_be_bytes([0, wanted[0], wanted[1], wanted[2]])
+                    == u32::from_be_bytes([0, wanted[0], wanted[1], wanted[2]])
             };
             // A word has one capital, or only capitals.
             let is_odd_case = is([LOWER, UPPER, UPPER]) | is([LOWER, UPPER, DIGIT]) | is([UPPER, UPPER, LOWER]);
@@ -138,10 +143,10 @@ impl Looks {
             (bits, stretch) = (bits + pair, (stretch + pair).max(0));
             stretch_bits = stretch_bits.max(stretch);
             in_order += usize::from(byte.wrapping_sub(previous) <= 1);
-            digits += usize::from(sort & DIGIT);
-            (previous, seen) = (byte, seen | sort);
+            digits += usize::from(flags & DIGIT);
+            (previous, seen) = (byte, seen | flags);
         }
-        let has = |sort: u8| seen & sort != 0;
+        let has = |flags: u8| seen & flags != 0;
         let is_hex = text.len() >= 16 && !has(NOT_HEX) && has(DIGIT) && has(UPPER | LOWER);
         let (has_upper, has_lower, has_symbol, has_blank) = (has(UPPER), has(LOWER), has(SIGN), has(BLANK));
         let mut looks = Self {
@@ -155,15 +160,18 @@ impl Looks {
             is_ascii: !has(FOREIGN),
             is_hex,
         };
-        if has(NOISE)
+        if has(RARE_PUNCTUATION)
             && looks.has_both_cases()
             && !looks.has_blank
             && looks.bits >= if looks.has_symbol { 2 } else { RANDOM_BITS / 2 }
-            && is_noise(text)
+            && is_punctuation_heavy(text)
         {
             looks.bits = looks.bits.max(VERY_RANDOM_BITS);
         }
-        if seen & !(NOT_HEX | NOISE) == UPPER | LOWER && looks.bits < RANDOM_STRETCH_BITS && is_camel_case(text) {
+        if seen & !(NOT_HEX | RARE_PUNCTUATION) == UPPER | LOWER
+            && looks.bits < RANDOM_STRETCH_BITS
+            && is_camel_case(text)
+        {
             // Rare letters, as in `LazyLock`, do not make words random.
             looks.bits = looks.bits.min(-1);
         }
@@ -178,13 +186,13 @@ impl Looks {
         self.bits >= RANDOM_BITS || self.stretch_bits >= RANDOM_STRETCH_BITS || self.is_hex
     }
 
-    /// Random beyond what any identifier or expression comes to.
+    /// More random than any identifier or expression.
     pub fn is_very_random(self) -> bool {
         self.bits >= VERY_RANDOM_BITS || self.is_hex
     }
 
     /// Random and in both cases, which rules out digests and most ids.
-    pub fn is_jumbled(self) -> bool {
+    pub fn is_random_mixed_case(self) -> bool {
         self.is_random() && self.has_both_cases()
     }
 
@@ -208,18 +216,19 @@ fn is_camel_case(text: &[u8]) -> bool {
     text.iter().all(u8::is_ascii_alphabetic) && words(text).all(is_word) && words(text).nth(1).is_some()
 }
 
-/// So many sorts of punctuation, and so few letters between, that their pairs tell little. Code has longer names.
-fn is_noise(text: &[u8]) -> bool {
-    let sorts = text
+/// Whether it looks like a generated password with so much punctuation that few letter pairs are left to measure. Code
+/// has as much punctuation, but longer words between.
+fn is_punctuation_heavy(text: &[u8]) -> bool {
+    let distinct_signs = text
         .iter()
-        .filter(|&&byte| SORTS[usize::from(byte)] & NOISE != 0)
+        .filter(|&&byte| FLAGS[usize::from(byte)] & RARE_PUNCTUATION != 0)
         .fold(0_u128, |seen, byte| seen | 1 << byte)
         .count_ones();
     let is_name =
         |word: &&[u8]| word.len() > 2 && word.array_windows().all(|&[first, second]| surprise(first, second) < 3);
     let in_names = || words(text).filter(is_name).map(<[u8]>::len).sum::<usize>();
     text.len() >= 10
-        && sorts >= 3
+        && distinct_signs >= 3
         && in_names() * 2 < text.len()
         && text.iter().filter(|&&byte| byte == b'.').count() < 2
 }
@@ -229,7 +238,7 @@ pub(crate) fn is_uuid(text: &[u8]) -> bool {
 }
 
 /// Written in capitals, as environment variables and constants are.
-pub(crate) fn is_shouted(text: &[u8]) -> bool {
+pub(crate) fn is_all_caps(text: &[u8]) -> bool {
     text.iter().any(u8::is_ascii_uppercase) && !text.iter().any(u8::is_ascii_lowercase)
 }
 

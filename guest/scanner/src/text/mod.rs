@@ -68,7 +68,8 @@ impl Class {
         text.backward(text.len(), |byte| self.has(byte))
     }
 
-    /// A bit for each byte. One branch for eight bytes also means one check of the host's clock.
+    /// A bit for each byte that is a member. Eight bytes per iteration also means fewer of the deadline checks that
+    /// Wasmtime puts into each loop.
     #[inline(always)]
     fn members(&self, bytes: &[u8; 8]) -> u8 {
         (0..8).fold(0, |bits, index| bits | u8::from(self.has(bytes[index])) << index)
@@ -92,7 +93,7 @@ pub(crate) static TOKEN: Class = Class::alphanumeric_and("_-./+~");
 /// Only the end of a longer name is read.
 pub(crate) const LONGEST_NAME: usize = 96;
 
-/// Moves through text without ever leaving it.
+/// Helpers for byte strings. Positions past the end are clamped or read as NUL.
 pub(crate) trait Text {
     /// The byte at `index`, or NUL past the end.
     fn at(&self, index: usize) -> u8;
@@ -217,7 +218,7 @@ pub(crate) fn skip_blanks(text: &[u8], mut from: usize) -> usize {
     }
 }
 
-/// The name that ends at `end`, but for blanks. It is empty if there is none.
+/// The name in front of `end`, skipping blanks. It is empty if there is none.
 pub(crate) fn name_before(text: &[u8], end: usize) -> Range<usize> {
     let end = text.backward(end, |byte| BLANK.has(byte));
     let floor = end.saturating_sub(LONGEST_NAME);
@@ -234,13 +235,14 @@ pub(crate) fn fields(text: &[u8], from: usize) -> impl Iterator<Item = Range<usi
     })
 }
 
-/// Tells texts apart. It is no defence against someone who chooses them.
+/// A fast hash. It is not collision-resistant against an attacker.
 #[inline(never)]
 pub fn digest(text: &[u8], seed: u64) -> u64 {
     xxhash_rust::xxh3::xxh3_64_with_seed(text, seed)
 }
 
-/// Sorts by where each item starts, then the longer first, then by its rank. The component holds this one sort for all.
+/// Sorts by start, then the longer first, then by rank. All callers share one key type, so the component holds the
+/// sorting code once.
 pub(crate) fn sort_by_place<T>(items: &mut [T], place: impl Fn(&T) -> (&Range<usize>, u8)) {
     items.sort_by_cached_key(|item| {
         let (span, rank) = place(item);

@@ -4,8 +4,8 @@ use std::ops::Range;
 
 use super::{ALPHANUMERIC, BLANK, Class, QUOTE, Text};
 
-/// Quotes of several bytes, each with its closing one: those of Python, of a string within a shell word, a CSV field or
-/// another string, of print, of XML and of Lua.
+/// Multi-byte quotes, each with its closing quote: Python's triple quotes, quotes escaped for a shell, CSV or another
+/// string, typographic quotes, XML's CDATA and Lua's long brackets.
 const LONG_QUOTES: [(&str, &str); 13] = [
     ("\"\"\"", "\"\"\""),
     ("'''", "'''"),

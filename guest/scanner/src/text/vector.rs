@@ -1,4 +1,4 @@
-//! Classes of sixteen bytes at a time. Each answer is a lane of all ones or all zeros.
+//! SIMD tests of sixteen bytes at a time. In a result, each byte is all ones or all zeros.
 
 use wide::{i8x16, u8x16};
 
@@ -68,7 +68,7 @@ impl Classes {
         self.upper & self.lower << 1 & (self.upper << 2 | self.upper >> 1)
     }
 
-    /// Those, and letters next to digits. Names and paths have hardly any such places.
+    /// The places that are common in random text and rare in names and paths: odd capitals, and letters next to digits.
     pub fn oddities(self) -> u32 {
         let letters = self.upper | self.lower;
         self.digits & letters << 1 | letters & self.digits << 1 | self.odd_capitals()
@@ -78,6 +78,7 @@ impl Classes {
 /// A run of token characters.
 pub(crate) struct Run {
     pub end: usize,
+    /// How many [`Classes::oddities`] it has.
     pub oddities: u32,
     /// It has none of `-`, `_`, `.` and `~`.
     pub is_base64: bool,
@@ -134,7 +135,7 @@ pub(crate) fn word_end(text: &[u8], mut from: usize) -> usize {
 /// The next place that a word of plain prose or code would not have: a digit next to a letter or a symbol, an odd
 /// capital, a dash between capitals, or sixteen characters of one sort in a row.
 #[inline]
-pub(crate) fn next_telling(text: &[u8], mut from: usize) -> Option<usize> {
+pub(crate) fn next_secret_hint(text: &[u8], mut from: usize) -> Option<usize> {
     // Each step looks at two bytes that the last one has seen.
     const STEP: u32 = 14;
     const LONG: u32 = 16;
@@ -146,9 +147,9 @@ pub(crate) fn next_telling(text: &[u8], mut from: usize) -> Option<usize> {
             (within(bytes, b'#', b'&') | equal(bytes, b'!') | equal(bytes, b'@') | equal(bytes, b'-') | bytes)
                 .to_bitmask();
         let joints = equal(bytes, b'-').to_bitmask() & classes.upper << 1 & classes.upper >> 1;
-        let telling = classes.oddities() | classes.digits & (symbols << 1 | symbols >> 1) | joints;
-        if telling != 0 {
-            return Some(from + telling.trailing_zeros() as usize);
+        let hints = classes.oddities() | classes.digits & (symbols << 1 | symbols >> 1) | joints;
+        if hints != 0 {
+            return Some(from + hints.trailing_zeros() as usize);
         }
         for (count, bits) in in_a_row.iter_mut().zip([classes.lower, classes.upper, classes.digits]) {
             if *count + bits.trailing_ones() >= LONG {

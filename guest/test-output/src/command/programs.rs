@@ -16,12 +16,13 @@ pub(super) enum Purpose {
     Tests,
 }
 
+/// A simple command that may run tests or a build.
 #[derive(Clone, Copy)]
 pub(super) struct Job {
     pub purpose: Purpose,
     /// It is a script, which can start several tools and carry on after one fails.
     pub scripted: bool,
-    /// It can fail without a word, as npm does when a later command of its script fails.
+    /// It can fail without printing an error, as npm does when a later command of its script fails.
     pub fails_silently: bool,
 }
 
@@ -38,7 +39,8 @@ const OPTIONS_WITH_VALUES: &[&str] = &[
     "-F",
     "-Z",
 ];
-const INQUIRIES: &[&str] =
+/// With one of these, a tool runs no tests and builds nothing.
+const INFO_FLAGS: &[&str] =
     &["--co", "--collect-only", "--dry-run", "--help", "--init", "--list", "--listTests", "--showConfig", "--version"];
 const TEST_NAMES: &[&str] =
     &["coverage", "e2e", "jest", "nextest", "pytest", "spec", "t", "test", "tests", "unittest", "vitest"];
@@ -65,7 +67,7 @@ const MAX_WORDS: usize = 32;
 pub(super) fn job(words: &[&str]) -> Option<Job> {
     let words = words.get(..MAX_WORDS).unwrap_or(words);
     let mut job = program(words)?;
-    if words.iter().any(|word| INQUIRIES.contains(word)) {
+    if words.iter().any(|word| INFO_FLAGS.contains(word)) {
         return None;
     }
     if words.contains(&"--no-run") {
@@ -119,7 +121,7 @@ fn program(words: &[&str]) -> Option<Job> {
     }
 }
 
-fn starts_others(words: &[&str]) -> bool {
+fn is_launcher_or_runner(words: &[&str]) -> bool {
     let is_listed =
         |name| [TOOLCHAINS, TASK_RUNNERS, SCRIPT_RUNNERS, PACKAGE_MANAGERS].iter().any(|list| list.contains(name));
     words.first().is_some_and(is_listed) || Launcher::of(words).is_some()
@@ -169,7 +171,8 @@ fn package_manager(manager: &str, args: &[&str]) -> Option<Job> {
         }
         (name, rest) => {
             let from_name = args.get(args.len() - rest.len() - 1..)?;
-            let is_program = TEST_RUNNERS.contains(&name) || BUILDERS.contains(&name) || starts_others(from_name);
+            let is_program =
+                TEST_RUNNERS.contains(&name) || BUILDERS.contains(&name) || is_launcher_or_runner(from_name);
             if is_program { program(from_name) } else { script(purpose_of_name(name)) }
         }
     }

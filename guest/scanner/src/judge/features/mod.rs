@@ -4,7 +4,7 @@ mod shape;
 mod surroundings;
 
 pub(super) use shape::is_term;
-use shape::{Shape, Sort, Wording};
+use shape::{CharKind, Shape, Wording};
 use surroundings::Surroundings;
 
 use super::stand_in;
@@ -48,7 +48,7 @@ features! { facts;
     "a name that seldom holds a secret" {
         sense: facts.candidate.name.sense,
         kind: KINDS.iter().position(|&kind| kind == facts.candidate.name.kind).unwrap_or(KINDS.len()),
-        name_is_shouted: facts.candidate.name.is_shouted,
+        name_is_shouted: facts.candidate.name.is_all_caps,
         name_is_plural: facts.candidate.name.is_plural,
         name_is_call: facts.candidate.name.argument.is_some(),
         name_is_verb: facts.candidate.label.eq_ignore_ascii_case(b"pass"),
@@ -64,7 +64,7 @@ features! { facts;
         sign_before_name: facts.around.sign_before_name(facts.candidate.label),
     }
     "a translation" {
-        foreign_share: facts.shape.share(Sort::Foreign),
+        foreign_share: facts.shape.share(CharKind::Foreign),
         labels_above: facts.around.labels_above(),
     }
     "an identifier" {
@@ -74,15 +74,15 @@ features! { facts;
         common_words: facts.wording.common_words,
         longest_common_word: facts.wording.longest_common,
         is_term: is_term(facts.value),
-        underscores: facts.shape.count(Sort::Underscore),
-        dashes: facts.shape.count(Sort::Dash),
+        underscores: facts.shape.count(CharKind::Underscore),
+        dashes: facts.shape.count(CharKind::Dash),
     }
     "a digest or an id" {
         is_hex: facts.looks.is_hex,
         is_uuid: is_uuid(facts.value),
         follows_digest: facts.looks.is_hex && facts.around.follows_digest(facts.value),
         leading_words: facts.wording.leading,
-        is_encoded_text: base64::could_be_telling(facts.value) && base64::content(facts.value) == base64::Content::Text,
+        is_encoded_text: base64::could_be_text_or_key(facts.value) && base64::content(facts.value) == base64::Content::Text,
     }
     "too short or too long" {
         length: facts.value.len(),
@@ -93,32 +93,32 @@ features! { facts;
         surprise_rate: (facts.looks.bits * 16 / facts.value.len() as i32 + NO_SURPRISE).max(0),
         stretch_surprise: facts.looks.stretch_bits,
         digits: facts.looks.digits,
-        digit_share: facts.shape.share(Sort::Digit),
-        capital_share: facts.shape.share(Sort::Capital),
-        small_share: facts.shape.share(Sort::Small),
+        digit_share: facts.shape.share(CharKind::Digit),
+        capital_share: facts.shape.share(CharKind::Capital),
+        small_share: facts.shape.share(CharKind::Small),
         changes_share: facts.shape.changes * 100 / facts.value.len(),
         numbers: facts.shape.numbers,
         last_number: facts.shape.last_number,
         digits_for_letters: facts.shape.digits_for_letters,
-        symbols: facts.shape.count(Sort::Symbol),
-        sorts: facts.shape.sorts(),
+        symbols: facts.shape.count(CharKind::Symbol),
+        sorts: facts.shape.kinds(),
         equal_groups: shape::equal_groups(facts.value),
     }
     "an expression" {
-        first: Sort::of(facts.value.at(0)),
-        last: Sort::of(facts.value.before(facts.value.len())),
+        first: CharKind::of(facts.value.at(0)),
+        last: CharKind::of(facts.value.before(facts.value.len())),
         first_name: facts.shape.first_name,
-        after_first_name: Sort::of(facts.value.at(facts.shape.first_name)),
-        dots: facts.shape.count(Sort::Dot),
-        colons: facts.shape.count(Sort::Colon),
-        equals: facts.shape.count(Sort::Equals),
-        commas: facts.shape.count(Sort::Comma),
-        quotes: facts.shape.count(Sort::Quote),
-        brackets: facts.shape.count(Sort::Opening) + facts.shape.count(Sort::Closing),
+        after_first_name: CharKind::of(facts.value.at(facts.shape.first_name)),
+        dots: facts.shape.count(CharKind::Dot),
+        colons: facts.shape.count(CharKind::Colon),
+        equals: facts.shape.count(CharKind::Equals),
+        commas: facts.shape.count(CharKind::Comma),
+        quotes: facts.shape.count(CharKind::Quote),
+        brackets: facts.shape.count(CharKind::Opening) + facts.shape.count(CharKind::Closing),
         operators: facts.shape.operators,
     }
     "a sentence or a label" {
-        blanks: facts.shape.count(Sort::Blank),
+        blanks: facts.shape.count(CharKind::Blank),
         word_count: facts.wording.count,
         longest_word: facts.wording.longest,
         function_words: facts.wording.function,
@@ -148,7 +148,7 @@ features! { facts;
         starts_with_store: stand_in::starts_with_store(facts.value),
         is_file_name: stand_in::is_file_name(facts.value),
         path_words: stand_in::path_words(facts.value),
-        slashes: facts.shape.count(Sort::Slash),
+        slashes: facts.shape.count(CharKind::Slash),
     }
     "a version, a date or a quantity" {
         is_quantity: stand_in::is_quantity(facts.value),

@@ -7,9 +7,9 @@ use crate::text::{ALPHANUMERIC, IDENTIFIER, Text, words};
 /// Shorter words are in the vocabulary by chance.
 const SHORTEST_WORD: usize = 3;
 
-/// The sorts of character. A tree splits them by their order, so those that are alike stand together.
+/// The kinds of character. A tree splits them by their order, so those that are alike stand together.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Sort {
+pub(super) enum CharKind {
     /// The edge of the value, or of its line.
     Nothing,
     Blank,
@@ -30,45 +30,46 @@ pub(super) enum Sort {
     Foreign,
 }
 
-impl Sort {
+impl CharKind {
     pub fn of(byte: u8) -> Self {
-        static SORTS: [Sort; 256] = {
-            let (mut sorts, mut byte) = ([Sort::Foreign; 256], 0_u8);
+        static KINDS: [CharKind; 256] = {
+            let (mut kinds, mut byte) = ([CharKind::Foreign; 256], 0_u8);
             while byte.is_ascii() {
-                sorts[byte as usize] = match byte {
-                    0 | b'\n' | b'\r' => Sort::Nothing,
-                    1..=b' ' => Sort::Blank,
-                    b'"' | b'\'' | b'`' => Sort::Quote,
-                    b',' | b';' => Sort::Comma,
-                    b')' | b']' | b'}' | b'>' => Sort::Closing,
-                    b'(' | b'[' | b'{' | b'<' => Sort::Opening,
-                    b'.' => Sort::Dot,
-                    b':' => Sort::Colon,
-                    b'=' => Sort::Equals,
-                    b'/' | b'\\' => Sort::Slash,
-                    b'-' => Sort::Dash,
-                    b'_' => Sort::Underscore,
-                    b'0'..=b'9' => Sort::Digit,
-                    b'A'..=b'Z' => Sort::Capital,
-                    b'a'..=b'z' => Sort::Small,
-                    _ => Sort::Symbol,
+                kinds[byte as usize] = match byte {
+                    0 | b'\n' | b'\r' => CharKind::Nothing,
+                    1..=b' ' => CharKind::Blank,
+                    b'"' | b'\'' | b'`' => CharKind::Quote,
+                    b',' | b';' => CharKind::Comma,
+                    b')' | b']' | b'}' | b'>' => CharKind::Closing,
+                    b'(' | b'[' | b'{' | b'<' => CharKind::Opening,
+                    b'.' => CharKind::Dot,
+                    b':' => CharKind::Colon,
+                    b'=' => CharKind::Equals,
+                    b'/' | b'\\' => CharKind::Slash,
+                    b'-' => CharKind::Dash,
+                    b'_' => CharKind::Underscore,
+                    b'0'..=b'9' => CharKind::Digit,
+                    b'A'..=b'Z' => CharKind::Capital,
+                    b'a'..=b'z' => CharKind::Small,
+                    _ => CharKind::Symbol,
                 };
                 byte += 1;
             }
-            sorts
+            kinds
         };
-        SORTS[usize::from(byte)]
+        KINDS[usize::from(byte)]
     }
 }
 
 #[derive(Default)]
 pub(super) struct Shape {
-    counts: [u8; Sort::Foreign as usize + 1],
+    counts: [u8; CharKind::Foreign as usize + 1],
     length: usize,
-    /// How often one sort follows another.
+    /// How often the kind of character changes.
     pub changes: usize,
-    /// The runs of digits, and the length of the one that ends the value but for its punctuation.
+    /// How many runs of digits there are.
     pub numbers: usize,
+    /// The length of the number that ends the value, ignoring punctuation after it.
     pub last_number: usize,
     /// As in `h4ck`.
     pub digits_for_letters: usize,
@@ -84,41 +85,44 @@ impl Shape {
     /// `value` has fewer than 256 bytes.
     pub fn of(value: &[u8]) -> Self {
         let mut shape = Self { length: value.len(), first_name: IDENTIFIER.end(value, 0), ..Self::default() };
-        let (mut recent, mut previous, mut piece) = ([Sort::Nothing; 2], 0, 0);
+        let (mut recent, mut previous, mut piece) = ([CharKind::Nothing; 2], 0, 0);
         for &byte in value {
-            let sort = Sort::of(byte);
-            shape.counts[sort as usize] += 1;
-            shape.changes += usize::from(sort != recent[1]);
-            shape.numbers += usize::from(sort == Sort::Digit && recent[1] != Sort::Digit);
-            shape.digits_for_letters += usize::from(sort == Sort::Small && recent == [Sort::Small, Sort::Digit]);
+            let kind = CharKind::of(byte);
+            shape.counts[kind as usize] += 1;
+            shape.changes += usize::from(kind != recent[1]);
+            shape.numbers += usize::from(kind == CharKind::Digit && recent[1] != CharKind::Digit);
+            shape.digits_for_letters +=
+                usize::from(kind == CharKind::Small && recent == [CharKind::Small, CharKind::Digit]);
             shape.operators += usize::from(matches!(
                 &[previous, byte],
                 b"()" | b"[]" | b"::" | b"->" | b"=>" | b"||" | b"&&" | b"?." | b"==" | b")." | b"(\"" | b"('" | b"['"
             ));
             piece = if ALPHANUMERIC.has(byte) { piece + 1 } else { 0 };
             shape.longest_piece = shape.longest_piece.max(piece);
-            (recent, previous) = ([recent[1], sort], byte);
+            (recent, previous) = ([recent[1], kind], byte);
         }
         let end = value.backward(value.len(), |byte| byte.is_ascii_punctuation());
         Self { last_number: end - value.backward(end, |byte| byte.is_ascii_digit()), ..shape }
     }
 
-    pub fn count(&self, sort: Sort) -> usize {
-        self.counts[sort as usize].into()
+    pub fn count(&self, kind: CharKind) -> usize {
+        self.counts[kind as usize].into()
     }
 
     /// In percent.
-    pub fn share(&self, sort: Sort) -> usize {
-        self.count(sort) * 100 / self.length
+    pub fn share(&self, kind: CharKind) -> usize {
+        self.count(kind) * 100 / self.length
     }
 
-    pub fn sorts(&self) -> usize {
+    pub fn kinds(&self) -> usize {
         self.counts.iter().filter(|&&count| count > 0).count()
     }
 
     /// Whether it is more than a name, a word or a number.
     pub fn has_signs(&self) -> bool {
-        [Sort::Opening, Sort::Symbol, Sort::Quote, Sort::Closing].iter().any(|&sort| self.count(sort) > 0)
+        [CharKind::Opening, CharKind::Symbol, CharKind::Quote, CharKind::Closing]
+            .iter()
+            .any(|&kind| self.count(kind) > 0)
     }
 }
 
@@ -133,7 +137,7 @@ pub(super) struct Wording {
     pub longest_common: usize,
     /// The common words in front of the first that is not, as in `build-linux-3fa9…`.
     pub leading: usize,
-    /// By what the lexicon has on them.
+    /// This and the following count words by their role in the lexicon.
     pub credential: usize,
     pub setting: usize,
     pub function: usize,
@@ -157,12 +161,12 @@ impl Wording {
 
     fn add(&mut self, word: &[u8]) {
         let entry = lexicon::entry(word);
-        self.function += usize::from(entry.is(Role::Function));
+        self.function += usize::from(entry.is(Role::FunctionWord));
         if word.len() < SHORTEST_WORD {
             return;
         }
         self.credential += usize::from(entry.is_credential());
-        self.setting += usize::from(entry.is_any(&[Role::Setting, Role::About, Role::Disowning]));
+        self.setting += usize::from(entry.is_any(&[Role::Setting, Role::About, Role::LabelPrefix]));
         self.has_stand_in |= entry.is(Role::StandIn);
         self.unknown += usize::from(entry.is_unknown());
         if lexicon::is_common(word) {
@@ -181,9 +185,9 @@ pub(in crate::judge) fn is_term(value: &[u8]) -> bool {
     let Some(word) = follows_word.then(|| words(&value[..digit]).last()).flatten() else { return false };
     // A letter or two stand before a digit by chance too, so then the rest has to be words.
     let is_word = |other: &[u8]| other == word || other.len() >= SHORTEST_WORD && Looks::of(other).bits < 0;
-    let is_telling =
+    let is_no_accident =
         || word.len() >= SHORTEST_WORD || !value.at(digit + 1).is_ascii_lowercase() && words(value).all(is_word);
-    lexicon::is(word, Role::Technical) && is_telling() && !SYMBOL.has_any(value)
+    lexicon::is(word, Role::Technical) && is_no_accident() && !SYMBOL.has_any(value)
 }
 
 /// The number of groups, if all have one length, which is how licences and app passwords are written.

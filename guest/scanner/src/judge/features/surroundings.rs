@@ -3,10 +3,10 @@
 //! Only its nearest neighbours count. Text further off may be hidden meanwhile, and redacting twice has to equal
 //! redacting once.
 
-use super::shape::Sort;
+use super::shape::CharKind;
 use crate::knowledge::lexicon::{self, Role};
 use crate::syntax::Candidate;
-use crate::text::looks::is_shouted;
+use crate::text::looks::is_all_caps;
 use crate::text::{BLANK, HEX, IDENTIFIER, QUOTE, Text, fields, line_start, words};
 
 /// A name, a heading or a line of labels is sought this far back.
@@ -32,17 +32,17 @@ impl<'a> Surroundings<'a> {
         Self { above, before, after: &candidate.after[quotes..], is_quoted }
     }
 
-    pub fn sign_before(&self) -> Sort {
-        last_sort(self.before)
+    pub fn sign_before(&self) -> CharKind {
+        last_kind(self.before)
     }
 
-    pub fn sign_after(&self) -> Sort {
-        Sort::of(self.after.at(0))
+    pub fn sign_after(&self) -> CharKind {
+        CharKind::of(self.after.at(0))
     }
 
-    pub fn next_after_blank(&self) -> Sort {
+    pub fn next_after_blank(&self) -> CharKind {
         let next = BLANK.end(self.after, 0);
-        if next == 0 { Sort::Nothing } else { Sort::of(self.after.at(next)) }
+        if next == 0 { CharKind::Nothing } else { CharKind::of(self.after.at(next)) }
     }
 
     fn place_of(&self, label: &[u8]) -> Option<usize> {
@@ -56,7 +56,7 @@ impl<'a> Surroundings<'a> {
     }
 
     pub fn sign_before_name(&self, label: &[u8]) -> usize {
-        self.place_of(label).map_or(ELSEWHERE, |at| last_sort(&self.before[..at]) as usize)
+        self.place_of(label).map_or(ELSEWHERE, |at| last_kind(&self.before[..at]) as usize)
     }
 
     /// How many of the last few lines have a string that starts with a capital, as in a file of messages.
@@ -86,7 +86,7 @@ impl<'a> Surroundings<'a> {
         let last = &above[above.backward(above.len(), |byte| byte > b' ')..];
         last.len() == value.len() && HEX.has_all(last)
             || words(last).any(|word| lexicon::is(word, Role::Public))
-            || words(above).any(|word| is_shouted(word) && lexicon::is(word, Role::Digest))
+            || words(above).any(|word| is_all_caps(word) && lexicon::is(word, Role::Digest))
     }
 
     fn near_above(&self) -> &'a [u8] {
@@ -94,7 +94,7 @@ impl<'a> Surroundings<'a> {
     }
 }
 
-/// The sort of the last character that is not blank.
-fn last_sort(text: &[u8]) -> Sort {
-    Sort::of(text.trim_ascii_end().last().copied().unwrap_or_default())
+/// The kind of the last character that is not blank.
+fn last_kind(text: &[u8]) -> CharKind {
+    CharKind::of(text.trim_ascii_end().last().copied().unwrap_or_default())
 }
