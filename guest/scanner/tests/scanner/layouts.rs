@@ -176,9 +176,9 @@ fn each_value_is_hidden_and_nothing_else_whether_the_text_comes_whole_or_line_by
 
 #[test]
 fn a_random_password_is_hidden_whole_though_it_has_a_blank_and_symbols() {
-    let mut random = Random::new(7);
-    for _ in 0..200 {
-        let text = format!(r#"{{"password":"{}{} $HOME;'!"}}"#, password(&mut random), password(&mut random));
+    for round in 0..200 {
+        let [first, second] = ["first", "second"].map(|half| password(&format!("{half} {round}")));
+        let text = format!(r#"{{"password":"{first}{second} $HOME;'!"}}"#);
         let found = Scanner::new().scan(text.as_bytes(), &Default::default());
         assert!(matches!(&found[..], [only] if only.spans[0] == (13..text.len() - 2)), "{text}");
     }
