@@ -1,7 +1,9 @@
-//! Passes over text in which none of very many windows of 8 bytes occurs.
+//! Skips text that contains none of a large set of 8-byte windows.
 //!
 //! Wherever a window lies in a text, one of its four 5-byte parts starts at a multiple of four. So only every fourth
-//! position is hashed, into a table that has the parts of all windows.
+//! position is hashed, into a bit table that has the parts of all windows: a Bloom filter with one hash. It sees every
+//! byte once a value is known, so it is inlined here. With `fastbloom` a whole scan takes 2 to 3% more instructions,
+//! and with a `HashSet` 8 to 9% more.
 
 use std::ops::RangeInclusive;
 

@@ -1,4 +1,4 @@
-//! A long run of token characters: a vendor's token, a hash of a password, encoded text, or the value of a weak name.
+//! A long run of token characters: a vendor's token, a hash of a password, encoded text, or the value of a generic name.
 
 use std::ops::Range;
 
@@ -70,7 +70,7 @@ fn read_suspicious(reader: &mut Reader, start: usize, Run { end, oddities, is_ba
     if !has_operator && QUOTE.has(text.before(run.start)) && is_dense {
         nearby::cell_output(reader, &run);
     }
-    // A path or a long name is no value of a weak name, and a strong name has found its value already.
+    // A path or a long name is no value of a generic name, and a stronger name has found its value already.
     if oddities as usize * NAME_SPACING >= run.len()
         && text.before(run.start) != b'\\'
         && !reader.is_done(Cursor::Names, name.start)

@@ -82,7 +82,8 @@ features! { facts;
         is_uuid: is_uuid(facts.value),
         follows_digest: facts.looks.is_hex && facts.around.follows_digest(facts.value),
         leading_words: facts.wording.leading,
-        is_encoded_text: base64::could_be_text_or_key(facts.value) && base64::content(facts.value) == base64::Content::Text,
+        is_encoded_text: base64::could_be_text_or_key(facts.value)
+            && base64::content(facts.value) == base64::Content::Text,
     }
     "too short or too long" {
         length: facts.value.len(),
