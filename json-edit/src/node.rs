@@ -1,5 +1,6 @@
 //! A whole document, parsed for reading.
 
+use std::borrow::Cow;
 use std::cell::Cell;
 use std::collections::HashSet;
 use std::hash::{Hash, Hasher};
@@ -12,7 +13,7 @@ use crate::{KeyFilter, mend_surrogates};
 
 /// The deepest nesting that is read. Walks recurse, so this also bounds the stack.
 pub const MAX_DEPTH: usize = 512;
-/// The room that a longer document took is given back.
+/// The parser's buffers are kept for reuse only after a document of at most this size.
 const MAX_SPARE_BYTES: usize = 256 << 10;
 
 /// Why a document was not read.
@@ -28,7 +29,7 @@ pub enum ReadError {
 /// versions of many programs.
 #[derive(Clone, Copy, Debug)]
 pub struct Node<'a> {
-    /// A container is followed by all that it holds.
+    /// This value's part of simd-json's tape: a flat list in which a container is followed by its contents.
     tape: &'a [tape::Node<'a>],
     keys: KeyFilter,
 }
@@ -38,7 +39,7 @@ pub fn read<T>(json: &str, inspect: impl FnOnce(Node) -> T) -> Result<T, ReadErr
     let (mut inspect, mut answer) = (Some(inspect), None);
     let mut visit = |root: Node| answer = inspect.take().map(|inspect| inspect(root));
     match parse(json, &mut visit) {
-        Err(ReadError::Invalid) => parse(&mend_surrogates(json), &mut visit),
+        Err(ReadError::Invalid) if let Cow::Owned(mended) = mend_surrogates(json) => parse(&mended, &mut visit),
         outcome => outcome,
     }?;
     answer.ok_or(ReadError::Invalid)
@@ -71,14 +72,14 @@ fn parse(json: &str, visit: &mut dyn FnMut(Node)) -> Result<(), ReadError> {
 }
 
 impl<'a> Node<'a> {
-    /// What stands for anything absent.
+    /// What [`Self::get`] returns for a missing member.
     pub const NULL: Self = Self::new(&[tape::Node::Static(StaticNode::Null)]);
 
     const fn new(tape: &'a [tape::Node<'a>]) -> Self {
         Self { tape, keys: KeyFilter::ANY }
     }
 
-    /// The same value, made ready to be asked for many members that it does not have.
+    /// The same value, with a [`KeyFilter`] that makes look-ups of missing members fast.
     pub fn indexed(self) -> Self {
         Self { keys: self.members().map(|(key, _)| key).collect(), ..self }
     }

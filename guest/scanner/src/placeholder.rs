@@ -8,7 +8,7 @@ use memchr::memmem::Finder;
 /// How every placeholder starts.
 pub const OPENING: &str = "<SECRET:";
 const ID_DIGITS: usize = 12;
-const MAX_KIND_BYTES: usize = 40;
+pub(crate) const MAX_KIND_BYTES: usize = 40;
 const LONGEST: usize = OPENING.len() + MAX_KIND_BYTES + ID_DIGITS + 2;
 
 /// A placeholder found in text.
@@ -30,7 +30,7 @@ pub fn is_kind(name: &[u8]) -> bool {
 
 /// Every well-formed placeholder in `text`, in order.
 pub fn find(text: &[u8]) -> impl Iterator<Item = Placeholder<'_>> {
-    // Setting a search up costs more than most texts take to read.
+    // Building a finder costs more than searching most texts.
     static SEARCH: LazyLock<Finder> = LazyLock::new(|| Finder::new(OPENING));
     SEARCH.find_iter(text).filter_map(|start| at(text, start))
 }
