@@ -1,6 +1,10 @@
 //! Reads and changes JSON as text, so that every byte which is not meant stays as its author wrote it.
 
+use std::borrow::Cow;
+
 use context_gateway_json_edit::{self as json_edit, Action, Edit, Fields, elements, unquote};
+
+use crate::words::{span_in, spliced};
 
 /// In a path: each element of an array.
 pub(crate) const EACH: &str = "*";
@@ -17,13 +21,25 @@ pub(crate) fn text_at(json: &str, path: &[&str]) -> String {
 
 /// `json` with these members set, or removed for `None`. Each parent must be an object.
 pub(crate) fn with(json: &str, changes: &[(&[&str], Option<&str>)]) -> String {
-    let edit = |&(path, value): &(&[&str], Option<&str>)| {
-        let action =
-            value.map(|value| Action::Set(value.to_owned())).or_else(|| at(json, path).map(|_| Action::Remove));
-        Some(Edit::at(path.iter().copied(), action?))
+    let change = |json: Cow<str>, &(path, value): &(&[&str], Option<&str>)| with_one(&json, path, value).into();
+    changes.iter().fold(Cow::from(json), change).into_owned()
+}
+
+/// Where a key is repeated this changes the last, which is the one that [`at`] and the agents read. `json_edit::apply`
+/// would change the first.
+fn with_one(json: &str, path: &[&str], value: Option<&str>) -> String {
+    let (key, rest) = path.split_first().expect("a member has a key");
+    let replaced = |old: &str, new: String| spliced(json, [(span_in(json.as_bytes(), old), new)]);
+    let edited = |json: &str, action| {
+        json_edit::apply(json, &[Edit::at(path.iter().copied(), action)]).expect("the caller has read these objects")
     };
-    let edits: Vec<Edit> = changes.iter().filter_map(edit).collect();
-    json_edit::apply(json, &edits).expect("the caller has read these objects")
+    match (at(json, &[key]), value) {
+        (Some(old), _) if !rest.is_empty() => replaced(old, with_one(old, rest, value)),
+        (Some(old), Some(new)) => replaced(old, new.to_owned()),
+        (Some(old), None) => edited(&replaced(old, "null".to_owned()), Action::Remove),
+        (None, Some(new)) => edited(json, Action::Set(new.to_owned())),
+        (None, None) => json.to_owned(),
+    }
 }
 
 pub(crate) fn array<T: AsRef<str>>(elements: impl IntoIterator<Item = T>) -> String {

@@ -1,7 +1,7 @@
 //! Calls and results as the four relayed APIs write them, in a form that can be changed and written back.
 
 use context_gateway_agents::layout::Path;
-use context_gateway_json_edit::{Fields, quote, unquote};
+use context_gateway_json_edit::{Fields, elements, quote, unquote};
 
 use super::raw::{self, EACH, at, text_at, with};
 
@@ -233,7 +233,11 @@ impl ResultPart {
     /// Adds a note to its output.
     pub fn annotate(&mut self, note: &str) {
         let output = match self.api {
-            Api::Gemini if self.output().starts_with('{') => with(self.output(), &[(&["note"], Some(&quote(note)))]),
+            Api::Gemini if self.output().starts_with('{') => {
+                // The tool's response may have a `note` of its own.
+                let note = appended(at(self.output(), &["note"]).unwrap_or("\"\""), note, self.api);
+                with(self.output(), &[(&["note"], Some(&note))])
+            }
             api => appended(self.output(), note, api),
         };
         self.json = with(&self.json, &[(self.output, Some(&output))]);
@@ -244,7 +248,7 @@ impl ResultPart {
     }
 }
 
-/// Content, which is a string or a list of parts, with a paragraph after it.
+/// `content` with a paragraph added. It is a string, a list of parts, or a single part.
 pub(crate) fn appended(content: &str, paragraph: &str, api: Api) -> String {
     if let Some(text) = unquote(content) {
         return quote(format!("{text}\n\n{paragraph}").trim_start_matches('\n'));
@@ -255,5 +259,5 @@ pub(crate) fn appended(content: &str, paragraph: &str, api: Api) -> String {
         Api::Chat | Api::Messages => r#""type":"text","#,
     };
     let part = format!(r#"{{{kind}"text":{}}}"#, quote(paragraph));
-    raw::array(raw::all(content, &[EACH]).into_iter().chain([part.as_str()]))
+    raw::array(elements(content).unwrap_or_else(|| vec![content]).into_iter().chain([part.as_str()]))
 }

@@ -6,6 +6,9 @@
 //! agent:  [text, question]  [answer]  [calls]  [results]
 //! model:  [text, calls]                        [results]
 //! ```
+//!
+//! The request that brings the answer never reaches the provider. So a user's message in it, such as one typed while
+//! the question was open, is moved behind the results: no API allows it between a call and its result.
 
 use context_gateway_json_edit::{Action, Edit, Fields, Step};
 
@@ -42,28 +45,18 @@ impl<'a> History<'a> {
     pub fn unwind(&self, journal: &Journal) -> Vec<Edit> {
         let (mut edits, mut next) = (Vec::new(), 0);
         while let Some(&message) = self.messages.get(next) {
-            let mut changed = Vec::new();
-            match self.released_by(next, journal) {
-                // Each call is an item of its own, and can stay where it is.
-                Some(calls) if CallPart::read(message).is_some() => changed.resize(calls - next, NOTHING.to_owned()),
-                Some(calls) => {
-                    let calls_parts = parts(self.messages[calls]).into_iter().filter(|it| CallPart::read(it).is_some());
-                    let own: Vec<String> = calls_parts.flat_map(|part| unwind_part(part, journal)).collect();
-                    changed.push(map_parts(message, |part| match question_key(part, journal) {
-                        Some(_) => own.clone(),
-                        None => vec![part.to_owned()],
-                    }));
-                    changed.resize(calls + 1 - next, NOTHING.to_owned());
+            let unwound = match self.released_by(next, journal) {
+                Some(calls) => self.without_question(next, calls, journal),
+                None if key_in(message).is_some() || journal.has_notes => vec![unwind_message(message, journal)],
+                None => {
+                    next += 1;
+                    continue;
                 }
-                None if key_in(message).is_none() && !journal.has_notes => changed.push(String::new()),
-                None => changed.push(map_parts(message, |part| unwind_part(part, journal))),
-            }
-            for json in changed {
-                if !json.is_empty() && json != self.messages[next] {
-                    edits.push(Edit {
-                        path: vec![self.key.into(), Step::Index(next as u32)],
-                        action: Action::Set(json),
-                    });
+            };
+            for json in unwound {
+                if json != self.messages[next] {
+                    let path = vec![self.key.into(), Step::Index(next as u32)];
+                    edits.push(Edit { path, action: Action::Set(json) });
                 }
                 next += 1;
             }
@@ -71,18 +64,54 @@ impl<'a> History<'a> {
         edits
     }
 
-    /// If the message at `index` holds a question: the message with the calls that were let go after it.
+    /// If the message at `index` holds a question: the first message with the calls that its answer released.
     fn released_by(&self, index: usize, journal: &Journal) -> Option<usize> {
         key_in(self.messages[index])?;
         let key = parts(self.messages[index]).into_iter().find_map(|part| question_key(part, journal))?;
-        let is_released = |call: CallPart| {
-            journal.stand_in(&call.id()).is_some_and(|it| !it.is_question && it.follows.as_ref() == Some(&key))
-        };
-        (index + 1..self.messages.len()).find(|&later| {
-            let message = self.messages[later];
-            key_in(message).is_some() && parts(message).into_iter().filter_map(CallPart::read).any(is_released)
-        })
+        // Only further questions come between, so the search ends at any other call.
+        let (later, stand_in) = (index + 1..self.messages.len())
+            .filter_map(|later| Some((later, parts(self.messages[later]).into_iter().find_map(CallPart::read)?)))
+            .map(|(later, call)| (later, journal.stand_in(&call.id()).filter(|it| it.follows.as_ref() == Some(&key))))
+            .find(|(_, stand_in)| stand_in.is_none_or(|it| !it.is_question))?;
+        stand_in.map(|_| later)
     }
+
+    /// What takes the place of the messages from the `question` on, one for one. `calls` is where its calls begin.
+    fn without_question(&self, question: usize, calls: usize, journal: &Journal) -> Vec<String> {
+        let (mut unwound, mut end) = (Vec::new(), calls);
+        // Where each call is an item of its own, there is no message to merge it into.
+        if CallPart::read(self.messages[question]).is_none() {
+            let released = parts(self.messages[calls]).into_iter().filter(|it| CallPart::read(it).is_some());
+            let originals: Vec<String> = released.flat_map(|part| unwind_part(part, journal)).collect();
+            unwound.push(map_parts(self.messages[question], |part| match question_key(part, journal) {
+                Some(_) => originals.clone(),
+                None => vec![part.to_owned()],
+            }));
+            end += 1;
+        }
+        let asides: Vec<String> = self.messages[question + 1..calls].iter().filter_map(|it| user_aside(it)).collect();
+        let rest = &self.messages[end..];
+        let call_items = rest.iter().take_while(|it| CallPart::read(it).is_some()).count();
+        let has_result = |message: &str| parts(message).into_iter().any(|part| ResultPart::read(part).is_some());
+        let results = rest[call_items..].iter().take_while(|it| !asides.is_empty() && has_result(it)).count();
+        if results > 0 {
+            unwound.extend(rest[..call_items + results].iter().map(|it| unwind_message(it, journal)).chain(asides));
+            end += call_items + results;
+        }
+        unwound.resize(end - question, NOTHING.to_owned());
+        unwound
+    }
+}
+
+/// What a user's message holds beside results, if anything.
+fn user_aside(message: &str) -> Option<String> {
+    let unless_result = |part: &str| ResultPart::read(part).is_none().then(|| part.to_owned()).into_iter().collect();
+    let is_users = raw::text_at(message, &["role"]) == "user";
+    is_users.then(|| map_parts(message, unless_result)).filter(|rest| rest != NOTHING)
+}
+
+fn unwind_message(message: &str, journal: &Journal) -> String {
+    map_parts(message, |part| unwind_part(part, journal))
 }
 
 fn question_key(part: &str, journal: &Journal) -> Option<String> {

@@ -14,6 +14,7 @@ use crate::machine::{HOME, Machine};
 
 pub struct Host {
     pub gateway: Gateway,
+    agent: &'static str,
     machine: Machine,
     /// Messages as Pi stores them.
     pub log: Vec<Value>,
@@ -47,8 +48,8 @@ pub fn model_call(id: &str, tool: &str, input: &Value) -> ToolCall {
     ToolCall { id: id.into(), tool_name: tool.into(), input: input.to_string(), caller: Caller::Model, directory: None }
 }
 
-fn open(log: &[Value], is_live: bool) -> (Gateway, Task) {
-    let [agent, directory, home] = ["pi", PROJECT, HOME].map(String::from);
+fn open(agent: &str, log: &[Value], is_live: bool) -> (Gateway, Task) {
+    let [agent, directory, home] = [agent, PROJECT, HOME].map(String::from);
     let past = Past { entries: log.iter().map(Value::to_string).collect(), ..Past::default() };
     Gateway::open(Surroundings { agent, directory, home, is_live, ..Surroundings::default() }, past)
 }
@@ -60,26 +61,30 @@ fn edits(conclusion: Conclusion) -> Vec<Edit> {
 
 impl Host {
     pub fn with(files: &[(&str, &str)]) -> Self {
-        Self::open(files, true)
+        Self::of_agent("pi", files)
+    }
+
+    pub fn of_agent(agent: &'static str, files: &[(&str, &str)]) -> Self {
+        Self::open(agent, files, true)
     }
 
     /// A tool that reads stored sessions.
     pub fn of_stored_sessions() -> Self {
-        Self::open(&[], false)
+        Self::open("pi", &[], false)
     }
 
-    fn open(files: &[(&str, &str)], is_live: bool) -> Self {
+    fn open(agent: &'static str, files: &[(&str, &str)], is_live: bool) -> Self {
         let disk = files.iter().map(|(path, text)| (path.to_string(), text.as_bytes().to_vec())).collect();
-        let (gateway, task) = open(&[], is_live);
+        let (gateway, task) = open(agent, &[], is_live);
         let machine = Machine { disk, ..Machine::default() };
-        let mut host = Self { gateway, machine, log: Vec::new(), notices: Vec::new(), calls: 0 };
+        let mut host = Self { gateway, agent, machine, log: Vec::new(), notices: Vec::new(), calls: 0 };
         host.finish(task);
         host
     }
 
     pub fn restart(&mut self) {
         let task;
-        (self.gateway, task) = open(&self.log, true);
+        (self.gateway, task) = open(self.agent, &self.log, true);
         self.finish(task);
     }
 

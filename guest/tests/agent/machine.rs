@@ -32,6 +32,8 @@ pub struct Machine {
     /// Nobody is there if there is none.
     pub choice: Option<Choice>,
     pub questions: Vec<(String, Vec<&'static str>)>,
+    /// Stands in for randomness, so that each id is new.
+    pub counter: u8,
 }
 
 impl Machine {
@@ -49,7 +51,10 @@ impl Machine {
                 self.questions.push((question.message, question.choices.iter().map(|choice| choice.label).collect()));
                 self.choice.map_or(Answer::Nothing, Answer::Choice)
             }
-            Need::Random(count) => Answer::Bytes(vec![0; count as usize]),
+            Need::Random(count) => {
+                self.counter = self.counter.wrapping_add(1);
+                Answer::Bytes(vec![self.counter; count as usize])
+            }
             Need::Clock => Answer::Time(0),
             _ => Answer::Nothing,
         }

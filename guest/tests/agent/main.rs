@@ -11,6 +11,7 @@ mod messages;
 mod moves;
 mod origins;
 mod questions;
+mod relay;
 mod requests;
 #[path = "../../../tests/support/secrets.rs"]
 mod secrets;

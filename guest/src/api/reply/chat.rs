@@ -1,10 +1,12 @@
 //! Chat Completions: a call comes in fragments, each in a chunk's `delta.tool_calls`.
 
-use context_gateway_json_edit::{members, quote};
+use std::collections::BTreeMap;
+
+use context_gateway_json_edit::{members, quote, unquote};
 
 use super::super::raw::{self, EACH, at, text_at, with};
 use super::super::wire::CallPart;
-use super::{Event, Fault, Stream, Verdicts, list, number};
+use super::{Event, Fault, MAX_CALLS, Stream, Verdicts, list, number};
 
 const FRAGMENTS: &[&str] = &["delta", "tool_calls"];
 const LAST: &str = "[DONE]";
@@ -18,11 +20,13 @@ pub(super) struct Chat {
     held: Vec<Event>,
 }
 
+#[derive(Default)]
 struct Unfinished {
     choice: usize,
     index: Option<usize>,
-    /// Every member of its fragments but the pieces of its name and arguments.
-    json: String,
+    id: String,
+    /// Every member of its fragments but the pieces of its name and arguments, as JSON.
+    members: BTreeMap<String, String>,
     is_custom: bool,
     name: String,
     arguments: String,
@@ -30,29 +34,34 @@ struct Unfinished {
 
 impl Chat {
     fn add(&mut self, choice: usize, fragment: &str) {
-        let Some(fields) = members(fragment) else { return };
+        let Some(fields) = members(fragment).filter(|_| self.calls.len() <= MAX_CALLS) else { return };
         let (index, id) = (number(fragment, "index"), text_at(fragment, &["id"]));
         // Some servers give every call the same index, or none.
-        let goes_on = |call: &Unfinished| {
-            let known = text_at(&call.json, &["id"]);
-            (call.choice, call.index) == (choice, index) && (id.is_empty() || known.is_empty() || known == id)
+        let is_continued = |call: &Unfinished| {
+            (call.choice, call.index) == (choice, index) && (id.is_empty() || call.id.is_empty() || call.id == id)
         };
-        let position = self.calls.iter().rposition(goes_on).unwrap_or_else(|| {
-            let (name, arguments) = Default::default();
-            self.calls.push(Unfinished { choice, index, json: "{}".to_owned(), is_custom: false, name, arguments });
+        let position = self.calls.iter().rposition(is_continued).unwrap_or_else(|| {
+            self.calls.push(Unfinished { choice, index, ..Unfinished::default() });
             self.calls.len() - 1
         });
         let call = &mut self.calls[position];
-        for (key, value) in fields.iter().filter(|(key, value)| key != "index" && !matches!(*value, "null" | "\"\"")) {
+        if call.id.is_empty() {
+            call.id = id;
+        }
+        for (key, value) in
+            fields.into_iter().filter(|(key, value)| key != "index" && !matches!(*value, "null" | "\"\""))
+        {
             if key == "function" || key == "custom" {
                 call.is_custom = key == "custom";
-                call.arguments += &text_at(value, &[if call.is_custom { "input" } else { "arguments" }]);
+                // Some servers send the arguments as an object, and not as JSON in a string.
+                let piece = at(value, &[if call.is_custom { "input" } else { "arguments" }]);
+                call.arguments.extend(piece.map(|json| unquote(json).unwrap_or_else(|| json.to_owned())));
                 let name = text_at(value, &["name"]);
                 if name != call.name {
                     call.name += &name;
                 }
             } else {
-                call.json = with(&call.json, &[(&[key], Some(value))]);
+                call.members.insert(key, value.to_owned());
             }
         }
     }
@@ -84,11 +93,16 @@ impl Stream for Chat {
         self.held.last().is_some_and(|event| event.data == LAST)
     }
 
+    fn call_count(&self) -> usize {
+        self.calls.len()
+    }
+
     fn calls(&self) -> Result<Vec<CallPart>, Fault> {
         let whole = |call: &Unfinished| {
             let (holder, key) = if call.is_custom { ("custom", "input") } else { ("function", "arguments") };
-            let said = format!(r#"{{"name":{},"{key}":{}}}"#, quote(&call.name), quote(&call.arguments));
-            CallPart::read(&with(&call.json, &[(&[holder], Some(&said))])).filter(|_| !self.held.is_empty())
+            let others: String = call.members.iter().map(|(key, value)| format!("{}:{value},", quote(key))).collect();
+            let function = format!(r#"{{"name":{},"{key}":{}}}"#, quote(&call.name), quote(&call.arguments));
+            CallPart::read(&format!(r#"{{{others}"{holder}":{function}}}"#)).filter(|_| !self.held.is_empty())
         };
         self.calls.iter().map(|call| whole(call).ok_or(Fault::Cut)).collect()
     }

@@ -10,6 +10,7 @@ use super::{Event, Fault, Stream, Verdicts, list, replace_calls};
 pub(super) struct Gemini {
     /// All from the first call on.
     held: Vec<Event>,
+    call_count: usize,
 }
 
 fn calls_in(event: &Event) -> impl Iterator<Item = CallPart> {
@@ -18,9 +19,11 @@ fn calls_in(event: &Event) -> impl Iterator<Item = CallPart> {
 
 impl Stream for Gemini {
     fn take(&mut self, event: Event) -> Result<Option<Event>, Fault> {
-        if self.held.is_empty() && calls_in(&event).next().is_none() {
-            let is_torn = event.data.contains("\"functionCall\"") && raw::at(&event.data, &["candidates"]).is_none();
-            return if is_torn { Err(Fault::Cut) } else { Ok(Some(event)) };
+        self.call_count += calls_in(&event).count();
+        if self.call_count == 0 {
+            let is_misplaced =
+                event.data.contains("\"functionCall\"") && raw::at(&event.data, &["candidates"]).is_none();
+            return if is_misplaced { Err(Fault::Cut) } else { Ok(Some(event)) };
         }
         self.held.push(event);
         Ok(None)
@@ -29,6 +32,10 @@ impl Stream for Gemini {
     /// Only the end of the stream says so.
     fn has_ended(&self) -> bool {
         false
+    }
+
+    fn call_count(&self) -> usize {
+        self.call_count
     }
 
     fn calls(&self) -> Result<Vec<CallPart>, Fault> {

@@ -6,7 +6,7 @@ use context_gateway_json_edit::{Fields, quote};
 
 use super::super::raw::{at, text_at, with};
 use super::super::wire::CallPart;
-use super::{Event, Fault, Stream, Verdicts, list, lowered, number, renumbered};
+use super::{Event, Fault, Held, Stream, Verdicts, list, lowered, number, renumbered};
 
 const PING: &str = r#"{"type":"ping"}"#;
 const STOP: &str = r#"{"type":"message_stop"}"#;
@@ -14,8 +14,8 @@ const STOP: &str = r#"{"type":"message_stop"}"#;
 #[derive(Default)]
 pub(super) struct Messages {
     blocks: Vec<Block>,
-    /// All from the first call on. `None` marks the place of the next of the `blocks`.
-    held: Vec<Option<Event>>,
+    /// All from the first call on. Its calls are the `blocks`, in order.
+    held: Vec<Held>,
     has_stopped: bool,
 }
 
@@ -30,14 +30,14 @@ impl Stream for Messages {
         let (kind, index) = (text_at(&event.data, &["type"]), number(&event.data, "index"));
         if let Some((start, index)) = at(&event.data, &["content_block"]).and_then(CallPart::read).zip(index) {
             self.blocks.push(Block { index, start, input: String::new() });
-            self.held.push(None);
+            self.held.push(Held::Call);
         } else if let Some(block) = self.blocks.iter_mut().rfind(|block| Some(block.index) == index) {
             block.input += &text_at(&event.data, &["delta", "partial_json"]);
         } else if self.held.is_empty() || kind == "error" || kind == "ping" {
             return Ok(Some(event));
         } else {
             self.has_stopped |= kind == "message_stop";
-            self.held.push(Some(event));
+            self.held.push(Held::Event(event));
             return Ok(None);
         }
         // Or an agent would give up on a long call as a stream that has stalled.
@@ -46,6 +46,10 @@ impl Stream for Messages {
 
     fn has_ended(&self) -> bool {
         self.has_stopped
+    }
+
+    fn call_count(&self) -> usize {
+        self.blocks.len()
     }
 
     fn calls(&self) -> Result<Vec<CallPart>, Fault> {
@@ -63,10 +67,12 @@ impl Stream for Messages {
         let mut calls = self.blocks.iter().map(|block| block.index).zip(verdicts);
         let (mut events, mut left_out) = (Vec::new(), Vec::new());
         for held in mem::take(&mut self.held) {
-            match held.ok_or_else(|| calls.next()) {
-                Ok(event) => events.push(renumbered(event, "index", &left_out)),
-                Err(Some((index, Some(call)))) => events.extend(block(lowered(index, &left_out), &call).map(Event::of)),
-                Err(call) => left_out.extend(call.map(|(index, _)| index)),
+            match held {
+                Held::Event(event) => events.push(renumbered(event, "index", &left_out)),
+                Held::Call => match calls.next() {
+                    Some((index, Some(call))) => events.extend(block(lowered(index, &left_out), &call).map(Event::of)),
+                    omitted => left_out.extend(omitted.map(|(index, _)| index)),
+                },
             }
         }
         events

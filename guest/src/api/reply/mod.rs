@@ -9,10 +9,25 @@ mod responses;
 
 use std::mem;
 
+use memchr::memmem;
+use serde::de::IgnoredAny;
+
 use self::events::{Event, Splitter};
 use super::raw::{self, EACH};
 use super::wire::{Api, CallPart};
 use crate::json::MAX_DOCUMENT_BYTES;
+
+/// Each event is matched against the calls before it, so this bounds the work. Only a model stuck in a loop gets here.
+const MAX_CALLS: usize = 1024;
+/// JSON that holds a call, or a piece of one, has one of these strings.
+const CALL_MARKERS: &[&str] = &[
+    "\"tool_calls\"",
+    "\"tool_use\"",
+    "\"partial_json\"",
+    "\"function_call\"",
+    "\"custom_tool_call\"",
+    "\"functionCall\"",
+];
 
 /// For each call of a reply, what the agent gets in its place. `None` leaves it out.
 pub(crate) type Verdicts = Vec<Option<CallPart>>;
@@ -22,9 +37,17 @@ pub(crate) type Verdicts = Vec<Option<CallPart>>;
 pub(crate) enum Fault {
     /// It ended in the middle of a call.
     Cut,
+    /// It has a call in invalid JSON, which a more lenient parser in the agent would run unreviewed.
+    InvalidJson,
     TooLarge,
     /// A call of a kind that cannot be changed holds a placeholder.
     Unchangeable,
+}
+
+/// An event that waits for the review, or the position of a call among such events.
+enum Held {
+    Event(Event),
+    Call,
 }
 
 /// One API's stream of events.
@@ -33,6 +56,8 @@ trait Stream {
     fn take(&mut self, event: Event) -> Result<Option<Event>, Fault>;
     /// The provider has said that the reply is over.
     fn has_ended(&self) -> bool;
+    /// How many calls have begun.
+    fn call_count(&self) -> usize;
     /// The calls that are held. An error if the stream should not end here.
     fn calls(&self) -> Result<Vec<CallPart>, Fault>;
     /// All that was held.
@@ -86,10 +111,14 @@ impl Reply {
         let mut passed = Vec::new();
         for event in self.splitter.push(bytes).into_iter().chain(is_last.then(|| self.splitter.rest())) {
             self.model = self.model.take().or_else(|| model_in(&event.data));
-            self.held_bytes += event.data.len();
+            check_readable(&event.bytes, &event.data)?;
+            self.held_bytes += event.bytes.len();
             if let Some(event) = self.stream.take(event)? {
-                self.held_bytes = self.held_bytes.saturating_sub(event.data.len());
+                self.held_bytes = self.held_bytes.saturating_sub(event.bytes.len());
                 passed.extend(event.bytes);
+            }
+            if self.stream.call_count() > MAX_CALLS {
+                return Err(Fault::TooLarge);
             }
         }
         if self.held_bytes + self.splitter.held_bytes() > MAX_DOCUMENT_BYTES {
@@ -109,6 +138,7 @@ impl Reply {
             return self.stream.calls();
         }
         let document = String::from_utf8_lossy(&self.document);
+        check_readable(&self.document, &document)?;
         let parts = raw::all(&document, &self.path_in(&document));
         parts.iter().try_for_each(|part| responses::check_changeable(part))?;
         Ok(parts.into_iter().filter_map(CallPart::read).collect())
@@ -156,6 +186,12 @@ impl Manner {
             whole.into()
         }
     }
+}
+
+/// Fails if `bytes` mention a call and `json`, which was taken from them, does not parse.
+fn check_readable(bytes: &[u8], json: &str) -> Result<(), Fault> {
+    let has_call = CALL_MARKERS.iter().any(|marker| memmem::find(bytes, marker.as_bytes()).is_some());
+    if has_call && serde_json::from_str::<IgnoredAny>(json).is_err() { Err(Fault::InvalidJson) } else { Ok(()) }
 }
 
 fn model_in(json: &str) -> Option<String> {

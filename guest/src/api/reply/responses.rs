@@ -2,9 +2,11 @@
 
 use std::mem;
 
+use foldhash::HashMap;
+
 use super::super::raw::{self, EACH, at, text_at, with};
 use super::super::wire::CallPart;
-use super::{Event, Fault, Stream, Verdicts, list, lowered, number, renumbered};
+use super::{Event, Fault, Held, MAX_CALLS, Stream, Verdicts, list, lowered, number, renumbered};
 use crate::id::references;
 
 const INDEX: &str = "output_index";
@@ -16,13 +18,14 @@ const UNCHANGEABLE: &[&str] = &["local_shell_call", "shell_call", "apply_patch_c
 #[derive(Default)]
 pub(super) struct Responses {
     items: Vec<Item>,
-    /// All from the first call on. `None` marks the place of the next of the `items`.
-    held: Vec<Option<Event>>,
+    /// All from the first call on. Its calls are the `items`, in order.
+    held: Vec<Held>,
     has_ended: bool,
 }
 
 struct Item {
     index: usize,
+    id: String,
     call: CallPart,
     is_whole: bool,
 }
@@ -32,14 +35,28 @@ pub(super) fn check_changeable(item: &str) -> Result<(), Fault> {
     if is_stuck { Err(Fault::Unchangeable) } else { Ok(()) }
 }
 
+/// Some servers give several calls one id, so an id alone does not say which item is meant.
 impl Responses {
-    fn note(&mut self, index: usize, call: CallPart, is_whole: bool) {
-        match self.items.iter_mut().find(|item| item.call.id() == call.id()) {
+    /// The item that an `output_item` event is about.
+    fn find_streamed(&self, id: &str, index: usize, is_done: bool) -> Option<usize> {
+        let by_index = self.items.iter().position(|item| item.id == id && item.index == index);
+        by_index.or_else(|| self.items.iter().position(|item| is_done && item.id == id && !item.is_whole))
+    }
+
+    /// The item for the next call in a list of the whole output. `seen` counts the ids that came before it in that list.
+    fn find_listed(&self, id: String, seen: &mut HashMap<String, usize>) -> Option<usize> {
+        let earlier = *seen.entry(id.clone()).and_modify(|count| *count += 1).or_default();
+        (0..self.items.len()).filter(|&at| self.items[at].id == id).nth(earlier)
+    }
+
+    /// Updates the item at `position`, or adds one.
+    fn record(&mut self, position: Option<usize>, index: usize, call: CallPart, is_whole: bool) {
+        match position.map(|at| &mut self.items[at]) {
             Some(item) if item.is_whole => {}
             Some(item) => (item.call, item.is_whole) = (call, is_whole),
             None => {
-                self.items.push(Item { index, call, is_whole });
-                self.held.push(None);
+                self.items.push(Item { index, id: call.id(), call, is_whole });
+                self.held.push(Held::Call);
             }
         }
     }
@@ -50,27 +67,35 @@ impl Stream for Responses {
         let (kind, item) = (text_at(&event.data, &["type"]), at(&event.data, &["item"]));
         item.map_or(Ok(()), check_changeable)?;
         if let Some(call) = item.and_then(CallPart::read) {
-            self.note(number(&event.data, INDEX).unwrap_or(0), call, kind.ends_with(".done"));
+            let (index, is_done) = (number(&event.data, INDEX).unwrap_or(0), kind.ends_with(".done"));
+            self.record(self.find_streamed(&call.id(), index, is_done), index, call, is_done);
             return Ok(None);
         }
         if kind.contains(".function_call_arguments.") || kind.contains(".custom_tool_call_input.") {
             return Ok(None);
         }
         let is_ending = ENDINGS.contains(&kind.as_str());
+        let mut seen = HashMap::default();
         for (index, item) in raw::all(&event.data, OUTPUT).into_iter().enumerate().filter(|_| is_ending) {
             check_changeable(item)?;
-            CallPart::read(item).into_iter().for_each(|call| self.note(index, call, true));
+            if let Some(call) = CallPart::read(item).filter(|_| self.items.len() <= MAX_CALLS) {
+                self.record(self.find_listed(call.id(), &mut seen), index, call, true);
+            }
         }
         if self.held.is_empty() || kind == "error" {
             return Ok(Some(event));
         }
         self.has_ended |= is_ending;
-        self.held.push(Some(event));
+        self.held.push(Held::Event(event));
         Ok(None)
     }
 
     fn has_ended(&self) -> bool {
         self.has_ended
+    }
+
+    fn call_count(&self) -> usize {
+        self.items.len()
     }
 
     fn calls(&self) -> Result<Vec<CallPart>, Fault> {
@@ -79,21 +104,27 @@ impl Stream for Responses {
     }
 
     fn release(&mut self, verdicts: Verdicts) -> Vec<Event> {
-        let in_place_of = |item: &str| {
-            let Some(id) = CallPart::read(item).map(|call| call.id()) else { return vec![item.to_owned()] };
-            let verdict = self.items.iter().zip(&verdicts).find(|(item, _)| item.call.id() == id);
-            verdict.and_then(|(_, call)| Some(call.as_ref()?.json.clone())).into_iter().collect()
+        let held = mem::take(&mut self.held);
+        let with_replaced_output = |json: &str| {
+            let mut seen = HashMap::default();
+            raw::flat_map(json, OUTPUT, &mut |item| {
+                let Some(call) = CallPart::read(item) else { return vec![item.to_owned()] };
+                let replacement = self.find_listed(call.id(), &mut seen).and_then(|at| verdicts.get(at)?.as_ref());
+                replacement.map(|call| call.json.clone()).into_iter().collect()
+            })
         };
         let mut calls = self.items.iter().map(|item| item.index).zip(&verdicts);
         let (mut events, mut left_out) = (Vec::new(), Vec::new());
-        for held in mem::take(&mut self.held) {
-            match held.ok_or_else(|| calls.next()) {
-                Ok(event) if at(&event.data, &OUTPUT[..2]).is_some() => {
-                    events.push(Event::of(raw::flat_map(&event.data, OUTPUT, &mut |item| in_place_of(item))));
+        for held in held {
+            match held {
+                Held::Event(event) if at(&event.data, &OUTPUT[..2]).is_some() => {
+                    events.push(Event::of(with_replaced_output(&event.data)));
                 }
-                Ok(event) => events.push(renumbered(event, INDEX, &left_out)),
-                Err(Some((index, Some(call)))) => events.extend(item(lowered(index, &left_out), call).map(Event::of)),
-                Err(call) => left_out.extend(call.map(|(index, _)| index)),
+                Held::Event(event) => events.push(renumbered(event, INDEX, &left_out)),
+                Held::Call => match calls.next() {
+                    Some((index, Some(call))) => events.extend(item(lowered(index, &left_out), call).map(Event::of)),
+                    omitted => left_out.extend(omitted.map(|(index, _)| index)),
+                },
             }
         }
         events

@@ -176,7 +176,12 @@ fn separate(context: &Context, own: &Call) -> Vec<(ToolCall, Vec<Step>)> {
             None => listed.map(|(at, it)| Some(one(it.as_str()?, vec![key.into(), Step::Index(at)]))).collect(),
         }
     });
-    commands.ok().flatten().unwrap_or_else(|| vec![(call(&own.tool, own.input.clone()), Vec::new())])
+    // Commands in any other shape are reviewed as the input of an unknown tool.
+    commands
+        .ok()
+        .flatten()
+        .filter(|commands| !commands.is_empty())
+        .unwrap_or_else(|| vec![(call(&own.tool, own.input.clone()), Vec::new())])
 }
 
 async fn record(context: &Context, relay: &Relay, stand_in: StandIn) -> String {

@@ -31,7 +31,7 @@ pub(super) async fn load(context: &Context, relay: &Relay, payload: &str) {
             let contents = context.host.read_file(&path, MAX_FILE_BYTES).await.ok().flatten();
             relay.journal.borrow_mut().add(key.to_owned(), contents.and_then(|contents| Entry::decode(&contents)));
         }
-        if is_first && day + KEEP_DAYS < today && !wanted.contains(key) {
+        if is_first && today.saturating_sub(day) > KEEP_DAYS && !wanted.contains(key) {
             // It is tried again in the next session.
             let _ = context.host.remove(&path).await;
         }

@@ -36,6 +36,7 @@ async fn advance(context: &Context, relay: &Relay, reply: &mut Reply, piece: &Re
 fn refuse(context: &Context, fault: Fault) -> Decision {
     let cause = match fault {
         Fault::Cut => "it ended before its calls were whole",
+        Fault::InvalidJson => "one of them is cut short or is not valid JSON",
         Fault::TooLarge => "it is too large to check",
         Fault::Unchangeable => {
             "it has a placeholder in a call of one of the API's built-in tools, where none can be restored"
