@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use siphasher::sip::SipHasher24;
 use siphasher::sip128;
 
-use crate::words::spliced;
+use crate::words::{hex, spliced};
 
 const ID_DIGITS: usize = 12;
 const MIN_KEY_DIGITS: usize = 32;
@@ -34,7 +34,7 @@ impl Id {
         digits.iter().try_fold(0, |id, digit| Some(id << 4 | u64::from(value(digit)?))).map(Self)
     }
 
-    fn digits(self) -> [u8; ID_DIGITS] {
+    pub(crate) fn digits(self) -> [u8; ID_DIGITS] {
         std::array::from_fn(|at| b"0123456789abcdef"[(self.0 >> (4 * (ID_DIGITS - 1 - at))) as usize & 0xF])
     }
 
@@ -101,7 +101,7 @@ impl Key {
 
     /// The key whose digits spell these bytes.
     pub(crate) fn from_bytes(bytes: &[u8]) -> Result<Self, InvalidKey> {
-        Self::parse(&bytes.iter().map(|byte| format!("{byte:02x}")).collect::<String>())
+        Self::parse(&hex(bytes))
     }
 
     pub(crate) fn id(&self, value: &[u8]) -> Id {

@@ -5,6 +5,7 @@
 
 pub mod about;
 mod api;
+mod cache;
 #[cfg(target_arch = "wasm32")]
 mod component;
 pub mod config;

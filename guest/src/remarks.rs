@@ -1,6 +1,8 @@
 //! What a host may have to say of events that only it sees. Most are for one that puts values back in after the
 //! agent's own permission check. `wit/about.wit` says when each applies.
 
+/// How the text of every refusal begins.
+pub(crate) const REFUSED: &str = "Context Gateway refused this call, and nothing was run or changed:";
 pub(crate) const FILE_LEFT_RAW: &str = "This file could not be cleaned, and may hold secrets:";
 
 const EDIT_ANOTHER_WAY: &str = "Choose an old_string with no placeholder, such as the line before; new_string may hold \
@@ -9,7 +11,7 @@ const EDIT_ANOTHER_WAY: &str = "Choose an old_string with no placeholder, such a
 
 /// Each remark's name, and its words.
 pub(crate) fn all() -> Vec<(String, String)> {
-    let refusal = |reason: &str| format!("Context Gateway refused this call, and nothing was run or changed: {reason}");
+    let refusal = |reason: &str| format!("{REFUSED} {reason}");
     let remarks = [
         (
             "review-advice",

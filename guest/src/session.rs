@@ -7,6 +7,7 @@ use context_gateway_native_compact::{self as native_compact, Outcome as Compacti
 use lru::LruCache;
 
 use crate::about::PLACEHOLDER_NOTE;
+use crate::cache::put_bounded;
 use crate::config::{Loaded, Mode, Problem, Source};
 use crate::firewall::{Description, Firewall};
 use crate::id::{Id, Key};
@@ -182,10 +183,7 @@ impl Session {
     /// Notes that a call runs, which may change the files that secrets are learned from.
     pub(crate) fn keep_call(&mut self, running: RunningCall) {
         self.sources.may_be_stale = true;
-        self.calls.put(running.call.id.clone(), running);
-        if self.calls.len() > MAX_CALLS {
-            self.calls.pop_lru();
-        }
+        put_bounded(&mut self.calls, MAX_CALLS, running.call.id.clone(), running);
     }
 
     /// Whether a call that may change files is running, or has yet to be checked.

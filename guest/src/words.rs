@@ -45,3 +45,22 @@ pub(crate) fn span_in(text: &[u8], part: &str) -> Range<usize> {
     let start = part.as_ptr().addr() - text.as_ptr().addr();
     start..start + part.len()
 }
+
+/// Where the first `wanted` stands that no backslash escapes.
+pub(crate) fn find_unescaped(text: &str, wanted: char) -> Option<usize> {
+    let mut is_escaped = false;
+    text.find(|character| {
+        let is_found = character == wanted && !is_escaped;
+        is_escaped = character == '\\' && !is_escaped;
+        is_found
+    })
+}
+
+/// Whether `word` has the groups of a UUID.
+pub(crate) fn is_uuid(word: &str) -> bool {
+    word.split('-').map(str::len).eq([8, 4, 4, 4, 12])
+}
+
+pub(crate) fn hex(bytes: &[u8]) -> String {
+    bytes.iter().map(|byte| format!("{byte:02x}")).collect()
+}

@@ -1,11 +1,13 @@
 //! The origin that each call gives its result.
 
 use std::collections::VecDeque;
+use std::hash::BuildHasher;
 use std::rc::Rc;
 
+use foldhash::quality::FixedState;
 use lru::LruCache;
 
-use super::digest;
+use crate::cache::put_bounded;
 use crate::json::Node;
 use crate::origin::Origin;
 use crate::workplace::Workplace;
@@ -14,7 +16,7 @@ use crate::workplace::Workplace;
 const MAX_CALLS: usize = 4096;
 
 pub(super) struct Calls {
-    /// Each origin is kept with a digest of its call, since some providers give every call the same id.
+    /// Each origin is kept with a hash of its call, since some providers give every call the same id.
     by_id: LruCache<String, (u64, Rc<Origin>)>,
     /// The calls of the model's last message that have no id, and are answered in order.
     unnamed: VecDeque<Rc<Origin>>,
@@ -38,15 +40,12 @@ impl Calls {
             self.unnamed.truncate(MAX_CALLS);
             return origin;
         }
-        let (id, call) = (pairing_part(id), digest((tool, input, &workplace.directory)));
+        let (id, call) = (pairing_part(id), FixedState::default().hash_one((tool, input, &workplace.directory)));
         if let Some((_, origin)) = self.by_id.get(id).filter(|(known, _)| *known == call) {
             return Rc::clone(origin);
         }
         let origin = read();
-        self.by_id.put(id.to_owned(), (call, Rc::clone(&origin)));
-        if self.by_id.len() > MAX_CALLS {
-            self.by_id.pop_lru();
-        }
+        put_bounded(&mut self.by_id, MAX_CALLS, id.to_owned(), (call, Rc::clone(&origin)));
         origin
     }
 

@@ -28,7 +28,6 @@ mod values;
 mod vault;
 mod walk;
 
-use std::hash::{BuildHasher, Hash};
 use std::rc::Rc;
 
 pub use context_gateway_scanner::Grade;
@@ -179,9 +178,4 @@ impl Firewall {
             only_learns: false,
         })
     }
-}
-
-/// Tells texts apart. It is no defence against someone who chooses them.
-fn digest(value: impl Hash) -> u64 {
-    foldhash::quality::FixedState::default().hash_one(value)
 }

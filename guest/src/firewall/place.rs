@@ -18,6 +18,11 @@ static ROWS: LazyLock<Vec<Vec<(KeyFilter, Row)>>> = LazyLock::new(|| {
     by_place
 });
 
+/// Whether any row is about objects at this place. If not, a walk need not look up their keys or their `type`.
+pub(super) fn has_rows(at: Place) -> bool {
+    ROWS.get(at as usize).is_some_and(|rows| !rows.is_empty())
+}
+
 /// The place of the member `key` of an object whose `type` is `kind`, and whether only the log holds it.
 pub(super) fn of_member(at: Place, kind: &str, key: &str, value: Node, by_model: bool) -> (Place, bool) {
     let covers = |(keys, row): &&(KeyFilter, Row)| keys.may_have(key) && row.covers(kind, key, value, by_model);

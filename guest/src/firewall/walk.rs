@@ -3,13 +3,13 @@
 use std::rc::Rc;
 
 use context_gateway_json_edit::{self as json_edit, Action, Edit, Step};
-use context_gateway_scanner as scanner;
+use context_gateway_scanner::digest;
 
 use super::ledger::Findings;
 use super::site::{Site, Treatment};
 use super::stale::{self, Passage};
 use super::vault::Finder;
-use super::{Firewall, digest, place};
+use super::{Firewall, place};
 use crate::api::{self, Place, Seal};
 use crate::json::{self, InputError, Node};
 use crate::origin::Origin;
@@ -103,7 +103,7 @@ impl<'a> Walk<'a> {
             return hidden.map(|hidden| Edit::at([], Action::set_string(&hidden))).into_iter().collect();
         }
         if node.is_object() {
-            return self.object(if position.place == Place::Free { node } else { node.indexed() }, position);
+            return self.object(if place::has_rows(position.place) { node.indexed() } else { node }, position);
         }
         let mut edits = Vec::new();
         for (index, element) in (0..).zip(node.elements()) {
@@ -177,7 +177,7 @@ impl<'a> Walk<'a> {
         if seal == Seal::Encrypted || (seal == Seal::Signed && self.purpose != Purpose::Record) {
             let block = api::bound_signature(object).filter(|_| position.place == Place::Part);
             let Some((passages, signature)) = self.passages.as_mut().zip(block) else { return Vec::new() };
-            passages.push(Passage::Block(digest(signature)));
+            passages.push(Passage::Block(digest(signature.as_bytes(), 0)));
             return vec![Edit::at([], Action::Remove)];
         }
         let mut edits = self.members(object, position);
@@ -193,7 +193,7 @@ impl<'a> Walk<'a> {
     }
 
     fn members(&mut self, object: Node, position: Position) -> Vec<Edit> {
-        let (kind, site) = (if position.place == Place::Free { "" } else { object.text("type") }, position.site);
+        let (kind, site) = (if place::has_rows(position.place) { object.text("type") } else { "" }, position.site);
         let mut edits = Vec::new();
         let mut visit = |walk: &mut Self, key: &str, value: Node, (place, is_log_only): (Place, bool)| {
             let is_repeated_output = place == Place::Output && position.place == Place::Record;
@@ -250,8 +250,7 @@ impl<'a> Walk<'a> {
         let hidden = self.hide(text, site);
         if text.len() >= MIN_SCANNED_BYTES {
             let keeps_text = site.reaches_provider && !site.by_model && !site.is_illustration();
-            let text_digest =
-                if keeps_text || self.passages.is_some() { scanner::digest(text.as_bytes(), 0) } else { 0 };
+            let text_digest = if keeps_text || self.passages.is_some() { digest(text.as_bytes(), 0) } else { 0 };
             if keeps_text {
                 self.firewall.knowledge.shown.add(hidden.as_deref().unwrap_or(text).as_bytes(), text_digest);
             }
@@ -269,9 +268,12 @@ impl<'a> Walk<'a> {
     ) {
         let Some(passages) = &mut self.passages else { return };
         let Site { name, origin, by_model, .. } = position.site;
+        let origin_digest = origin.map_or(0, |Origin { label, placeholders, .. }| {
+            placeholders.iter().fold(digest(label.as_bytes(), 1), |seed, id| digest(&id.digits(), seed))
+        });
         let mut text = stale::Text {
-            digest: digest((text_digest, name, by_model, origin.map(|origin| (&origin.label, &origin.placeholders)))),
-            outcome: digest(hidden),
+            digest: digest(name.as_bytes(), text_digest ^ origin_digest ^ u64::from(by_model)),
+            outcome: hidden.map_or(0, |hidden| digest(hidden.as_bytes(), 0)),
             was_checked: position.is_stored_text && self.firewall.workplace.is_live && self.firewall.session_hygiene,
             bare: Vec::new(),
             hides_others: false,

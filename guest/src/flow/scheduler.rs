@@ -7,6 +7,7 @@ use lru::LruCache;
 
 use super::host::Host;
 use super::task::{Answer, Conclusion, Task, Waiting};
+use crate::cache::put_bounded;
 
 /// A host that abandons tasks must not make memory grow.
 const MAX_WAITING: usize = 256;
@@ -45,10 +46,7 @@ impl Scheduler {
             return Task::Done(conclusion);
         }
         self.last_ticket = self.last_ticket.wrapping_add(1);
-        self.waiting.put(self.last_ticket, event);
-        if self.waiting.len() > MAX_WAITING {
-            self.waiting.pop_lru();
-        }
+        put_bounded(&mut self.waiting, MAX_WAITING, self.last_ticket, event);
         Task::Waiting(Waiting { ticket: self.last_ticket, need: self.host.take_need() })
     }
 }

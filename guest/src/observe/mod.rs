@@ -4,8 +4,6 @@ mod budget;
 mod counters;
 mod measure;
 
-use std::hash::Hash;
-
 use context_gateway_native_compact::Outcome as Compaction;
 use context_gateway_scanner::digest;
 use context_gateway_test_output::{self as test_output, Command};
@@ -16,6 +14,7 @@ pub use self::counters::{
     ClassCounters, Counters, NativePolicyCounters, Snapshot, Tallies, Tally, TestOutputCounters, TestRun,
 };
 use crate::agent::Role;
+use crate::cache::put_bounded;
 use crate::config::{Budgets, Mode};
 use crate::json;
 use crate::normalize::normalize;
@@ -171,13 +170,4 @@ fn shell_command(call: &ToolCall) -> Command {
         input.get(argument).as_str().map(Command::classify)
     });
     command.ok().flatten().unwrap_or_default()
-}
-
-/// `LruCache::new` would allocate the whole capacity for every session.
-fn put_bounded<K: Hash + Eq, V>(cache: &mut LruCache<K, V>, capacity: usize, key: K, value: V) -> Option<V> {
-    let previous = cache.put(key, value);
-    if cache.len() > capacity {
-        cache.pop_lru();
-    }
-    previous
 }

@@ -6,14 +6,13 @@ use context_gateway_scanner::{credential_kind, is_likely_secret, is_strong};
 use context_gateway_shell::Invocation;
 use context_gateway_shell::programs::interpreters::Language;
 
-use crate::words::{is_name_character, last_name, span_in};
+use crate::words::{is_name_character, is_uuid, last_name, span_in};
 
 /// What clients put between cells.
 const SEPARATORS: [char; 3] = ['|', '\t', ','];
 
 /// In a table of credentials, a shorter cell is a name or an id.
 const MIN_TOKEN_BYTES: usize = 24;
-const UUID_GROUPS: [usize; 5] = [8, 4, 4, 4, 12];
 
 #[derive(Clone, Debug)]
 pub(super) enum Columns {
@@ -66,7 +65,7 @@ impl Columns {
                 let is_token = |cell: &&str| {
                     cell.len() >= MIN_TOKEN_BYTES
                         && !cell.contains([':', '@'])
-                        && !cell.split('-').map(str::len).eq(UUID_GROUPS)
+                        && !is_uuid(cell)
                         && is_strong(cell.as_bytes())
                 };
                 line.split(SEPARATORS).map(str::trim).filter(is_token).map(|cell| (cell, table.as_str())).collect()

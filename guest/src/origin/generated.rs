@@ -5,7 +5,7 @@ use std::ops::Range;
 use context_gateway_scanner::{is_strong, placeholder};
 use context_gateway_shell::assignment;
 
-use crate::words::span_in;
+use crate::words::{is_uuid, span_in};
 
 /// Shorter random text is a suffix for a name, or an id.
 const MIN_BYTES: usize = 12;
@@ -34,8 +34,7 @@ fn values_in<'a>(word: &'a str, line: &str) -> Vec<&'a str> {
 
 /// Whether a word among other output is the generator's, and no path, time, UUID or word of a message.
 fn is_random(word: &str) -> bool {
-    let is_uuid = word.split('-').map(str::len).eq([8, 4, 4, 4, 12]);
     let is_time = word.chars().all(|next| next.is_ascii_digit() || "-+:.TZ".contains(next));
     let is_padded_base64 = word.ends_with('=') && word.len().is_multiple_of(4) && word.chars().any(char::is_lowercase);
-    !is_uuid && !is_time && !word.contains("://") && (is_padded_base64 || is_strong(word.as_bytes()))
+    !is_uuid(word) && !is_time && !word.contains("://") && (is_padded_base64 || is_strong(word.as_bytes()))
 }

@@ -1,5 +1,7 @@
 //! Why a call does not run, and what the model is told to do instead.
 
+use crate::remarks::REFUSED;
+
 const GO_ON_WITHOUT: &str = "Do not get the value there in another way. In a file, leave the placeholder out and name the \
     environment variable that holds the secret. Otherwise go on without this step, or ask the user what to do.";
 const IN_A_VARIABLE: &str = "In a command, put the placeholder in a variable for that command, and have the program read \
@@ -92,6 +94,6 @@ impl Refusal {
                 GO_ON_WITHOUT,
             ),
         };
-        format!("Context Gateway refused this call, and nothing was run or changed: {cause}. {advice}")
+        format!("{REFUSED} {cause}. {advice}")
     }
 }

@@ -1,6 +1,7 @@
 //! The slot of a value in a format that can be read one line at a time.
 
 use super::{Format, Layer, REACH_BYTES, Slot, embedded, line_around};
+use crate::words::find_unescaped;
 
 /// One side of a string: the quote that opened it, if any, and its text up to the value.
 struct Opening<'a> {
@@ -24,7 +25,7 @@ pub(super) fn slot(format: Format, all_before: &str, all_after: &str) -> Slot {
         return Slot::of([embedded::layer(before, after).unwrap_or(Layer::unknown(before, after))]);
     }
     let opening = opening(format, before, after);
-    let rest = opening.quote.map_or(after, |quote| &after[..closing_quote(after, quote).unwrap_or(after.len())]);
+    let rest = opening.quote.map_or(after, |quote| &after[..find_unescaped(after, quote).unwrap_or(after.len())]);
     let fills_it = opening.inside.is_empty()
         && (rest.trim_end().is_empty() || (opening.quote.is_none() && ends_bare_value(format, rest)));
     let outer = outer_layer(format, &opening, after, fills_it);
@@ -126,21 +127,12 @@ fn open_quote(line: &str) -> Option<usize> {
         let quote = line[at..].chars().next()?;
         let word = line[..at].chars().rev().take_while(|last| last.is_alphanumeric()).take(3).count();
         let is_apostrophe = quote == '\'' && word > 0 && (word > 2 || !line[..at].ends_with(['r', 'f', 'b', 'u']));
-        match closing_quote(&line[at + 1..], quote) {
+        match find_unescaped(&line[at + 1..], quote) {
             _ if is_apostrophe => at += 1,
             Some(length) => at += length + 2,
             None => return Some(at),
         }
     }
-}
-
-fn closing_quote(text: &str, quote: char) -> Option<usize> {
-    let mut is_escaped = false;
-    text.find(|character| {
-        let closes = character == quote && !is_escaped;
-        is_escaped = character == '\\' && !is_escaped;
-        closes
-    })
 }
 
 /// Whether `line`, with which `text` ends, lies under a `key: |` or `key: >`.

@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use crate::words::find_unescaped;
+
 const DELIMITERS: &str = "/|#,:@!%~^;";
 
 /// One substitution in a piece of code.
@@ -37,11 +39,5 @@ impl Substitution {
 
 /// From `start` to the next delimiter that has no backslash before it.
 fn part(code: &str, start: usize, delimiter: char) -> Option<Range<usize>> {
-    let mut is_escaped = false;
-    let length = code[start..].find(|character| {
-        let ends = character == delimiter && !is_escaped;
-        is_escaped = character == '\\' && !is_escaped;
-        ends
-    })?;
-    Some(start..start + length)
+    Some(start..start + find_unescaped(&code[start..], delimiter)?)
 }

@@ -14,6 +14,7 @@ pub(crate) use self::seal::NONCE_BYTES;
 use self::seal::Seal;
 use crate::firewall::Portable;
 use crate::id::{Id, Key};
+use crate::words::hex;
 
 pub(crate) const DAY_SECONDS: u64 = 24 * 60 * 60;
 const ADDED: &str = "added";
@@ -40,7 +41,7 @@ impl Entry {
 
     /// The id, some of the nonce so that it is unique, and how the secret came. The name gives away no more.
     pub fn new_file_name(&self, nonce: &[u8; NONCE_BYTES]) -> String {
-        let unique: String = nonce[..4].iter().map(|byte| format!("{byte:02x}")).collect();
+        let unique = hex(&nonce[..4]);
         format!("{}-{unique}.{}", self.secret.id, if self.is_added { ADDED } else { KEPT })
     }
 }

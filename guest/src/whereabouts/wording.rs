@@ -3,6 +3,7 @@
 use super::Leak;
 use crate::firewall::{Firewall, Holding, inert};
 use crate::id::Id;
+use crate::remarks::REFUSED;
 use crate::restore::{Choice, Question};
 
 const MAX_PLACES: usize = 6;
@@ -10,7 +11,6 @@ const MAX_SECRETS: usize = 6;
 const MAX_COMMAND_LINES: usize = 12;
 const MAX_LINE_CHARACTERS: usize = 300;
 
-const REFUSED: &str = "Context Gateway refused this call, and nothing was run or changed:";
 const OUT_OF_FILE: &str = "Delete the file, add it to .gitignore, or replace the value with a reference to an \
     environment variable. If the file is staged, unstage it with `git restore --staged FILE`.";
 const OUT_OF_COMMIT: &str = "Do not push. A later commit that removes it is not enough: undo the commit with `git reset \

@@ -16,6 +16,7 @@ use crate::json;
 use crate::relay::{Entry, ID_BYTES, StandIn, UNANSWERED, asking, marked_id, refusing};
 use crate::restore::Question;
 use crate::tool::{Caller, ToolCall};
+use crate::words::hex;
 
 /// An agent and its subagents may each leave one open, and go on without an answer.
 const MAX_OPEN_QUESTIONS: usize = 32;
@@ -192,5 +193,5 @@ async fn record(context: &Context, relay: &Relay, stand_in: StandIn) -> String {
 
 async fn new_key(context: &Context) -> String {
     let bytes = context.host.random(ID_BYTES).await.expect("without ids no call can be given to the agent");
-    bytes.iter().map(|byte| format!("{byte:02x}")).collect()
+    hex(&bytes)
 }
