@@ -52,7 +52,7 @@ impl Translation {
     }
 
     /// Makes an edit of the translated input fit the call's own.
-    pub fn take_back(&self, edit: &mut Edit) {
+    pub fn translate_back(&self, edit: &mut Edit) {
         if let Some(Step::Key(key)) = edit.path.first_mut()
             && let Some((_, own)) = self.names.iter().find(|(usual, _)| usual == key)
         {

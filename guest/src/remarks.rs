@@ -1,5 +1,5 @@
-//! What a host may have to say of events that only it sees. Most are for one that puts values back in after the
-//! agent's own permission check. `wit/about.wit` says when each applies.
+//! Messages for events that only a host sees. Most are for a host that restores values after the agent's own permission
+//! check. `wit/about.wit` says when each applies.
 
 /// How the text of every refusal begins.
 pub(crate) const REFUSED: &str = "Context Gateway refused this call, and nothing was run or changed:";

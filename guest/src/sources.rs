@@ -41,7 +41,7 @@ const LARGE_HOLDER_BYTES: usize = 128 << 10;
 pub(crate) const MAX_FILE_BYTES: usize = 1 << 20;
 const MAX_PATHS: usize = 4096;
 
-/// By default it wants nothing, as for a stored session.
+/// The queue of files to read. The default one asks for none, as a stored session needs.
 #[derive(Default)]
 pub(crate) struct Sources {
     is_active: bool,
@@ -54,7 +54,7 @@ pub(crate) struct Sources {
     watched: Vec<String>,
     /// With their lengths, the newest last.
     holders: VecDeque<(String, usize)>,
-    agents_own: Vec<String>,
+    agent_files: Vec<String>,
     /// A tool has run since the watched files were read.
     pub may_be_stale: bool,
 }
@@ -74,7 +74,7 @@ impl Sources {
             let set = environment.iter().find(|(name, value)| name == variable && !value.is_empty());
             let folder = set.map_or(format!("~/{}", folder.below_home), |(_, value)| format!("{value}/{below}"));
             credential_files.iter().for_each(|file| self.want(&workplace.absolute(&format!("{folder}/{file}"))));
-            self.agents_own.extend(self.queue.iter().cloned());
+            self.agent_files.extend(self.queue.iter().cloned());
             // The first holds the tokens that the agent refreshes as it runs.
             self.watched.extend(self.queue.front().cloned());
         }
@@ -93,7 +93,8 @@ impl Sources {
         self.watched.push(workplace.directory.clone());
     }
 
-    /// Asks for the files of a call that are worth more whole than its result may show.
+    /// Asks for the whole of each `.env` file, secret file or table that a call reads, since its result may show only a
+    /// part.
     pub fn want_for(&mut self, origin: &Origin) {
         if !self.is_active {
             return;
@@ -106,7 +107,7 @@ impl Sources {
 
     /// Notes a file of this length that holds a credential.
     pub fn note_holder(&mut self, path: &str, bytes: usize) {
-        if !self.watched.iter().chain(&self.agents_own).any(|known| known == path) {
+        if !self.watched.iter().chain(&self.agent_files).any(|known| known == path) {
             self.holders.retain(|(known, _)| known != path);
             self.holders.drain(..(self.holders.len() + 1).saturating_sub(MAX_HOLDERS));
             self.holders.push_back((path.to_owned(), bytes));
@@ -128,8 +129,8 @@ impl Sources {
     }
 
     /// Whether the agent keeps its own logins in this file.
-    pub fn is_agents_own(&self, path: &str) -> bool {
-        self.agents_own.iter().any(|own| own == path)
+    pub fn is_agent_file(&self, path: &str) -> bool {
+        self.agent_files.iter().any(|own| own == path)
     }
 
     /// Asks for a file, unless it has been asked for.
@@ -187,8 +188,8 @@ impl Sources {
         }
     }
 
-    /// The whole lines of a file that was asked for, unless it has been learned from as it is.
-    pub fn unlearned<'a>(&mut self, path: &str, bytes: &'a [u8]) -> Option<&'a [u8]> {
+    /// The complete lines of a file, unless it is unchanged since it was last read.
+    pub fn changed_lines<'a>(&mut self, path: &str, bytes: &'a [u8]) -> Option<&'a [u8]> {
         let digest = digest(bytes, 0);
         let is_cut = bytes.len() >= MAX_FILE_BYTES;
         let end = if is_cut { memchr::memrchr(b'\n', bytes)? + 1 } else { bytes.len() };

@@ -1,4 +1,5 @@
-//! The words that an agent puts around a command's output. Without them its first line begins where a line should.
+//! The text that an agent wraps a command's output in, such as `Output: … Exit Code: 0`. It is scanned separately, so
+//! that the output's first line is read as a line of its own.
 
 use std::ops::Range;
 

@@ -13,7 +13,8 @@ pub struct Launch {
     pub settings: &'static [&'static [Location]],
     /// Base URLs in those settings, which outrank the variables.
     pub providers: Option<Providers>,
-    /// While this holds, it lets any project say where requests go. Otherwise only the agent knows if it trusts one.
+    /// When this holds, any project's settings may set a base URL. Otherwise that depends on whether the agent trusts
+    /// the project, which only it knows.
     pub trusts_projects: Option<Sign>,
     /// Flags that outrank a variable. Each is taken out, and its value is put into that variable.
     pub flags: &'static [(&'static str, &'static str)],
@@ -23,7 +24,7 @@ pub struct Launch {
     pub variables: &'static [(&'static str, &'static str)],
     /// With one of these as its first argument it calls no model, and is started as it is.
     pub idle_commands: &'static [&'static str],
-    /// What would take its requests around the proxy, and what the user is told.
+    /// Conditions under which requests would bypass the proxy, each with the reason that the user is given.
     pub obstacles: &'static [(Sign, &'static str)],
     /// The argument in which its shell tool takes a folder.
     pub folder_argument: Option<&'static str>,
@@ -78,7 +79,7 @@ pub struct Providers {
     pub barred: &'static [&'static str],
     /// The flags and the setting that say which is used.
     pub selected: Option<(&'static [&'static str], Path)>,
-    /// A section whose `baseUrl` picks one of the entries.
+    /// The section of the settings whose `baseUrl` selects one of the entries.
     pub picked_in: Option<&'static str>,
     /// The variable that names the copy.
     pub variable: &'static str,
@@ -86,13 +87,13 @@ pub struct Providers {
     pub neighbour: Option<(&'static str, &'static str)>,
 }
 
-/// Something about how an agent is started. With no values given, any value counts.
+/// A condition on an agent's settings, variables or arguments. An empty list of values matches any value.
 pub enum Sign {
     /// A setting has one of these values.
     Setting(Path, &'static [&'static str]),
-    /// So has a variable.
+    /// A variable has one of these values.
     Variable(&'static str, &'static [&'static str]),
-    /// So has a flag.
+    /// A flag has one of these values.
     Flag(&'static str, &'static [&'static str]),
     /// The first argument is one of these.
     Command(&'static [&'static str]),

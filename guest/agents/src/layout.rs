@@ -11,7 +11,7 @@ pub type Path = &'static [&'static str];
 pub enum Place {
     /// Never scanned.
     Opaque,
-    /// Anything at all.
+    /// No known structure. Every key and string is scanned.
     Free,
     /// An entry of a log, or a message on its own.
     Record,
@@ -58,7 +58,8 @@ impl Place {
     }
 }
 
-/// Says that some members of an object at one place stand at another.
+/// A rule for walking JSON. `row(Message, &["content"], Parts)` says that the `content` of a message is a list of
+/// parts.
 #[derive(Clone, Copy)]
 pub struct Row {
     /// Where the object stands.
@@ -80,7 +81,7 @@ pub const fn row(at: Place, keys: &'static [&'static str], place: Place) -> Row 
     Row { at, keys, place, types: &[], needs_model: false, needs_text: false, is_log_only: false }
 }
 
-/// Strings by which something is told apart or paired, and which must never change.
+/// A row for ids, types and other strings that identify something, and so are never redacted.
 pub const fn labels(at: Place, keys: &'static [&'static str]) -> Row {
     Row { needs_text: true, ..row(at, keys, Place::Opaque) }
 }
@@ -101,7 +102,7 @@ impl Row {
         Self { is_log_only: true, ..self }
     }
 
-    /// Has each key that it may cover.
+    /// A quick filter that passes every key which this row may cover.
     pub fn key_filter(&self) -> KeyFilter {
         if self.keys.is_empty() { KeyFilter::ANY } else { self.keys.iter().copied().collect() }
     }

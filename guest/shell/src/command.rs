@@ -5,7 +5,7 @@ use crate::programs::inspectors::{INSPECTORS, Inspector};
 use crate::programs::interpreters::Language;
 use crate::programs::text_tools::{DECLARERS, ECHOES, EDITORS, ENCODERS, PASSERS, READERS, WRITERS};
 
-/// Between these stands the path of a file whose text is not known, in place of that text.
+/// A file's unknown contents are represented by its path between these two characters.
 const FILE_MARKS: [char; 2] = ['\x02', '\x03'];
 
 /// A command as it would run. What only running it could tell is left as it was typed, such as `$1`, or as `$()`.
@@ -49,8 +49,9 @@ pub enum Mode {
     Replaces,
     /// After that.
     Appends,
-    /// Among other text: that of a group's other commands, or the file's own.
-    Mingles,
+    /// As one part of it: beside the output of a group's other commands, or within the file's own text, as with `sed
+    /// -i`.
+    Partial,
 }
 
 impl Command {
@@ -127,7 +128,7 @@ impl Command {
 
     /// The files whose text is known to be a part of what it prints.
     pub fn files_printed(&self) -> impl Iterator<Item = &str> {
-        files_quoted_in(&self.printed)
+        files_marked_in(&self.printed)
     }
 
     /// Whether it could change a file. A program that no table knows could.
@@ -172,12 +173,12 @@ pub(crate) fn locate(folder: Option<&str>, path: &str) -> Option<String> {
 }
 
 /// What stands for the text of the file at `path`.
-pub(crate) fn quotation_of(path: &str) -> String {
+pub(crate) fn file_marker(path: &str) -> String {
     format!("{}{path}{}", FILE_MARKS[0], FILE_MARKS[1])
 }
 
 /// The paths of the files whose text is a part of `text`.
-pub(crate) fn files_quoted_in(text: &str) -> impl Iterator<Item = &str> {
+pub(crate) fn files_marked_in(text: &str) -> impl Iterator<Item = &str> {
     text.split(FILE_MARKS[0]).skip(1).filter_map(|rest| Some(rest.split_once(FILE_MARKS[1])?.0))
 }
 

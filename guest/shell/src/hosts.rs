@@ -61,7 +61,7 @@ impl Script {
     /// Each server that it names, once.
     pub fn hosts(&self) -> Vec<Host> {
         let mut hosts: Vec<Host> = self.commands.iter().flat_map(Command::hosts).collect();
-        // Of two sights of one server, the unencrypted one stays.
+        // If a server is named twice, keep the unencrypted use.
         hosts.sort_by(|one, other| one.name.cmp(&other.name).then(other.is_unencrypted.cmp(&one.is_unencrypted)));
         hosts.dedup_by(|next, earlier| next.name == earlier.name);
         hosts

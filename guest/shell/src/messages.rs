@@ -1,6 +1,6 @@
 //! The text that a command line publishes for people: commits, tags, pull requests, issues, releases and mail.
 
-use crate::command::{Command, files_quoted_in};
+use crate::command::{Command, files_marked_in};
 use crate::programs::interpreters::Language;
 use crate::programs::messengers::{MESSENGERS, Messenger, POSTING_ENDPOINTS, TEXT_FIELDS};
 use crate::script::Script;
@@ -70,7 +70,7 @@ impl Command {
             named.extend(invocation.values_of(row.file_flags).map(|(_, file)| file));
             named.extend(invocation.subcommands().into_iter().skip(2).filter(|_| row.takes_files));
         }
-        let quoted = texts.iter().flat_map(|text| files_quoted_in(text)).map(String::from);
+        let quoted = texts.iter().flat_map(|text| files_marked_in(text)).map(String::from);
         named.into_iter().filter_map(|file| self.locate(file)).chain(quoted).collect()
     }
 }

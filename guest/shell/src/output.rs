@@ -36,7 +36,7 @@ pub(crate) fn files_of(command: &Command) -> Vec<Output> {
     let mode = match invocation.is_among(WRITERS) {
         true if invocation.has_any_flag(&["-a", "--append"]) => Mode::Appends,
         true => Mode::Replaces,
-        false if command.edits_in_place() => Mode::Mingles,
+        false if command.edits_in_place() => Mode::Partial,
         false => return Vec::new(),
     };
     let is_name = |word: &&str| {

@@ -6,7 +6,7 @@ use std::collections::HashMap;
 use std::mem::take;
 use std::ops::Range;
 
-use crate::command::{Command, Mode, Output, locate, quotation_of};
+use crate::command::{Command, Mode, Output, file_marker, locate};
 use crate::expansion::{Scope, expand};
 use crate::invocation::Invocation;
 use crate::lexer::{Link, Stage, outer_stages};
@@ -64,8 +64,8 @@ impl Script {
 /// Whether `line` shows a secret that it has just made, as `openssl rand` does.
 pub fn prints_generated(line: &str) -> bool {
     // Most lines name no generator, and need not be followed.
-    let telling_words = GENERATORS.iter().filter_map(|words| words.last());
-    telling_words.chain(GENERATING_CALLS).chain(RANDOM_DEVICES).any(|sign| line.contains(sign))
+    let keywords = GENERATORS.iter().filter_map(|words| words.last());
+    keywords.chain(GENERATING_CALLS).chain(RANDOM_DEVICES).any(|sign| line.contains(sign))
         && Script::of(line).commands.iter().any(|command| command.is_shown && command.printed.contains(RANDOM))
 }
 
@@ -91,13 +91,13 @@ struct Group {
     first_command: usize,
     /// The folder to go back to, if it is a subshell.
     outer_folder: Option<Option<String>>,
-    rounds: Option<Rounds>,
+    for_loop: Option<Loop>,
     /// The function whose body it is, and where that starts in the line.
     function: Option<(String, usize)>,
 }
 
 /// What is left of a `for` loop.
-struct Rounds {
+struct Loop {
     first_stage: usize,
     variable: String,
     /// The next comes last.
@@ -112,11 +112,11 @@ impl Walk {
         let (stages, mut next) = (outer_stages(line), 0);
         while let Some(stage) = stages.get(next) {
             next += 1;
-            let rounds = groups.last_mut().and_then(|group| group.rounds.as_mut());
-            if let Some(rounds) = rounds.filter(|_| stage.words.first().is_some_and(|word| word.raw == "done"))
-                && self.begin_round(rounds)
+            let for_loop = groups.last_mut().and_then(|group| group.for_loop.as_mut());
+            if let Some(for_loop) = for_loop.filter(|_| stage.words.first().is_some_and(|word| word.raw == "done"))
+                && self.begin_iteration(for_loop)
             {
-                next = rounds.first_stage;
+                next = for_loop.first_stage;
                 continue;
             }
             let keywords = self.keywords(line, stage, &mut groups, &mut closed);
@@ -127,7 +127,7 @@ impl Walk {
             if let Some(group) =
                 groups.last_mut().filter(|_| stage.words.get(keywords).is_some_and(|word| word.raw == "for"))
             {
-                group.rounds = self.begin_loop(next);
+                group.for_loop = self.begin_loop(next);
             }
             let is_redirected = self.redirect(stage, &printers);
             if stage.link == Link::Pipe && !is_redirected {
@@ -172,18 +172,18 @@ impl Walk {
     }
 
     /// Begins the loop that the last command opens.
-    fn begin_loop(&mut self, first_stage: usize) -> Option<Rounds> {
+    fn begin_loop(&mut self, first_stage: usize) -> Option<Loop> {
         let [variable, _in, values @ ..] = self.commands.last()?.invocation.arguments.as_slice() else { return None };
         let values = values.iter().rev().cloned().collect();
-        let mut rounds = Rounds { first_stage, variable: variable.clone(), values };
-        self.begin_round(&mut rounds).then_some(rounds)
+        let mut for_loop = Loop { first_stage, variable: variable.clone(), values };
+        self.begin_iteration(&mut for_loop).then_some(for_loop)
     }
 
     /// Gives a loop's variable its next value, if there is one.
-    fn begin_round(&mut self, rounds: &mut Rounds) -> bool {
-        let Some(last) = rounds.values.len().checked_sub(1) else { return false };
-        let taken = rounds.values.split_off(if self.commands.len() < MAX_LOOPED_COMMANDS { last } else { 0 });
-        self.variables.insert(rounds.variable.clone(), taken.join(" "));
+    fn begin_iteration(&mut self, for_loop: &mut Loop) -> bool {
+        let Some(last) = for_loop.values.len().checked_sub(1) else { return false };
+        let taken = for_loop.values.split_off(if self.commands.len() < MAX_LOOPED_COMMANDS { last } else { 0 });
+        self.variables.insert(for_loop.variable.clone(), taken.join(" "));
         true
     }
 
@@ -270,7 +270,7 @@ impl Walk {
         }
         let operands = invocation.operands(&[]).into_iter().filter(|_| invocation.is_among(READERS));
         for name in named.iter().map(String::as_str).chain(operands).filter(|_| !invocation.is_remote) {
-            input.extend(locate(self.folder.as_deref(), name).as_deref().map(quotation_of));
+            input.extend(locate(self.folder.as_deref(), name).as_deref().map(file_marker));
         }
         if !invocation.is_among(ECHOES) && !invocation.is_among(WRITERS) {
             // As in `--body-file=notes.md` and `-d @body.json`.
@@ -383,7 +383,7 @@ impl Walk {
 
     fn share(&mut self, files: &[Output], printers: &[usize]) {
         for &at in printers {
-            let mode = |file: &Output| if printers.len() > 1 { Mode::Mingles } else { file.mode };
+            let mode = |file: &Output| if printers.len() > 1 { Mode::Partial } else { file.mode };
             let outputs = &mut self.commands[at].outputs;
             let room = MAX_OUTPUTS.saturating_sub(outputs.len());
             outputs.extend(files.iter().take(room).map(|file| Output { mode: mode(file), ..file.clone() }));
@@ -408,7 +408,7 @@ impl Walk {
                 } else {
                     (*to).to_owned()
                 };
-                let target = Output { path: command.locate(&name), name, mode: Mode::Mingles };
+                let target = Output { path: command.locate(&name), name, mode: Mode::Partial };
                 moves.insert((*from).to_owned(), (target, invocation.program == "cp"));
             }
         }

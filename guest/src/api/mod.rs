@@ -17,9 +17,9 @@ pub(crate) use context_gateway_agents::layout::{CallShape, Place, Row};
 pub(crate) use self::calls::{CALLS, answered_call};
 pub(crate) use self::instructions::add_instructions;
 pub(crate) use self::reasoning::{
-    SIGNATURES, Seal, binds_reasoning, bound_metadata, bound_signature, is_wordless, needs_signature, seal,
+    SIGNATURES, Seal, binds_reasoning, bound_metadata, bound_signature, has_no_text, needs_signature, seal,
 };
-pub(crate) use self::reply::{Fault, Manner, Reply};
+pub(crate) use self::reply::{Fault, Reply, ReplyStyle};
 pub(crate) use self::rows::ROWS;
 pub(crate) use self::wire::{Api, Call, CallPart, HISTORIES, PART_LISTS, ResultPart, unreviewable};
 use crate::json::Node;

@@ -77,8 +77,8 @@ pub(crate) fn bound_metadata(part: Node) -> Option<&'static str> {
     (part.text("type") == "reasoning" && is_bound).then_some("metadata")
 }
 
-/// Whether a block of Claude's reasoning is nothing but its signature.
-pub(crate) fn is_wordless(part: Node) -> bool {
+/// Whether a block of Claude's reasoning has a signature and no readable text.
+pub(crate) fn has_no_text(part: Node) -> bool {
     match part.text("type") {
         "thinking" => part.is_true("redacted") || part.text("thinking").trim().is_empty(),
         kind => kind == "redacted_thinking",

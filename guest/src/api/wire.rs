@@ -14,7 +14,7 @@ pub(crate) enum Api {
     Gemini,
 }
 
-/// By how they end.
+/// Each API, by the end of a request's path.
 const ROUTES: &[(&str, Api)] = &[
     ("/chat/completions", Api::Chat),
     ("/messages", Api::Messages),
@@ -145,8 +145,8 @@ impl CallPart {
         Call { id, tool, input: decoded.unwrap_or_else(|| written.to_owned()), is_text: input == Input::Text }
     }
 
-    /// The same part, saying `call`.
-    pub fn saying(&self, call: &Call) -> Self {
+    /// The same part, with the id, tool and arguments of `call`.
+    pub fn with_call(&self, call: &Call) -> Self {
         let Self { form, json } = self.in_form(call.is_text);
         let input = if form.input == Input::Encoded { quote(&call.input) } else { call.input.clone() };
         let (id, tool) = (Some(quote(&call.id)).filter(|_| !call.id.is_empty()), quote(&call.tool));

@@ -2,7 +2,7 @@
 
 use super::count;
 use crate::config::Problem;
-use crate::firewall::{Description, Finding, inert};
+use crate::firewall::{Description, Finding, escape_controls};
 use crate::id::Id;
 use crate::outbox::Notice;
 use crate::session::Session;
@@ -53,11 +53,12 @@ impl Session {
         notices.extend((!exposed.is_empty()).then(|| Notice { text: describe_exposure(&exposed), is_warning: true }));
         let mut found = std::mem::take(&mut self.outbox.new_secrets);
         found.retain(|finding| exposed.iter().all(|secret| secret.placeholder != finding.placeholder));
-        notices.extend((!found.is_empty()).then(|| Notice { text: self.describe_news(&found), is_warning: false }));
+        notices
+            .extend((!found.is_empty()).then(|| Notice { text: self.describe_new_secrets(&found), is_warning: false }));
         notices
     }
 
-    fn describe_news(&self, found: &[Finding]) -> String {
+    fn describe_new_secrets(&self, found: &[Finding]) -> String {
         let name = |Finding { placeholder, .. }: &Finding| {
             let secret = Id::named_by(placeholder).and_then(|id| self.firewall.describe(id));
             secret
@@ -93,7 +94,7 @@ impl Session {
                 self.setup.files.key
             )
         });
-        let with_paths = key.chain(self.outbox.problems.iter().cloned()).map(|problem| inert(&problem));
+        let with_paths = key.chain(self.outbox.problems.iter().cloned()).map(|problem| escape_controls(&problem));
         self.settings.problems.iter().map(describe_problem).chain(with_paths).chain(states).collect()
     }
 }
@@ -112,5 +113,8 @@ fn describe_exposure(exposed: &[Description]) -> String {
 
 pub(crate) fn describe_problem(Problem { file, line, cause, layer_skipped }: &Problem) -> String {
     let line = if *line == 0 { String::new() } else { format!(":{line}") };
-    inert(&format!("{file}{line}: {cause}{}", if *layer_skipped { " (the whole file is ignored)" } else { "" }))
+    escape_controls(&format!(
+        "{file}{line}: {cause}{}",
+        if *layer_skipped { " (the whole file is ignored)" } else { "" }
+    ))
 }

@@ -4,7 +4,7 @@ use super::{count, table};
 use crate::about;
 use crate::agent::Agent;
 use crate::config::Mode;
-use crate::firewall::inert;
+use crate::firewall::escape_controls;
 use crate::observe::{Counters, Snapshot, Tallies};
 use crate::session::{Session, Setup};
 
@@ -72,8 +72,10 @@ impl Session {
         let Setup { agent_version, files, config_files, key_problem } = &self.setup;
         let about = about::describe();
         let agent = Agent::named(&self.firewall.workplace.agent).map(Agent::table);
-        let host = agent.map(|agent| format!(" in {} {}", agent.title, inert(agent_version))).unwrap_or_default();
-        let problems: Vec<String> = host_problems.iter().map(|problem| inert(problem)).chain(self.problems()).collect();
+        let host =
+            agent.map(|agent| format!(" in {} {}", agent.title, escape_controls(agent_version))).unwrap_or_default();
+        let problems: Vec<String> =
+            host_problems.iter().map(|problem| escape_controls(problem)).chain(self.problems()).collect();
         let config = match config_files.as_slice() {
             [] => format!("defaults (there is no {})", files.config),
             found => found.iter().map(|file| file.path.as_str()).collect::<Vec<_>>().join(", "),
@@ -89,8 +91,8 @@ impl Session {
             format!(
                 "Settings\n{}\n  config: {}\n  key: {}",
                 self.settings_lines(),
-                inert(&config),
-                inert(if key_problem.is_some() { "temporary" } else { &files.key })
+                escape_controls(&config),
+                escape_controls(if key_problem.is_some() { "temporary" } else { &files.key })
             ),
             listed("Raw in the session log", &about.raw_in_live_log),
             agent

@@ -1,7 +1,7 @@
 //! The commands about single secrets: `list`, `reveal`, `allow` and `grants`.
 
 use super::{Reply, count, table};
-use crate::firewall::{Description, Grade, Secret, inert};
+use crate::firewall::{Description, Grade, Secret, escape_controls};
 use crate::id::Id;
 use crate::session::Session;
 
@@ -39,7 +39,7 @@ impl Session {
             secret.value().ok_or("its value is not known in this session. Have the agent read its file again")?;
         let written = String::from_utf8_lossy(value).replace('\0', "");
         let meaning = secret.slots.first().and_then(|slot| slot.read(&written)).unwrap_or(written);
-        Ok(Reply { is_secret: true, ..format!("{}: {}", about.label(), inert(&meaning)).into() })
+        Ok(Reply { is_secret: true, ..format!("{}: {}", about.label(), escape_controls(&meaning)).into() })
     }
 
     pub(super) fn grants(&self) -> String {
@@ -50,8 +50,8 @@ impl Session {
                 let span = if *lasts { "always" } else { "this session" };
                 vec![
                     format!("{number}."),
-                    inert(&permit.name),
-                    inert(&format!("to {}", permit.destination)),
+                    escape_controls(&permit.name),
+                    escape_controls(&format!("to {}", permit.destination)),
                     span.to_owned(),
                 ]
             })

@@ -6,7 +6,7 @@ use base64::engine::general_purpose::URL_SAFE_NO_PAD;
 use context_gateway_scanner::{self as scanner, Grade};
 
 use super::Firewall;
-use super::ledger::naming_span;
+use super::ledger::id_span;
 use super::text::origin_of;
 use super::triage;
 use super::vault::Finder;
@@ -105,7 +105,7 @@ impl Firewall {
         };
         let printable = |name: Option<String>| name.map(|name| self.printable(&name));
         let hidden = self.knowledge.scanner.inspect(text, &origin).into_iter().filter_map(|found| {
-            let value = found.whole.as_deref().unwrap_or(&text[naming_span(&found)]);
+            let value = found.whole.as_deref().unwrap_or(&text[id_span(&found)]);
             let id = Some(self.knowledge.ledger.id(value, found.author))
                 .filter(|id| !self.knowledge.ledger.is_allowed(*id))?;
             let mut description = Description {
@@ -141,7 +141,7 @@ impl Firewall {
         Ok(sightings.collect())
     }
 
-    /// Text of the model's or a repository's on one line, which neither shows a secret nor steers a terminal.
+    /// Makes untrusted text safe to show on one line: secrets become placeholders, and control characters are escaped.
     pub(crate) fn printable(&self, text: &str) -> String {
         let found = self.knowledge.scanner.inspect(text.as_bytes(), &scanner::Origin::default());
         let placeholders = found.iter().flat_map(|found| {
@@ -152,12 +152,12 @@ impl Firewall {
                 )
             })
         });
-        inert(&spliced(text, placeholders))
+        escape_controls(&spliced(text, placeholders))
     }
 }
 
 /// `text` with each control character, and each that reorders text, written as an escape.
-pub(crate) fn inert(text: &str) -> String {
+pub(crate) fn escape_controls(text: &str) -> String {
     let mut shown = String::with_capacity(text.len());
     for character in text.chars() {
         let reorders_text =

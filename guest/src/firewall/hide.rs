@@ -14,7 +14,8 @@ use crate::json::InputError;
 const MAX_PASSES: usize = 8;
 
 impl Firewall {
-    /// Runs `pass`, and again if it learned a value, which may also stand bare before the place that gave it away.
+    /// Repeats `pass` while it learns new values. A value that line 9 names as a password may also stand unlabelled in
+    /// line 2.
     pub(super) fn until_settled<T>(
         &mut self,
         mut pass: impl FnMut(&mut Self, &mut Findings) -> Result<T, InputError>,
@@ -70,7 +71,8 @@ impl Firewall {
 impl Knowledge {
     fn hide_section(&mut self, text: &[u8], site: Site, findings: &mut Findings) -> Option<Vec<u8>> {
         let mut hidden = self.hide_once(text, site, findings)?;
-        // A placeholder can set free what a secret was glued to. Unless that goes now, the next check changes the text.
+        // Hiding one secret can expose another that was joined to it. Hide that now, so that redacting twice equals
+        // once.
         for _ in 1..MAX_PASSES {
             let Some(further) = self.hide_once(&hidden, site, findings) else { break };
             hidden = further;

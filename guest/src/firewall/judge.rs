@@ -6,13 +6,13 @@ use context_gateway_scanner::{self as scanner, Given, Grade, Scanner, credential
 use memchr::memmem;
 
 use super::knowledge::Knowledge;
-use super::ledger::naming_span;
+use super::ledger::id_span;
 use super::site::Site;
 use super::vault::{Finder, Secret};
-use crate::origin::{Origin, told_passwords};
+use crate::origin::{Origin, passwords_in_prose};
 use crate::spelling::Format;
 
-/// A shorter value is taken for an echo only where it stands as a word.
+/// A shorter restored value is hidden in a result only where it is a whole word.
 const MIN_EMBEDDED_BYTES: usize = 6;
 /// A table's header comes first, but for the lines that a tool wraps a file in.
 const HEADER_LINES: usize = 5;
@@ -22,12 +22,13 @@ const MAX_HEADERS: usize = 1024;
 const RESCAN_BYTES: usize = 512;
 
 impl Knowledge {
-    /// The secrets in `text`, each noted in the ledger. `finder` is who has it first, unless the model has.
+    /// The secrets in `text`, each recorded in the ledger. A new one is attributed to `finder`, unless the model wrote
+    /// it.
     pub(super) fn find(&mut self, text: &[u8], site: Site, finder: Finder) -> Vec<scanner::Finding> {
         self.learn_recalled(text);
         let given = match site.origin {
             Some(origin) => self.given(text, origin, site, finder),
-            None if site.is_persons_words() => told_passwords(text),
+            None if site.may_be_prompt() => passwords_in_prose(text),
             None => Vec::new(),
         };
         let heading = site.origin.filter(|_| site.is_output).and_then(|origin| self.heading(text, origin));
@@ -52,7 +53,7 @@ impl Knowledge {
     }
 
     fn settle_grade(&mut self, text: &[u8], found: &mut scanner::Finding, site: Site, mut finder: Finder) {
-        let value = &text[naming_span(found)];
+        let value = &text[id_span(found)];
         let known = self.ledger.vault.get(self.ledger.id(value, found.author));
         let (grade, is_first) = (known.map(|secret| secret.grade), known.is_none_or(|secret| secret.reason.is_none()));
         let is_fixture =
@@ -75,9 +76,9 @@ impl Knowledge {
                 self.scanner.remember_example(value);
             }
         }
-        let id = self.ledger.meet(text, found, site, finder);
-        let is_news = found.grade == Grade::Credential && (is_first || is_fixture) && found.whole.is_none();
-        let was_sent = is_news
+        let id = self.ledger.record(text, found, site, finder);
+        let is_new_credential = found.grade == Grade::Credential && (is_first || is_fixture) && found.whole.is_none();
+        let was_sent = is_new_credential
             && self.shown.has_sent()
             && scanner::is_strong(value)
             && (was_shown_as_example || self.shown.was_sent(value));
@@ -90,7 +91,8 @@ impl Knowledge {
         }
     }
 
-    /// The stretches that are secret because of the call, however little they look it.
+    /// The spans that are secret because of the call, whatever they look like: the output of `op read`, or an echo of a
+    /// weak value that was restored into the call.
     fn given(&self, text: &[u8], origin: &Origin, site: Site, finder: Finder) -> Vec<Given> {
         let mut given = match finder {
             Finder::Host => origin.value_of_file(text),
@@ -98,7 +100,7 @@ impl Knowledge {
             _ => Vec::new(),
         };
         let vault = &self.ledger.vault;
-        let is_here = |secret: &&Secret| origin.files.iter().any(|file| secret.homes.contains(file));
+        let is_here = |secret: &&Secret| origin.files.iter().any(|file| secret.files.contains(file));
         let placed = self.placed.iter().filter_map(|id| vault.get(*id)).filter(is_here);
         let restored = origin.placeholders.iter().filter_map(|id| vault.get(*id)).chain(placed);
         for (secret, value) in restored.filter_map(|secret| Some((secret, secret.value()?))) {
@@ -118,7 +120,7 @@ impl Knowledge {
                 }));
             }
         }
-        if site.is_output && !origin.is_verbatim && origin.files.iter().any(|file| self.ledger.homes.contains(file)) {
+        if site.is_output && !origin.is_verbatim && origin.files.iter().any(|file| self.ledger.files.contains(file)) {
             given.extend(self.weak_values_cut_from(text, &origin.files));
         }
         given.sort_by_cached_key(|given| given.span.start);
@@ -126,7 +128,8 @@ impl Knowledge {
         given
     }
 
-    /// The lines of `text` that are, whole, a secret of one of these files. A weak one is not searched for elsewhere.
+    /// The lines of `text` that equal a secret of one of these files, as after `cut -d= -f2 .env`. The scanner does not
+    /// search for weak values, so it would miss them.
     fn weak_values_cut_from(&self, text: &[u8], files: &[Rc<str>]) -> Vec<Given> {
         let mut start = 0;
         let lines = text.split_inclusive(|&byte| byte == b'\n').map(|line| {
@@ -135,7 +138,7 @@ impl Knowledge {
         });
         let weak = lines.filter_map(|span| {
             let secret = self.ledger.vault.get(self.ledger.key.id(&text[span.clone()]))?;
-            let is_theirs = secret.grade == Grade::Credential && secret.homes.iter().any(|home| files.contains(home));
+            let is_theirs = secret.grade == Grade::Credential && secret.files.iter().any(|file| files.contains(file));
             let name = secret.name.clone().unwrap_or_default();
             is_theirs.then(|| Given { span, kind: secret.kind.clone(), name, rule: "cut-from-file" })
         });
@@ -162,15 +165,16 @@ impl Knowledge {
         }
     }
 
-    /// Makes known each bare token of `text` that hashes to a placeholder from the history.
+    /// Recovers values after a restart: learns each token of `text` whose hash is the id of a placeholder in the
+    /// history.
     pub(super) fn learn_recalled(&mut self, text: &[u8]) {
-        if self.ledger.vault.awaited() == 0 {
+        if self.ledger.vault.unresolved() == 0 {
             return;
         }
         for span in scanner::bare_tokens(text) {
             let token = &text[span];
             let id = self.ledger.key.id(token);
-            if let Some(kind) = self.ledger.vault.awaited_kind(id) {
+            if let Some(kind) = self.ledger.vault.unresolved_kind(id) {
                 self.scanner.remember(&kind, token);
                 self.ledger.vault.store(id, || kind, Grade::Credential, token);
             }
@@ -180,12 +184,12 @@ impl Knowledge {
 
 /// Whether an example would be a credential outside a fixture. A product's public default would not.
 fn is_credential_elsewhere(text: &[u8], found: &scanner::Finding, site: Site) -> bool {
-    let span = naming_span(found);
+    let span = id_span(found);
     let start = span.start.saturating_sub(RESCAN_BYTES);
     let around = &text[start..text.len().min(span.end + RESCAN_BYTES)];
     // Without its file's syntax, the value may not be found at all.
     let path = site.origin.and_then(|origin| origin.file.as_deref()).unwrap_or_default();
     let again =
         Scanner::new().scan(around, &scanner::Origin { name: site.name.as_bytes(), path, ..Default::default() });
-    !again.iter().any(|again| again.grade == Grade::Example && naming_span(again).start + start == span.start)
+    !again.iter().any(|again| again.grade == Grade::Example && id_span(again).start + start == span.start)
 }

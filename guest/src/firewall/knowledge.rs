@@ -14,13 +14,14 @@ pub(super) struct Knowledge {
     pub scanner: Scanner,
     pub ledger: Ledger,
     pub shown: Shown,
-    /// Secrets that a request held as they are before they were known, of which the user has yet to be told.
+    /// Secrets that were sent to the provider before they were recognised. The user has yet to be told to rotate them.
     pub exposed: Vec<Id>,
     /// The header of each table that has been read, by its file.
     pub headings: HashMap<Rc<str>, Rc<[u8]>>,
-    /// Weak values that were put into a new file, where no name may give them away.
+    /// Weak values that were restored into a new file, where there may be no name to recognise them by.
     pub placed: HashSet<Id>,
-    /// Counts what changes how text comes out, other than a new known value: a value allowed, recalled or regraded.
+    /// Counts the changes that affect redaction and that the scanner does not count: a value allowed, recalled or
+    /// regraded.
     pub changes: u64,
 }
 

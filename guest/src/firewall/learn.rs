@@ -25,8 +25,8 @@ impl Firewall {
         for (name, value) in environment {
             for mut found in self.knowledge.scanner.learn_variable(name.as_bytes(), value.as_bytes()) {
                 found.name = Some(name.clone());
-                self.custody.add_sign(name);
-                self.knowledge.ledger.meet(value.as_bytes(), &found, site, Finder::Host);
+                self.disk_index.add_name(name);
+                self.knowledge.ledger.record(value.as_bytes(), &found, site, Finder::Host);
             }
         }
     }
@@ -78,7 +78,7 @@ impl Firewall {
                 self.knowledge.recall(id, kind);
                 if let Some((secret, origin)) = self.knowledge.ledger.vault.get_mut(id).zip(site.origin) {
                     secret.source.get_or_insert_with(|| Rc::clone(&origin.label));
-                    lacks_source |= secret.homes.is_empty();
+                    lacks_source |= secret.files.is_empty();
                 }
             }
         }

@@ -1,4 +1,4 @@
-//! Notes what each sight of a secret tells, and turns the scanner's spans into placeholders.
+//! Records each occurrence of a secret in the vault, and turns the scanner's spans into placeholders.
 
 use std::ops::Range;
 use std::rc::Rc;
@@ -36,7 +36,8 @@ pub struct Finding {
 pub(super) struct Findings {
     list: Vec<Finding>,
     positions: HashMap<Id, usize>,
-    /// Those hidden since this was last emptied, and whether only their being known gave them away.
+    /// The secrets hidden in the current string. The flag is set if one was found only as a known value, with no name
+    /// or format.
     pub latest: Vec<(Id, bool)>,
 }
 
@@ -58,21 +59,22 @@ pub(super) struct Ledger {
     pub allowed: HashSet<Id>,
     pub secrets_found: usize,
     /// The files that hold a secret, or have held one.
-    pub homes: HashSet<Rc<str>>,
+    pub files: HashSet<Rc<str>>,
     pub folders: Folders,
-    /// Values met now may be restored later, so their surroundings matter.
+    /// Whether to record how each value is escaped and which hosts stand near it. Only a live session restores values.
     keeps_context: bool,
 }
 
-/// The last of the longest lines names a key: first lines are the same in many keys.
-pub(super) fn naming_span(found: &scanner::Finding) -> Range<usize> {
+/// The span whose hash identifies a finding. For a key of several lines it is the last of the longest, since many keys
+/// have the same first line.
+pub(super) fn id_span(found: &scanner::Finding) -> Range<usize> {
     found.spans.iter().max_by_key(|span| span.len()).cloned().unwrap_or_default()
 }
 
 impl Ledger {
     pub fn new(key: Key, allowed: HashSet<Id>, keeps_context: bool) -> Self {
-        let (homes, folders) = Default::default();
-        Self { key, vault: Vault::new(), allowed, secrets_found: 0, homes, folders, keeps_context }
+        let (files, folders) = Default::default();
+        Self { key, vault: Vault::new(), allowed, secrets_found: 0, files, folders, keeps_context }
     }
 
     pub fn id(&self, value: &[u8], author: Author) -> Id {
@@ -84,18 +86,18 @@ impl Ledger {
     }
 
     /// Notes a finding, and returns the id that names it.
-    pub fn meet(&mut self, text: &[u8], found: &scanner::Finding, site: Site, finder: Finder) -> Id {
-        let naming = naming_span(found);
-        let naming_id = self.id(&text[naming.clone()], found.author);
+    pub fn record(&mut self, text: &[u8], found: &scanner::Finding, site: Site, finder: Finder) -> Id {
+        let main_span = id_span(found);
+        let main_id = self.id(&text[main_span.clone()], found.author);
         let whole_id = found.whole.as_ref().map(|whole| self.vault.root(self.key.id(whole)));
         for span in &found.spans {
             let value = &text[span.clone()];
-            let id = if *span == naming { naming_id } else { self.id(value, found.author) };
+            let id = if *span == main_span { main_id } else { self.id(value, found.author) };
             let secret = self.vault.store(id, || found.kind.clone(), found.grade, value);
             let is_first = secret.reason.is_none();
             if is_first {
                 let is_cut = found.whole.as_ref().is_some_and(|whole| memchr::memmem::find(whole, value).is_some());
-                let whole = whole_id.or(Some(naming_id)).filter(|whole| *whole != id);
+                let whole = whole_id.or(Some(main_id)).filter(|whole| *whole != id);
                 let is_certain = found.is_certain;
                 secret.reason =
                     Some(Reason { finder, rule: found.rule, is_certain, whole, is_cut: is_cut && whole.is_some() });
@@ -112,26 +114,26 @@ impl Ledger {
             }
             if let Some(origin) = site.origin {
                 // A file says more than the command that happened to print it first.
-                if secret.source.is_none() || (origin.file.is_some() && secret.homes.is_empty()) {
+                if secret.source.is_none() || (origin.file.is_some() && secret.files.is_empty()) {
                     secret.source = Some(origin.label.clone());
                 }
                 secret.hosts.extend(origin.hosts.iter().filter(|_| is_first).cloned());
             }
-            let is_first_home = secret.homes.is_empty();
-            let new_home =
-                site.origin.and_then(|origin| origin.file.as_ref()).filter(|file| !secret.homes.contains(file));
-            let new_home = new_home.filter(|_| secret.homes.len() < MAX_PLACES);
-            secret.homes.extend(new_home.cloned());
-            self.homes.extend(new_home.cloned());
+            let is_first_file = secret.files.is_empty();
+            let new_file =
+                site.origin.and_then(|origin| origin.file.as_ref()).filter(|file| !secret.files.contains(file));
+            let new_file = new_file.filter(|_| secret.files.len() < MAX_PLACES);
+            secret.files.extend(new_file.cloned());
+            self.files.extend(new_file.cloned());
             let is_on_disk = finder == Finder::Host && site.origin.is_some_and(|origin| origin.file.is_some());
-            if self.keeps_context && (secret.slots.is_empty() || new_home.is_some() || is_on_disk) {
-                note_surroundings(secret, text, span, site, is_first_home);
+            if self.keeps_context && (secret.slots.is_empty() || new_file.is_some() || is_on_disk) {
+                note_surroundings(secret, text, span, site, is_first_file);
             }
         }
-        naming_id
+        main_id
     }
 
-    /// Appends `text` to `out` with each span of `found`, which have all been met, replaced.
+    /// Appends `text` to `out`, with a placeholder for each span of `found`. They must have been recorded.
     pub fn write_hidden(
         &mut self,
         text: &[u8],
@@ -142,20 +144,20 @@ impl Ledger {
     ) {
         let mut copied = 0;
         for secret in found {
-            let naming = naming_span(secret);
-            let naming_id = self.id(&text[naming.clone()], secret.author);
-            if self.is_allowed(naming_id) || self.folders.cover(text, &naming) {
+            let main_span = id_span(secret);
+            let main_id = self.id(&text[main_span.clone()], secret.author);
+            if self.is_allowed(main_id) || self.folders.cover(text, &main_span) {
                 continue;
             }
             for span in &secret.spans {
-                let id = if *span == naming { naming_id } else { self.id(&text[span.clone()], secret.author) };
+                let id = if *span == main_span { main_id } else { self.id(&text[span.clone()], secret.author) };
                 if !self.allowed.contains(&id) {
                     out.extend_from_slice(&text[copied..span.start]);
                     id.write_placeholder(self.vault.get(id).map_or(&secret.kind, |known| &known.kind), out);
                     copied = span.end;
                 }
             }
-            self.count(naming_id, secret, site, findings);
+            self.count(main_id, secret, site, findings);
         }
         out.extend_from_slice(&text[copied..]);
     }
@@ -182,7 +184,7 @@ impl Ledger {
     }
 }
 
-fn note_surroundings(secret: &mut Secret, text: &[u8], span: &Range<usize>, site: Site, is_first_home: bool) {
+fn note_surroundings(secret: &mut Secret, text: &[u8], span: &Range<usize>, site: Site, is_first_file: bool) {
     // UTF-16 that was read as UTF-8 has a NUL after each character.
     let plain = |bytes: &[u8]| String::from_utf8_lossy(bytes).replace('\0', "");
     let before = plain(&text[span.start.saturating_sub(CONTEXT_BYTES)..span.start]);
@@ -190,7 +192,7 @@ fn note_surroundings(secret: &mut Secret, text: &[u8], span: &Range<usize>, site
     let format = site.origin.filter(|_| site.is_output).map_or(Format::Other, |origin| origin.format());
     let slot = Slot::between(format, &before, &after);
     // A file's syntax is known, and that of other text only guessed.
-    if format != Format::Other && is_first_home {
+    if format != Format::Other && is_first_file {
         secret.slots.clear();
     }
     if secret.slots.len() < MAX_PLACES && !secret.slots.contains(&slot) {

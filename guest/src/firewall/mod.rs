@@ -1,26 +1,26 @@
 //! Hides secrets. The scanner says where they are; this module says what is scanned, in the light of which origin,
 //! and what takes their place.
 //!
-//! `values`, `text` and `stream` take the input apart into texts, each with its `site`. `hide` replaces the secrets that
-//! `judge` finds in one text, and what that teaches is kept in `knowledge`.
+//! `values`, `text` and `stream` split the input into strings, each with its `site`. `judge` finds the secrets in one
+//! string, `hide` replaces them, and `knowledge` remembers them for later strings.
 
 mod calls;
-mod custody;
 mod describe;
+mod disk_index;
 #[cfg(feature = "faults")]
 mod faults;
+mod file_contents;
 mod folders;
 mod hide;
-mod holdings;
 mod judge;
 mod knowledge;
 mod learn;
 mod ledger;
 mod place;
-mod portable;
 mod shown;
 mod site;
 mod stale;
+mod stored;
 mod stream;
 mod text;
 mod triage;
@@ -34,18 +34,18 @@ pub use context_gateway_scanner::Grade;
 use context_gateway_scanner::{Scanner, is_strong};
 
 use self::calls::Calls;
-use self::custody::Custody;
-pub(crate) use self::custody::Holding;
-pub(crate) use self::describe::inert;
+pub(crate) use self::describe::escape_controls;
 pub use self::describe::{Description, Judgement, Sighting};
-pub(crate) use self::holdings::{Held, Holdings};
+use self::disk_index::DiskIndex;
+pub(crate) use self::disk_index::SecretOnDisk;
+pub(crate) use self::file_contents::{FileContents, FileCredential};
 use self::knowledge::Knowledge;
 pub use self::ledger::Finding;
 use self::ledger::Ledger;
-pub(crate) use self::portable::Portable;
 pub use self::site::Destination;
 use self::site::Treatment;
-use self::stale::Prefixes;
+use self::stale::PrefixTracker;
+pub(crate) use self::stored::StoredSecret;
 pub use self::stream::TextStream;
 pub use self::text::RedactedText;
 pub use self::values::Redaction;
@@ -61,8 +61,8 @@ pub struct Firewall {
     pub workplace: Workplace,
     knowledge: Knowledge,
     calls: Calls,
-    custody: Custody,
-    prefixes: Prefixes,
+    disk_index: DiskIndex,
+    prefixes: PrefixTracker,
     /// The files that checked text took a placeholder from whose value is not known, as after a restart.
     files_to_read: Vec<Rc<str>>,
     enabled: bool,
@@ -78,8 +78,8 @@ impl Firewall {
             workplace,
             knowledge: Knowledge::new(scanner, ledger),
             calls: Calls::new(),
-            custody: Custody::default(),
-            prefixes: Prefixes::default(),
+            disk_index: DiskIndex::default(),
+            prefixes: PrefixTracker::default(),
             files_to_read: Vec::new(),
             enabled: config.enabled,
             session_hygiene: config.session_hygiene,
@@ -130,9 +130,9 @@ impl Firewall {
     /// Notes that a value goes into a file.
     pub(crate) fn note_placed(&mut self, id: Id, file: Rc<str>) {
         let Knowledge { ledger, placed, .. } = &mut self.knowledge;
-        let Some(secret) = ledger.vault.get_mut(id).filter(|secret| !secret.homes.contains(&file)) else { return };
-        secret.homes.push(Rc::clone(&file));
-        ledger.homes.insert(file);
+        let Some(secret) = ledger.vault.get_mut(id).filter(|secret| !secret.files.contains(&file)) else { return };
+        secret.files.push(Rc::clone(&file));
+        ledger.files.insert(file);
         if !secret.value().is_some_and(is_strong) {
             placed.insert(id);
         }
@@ -142,7 +142,7 @@ impl Firewall {
         self.knowledge.ledger.is_allowed(id)
     }
 
-    /// Whether it is a secret on firm evidence, or has been used as one, and is none that the model made up.
+    /// Whether it is hidden wherever it appears or has been restored into a call, and the model did not make it up.
     pub(crate) fn is_real(&self, id: Id) -> bool {
         let secret = self.vault().get(self.vault().root(id)).filter(|secret| !secret.was_found_by(Finder::Model));
         secret

@@ -1,21 +1,22 @@
-//! What the model has been shown, to tell a value that it made up from one that it repeats, and a secret that was
-//! hidden in time from one that was not.
+//! The text that the model has been shown. It answers two questions: did the model copy a value or make it up, and was
+//! a new secret sent to the provider before it was recognised?
 
 use foldhash::HashSet;
 
 /// The latest text is kept, up to twice this much.
 const KEPT_BYTES: usize = 4 << 20;
 const MAX_TEXTS: usize = 1 << 18;
-/// How often each byte may be searched, beyond a start of [`KEPT_BYTES`]. This keeps the time linear.
+/// Each byte added earns this many bytes of searching, which keeps the time linear. The budget starts as if
+/// [`KEPT_BYTES`] had been added.
 const SEARCHES_PER_BYTE: usize = 64;
-/// The same for the search that each new secret brings, which only decides a notice and so gets less.
+/// The same for [`Shown::was_sent`], which only decides a notice and so gets less.
 const SENT_SEARCHES_PER_BYTE: usize = 4;
 /// What everyone builds a made-up password around.
 const STOCK_WORDS: &[&str] = &["passw0rd", "password", "s3cr3t", "s3cret", "secret"];
 
 pub(super) struct Shown {
     text: Vec<u8>,
-    /// Every request repeats the history.
+    /// The texts that have been added, since every request repeats the history.
     digests: HashSet<u64>,
     search_budget: usize,
     /// How much of the text came before the end of the last request.
@@ -73,9 +74,9 @@ impl Shown {
     pub fn holds(&mut self, value: &[u8]) -> bool {
         let is_lower_case_words = value.iter().all(|byte| byte.is_ascii_lowercase() || b"-_ ".contains(byte));
         let folded = value.to_ascii_lowercase();
-        let names_itself = STOCK_WORDS.iter().any(|word| memchr::memmem::find(&folded, word.as_bytes()).is_some());
+        let has_stock_word = STOCK_WORDS.iter().any(|word| memchr::memmem::find(&folded, word.as_bytes()).is_some());
         let is_strong = context_gateway_scanner::is_strong(value);
-        if (is_lower_case_words || names_itself) && !is_strong {
+        if (is_lower_case_words || has_stock_word) && !is_strong {
             return false;
         }
         let Some(left) = self.search_budget.checked_sub(self.text.len()) else { return true };

@@ -24,13 +24,13 @@ pub(super) struct Treatment {
     pub only_learns: bool,
 }
 
-/// The circumstances of one text.
+/// The context in which one string is scanned.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Site<'a> {
-    /// What it is called, which can mark it as a credential.
+    /// Its JSON key, such as `password`, which can mark it as a credential.
     pub name: &'a str,
     pub origin: Option<&'a Origin>,
-    /// It is what the origin printed, and not a fact about that.
+    /// It is the tool's output, and not metadata such as a path or an exit code.
     pub is_output: bool,
     pub by_model: bool,
     pub reaches_provider: bool,
@@ -44,7 +44,7 @@ impl<'a> Site<'a> {
     }
 
     /// Whether it may be a prompt, or instructions that a person wrote.
-    pub fn is_persons_words(self) -> bool {
+    pub fn may_be_prompt(self) -> bool {
         !self.by_model && !self.is_output && matches!(self.name, "content" | "input" | "message" | "prompt" | "text")
     }
 

@@ -29,15 +29,15 @@ pub(super) struct Text {
     pub outcome: u64,
     /// It would have been redacted as it was stored, had its secrets been known then.
     pub was_checked: bool,
-    /// Secrets that stand bare in it, and that only the conversation can have given away.
+    /// Secrets that are unlabelled here, and were learned elsewhere in the conversation.
     pub bare: Vec<Id>,
     pub hides_others: bool,
-    /// Secrets that it gives away, or holds as placeholders.
+    /// Secrets that this text identifies, by a name, a format or a placeholder.
     pub mentions: Vec<Id>,
 }
 
 #[derive(Default)]
-pub(super) struct Prefixes {
+pub(super) struct PrefixTracker {
     requests: u64,
     texts: HashMap<u64, Sent>,
     /// The request in which each block was first seen, or nothing once it has been dropped.
@@ -50,7 +50,7 @@ struct Sent {
     changed_in: u64,
 }
 
-impl Prefixes {
+impl PrefixTracker {
     /// For each block of a request, whether it must go.
     pub fn judge(&mut self, steps: &[Passage]) -> Vec<bool> {
         self.requests += 1;
@@ -58,7 +58,7 @@ impl Prefixes {
         if self.texts.len() > MAX_TEXTS {
             self.texts.clear();
         }
-        let (mut changed_in, mut inherited, mut verdicts) = (0, Inherited::default(), Vec::new());
+        let (mut changed_in, mut inferred, mut verdicts) = (0, InferredChanges::default(), Vec::new());
         for step in steps {
             match step {
                 Passage::Text(text) => {
@@ -71,11 +71,11 @@ impl Prefixes {
                         (sent.outcome, sent.changed_in) = (text.outcome, now);
                     }
                     changed_in = changed_in.max(sent.changed_in);
-                    inherited.read(text, sent.first_in == now);
+                    inferred.read(text, sent.first_in == now);
                 }
                 Passage::Block(digest) => {
                     let seen_in = self.blocks.entry(*digest).or_insert(Some(now));
-                    seen_in.take_if(|seen_in| *seen_in <= changed_in || (*seen_in == now && inherited.has_changed()));
+                    seen_in.take_if(|seen_in| *seen_in <= changed_in || (*seen_in == now && inferred.has_changed()));
                     verdicts.push(seen_in.is_none());
                 }
             }
@@ -84,34 +84,35 @@ impl Prefixes {
     }
 }
 
-/// After a restart it is not known what was sent, but the history shows what cannot have been hidden then.
+/// Infers changes to the prefix after a restart, when there is no record of what was sent. If message 2 holds a value
+/// that only message 5 names as a password, the reasoning between them was made while the value was visible.
 #[derive(Default)]
-struct Inherited {
-    met: HashSet<Id>,
-    /// Bare secrets that nothing has given away yet. Blocks from here to that place were made with them showing.
-    unmet: HashSet<Id>,
+struct InferredChanges {
+    identified: HashSet<Id>,
+    /// Unlabelled secrets that no text so far identifies. A block made at this point saw them unredacted.
+    unidentified: HashSet<Id>,
     /// A secret was stored raw, and nothing tells since when it has been hidden.
     was_stored_raw: bool,
 }
 
-impl Inherited {
+impl InferredChanges {
     fn read(&mut self, text: &Text, is_unseen: bool) {
         if is_unseen {
-            self.unmet.extend(text.bare.iter().filter(|id| !self.met.contains(id)));
+            self.unidentified.extend(text.bare.iter().filter(|id| !self.identified.contains(id)));
             self.was_stored_raw |= text.was_checked && text.hides_others;
         }
         for id in &text.mentions {
-            self.met.insert(*id);
-            self.unmet.remove(id);
+            self.identified.insert(*id);
+            self.unidentified.remove(id);
         }
     }
 
     fn has_changed(&self) -> bool {
-        self.was_stored_raw || !self.unmet.is_empty()
+        self.was_stored_raw || !self.unidentified.is_empty()
     }
 }
 
-/// Stands among a walk's edits for a block, since no real edit removes an element.
+/// Whether the edit only marks the position of a block of reasoning. No real edit removes an array's element.
 pub(super) fn is_marker(edit: &Edit) -> bool {
     edit.action == Action::Remove && matches!(edit.path.last(), Some(Step::Index(_)))
 }

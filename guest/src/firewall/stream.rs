@@ -12,19 +12,19 @@ use crate::json::InputError;
 use crate::origin::Origin;
 
 /// How much of one piece is kept, so that a recalled token is still recognised when the next piece completes it.
-const SEAM_BYTES: usize = 1024;
+const OVERLAP_BYTES: usize = 1024;
 /// A file whose path says that it is a secret is held back whole, unless it is longer than this.
 const MAX_WHOLE_BYTES: usize = 256 << 10;
 
-/// Redacts as text arrives, and learns forward only.
+/// Redacts text as it arrives. A value that is learned late is not hidden in what has been returned already.
 pub struct TextStream {
     /// `None` if the settings leave the text alone.
     treatment: Option<Treatment>,
     origin: Option<Origin>,
     whole: Option<Vec<u8>>,
     stream: Stream,
-    seam: Vec<u8>,
-    is_spent: bool,
+    overlap: Vec<u8>,
+    has_failed: bool,
 }
 
 impl TextStream {
@@ -38,7 +38,7 @@ impl TextStream {
             ..Default::default()
         });
         let whole = origin.as_ref().filter(|origin| origin.needs_whole_text()).map(|_| Vec::new());
-        Self { treatment, origin, whole, stream, seam: Vec::new(), is_spent: false }
+        Self { treatment, origin, whole, stream, overlap: Vec::new(), has_failed: false }
     }
 
     /// Takes more bytes, and returns those that are settled.
@@ -50,16 +50,16 @@ impl TextStream {
         }
         #[cfg(feature = "faults")]
         super::faults::provoke(&chunk);
-        if firewall.vault().awaited() > 0 {
-            self.seam.extend_from_slice(&chunk);
-            firewall.knowledge.learn_recalled(&self.seam);
-            self.seam.drain(..self.seam.len().saturating_sub(SEAM_BYTES));
+        if firewall.vault().unresolved() > 0 {
+            self.overlap.extend_from_slice(&chunk);
+            firewall.knowledge.learn_recalled(&self.overlap);
+            self.overlap.drain(..self.overlap.len().saturating_sub(OVERLAP_BYTES));
         }
         let site = Site::of_text(self.origin.as_ref(), treatment);
         let redacted = collect(&mut firewall.knowledge, site, chunk.len(), |scanner, settled| {
-            self.is_spent = self.is_spent || self.stream.push(scanner, &chunk, settled).is_err();
+            self.has_failed = self.has_failed || self.stream.push(scanner, &chunk, settled).is_err();
         });
-        if self.is_spent { Err(InputError::TooLarge) } else { Ok(redacted) }
+        if self.has_failed { Err(InputError::TooLarge) } else { Ok(redacted) }
     }
 
     /// Takes the last bytes, and returns all that has not been.
@@ -78,7 +78,7 @@ impl TextStream {
     /// Returns all that was held back.
     pub fn finish(&mut self, firewall: &mut Firewall) -> RedactedText {
         let stream = std::mem::take(&mut self.stream);
-        let Some(treatment) = self.treatment.filter(|_| !self.is_spent) else { return RedactedText::default() };
+        let Some(treatment) = self.treatment.filter(|_| !self.has_failed) else { return RedactedText::default() };
         let site = Site::of_text(self.origin.as_ref(), treatment);
         if let Some(whole) = self.whole.take() {
             return firewall.redact_at(whole, site).unwrap_or_default();
@@ -97,7 +97,7 @@ fn collect(
     let mut findings = Findings::default();
     scan(scanner, &mut |piece, found| {
         for finding in found {
-            ledger.meet(piece, finding, site, Finder::Conversation);
+            ledger.record(piece, finding, site, Finder::Conversation);
         }
         ledger.write_hidden(piece, found, site, &mut findings, &mut text);
     });

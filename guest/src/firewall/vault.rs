@@ -14,7 +14,7 @@ pub const MAX_PLACEHOLDERS: usize = 100_000;
 const MAX_VALUE_BYTES: usize = 1 << 20;
 const MAX_TOTAL_BYTES: usize = 32 << 20;
 
-/// Who had a value first.
+/// Where a value was first seen.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Finder {
     /// It was learned from the environment or a file, before any text showed it.
@@ -24,7 +24,7 @@ pub(crate) enum Finder {
     Conversation,
 }
 
-/// What the first sight of a value told.
+/// Why a value counts as a secret, as recorded when it was first found.
 pub(crate) struct Reason {
     pub finder: Finder,
     pub rule: &'static str,
@@ -49,10 +49,10 @@ pub(crate) struct Secret {
     pub is_recalled: bool,
     /// It has been hidden, and counted as a secret found.
     pub is_counted: bool,
-    /// Where these bytes have stood. The first says what they mean.
+    /// How these bytes were escaped in each place where they were found. The first is used to decode them.
     pub slots: Vec<Slot>,
     /// The files that hold it, or have held it.
-    pub homes: Vec<Rc<str>>,
+    pub files: Vec<Rc<str>>,
     /// The servers that it was read with or came from.
     pub hosts: Vec<String>,
     pub uses: u32,
@@ -60,7 +60,7 @@ pub(crate) struct Secret {
 
 impl Secret {
     fn new(kind: Cow<'static, str>, grade: Grade) -> Self {
-        let (slots, homes, hosts) = Default::default();
+        let (slots, files, hosts) = Default::default();
         let (value, reason, name, source) = Default::default();
         Self {
             kind,
@@ -72,7 +72,7 @@ impl Secret {
             is_recalled: false,
             is_counted: false,
             slots,
-            homes,
+            files,
             hosts,
             uses: 0,
         }
@@ -100,13 +100,13 @@ pub(crate) struct Vault {
     secrets: LruCache<Id, Secret>,
     value_bytes: usize,
     /// How many placeholders from the history still lack their value.
-    awaited: usize,
+    unresolved: usize,
     pub has_forgotten: bool,
 }
 
 impl Vault {
     pub fn new() -> Self {
-        Self { secrets: LruCache::unbounded(), value_bytes: 0, awaited: 0, has_forgotten: false }
+        Self { secrets: LruCache::unbounded(), value_bytes: 0, unresolved: 0, has_forgotten: false }
     }
 
     /// Notes a value. The kind and the grade count only if it is new.
@@ -119,7 +119,7 @@ impl Vault {
     ) -> &mut Secret {
         self.make_room();
         let secret = self.secrets.get_or_insert_mut(id, || Secret::new(kind(), grade));
-        // The store gives a value without the escapes that its id was made with. What a text shows outranks that.
+        // The store holds a value unescaped, while its id is a hash of the escaped bytes. Prefer the bytes from a text.
         if let Some(stored) = secret.value.as_mut().filter(|stored| ***stored != *value) {
             self.value_bytes = self.value_bytes - stored.len() + value.len();
             *stored = value.into();
@@ -127,7 +127,7 @@ impl Vault {
         }
         if secret.value.is_none() && value.len() <= MAX_VALUE_BYTES {
             self.value_bytes += value.len();
-            self.awaited -= usize::from(secret.is_recalled);
+            self.unresolved -= usize::from(secret.is_recalled);
             secret.value = Some(value.into());
         }
         secret
@@ -136,20 +136,20 @@ impl Vault {
     /// Notes a placeholder from the history. Returns whether that changes how any text is redacted.
     pub fn recall(&mut self, id: Id, kind: &str) -> bool {
         self.make_room();
-        let is_unheard_of = !self.secrets.contains(&id);
+        let is_new = !self.secrets.contains(&id);
         let secret = self.secrets.get_or_insert_mut(id, || Secret::new(kind.to_owned().into(), Grade::Credential));
-        self.awaited += usize::from(!secret.is_recalled && secret.value.is_none());
+        self.unresolved += usize::from(!secret.is_recalled && secret.value.is_none());
         secret.is_recalled = true;
-        is_unheard_of
+        is_new
     }
 
     /// How many placeholders from the history still lack their value.
-    pub fn awaited(&self) -> usize {
-        self.awaited
+    pub fn unresolved(&self) -> usize {
+        self.unresolved
     }
 
     /// The kind of such a placeholder.
-    pub fn awaited_kind(&self, id: Id) -> Option<Cow<'static, str>> {
+    pub fn unresolved_kind(&self, id: Id) -> Option<Cow<'static, str>> {
         self.get(id).filter(|secret| secret.is_recalled && secret.value.is_none()).map(|secret| secret.kind.clone())
     }
 
@@ -176,7 +176,7 @@ impl Vault {
             && let Some((_, oldest)) = self.secrets.pop_lru()
         {
             self.has_forgotten = true;
-            self.awaited -= usize::from(oldest.is_recalled && oldest.value.is_none());
+            self.unresolved -= usize::from(oldest.is_recalled && oldest.value.is_none());
             self.value_bytes -= oldest.value.map_or(0, |value| value.len());
         }
     }

@@ -14,7 +14,7 @@ use crate::api::{self, Place, Seal};
 use crate::json::{self, InputError, Node};
 use crate::origin::Origin;
 
-/// Nothing shorter is a secret without a name beside it, and most keys are.
+/// A shorter string is a secret only under a credential's name. Most JSON keys are shorter, and so need no scan.
 const MIN_SCANNED_BYTES: usize = 8;
 /// The members of a result that hold what the tool printed, and not facts about it.
 const OUTPUT_KEYS: &[&str] = &[
@@ -170,7 +170,7 @@ impl<'a> Walk<'a> {
 
     fn sealed(&mut self, object: Node, seal: Seal, position: Position) -> Vec<Edit> {
         let is_stale = self.is_after_change && api::bound_signature(object).is_some();
-        if is_stale && api::is_wordless(object) {
+        if is_stale && api::has_no_text(object) {
             let notice = format!(r#"{{"type":"text","text":"{}"}}"#, stale::NOTHING_LEFT);
             return vec![Edit::at([], Action::Set(notice))];
         }

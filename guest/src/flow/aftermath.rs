@@ -6,7 +6,7 @@ use super::context::Context;
 use super::git::{Repository, or_unchecked};
 use super::host::Failure;
 use super::{learn, store};
-use crate::firewall::{Holding, Secret};
+use crate::firewall::{Secret, SecretOnDisk};
 use crate::session::{RunningCall, Session};
 use crate::whereabouts::{Leak, wording};
 
@@ -24,12 +24,12 @@ pub(super) async fn check(context: &Context, call: &RunningCall) -> Option<Strin
 }
 
 /// Stores the secrets that have gone from their last file. Gives them, and whether all are on disk.
-pub(super) async fn keep_departed(context: &Context) -> (Vec<Holding>, bool) {
+pub(super) async fn keep_departed(context: &Context) -> (Vec<SecretOnDisk>, bool) {
     let departed = {
         let Session { firewall, sources, .. } = &mut *context.session();
         let mut departed = firewall.take_departed();
         // An agent replaces its own tokens as it runs.
-        departed.retain(|holding| !sources.is_agents_own(&holding.file));
+        departed.retain(|holding| !sources.is_agent_file(&holding.file));
         departed.sort_by_key(|holding| !firewall.vault().get(holding.id).is_some_and(Secret::was_shown));
         departed
     };
@@ -45,7 +45,7 @@ async fn departures(context: &Context) -> Option<String> {
     context.session().whereabouts.calls_to_check -= 1;
     let (mut departed, is_stored) = keep_departed(context).await;
 
-    // To take a secret out of a file that git tracks is what everybody wants, and is worth no word.
+    // Removing a secret from a tracked file is the right thing to do, and gets no warning.
     let files: foldhash::HashSet<_> = departed.iter().map(|holding| holding.file.clone()).collect();
     for file in files {
         if context.host.is_tracked(&file).await {

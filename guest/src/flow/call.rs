@@ -26,7 +26,7 @@ pub(super) async fn review(context: &Context, call: ToolCall) -> Decision {
     let usual = ToolCall { tool_name: translation.tool.to_owned(), input: translation.input.clone(), ..call };
     let mut decision = review_usual(context, usual).await;
     if let Decision::Proceed(edits) = &mut decision {
-        edits.iter_mut().for_each(|edit| translation.take_back(edit));
+        edits.iter_mut().for_each(|edit| translation.translate_back(edit));
     }
     decision
 }
@@ -36,7 +36,8 @@ async fn review_usual(context: &Context, call: ToolCall) -> Decision {
     let origin = context.session().begin_call(&call);
     learn::from_files(context).await;
     if !context.session().is_changing_files() {
-        // The user took these out, or a job in the background did. No call's result is the place to say so.
+        // No call is changing files, so the user or a background job removed these. Store them, and tell the model
+        // nothing.
         aftermath::keep_departed(context).await;
     }
     let mut running = RunningCall { origin, ..RunningCall::new(call) };

@@ -4,7 +4,7 @@ use super::context::Context;
 use super::{grants, learn, open, secret_command};
 use crate::config::{self, Layer, Source};
 use crate::dialogue::{Reply, describe_problem};
-use crate::firewall::inert;
+use crate::firewall::escape_controls;
 
 pub(super) async fn run(context: &Context, arguments: &str, host_problems: &[String]) -> Reply {
     learn::from_files(context).await;
@@ -33,11 +33,13 @@ async fn allow(context: &Context, wanted: &str) -> Result<Reply, String> {
 
     context.session().firewall.allow(id);
     let saved = context.host.replace(&path, text.into()).await;
-    saved.map_err(|reason| inert(&format!("that holds for this session only: {path} cannot be written ({reason})")))?;
+    saved.map_err(|reason| {
+        escape_controls(&format!("that holds for this session only: {path} cannot be written ({reason})"))
+    })?;
     let named = context.session().firewall.describe(id).map_or_else(|| id.to_string(), |secret| secret.placeholder);
     let text = format!(
         "Context Gateway no longer hides {named}. The model sees the value the next time it is read. Saved in {}",
-        inert(&path)
+        escape_controls(&path)
     );
     Ok(text.into())
 }

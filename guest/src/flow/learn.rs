@@ -37,7 +37,7 @@ pub(super) async fn from_files(context: &Context) {
 }
 
 fn learn_file(sources: &mut Sources, firewall: &mut Firewall, path: &str, bytes: &[u8]) {
-    let Some(lines) = sources.unlearned(path, bytes) else { return };
+    let Some(lines) = sources.changed_lines(path, bytes) else { return };
     firewall.learn_file(path, lines);
     if firewall.is_holder(path) {
         sources.note_holder(path, bytes.len());

@@ -15,7 +15,7 @@ const PROJECT_CONFIG: &str = ".context-gateway.jsonc";
 const MAX_KEY_FILE_BYTES: usize = 4096;
 const RESTARTED: &str = "Context Gateway: The plugin failed and was restarted. What it could not check is withheld.";
 
-/// What a host says of where it runs: `workplace` in `wit/setup.wit`.
+/// The host's description of its environment: `workplace` in `wit/setup.wit`.
 #[derive(Clone, Debug, Default)]
 #[allow(missing_docs)]
 pub struct Surroundings {

@@ -26,7 +26,7 @@ pub(super) async fn review(context: &Context, effects: &Effects) -> Result<Start
         return Ok(Vec::new());
     }
     if effects.pushes() && context.session().take_calls_that_may_commit() {
-        return Err(wording::unseen_push());
+        return Err(wording::unchecked_push());
     }
     store::refresh(context).await;
     let (mut starts, mut leaks, mut lacks_repository) = (Starts::new(), Vec::new(), false);
@@ -42,14 +42,15 @@ pub(super) async fn review(context: &Context, effects: &Effects) -> Result<Start
         }
     }
 
-    // What the line does before its commit has yet to happen. After the call that can be undone, unless it is pushed.
+    // The commands before the commit have not run yet, so their effect cannot be checked. A bad commit can be undone
+    // afterwards and a push cannot, so a line that also pushes is refused.
     let is_withdrawn =
         |leak: &Leak| leak.commit.is_none() && leak.file.as_ref().is_some_and(|it| effects.preparation.withdraws(it));
     let withdrawn = leaks.extract_if(.., |leak| is_withdrawn(leak)).count();
     let is_unforeseeable = effects.preparation.may_add_secret || lacks_repository || withdrawn > 0;
     let may_be_mended = effects.rewrites_history && leaks.iter().any(|leak| leak.commit.is_some());
     if may_be_mended || (is_unforeseeable && effects.commits().next().is_some() && effects.pushes()) {
-        return Err(wording::unseen_push());
+        return Err(wording::unchecked_push());
     }
     settle(context, &leaks, &effects.command).await?;
     for Leak { id, file, .. } in leaks {

@@ -10,7 +10,7 @@ use crate::session::RunningCall;
 
 pub(super) async fn record(context: &Context, record: &str, destination: Destination) -> Conclusion {
     let checked = check(context, |firewall| firewall.redact_record(record, destination), None).await;
-    // A record that is bound elsewhere is old history, and its secrets are no news.
+    // A record with any other destination is old history, so its secrets are not announced again.
     if let (Ok(redaction), Destination::SessionLog) = (&checked, destination) {
         context.session().announce(&redaction.findings);
         store::keep_found(context, redaction.findings.iter()).await;

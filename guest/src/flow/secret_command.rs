@@ -5,7 +5,7 @@ use super::store;
 use super::task::{Answer, Need};
 use crate::config;
 use crate::dialogue::{Reply, count, table};
-use crate::firewall::inert;
+use crate::firewall::escape_controls;
 use crate::id::Id;
 use crate::store::{DAY_SECONDS, Entry};
 
@@ -43,13 +43,15 @@ async fn add(context: &Context, name: &str) -> Result<String, String> {
         );
     };
     let value = value_of(&typed)?;
-    let secret = context.session().firewall.handed_over(name, &value);
+    let secret = context.session().firewall.added_by_user(name, &value);
     let (id, placeholder) = (secret.id, secret.id.placeholder(&secret.kind));
     let earlier = store::entries(context, |_, entry| entry.secret.id == id);
     context.session().firewall.import(&secret);
 
     let saved = store::save(context, Entry::new(secret, true), None).await;
-    saved.map_err(|reason| inert(&format!("{} cannot be written ({reason})", context.session().store.folder)))?;
+    saved.map_err(|reason| {
+        escape_controls(&format!("{} cannot be written ({reason})", context.session().store.folder))
+    })?;
     for (name, _) in earlier {
         // If this fails, the value is only stored twice.
         let _ = store::remove(context, &name).await;
@@ -80,7 +82,7 @@ async fn list(context: &Context) -> String {
         vec![
             about.as_ref().map_or_else(String::new, |about| about.label().to_owned()),
             about.as_ref().map_or_else(String::new, crate::dialogue::short_source),
-            secret.id.placeholder(&inert(&secret.kind)),
+            secret.id.placeholder(&escape_controls(&secret.kind)),
             days_left.to_string(),
         ]
     };
@@ -93,7 +95,8 @@ async fn list(context: &Context) -> String {
         rows.insert(0, ["Name", "Source", "Placeholder", "Days left"].map(String::from).to_vec());
         table(&rows, 3)
     }];
-    let damaged = |name| inert(&format!("Damaged, or sealed under another key: {}/{name}", session.store.folder));
+    let damaged =
+        |name| escape_controls(&format!("Damaged, or sealed under another key: {}/{name}", session.store.folder));
     lines.extend(session.store.damaged.iter().map(damaged));
     lines.join("\n")
 }
@@ -112,7 +115,7 @@ async fn forget(context: &Context, wanted: &str) -> Result<String, String> {
     for (name, _) in &meant {
         store::remove(context, name)
             .await
-            .map_err(|reason| inert(&format!("its file cannot be deleted ({reason})")))?;
+            .map_err(|reason| escape_controls(&format!("its file cannot be deleted ({reason})")))?;
     }
     let ids: foldhash::HashSet<Id> = meant.iter().map(|(_, entry)| entry.secret.id).collect();
     Ok(format!("Context Gateway forgot {}.", count(ids.len(), "secret")))

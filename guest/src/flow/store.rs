@@ -51,7 +51,7 @@ pub(super) async fn load(context: &Context, room: usize, wanted: &[Id]) {
             let Some((id, is_added)) = read_file_name(name) else { return false };
             let has_room = room > 0;
             room = room.saturating_sub(1);
-            has_room || is_added || wanted.contains(&id) || firewall.vault().awaited_kind(id).is_some()
+            has_room || is_added || wanted.contains(&id) || firewall.vault().unresolved_kind(id).is_some()
         };
         let unread =
             names.into_iter().filter(|name| !store.entries.contains_key(name) && !store.damaged.contains(name));
@@ -123,7 +123,7 @@ fn is_irreplaceable(firewall: &Firewall, id: Id) -> bool {
     };
     firewall.credential(id).is_some_and(|secret| {
         secret.was_found_by(Finder::Conversation)
-            && secret.homes.is_empty()
+            && secret.files.is_empty()
             && !secret.source.as_deref().is_some_and(is_read_from_manager)
     })
 }
@@ -171,7 +171,7 @@ pub(super) async fn save(context: &Context, mut entry: Entry, name: Option<Strin
     Ok(())
 }
 
-/// Restarts the days of the stored secrets that go into a call.
+/// Resets the expiry of the stored secrets that go into a call.
 pub(super) async fn note_use(context: &Context, ids: &[Id]) {
     let used =
         entries(context, |session, entry| ids.iter().any(|id| session.firewall.vault().root(*id) == entry.secret.id));
@@ -183,11 +183,11 @@ pub(super) async fn note_use(context: &Context, ids: &[Id]) {
     }
 }
 
-/// Lets go of the values that have arrived in a `.env` file of the project, from which every session learns.
+/// Deletes the stored values that a `.env` file of the project now holds, since every session learns them from there.
 pub(super) async fn release_placed(context: &Context) {
     let is_placed = |Session { firewall, sources, .. }: &Session, entry: &Entry| {
         !entry.is_added
-            && firewall.holdings_on_disk().any(|it| it.id == entry.secret.id && sources.is_read_at_start(&it.file))
+            && firewall.secrets_on_disk().any(|it| it.id == entry.secret.id && sources.is_read_at_start(&it.file))
     };
     for (name, _) in entries(context, is_placed) {
         // If this fails, the entry expires in time.

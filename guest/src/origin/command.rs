@@ -9,7 +9,7 @@ use context_gateway_shell::{self as shell, Invocation, Link, Script, Stage};
 
 use super::columns::Columns;
 use super::selection::{credential_name, selected};
-use super::values::Bare;
+use super::values::BareValues;
 use super::{Origin, label_of, path};
 use crate::id::masked;
 use crate::workplace::Workplace;
@@ -55,7 +55,7 @@ fn mixture(parts: &[Origin]) -> Origin {
     Origin {
         files: parts.iter().flat_map(|part| part.files.clone()).collect(),
         is_illustration: !parts.is_empty() && parts.iter().all(|part| part.is_illustration),
-        bare: parts.iter().find_map(|part| part.bare.clone()).map(Bare::among_others),
+        bare: parts.iter().find_map(|part| part.bare.clone()).map(BareValues::among_others),
         is_store: parts.iter().any(|part| part.is_store),
         lists_secrets: parts.iter().any(|part| part.lists_secrets),
         columns: parts.iter().find_map(|part| part.columns.clone()),
@@ -91,7 +91,8 @@ impl Reading<'_> {
         }
     }
 
-    /// Only a live host reads such a file, and only a loop prints one without naming it again.
+    /// Notes the secret files that a command names. A live session reads them in advance. In a stored one they matter
+    /// only for a loop such as `for f in secrets/*; do cat $f; done`.
     fn note_secret_files(&mut self, stage: &Stage) {
         if !self.workplace.is_live && !stage.words.iter().take(2).any(|word| word.raw == "for") {
             return;
@@ -128,7 +129,7 @@ impl Reading<'_> {
             is_listing |= invocation.lists();
             picked = searched.or(picked).filter(|_| invocation.passes_on() && !is_listing);
             let is_value = invocation.extracts() && !invocation.takes_first_field();
-            let extracted = picked.as_deref().filter(|_| is_value).map(Bare::of_selection);
+            let extracted = picked.as_deref().filter(|_| is_value).map(BareValues::of_selection);
             origin.bare = origin.bare.or_else(|| selected(&invocation).filter(|_| !is_listing)).or(extracted);
             origin.is_verbatim &= !invocation.extracts();
             flow = Some(origin);
@@ -156,7 +157,7 @@ impl Reading<'_> {
             let name = credential_name(invocation)
                 .filter(|name| !printer.words.iter().any(|word| word.contains(name.as_str())));
             return Origin {
-                bare: Some(Bare::of_printer(name.as_deref().unwrap_or(printer.name))),
+                bare: Some(BareValues::of_printer(name.as_deref().unwrap_or(printer.name))),
                 ..Origin::default()
             };
         }
@@ -166,7 +167,7 @@ impl Reading<'_> {
             return Origin { lists_secrets, columns, ..Origin::default() };
         }
         if invocation.issues_secret() {
-            return Origin { bare: Some(Bare::of_printer("new secret").among_others()), ..Origin::default() };
+            return Origin { bare: Some(BareValues::of_printer("new secret").among_others()), ..Origin::default() };
         }
         let inputs = stage.redirects.iter().filter(|redirect| redirect.operator == "<");
         let files: Vec<String> =

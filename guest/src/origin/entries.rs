@@ -13,9 +13,9 @@ const FRAME: [char; 7] = [' ', '\t', '"', '\\', ':', '=', '│'];
 pub(super) fn values(output: &str) -> impl Iterator<Item = (&str, Range<usize>)> {
     let entries = output.lines().flat_map(|line| line.split("\",")).filter_map(entry);
     let secrets = entries.filter(|(name, value)| {
-        // Words such as `id` and `version` say what a value is, even after a credential's name.
-        let says_nothing = credential_kind(format!("password_{name}").as_bytes()).is_some();
-        says_nothing && is_strong(value.as_bytes()) && is_likely_secret(value.as_bytes())
+        // Skip metadata. A name counts if `password_<name>` would still be a credential, which `password_id` is not.
+        let is_neutral_name = credential_kind(format!("password_{name}").as_bytes()).is_some();
+        is_neutral_name && is_strong(value.as_bytes()) && is_likely_secret(value.as_bytes())
     });
     secrets.map(|(name, value)| (name, span_in(output.as_bytes(), value)))
 }

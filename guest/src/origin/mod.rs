@@ -7,9 +7,9 @@ mod entries;
 mod generated;
 mod neighbours;
 mod path;
+mod prose;
 mod sections;
 mod selection;
-mod told;
 mod values;
 
 use std::cell::OnceCell;
@@ -19,8 +19,8 @@ use self::columns::Columns;
 pub(crate) use self::neighbours::hosts_beside;
 use self::path::is_credential_store;
 pub(crate) use self::path::{holds_credentials, is_illustration};
-pub(crate) use self::told::told_passwords;
-use self::values::Bare;
+pub(crate) use self::prose::passwords_in_prose;
+use self::values::BareValues;
 use crate::agent::{Role, command_line};
 use crate::id::{Id, references};
 use crate::json::{self, Node};
@@ -48,18 +48,19 @@ pub(crate) struct Origin {
     /// It comes from tests, fixtures or examples alone.
     pub is_illustration: bool,
     /// Its lines are values, with no name beside them.
-    bare: Option<Bare>,
+    bare: Option<BareValues>,
     /// It shows the entries of a secret store.
     lists_secrets: bool,
     /// Its lines are the rows of a query that asks for a credential.
     columns: Option<Columns>,
-    /// It shows a secret that this command line has just made.
+    /// The command line, if that generates a secret and prints it, as `openssl rand` does.
     generator: Option<Rc<str>>,
     /// It is a file of logins, whose fields have names too plain to give them away.
     pub is_store: bool,
-    /// It quotes several files, each under or behind its path, from this folder.
+    /// Set if it quotes several files with their paths, as `grep -r` and `git diff` do: the folder that those start
+    /// from.
     sections_from: Option<String>,
-    /// It may be JSON around the real output.
+    /// The output may be wrapped in JSON.
     pub is_script: bool,
     /// The servers that it came from.
     pub hosts: Vec<String>,
@@ -124,7 +125,7 @@ impl Origin {
     /// The origin of a file's text. `path` is absolute.
     pub fn of_file(path: &str, workplace: &Workplace) -> Self {
         let file: Rc<str> = path.into();
-        let bare = path::secret_name(path, workplace).map(|name| Bare::of_file(name, path));
+        let bare = path::secret_name(path, workplace).map(|name| BareValues::of_file(name, path));
         Self {
             label: workplace.shown(path).into(),
             file: Some(Rc::clone(&file)),

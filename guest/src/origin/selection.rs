@@ -6,7 +6,7 @@ use context_gateway_shell::programs::interpreters::Language;
 use context_gateway_shell::programs::printers::PRINTING_CALLS;
 use context_gateway_shell::programs::text_tools::ECHOES;
 
-use super::values::Bare;
+use super::values::BareValues;
 use crate::words::is_name_character;
 
 /// The last steps of a path through a document, or of an expression, that still lead to the value.
@@ -14,9 +14,9 @@ const VALUE_STEPS: &[&str] =
     &["value", "Value", "text", "base64d", "decode", "strip", "trim", "toString", "get_secret_value"];
 
 /// What a program prints because it is asked for that by name.
-pub(super) fn selected(invocation: &Invocation) -> Option<Bare> {
+pub(super) fn selected(invocation: &Invocation) -> Option<BareValues> {
     if invocation.is_among(ECHOES) {
-        return echoed_name(invocation).map(Bare::of_selection);
+        return echoed_name(invocation).map(BareValues::of_selection);
     }
     let ends_elsewhere = || {
         invocation
@@ -24,14 +24,14 @@ pub(super) fn selected(invocation: &Invocation) -> Option<Bare> {
             .is_some_and(|path| last_step(path).is_some_and(|last| !is_credential(last)) && !ends_in_value(path))
     };
     if invocation.selects() && !ends_elsewhere() {
-        let name = credential_name(invocation).map(|name| Bare::of_selection(&name));
+        let name = credential_name(invocation).map(|name| BareValues::of_selection(&name));
         // An entry of a Kubernetes Secret may also be a user's name or a host.
         let is_entry = || invocation.program == "kubectl" && invocation.selecting_arguments().next().is_some();
-        return name.or_else(|| is_entry().then(|| Bare::of_printer("secret").among_others()));
+        return name.or_else(|| is_entry().then(|| BareValues::of_printer("secret").among_others()));
     }
     // Code prints all sorts of things, so its output has to look like a secret too.
     let name = printed_name(invocation)?;
-    Some(Bare::of_selection(name).among_others())
+    Some(BareValues::of_selection(name).among_others())
 }
 
 /// The credential whose value `echo` is given. `${NAME:+set}` only says that there is one.

@@ -18,20 +18,20 @@ const COMMIT_DIGITS: usize = 40;
 const CONSTANTS: [&str; 5] = ["true", "false", "null", "undefined", "None"];
 const STORE_FIELDS: [&str; 3] = ["key", "access", "refresh"];
 
-/// Says that a text's lines are values.
+/// Marks output whose lines are secrets with no name beside them, such as that of `cat master.key` or `gh auth token`.
 #[derive(Clone, Debug)]
-pub(super) struct Bare {
+pub(super) struct BareValues {
     name: String,
     rule: &'static str,
     /// Nothing but the secret is printed, so it need not look like one.
     is_alone: bool,
-    /// Words that are printed and no value: the file's name in an error, and whatever the command itself spells out.
+    /// The command line or the file's path. A word that occurs in it is an echo or part of an error, and no secret.
     call: Rc<str>,
     /// The path that a search puts before each line.
     gutter: String,
 }
 
-impl Bare {
+impl BareValues {
     pub fn of_file(name: &str, path: &str) -> Self {
         Self { name: name.to_owned(), rule: "secret-file", is_alone: true, call: path.into(), gutter: String::new() }
     }

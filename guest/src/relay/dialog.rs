@@ -14,12 +14,12 @@ pub(crate) const UNANSWERED: &str = "Context Gateway asked the user about this c
     it offered. No call of this reply was run. Do not repeat it unless the user asks for that.";
 
 /// A call that runs nothing.
-pub(crate) fn refusing(id: String, reason: &str) -> Call {
+pub(crate) fn refusal_call(id: String, reason: &str) -> Call {
     Call { id, tool: NO_TOOL.to_owned(), input: format!(r#"{{"reason":{}}}"#, quote(reason)), is_text: false }
 }
 
 /// A call that puts a question to the user.
-pub(crate) fn asking(id: String, dialog: &Dialog, question: &Question) -> Call {
+pub(crate) fn question_call(id: String, dialog: &Dialog, question: &Question) -> Call {
     let option = |offer: &LabelledChoice| dialog.option.replace(Marker::LABEL, &quote(offer.label));
     let options = raw::array(offered(dialog, question).into_iter().map(option));
     // The question comes last, since the model wrote parts of it.
@@ -39,7 +39,7 @@ pub(crate) fn answer_in(result: &ResultPart, dialog: &Dialog, question: &Questio
     offered(dialog, question).into_iter().find(is_picked).map(|offer| offer.choice)
 }
 
-/// Where there is no room for all, the answer that lasts longest goes.
+/// The choices to offer. If the agent's dialog has too few options, "Always" is left out.
 fn offered<'a>(dialog: &Dialog, question: &'a Question) -> Vec<&'a LabelledChoice> {
     let has_room = question.choices.len() <= dialog.max_options;
     question.choices.iter().filter(|offer| has_room || offer.choice != Choice::Always).collect()

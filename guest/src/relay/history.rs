@@ -119,7 +119,8 @@ fn question_key(part: &str, journal: &Journal) -> Option<String> {
     journal.stand_in(&id).filter(|it| it.is_question).and(key_in(&id)).map(str::to_owned)
 }
 
-/// A question that led nowhere becomes the call that it was about, refused. Any further one is left out.
+/// A call or a result as the model is to see it. An unanswered question becomes the call that it was about, refused.
+/// Any later question of the same reply is left out.
 fn unwind_part(part: &str, journal: &Journal) -> Vec<String> {
     let (call, mut result) = (CallPart::read(part), ResultPart::read(part));
     let id = call.as_ref().map(CallPart::id).or(result.as_ref().map(ResultPart::call_id)).unwrap_or_default();
@@ -130,13 +131,13 @@ fn unwind_part(part: &str, journal: &Journal) -> Vec<String> {
     if let Some(result) = &mut result {
         let note = journal.note(result);
         if let Some(stand_in) = stand_in {
-            result.answer(&stand_in.own);
+            result.answer(&stand_in.original);
             stand_in.refusal.iter().for_each(|reason| result.fail(reason));
         }
         note.into_iter().for_each(|note| result.annotate(note));
     }
-    let own = call.zip(stand_in).map(|(call, stand_in)| call.saying(&stand_in.own).json);
-    vec![own.or(result.map(|result| result.json)).unwrap_or_else(|| part.to_owned())]
+    let original = call.zip(stand_in).map(|(call, stand_in)| call.with_call(&stand_in.original).json);
+    vec![original.or(result.map(|result| result.json)).unwrap_or_else(|| part.to_owned())]
 }
 
 /// The list that holds a message's calls or results. `None` if the message is itself one, or has no list.

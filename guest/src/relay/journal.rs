@@ -1,5 +1,5 @@
-//! What the agent's history lacks of the model's. It is kept on disk too, for a session that is resumed. It holds what
-//! the model wrote or was told, and so no hidden value.
+//! The model's original calls, and the notes for it, which the agent's history lacks. The journal is also kept on disk,
+//! for resumed sessions. It holds only what the model wrote or was told, and so no hidden value.
 
 use context_gateway_scanner::digest;
 use foldhash::HashMap;
@@ -11,7 +11,7 @@ use crate::api::{Call, ResultPart};
 const MARK: &str = "call_cg";
 pub(crate) const ID_BYTES: usize = 10;
 const NOTE: &str = "note";
-/// A shorter id may be a mere count, which other calls have too.
+/// A shorter id may be a counter such as `call_1`, which other calls have too.
 const MIN_UNIQUE_ID_BYTES: usize = 16;
 const FORMAT: u32 = 1;
 
@@ -27,7 +27,8 @@ pub(crate) enum Entry {
 #[derive(Clone, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub(crate) struct StandIn {
-    pub own: Call,
+    #[serde(rename = "own")]
+    pub original: Call,
     /// What the model is to read in place of the result.
     pub refusal: Option<String>,
     pub is_question: bool,
@@ -53,7 +54,7 @@ impl Entry {
 
 #[derive(Default)]
 pub(crate) struct Journal {
-    /// By key. `None` for one that was looked for on disk in vain.
+    /// By key. `None` if it was looked for on disk and not found.
     pub entries: HashMap<String, Option<Entry>>,
     pub has_notes: bool,
 }

@@ -9,6 +9,6 @@ mod dialog;
 mod history;
 mod journal;
 
-pub(crate) use self::dialog::{UNANSWERED, answer_in, asking, refusing};
+pub(crate) use self::dialog::{UNANSWERED, answer_in, question_call, refusal_call};
 pub(crate) use self::history::History;
 pub(crate) use self::journal::{Entry, ID_BYTES, Journal, StandIn, key_in, keys_in, marked_id, note_key};

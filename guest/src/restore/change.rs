@@ -31,8 +31,9 @@ pub(super) struct Route {
     pub is_in_body: bool,
     /// The name that it is given, if bundlers publish that.
     pub published_name: Option<String>,
-    /// The places that a variable carries it to, where nothing can be escaped.
-    pub arrivals: Vec<Slot>,
+    /// The places where the shell expands a variable that holds it, as in `V=…; sed "s/a/$V/"`. It cannot be escaped
+    /// for those, so it must be valid there as it is.
+    pub expansions: Vec<Slot>,
 }
 
 /// What a call does to one file.
@@ -45,7 +46,8 @@ pub(super) struct Change {
     /// The syntax of the new text, if the tool embeds that in the file's own.
     pub format: Option<Format>,
     pub hunks: Vec<Hunk>,
-    /// Values that get there in text that cannot be worked out, each with its slot in the command line.
+    /// Values that reach the file in text that cannot be predicted, as through `awk`. Each has its slot in the command
+    /// line.
     pub indirect: Vec<(Spot, Slot)>,
 }
 

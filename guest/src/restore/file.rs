@@ -11,7 +11,7 @@ use super::files::{Files, Location, TargetFile};
 use super::refusal::Refusal;
 use super::uses::{self, Use};
 use super::{mangled, message, privacy};
-use crate::firewall::{Firewall, Held, Holdings};
+use crate::firewall::{FileContents, FileCredential, Firewall};
 use crate::id::{Id, masked, references};
 use crate::spelling::{Format, Slot, Spelt, line_around};
 use crate::words::spliced;
@@ -26,7 +26,7 @@ const MIN_PIECE_BYTES: usize = 6;
 struct Target<'a> {
     firewall: &'a Firewall,
     change: &'a Change,
-    file: Holdings,
+    file: FileContents,
     /// Where the text ends up, as the call spells it and with links resolved.
     paths: [Rc<str>; 2],
     location: Option<&'a Location>,
@@ -44,7 +44,7 @@ pub(super) fn uses(firewall: &mut Firewall, change: &Change, files: &Files) -> R
     let resolved = |path: &String, workplace: &Workplace| {
         files.locations.get(path).map_or_else(|| workplace.absolute(path), |location| location.path.clone())
     };
-    let file = firewall.holdings(&resolved(&change.path, &firewall.workplace), bytes, &wanted);
+    let file = firewall.file_contents(&resolved(&change.path, &firewall.workplace), bytes, &wanted);
 
     let end = change.moves_to.as_ref().unwrap_or(&change.path);
     let paths = [firewall.workplace.absolute(end).into(), resolved(end, &firewall.workplace).into()];
@@ -64,8 +64,8 @@ impl Target<'_> {
         let is_raw_view = |hunk: &Hunk| {
             [&hunk.old, &hunk.new].iter().any(|draft| draft.text.contains(['\0', char::REPLACEMENT_CHARACTER]))
         };
-        if self.file.is_wide && self.change.hunks.iter().any(is_raw_view) {
-            return Err(Refusal::WideFile);
+        if self.file.is_utf16 && self.change.hunks.iter().any(is_raw_view) {
+            return Err(Refusal::Utf16File);
         }
         let mut outcome = if self.change.overwrites { String::new() } else { self.file.text.replace("\r\n", "\n") };
         let (mut uses, mut inserted) = (Vec::new(), Vec::new());
@@ -123,10 +123,11 @@ impl Target<'_> {
                 Slot::between(self.format, &whole[..around.0.len() + span.start], &whole[around.0.len() + span.end..]);
             // A patch's lines of context are both sought and kept.
             let is_context = hunk.old.spots.iter().any(|old| (old.field, &old.span) == (spot.field, &spot.span));
-            let spelt = written.as_deref().map(|written| match is_context || self.holds_so(written, &slot) {
-                true if spot.outer.is_empty() => Ok(Spelt { text: written.to_owned(), replaces_quotes: false }),
-                _ => uses::spell(self.firewall, spot, written, &slot),
-            });
+            let spelt =
+                written.as_deref().map(|written| match is_context || self.has_with_same_escaping(written, &slot) {
+                    true if spot.outer.is_empty() => Ok(Spelt { text: written.to_owned(), replaces_quotes: false }),
+                    _ => uses::spell(self.firewall, spot, written, &slot),
+                });
             let spelt = spelt.transpose()?;
             let quotes = usize::from(spelt.as_ref().is_some_and(|spelt| spelt.replaces_quotes));
             if span.start < quotes || span.end + quotes > new.text.len() {
@@ -138,12 +139,12 @@ impl Target<'_> {
             values.extend(in_file.map(|text| (span.start - quotes..span.end + quotes, text)));
 
             let published = privacy::published_name(&whole[..around.0.len() + span.start]);
-            let is_held_so = |lead: &str| {
+            let is_already_there = |lead: &str| {
                 written.as_ref().is_some_and(|written| self.file.text.contains(&format!("{lead}{written}")))
             };
             let mut it = Use::new(spot, spelt, (&new.text[..span.start], &new.text[span.end..]));
             it.spot.route.published_name =
-                published.filter(|(_, lead)| !is_held_so(lead)).map(|(name, _)| name.to_owned());
+                published.filter(|(_, lead)| !is_already_there(lead)).map(|(name, _)| name.to_owned());
             if !written.as_deref().is_some_and(|written| self.file.has(spot.id, written)) && !called.is_empty() {
                 it.spot.route.hosts = called.iter().chain(&*spot.route.hosts).cloned().collect();
             }
@@ -156,7 +157,7 @@ impl Target<'_> {
     fn in_file(&self, it: Use, written: Option<&str>) -> Vec<Use> {
         let belongs = written.is_some_and(|written| self.belongs(it.spot.id, written));
         let destination = (!belongs).then(|| Destination::File(self.firewall.workplace.shown(&self.paths[1])));
-        Use { home: Some(Rc::clone(&self.paths[1])), ..it }.per_destination(self.firewall, destination)
+        Use { file: Some(Rc::clone(&self.paths[1])), ..it }.per_destination(self.firewall, destination)
     }
 
     /// A placeholder stays as text in the draft of a message, unless the file holds its value already.
@@ -174,8 +175,8 @@ impl Target<'_> {
                 || self.file.text.contains(&text[span.start - before.len()..span.end + after.len()]))
     }
 
-    /// Whether the file has these bytes in a place that is read like `slot`.
-    fn holds_so(&self, written: &str, slot: &Slot) -> bool {
+    /// Whether the file already has these bytes in a place with the same escaping as `slot`.
+    fn has_with_same_escaping(&self, written: &str, slot: &Slot) -> bool {
         let text = &self.file.text;
         let mut places = text.match_indices(written).take(MAX_COMPARED);
         places.any(|(at, _)| {
@@ -185,17 +186,17 @@ impl Target<'_> {
 
     fn belongs(&self, id: Id, written: &str) -> bool {
         let vault = self.firewall.vault();
-        let homes = [id, vault.root(id)].into_iter().filter_map(|id| vault.get(id)).flat_map(|secret| &secret.homes);
+        let files = [id, vault.root(id)].into_iter().filter_map(|id| vault.get(id)).flat_map(|secret| &secret.files);
         let is_private = self.location.is_some_and(|location| privacy::is_private(location, &self.firewall.workplace));
         // A link that was a file before may lead anywhere now.
-        let was_home = homes
+        let was_in_file = files
             .into_iter()
-            .any(|home| *home == self.paths[1] || (*home == self.paths[0] && !self.file.text.is_empty()));
-        (self.change.moves_to.is_none() && self.file.has(id, written)) || was_home || is_private
+            .any(|file| *file == self.paths[1] || (*file == self.paths[0] && !self.file.text.is_empty()));
+        (self.change.moves_to.is_none() && self.file.has(id, written)) || was_in_file || is_private
     }
 
     /// The credentials of which the file would not keep every line.
-    fn lost(&self, outcome: &str, inserted: &[Use]) -> Vec<&Held> {
+    fn lost(&self, outcome: &str, inserted: &[Use]) -> Vec<&FileCredential> {
         let restored: HashSet<Id> = inserted.iter().map(|it| it.spot.id).collect();
         let restored_texts: HashSet<String> =
             inserted.iter().filter_map(|it| uses::written(self.firewall, &it.spot).ok()?).collect();
@@ -205,8 +206,8 @@ impl Target<'_> {
         self.file.credentials.iter().filter(|held| !held.parts.iter().all(stays)).collect()
     }
 
-    /// Refuses text that only looks like a secret's stand-in.
-    fn check_stand_ins(&self, inserted: &[Use], lost: &[&Held]) -> Result<(), Refusal> {
+    /// Refuses a placeholder that is unknown or mangled, and a note about withheld text, where a value should stand.
+    fn check_stand_ins(&self, inserted: &[Use], lost: &[&FileCredential]) -> Result<(), Refusal> {
         if let Some(unknown) = inserted.iter().find(|it| it.is_unknown() && !lost.is_empty()) {
             return Err(Refusal::Unknown(unknown.spot.placeholder.clone()));
         }
@@ -231,7 +232,7 @@ impl Target<'_> {
         &self,
         outcome: &str,
         uses: impl Iterator<Item = &'u Use>,
-        lost: &[&Held],
+        lost: &[&FileCredential],
     ) -> Result<(), Refusal> {
         let vault = self.firewall.vault();
         for it in uses {
@@ -251,7 +252,7 @@ impl Target<'_> {
             }
             let is_old = self.change.overwrites
                 && !self.file.has(it.spot.id, &written)
-                && secret.homes.iter().any(|home| self.paths.contains(home));
+                && secret.files.iter().any(|file| self.paths.contains(file));
             if is_old && lost.iter().any(|held| held.name.is_some() && held.name == secret.name) {
                 return Err(Refusal::Changed(it.spot.placeholder.clone()));
             }

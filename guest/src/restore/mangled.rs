@@ -1,5 +1,5 @@
-//! Text that a model takes for a secret's stand-in, but that no value can be put back into: a placeholder that was
-//! escaped, cut or mistyped, or the note that stands for withheld text.
+//! Text that a model uses as if it were a placeholder, and that cannot be restored: a placeholder that was escaped, cut
+//! or mistyped, or the note that stands for withheld text.
 
 use crate::id::references;
 

@@ -102,7 +102,7 @@ pub(super) fn check_posted_files(firewall: &mut Firewall, call: &ToolCall, files
         let Some(TargetFile::Contents(bytes)) = files.contents.get(&path) else { continue };
         let absolute =
             files.locations.get(&path).map_or_else(|| firewall.workplace.absolute(&path), |it| it.path.clone());
-        let held = firewall.holdings(&absolute, bytes, &[]).credentials;
+        let held = firewall.file_contents(&absolute, bytes, &[]).credentials;
         let mut ids = held.iter().flat_map(|held| &held.parts).map(|(id, _)| *id);
         if let Some(secret) = ids.find(|id| firewall.is_real(*id)).and_then(|id| firewall.describe(id)) {
             return Err(Refusal::InMessage { file: firewall.printable(&path), placeholder: secret.placeholder });

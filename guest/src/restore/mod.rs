@@ -99,7 +99,7 @@ impl Review {
 
     /// What the model and the user are told when nobody answered.
     pub fn unanswered(&self, firewall: &Firewall) -> (String, String) {
-        (wording::unanswered(&self.open).reason(), wording::unheard(firewall, &self.open))
+        (wording::unanswered(&self.open).reason(), wording::unanswered_notice(firewall, &self.open))
     }
 
     /// The edits that put the values in, given the user's choice for the open uses.

@@ -15,8 +15,8 @@ pub(super) enum Refusal {
     UnreadableInput,
     NeedsEscaping(String),
     ChangedByExpansion(String),
-    Garbled(String),
-    WideFile,
+    WrongEncoding(String),
+    Utf16File,
     Altered(String),
     Withheld,
     Cut,
@@ -44,11 +44,11 @@ impl Refusal {
                 ),
                 IN_A_VARIABLE,
             ),
-            Self::Garbled(placeholder) => (
+            Self::WrongEncoding(placeholder) => (
                 format!("the secret behind {placeholder} was read in the wrong encoding"),
                 "Print its file through iconv as UTF-8, and use the placeholder that that shows.",
             ),
-            Self::WideFile => (
+            Self::Utf16File => (
                 "the file is UTF-16, and this text would corrupt it".to_owned(),
                 "Write its text without the NUL and replacement characters, or convert it with iconv first.",
             ),

@@ -14,13 +14,13 @@ use crate::spelling::{Format, Layer, Slot};
 use crate::words::{is_name_character, spliced};
 
 /// How many of the places that variables carry values to are examined, since each is read from the start of its code.
-const MAX_ARRIVALS: usize = 256;
+const MAX_EXPANSIONS: usize = 256;
 
 /// A command line, the first field of its call.
 pub(super) struct ShellCall<'a> {
     pub line: &'a str,
-    /// The line with a mark in place of each placeholder: its number between two [`MASK`]s, at the same length. A mark
-    /// has no meaning to the shell, and can be told in any text that the script makes of it.
+    /// The line with a mark in place of each placeholder: its number between two [`MASK`]s, padded to the same length.
+    /// The shell gives a mark no meaning, so it can be traced through variables, pipes and files.
     pub marked: String,
     /// Of the marked line.
     pub script: Script,
@@ -76,9 +76,9 @@ impl<'a> ShellCall<'a> {
                 spot.route.published_name = Some(name.to_owned());
             }
         }
-        for (number, slot) in commands.iter().flat_map(arrivals).take(MAX_ARRIVALS) {
+        for (number, slot) in commands.iter().flat_map(expansions).take(MAX_EXPANSIONS) {
             if let Some(Some(spot)) = self.spots.get_mut(number) {
-                spot.route.arrivals.push(slot);
+                spot.route.expansions.push(slot);
             }
         }
     }
@@ -127,10 +127,10 @@ fn published_names(command: &Command) -> impl Iterator<Item = (usize, &str)> {
 }
 
 /// The slots in a command's code, and in the lines that it echoes into a file, that a variable fills with a value.
-fn arrivals(command: &Command) -> impl Iterator<Item = (usize, Slot)> {
+fn expansions(command: &Command) -> impl Iterator<Item = (usize, Slot)> {
     let typed = numbers([command.typed.as_str()]);
     let carried = move |text: &str| -> Vec<_> {
-        marks(text).filter(|(_, number)| !typed.contains(number)).take(MAX_ARRIVALS).collect()
+        marks(text).filter(|(_, number)| !typed.contains(number)).take(MAX_EXPANSIONS).collect()
     };
     let mut slots = Vec::new();
     for (language, code) in command.code.iter().filter(|(language, _)| *language != Language::Pattern) {

@@ -57,7 +57,7 @@ fn substituting_code(command: &Command) -> impl Iterator<Item = &str> {
 fn spell_out(change: &mut Change, output: &Output, new: Draft) {
     change.overwrites = output.mode == Mode::Replaces;
     // What stands around the text is not known, so it is read as lines of its own.
-    change.format = (output.mode == Mode::Mingles).then(|| Format::of_file(&change.path));
+    change.format = (output.mode == Mode::Partial).then(|| Format::of_file(&change.path));
     change.hunks = vec![Hunk { old: Draft::default(), new }];
 }
 
@@ -81,7 +81,7 @@ fn draft(call: &ShellCall, command: &Command) -> Option<Draft> {
     let (text, mut spots) = call.unmarked(&text)?;
     for spot in &mut spots {
         spot.outer = carrying_layers(&call.line[..spot.span.start], &call.line[spot.span.end..])?;
-        spot.route.arrivals.clear();
+        spot.route.expansions.clear();
     }
     spots.iter().map(|spot| spot.id).eq(references(&text).map(|found| found.id)).then_some(Draft { text, spots })
 }

@@ -24,10 +24,10 @@ pub(super) struct Use {
     pub spot: Spot,
     /// Absent if the value is not known.
     pub spelt: Option<Spelt>,
-    /// Where it would go, unless it belongs there.
+    /// The destination to ask about. `None` if no question is needed.
     pub destination: Option<Destination>,
     /// The file that would hold it afterwards.
-    pub home: Option<Rc<str>>,
+    pub file: Option<Rc<str>>,
     /// The line that it stands on, for the user, unless it is in a command.
     pub line: String,
     /// The call takes another secret out of the same file.
@@ -40,7 +40,7 @@ impl Use {
         let (before, after) = line_around(around.0, around.1);
         let line =
             if spot.route.command.is_none() { format!("{before}{}{after}", spot.placeholder) } else { String::new() };
-        Self { spot: spot.clone(), spelt, destination: None, home: None, line, displaces_secret: false }
+        Self { spot: spot.clone(), spelt, destination: None, file: None, line, displaces_secret: false }
     }
 
     /// This use once for `destination` and for each other place on its route that must be asked about, or else as it
@@ -73,13 +73,13 @@ impl Use {
 pub(super) fn written(firewall: &Firewall, spot: &Spot) -> Result<Option<String>, Refusal> {
     let Some(bytes) = firewall.vault().get(spot.id).and_then(Secret::value) else { return Ok(None) };
     // UTF-16 that was read as UTF-8, where only ASCII comes through whole.
-    let is_widened = bytes.len() > 1 && bytes.iter().enumerate().all(|(at, byte)| (*byte == 0) == (at % 2 == 1));
-    let bytes: Vec<u8> = bytes.iter().copied().step_by(if is_widened { 2 } else { 1 }).collect();
+    let is_utf16 = bytes.len() > 1 && bytes.iter().enumerate().all(|(at, byte)| (*byte == 0) == (at % 2 == 1));
+    let bytes: Vec<u8> = bytes.iter().copied().step_by(if is_utf16 { 2 } else { 1 }).collect();
     let text = String::from_utf8(bytes).ok().filter(|text| !text.contains(['\0', char::REPLACEMENT_CHARACTER]));
-    text.map(Some).ok_or_else(|| Refusal::Garbled(spot.placeholder.clone()))
+    text.map(Some).ok_or_else(|| Refusal::WrongEncoding(spot.placeholder.clone()))
 }
 
-/// How to write in `slot` what `written` meant where it was found.
+/// Unescapes `written` as the place where it was found requires, and escapes it for `slot`.
 pub(super) fn spell(firewall: &Firewall, spot: &Spot, written: &str, slot: &Slot) -> Result<Spelt, Refusal> {
     let slots = firewall.vault().get(spot.id).map_or(&[][..], |secret| &secret.slots);
     let spelt = if !written.contains(char::is_control) && slots.iter().any(|earlier| earlier.reads_like(slot)) {
@@ -99,10 +99,10 @@ pub(super) fn spell_whole(firewall: &Firewall, spot: &Spot, slot: &Slot) -> Resu
     }
     let Some(written) = written(firewall, spot)? else { return Ok(None) };
     let spelt = spell(firewall, spot, &written, slot)?;
-    let stays_as_it_is = |arrival: &Slot| {
-        slot.read(&spelt.text).is_none_or(|value| arrival.spell(&value).is_some_and(|spelt| spelt.text == value))
+    let stays_as_it_is = |expansion: &Slot| {
+        slot.read(&spelt.text).is_none_or(|value| expansion.spell(&value).is_some_and(|spelt| spelt.text == value))
     };
-    match spot.route.arrivals.iter().all(stays_as_it_is) {
+    match spot.route.expansions.iter().all(stays_as_it_is) {
         true => Ok(Some(spelt)),
         false => Err(Refusal::ChangedByExpansion(spot.placeholder.clone())),
     }
@@ -132,14 +132,14 @@ pub(super) fn keep_placeholders(settled: &mut Vec<Use>, kept: &[Use]) {
 pub(super) fn carry_out(firewall: &mut Firewall, plan: &Plan, uses: Vec<Use>) -> Vec<Edit> {
     let mut counted = HashSet::default();
     let mut by_field: BTreeMap<usize, BTreeMap<usize, (usize, String)>> = BTreeMap::new();
-    for Use { spot, spelt, home, .. } in uses {
+    for Use { spot, spelt, file, .. } in uses {
         let Some(Spelt { text, replaces_quotes }) = spelt else { continue };
         let root = firewall.vault().root(spot.id);
         if counted.insert(root) {
             firewall.count_use(root);
         }
-        if let Some(home) = home {
-            firewall.note_placed(spot.id, home);
+        if let Some(file) = file {
+            firewall.note_placed(spot.id, file);
         }
         let quotes = usize::from(replaces_quotes);
         by_field

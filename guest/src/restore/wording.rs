@@ -4,7 +4,7 @@ use super::choice::{Choice, Question};
 use super::destination::Destination;
 use super::refusal::Refusal;
 use super::uses::Use;
-use crate::firewall::{Firewall, inert};
+use crate::firewall::{Firewall, escape_controls};
 use crate::workplace::file_name;
 
 /// How much of a line is shown on either side of the placeholder.
@@ -58,7 +58,7 @@ pub(super) fn question(firewall: &Firewall, open: &[Use], choices: impl Iterator
 }
 
 /// What the user is told when there was nobody to ask.
-pub(super) fn unheard(firewall: &Firewall, open: &[Use]) -> String {
+pub(super) fn unanswered_notice(firewall: &Firewall, open: &[Use]) -> String {
     let entries = distinct(open.iter().map(|it| (entry(firewall, it), ()))).into_iter().map(|(entry, ())| entry);
     let remedy =
         if open.iter().any(Use::is_unknown) { "" } else { " For unattended runs, set firewall.restore to \"always\"." };
@@ -123,7 +123,7 @@ fn shown_line(firewall: &Firewall, line: &str, sign: &str) -> String {
     let start = before.char_indices().rev().nth(SHOWN_CHARACTERS).map_or(0, |(at, _)| at);
     let end = after.char_indices().nth(SHOWN_CHARACTERS).map_or(after.len(), |(at, _)| at);
     let mark = |is_cut: bool| if is_cut { "…" } else { "" };
-    inert(&format!("{}{}{}{}", mark(start > 0), &before[start..], &after[..end], mark(end < after.len())))
+    escape_controls(&format!("{}{}{}{}", mark(start > 0), &before[start..], &after[..end], mark(end < after.len())))
 }
 
 fn distinct<T>(items: impl Iterator<Item = (String, T)>) -> Vec<(String, T)> {

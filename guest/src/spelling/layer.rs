@@ -64,7 +64,7 @@ impl Layer {
         match self {
             // Such as the `/` of `s/old/new/`, or the `:` between the fields of a line.
             Self::Unknown(edges) => plain_if(
-                is_inert_in_files(value)
+                needs_no_escaping_in_files(value)
                     && !edges.into_iter().flatten().any(|edge| ",/:@!".contains(edge) && value.contains(edge)),
             ),
             Self::Without(special) => plain_if(!value.contains(|character| special.contains(character))),
@@ -80,9 +80,9 @@ impl Layer {
                 Some(backslashed(value, |next| next == delimiter || special.contains(next)))
             }
             Self::NoLeadingDigit => plain_if(!value.starts_with(|first: char| first.is_ascii_digit())),
-            Self::ShellBare => plain_if(is_inert(value)).or_else(|| quoted(Self::ShellSingle, ['\''; 2])),
+            Self::ShellBare => plain_if(needs_no_escaping(value)).or_else(|| quoted(Self::ShellSingle, ['\''; 2])),
             Self::ShellSingle => Some(value.replace('\'', r"'\''")),
-            Self::DotenvAlone => plain_if(is_inert_in_files(value))
+            Self::DotenvAlone => plain_if(needs_no_escaping_in_files(value))
                 .or_else(|| quoted(Self::DotenvSingle, ['\''; 2]))
                 .or_else(|| quoted(Self::DOTENV_DOUBLE, ['"'; 2])),
             // Python's reader expands `${…}` and takes escapes even between single quotes.
@@ -96,7 +96,7 @@ impl Layer {
                     letter.is_alphabetic() && !"abcdefoxtz".contains(letter.to_ascii_lowercase())
                 });
                 let is_token = value.starts_with(|first: char| first.is_ascii_digit()) && !may_be_number;
-                plain_if((is_text || is_token) && is_inert(value) && !value.contains([',', ':']))
+                plain_if((is_text || is_token) && needs_no_escaping(value) && !value.contains([',', ':']))
                     .or_else(|| Self::StringAlone.encode(value))
             }
             Self::YamlPlain => plain_if(!value.contains([' ', ',', '[', ']', '{', '}']) && !value.ends_with(':')),
@@ -162,15 +162,15 @@ fn backslashed(value: &str, is_special: impl Fn(char) -> bool) -> String {
     value.chars().flat_map(|next| is_special(next).then_some('\\').into_iter().chain([next])).collect()
 }
 
-/// Whether a value means itself in every syntax, between most delimiters.
-fn is_inert(value: &str) -> bool {
+/// Whether a value is literal in every syntax, between most delimiters.
+fn needs_no_escaping(value: &str) -> bool {
     !value.starts_with(['~', '=', '@', '%'])
         && value.chars().all(|character| character.is_alphanumeric() || "-_.,/:=+@%~".contains(character))
 }
 
 /// The same, where no interactive shell reads it. There a `!` has a meaning only at the start, or as a delimiter.
-fn is_inert_in_files(value: &str) -> bool {
-    !value.starts_with('!') && is_inert(&value.replace('!', "_"))
+fn needs_no_escaping_in_files(value: &str) -> bool {
+    !value.starts_with('!') && needs_no_escaping(&value.replace('!', "_"))
 }
 
 /// The inside of a single-quoted string, as the inside of a double-quoted one.

@@ -2,7 +2,7 @@
 
 use super::{Layer, Slot};
 
-/// What a value is to the text that it stands in, and how that text gets to its reader.
+/// A slot in two parts. In `echo '{"pw": "…"}'`, `inner` is the JSON string, and the shell's quotes are a carrier.
 #[derive(Default)]
 pub(super) struct Place {
     pub inner: Slot,

@@ -12,7 +12,7 @@ use serde::{Deserialize, Serialize};
 
 pub(crate) use self::seal::NONCE_BYTES;
 use self::seal::Seal;
-use crate::firewall::Portable;
+use crate::firewall::StoredSecret;
 use crate::id::{Id, Key};
 use crate::words::hex;
 
@@ -24,7 +24,7 @@ const KEPT: &str = "kept";
 #[derive(Clone, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub(crate) struct Entry {
-    pub secret: Portable,
+    pub secret: StoredSecret,
     /// The user handed it over with `secret add`.
     pub is_added: bool,
     /// When it was stored or last put into a call, in seconds since 1970.
@@ -35,7 +35,7 @@ pub(crate) struct Entry {
 
 impl Entry {
     /// It gets its time and its days when it is saved.
-    pub fn new(secret: Portable, is_added: bool) -> Self {
+    pub fn new(secret: StoredSecret, is_added: bool) -> Self {
         Self { secret, is_added, used_at: 0, keep_days: 0 }
     }
 

@@ -16,7 +16,7 @@ pub(crate) struct Step {
     pub action: GitAction,
 }
 
-/// By default, those of a call that only looks.
+/// What a call could do. The default is that of a read-only call.
 #[derive(Default)]
 pub(crate) struct Effects {
     /// Where it starts, as an absolute path.
@@ -28,7 +28,7 @@ pub(crate) struct Effects {
     pub may_move_secret: bool,
     /// What it does before its last commit, or all that it does if it has none.
     pub preparation: Preparation,
-    /// It runs git, and more than to look.
+    /// It runs a git command that is not read-only.
     pub changes_repository: bool,
     /// It may take commits out of the branch.
     pub rewrites_history: bool,
@@ -96,7 +96,7 @@ impl Effects {
         let last_commit = commands.iter().rposition(|command| command.invocation.is_like(&["git", "commit"]));
         // What git itself does is checked by its steps, and a commit's message may name any file.
         let others = || commands.iter().filter(|command| !is_git(command));
-        let has_files_to_copy = firewall.holdings_on_disk().next().is_some();
+        let has_files_to_copy = firewall.secrets_on_disk().next().is_some();
         let may_move = |command: &Command| {
             let is_copier = command.invocation.is_among(COPIERS);
             may_handle_secret(command, firewall) || names_ignore_file(command) || (is_copier && has_files_to_copy)

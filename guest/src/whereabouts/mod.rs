@@ -1,9 +1,9 @@
 //! Checks where secrets end up. The model sees placeholders in diffs too, so it cannot notice a leak into git, or the
 //! loss of a value.
 //!
-//! `effects` says what a call could do, by its `signs` and its `preparation` of a commit, so that an ordinary one is not
-//! checked. `patch` reads what git would take, and
-//! `wording` tells of what was found. `flow/publishing.rs` and `flow/aftermath.rs` run the checks before and after a call.
+//! `effects` predicts what a call could do, so that an ordinary call needs no check. It uses `signs` (does a command
+//! handle a secret?) and `preparation` (what runs before a commit?). `patch` reads git's diffs, and `wording` holds the
+//! messages. `flow/publishing.rs` and `flow/aftermath.rs` run the checks before and after a call.
 
 mod effects;
 mod patch;

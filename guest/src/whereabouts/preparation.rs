@@ -13,7 +13,7 @@ pub(crate) struct Preparation {
     pub may_add_secret: bool,
     /// What it deletes or unstages, as absolute paths that may hold a `*`.
     withdrawn: Vec<String>,
-    /// The names that it has git ignore, which may too.
+    /// The names that it adds to `.gitignore`. These may hold a `*` too.
     ignored: Vec<String>,
 }
 
@@ -35,7 +35,7 @@ impl Preparation {
         let ignoring = commands.iter().filter(|command| outputs(command).any(is_ignore_file));
         let ignored = ignoring.clone().flat_map(|command| command.printed.split_whitespace());
 
-        let is_holder = |path: &String| firewall.holdings_on_disk().any(|holding| covers(path, &holding.file));
+        let is_holder = |path: &String| firewall.secrets_on_disk().any(|holding| covers(path, &holding.file));
         let copies = |command: &Command| {
             let is_copier = command.invocation.is_among(COPIERS);
             is_copier && operands(command).split_last().is_some_and(|(_, sources)| sources.iter().any(is_holder))
@@ -48,7 +48,7 @@ impl Preparation {
         Self {
             may_add_secret: writes_secret
                 || commands.iter().any(|command| copies(command) || is_like_any(command, PATCHERS))
-                || (uncovers && firewall.holdings_on_disk().next().is_some()),
+                || (uncovers && firewall.secrets_on_disk().next().is_some()),
             ignored: ignored.map(|pattern| file_name(pattern.trim_end_matches('/')).to_owned()).collect(),
             withdrawn,
         }

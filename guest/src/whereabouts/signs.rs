@@ -14,7 +14,7 @@ use crate::workplace::{file_name, is_dotenv};
 /// Whether a command so much as names a secret's file or variable. That is enough for a check after it.
 pub(super) fn may_handle_secret(command: &Command, firewall: &Firewall) -> bool {
     let is_sign = |word: &str| {
-        is_dotenv(word) || firewall.is_sign_of_secret(word) || word.split('.').any(|it| firewall.is_sign_of_secret(it))
+        is_dotenv(word) || firewall.is_name_of_secret(word) || word.split('.').any(|it| firewall.is_name_of_secret(it))
     };
     // In text that it spells out, a name is only a word.
     let mut names = words(&command.typed).filter(|word| !outputs(command).any(|it| file_name(it) == *word));
@@ -23,7 +23,7 @@ pub(super) fn may_handle_secret(command: &Command, firewall: &Firewall) -> bool 
 
 /// Whether a command is given a secret, expands its variable, reads its file, or prints one.
 pub(super) fn handles_secret(command: &Command, firewall: &Firewall) -> bool {
-    let is_sign = |word: &str| firewall.is_sign_of_secret(word);
+    let is_sign = |word: &str| firewall.is_name_of_secret(word);
     let mut printers = PRINTERS.iter().map(|row| &row.words).chain(GENERATORS).chain(ENVIRONMENT_PRINTERS);
     let mut strings_in_code = command.code.iter().flat_map(|(_, code)| code.split(['"', '\'']).skip(1));
     let is_read = |file: &&str| !outputs(command).any(|output| file_name(output) == *file);
@@ -38,7 +38,7 @@ pub(super) fn handles_secret(command: &Command, firewall: &Firewall) -> bool {
 ///
 /// The line is followed with a mark as each such variable's value, which tells `"$NAME"` from `'$NAME'`.
 pub(super) fn variable_in_message(line: &str, firewall: &Firewall) -> Option<String> {
-    let names: BTreeSet<&str> = variables(line).filter(|name| firewall.is_sign_of_secret(name)).collect();
+    let names: BTreeSet<&str> = variables(line).filter(|name| firewall.is_name_of_secret(name)).collect();
     if names.is_empty() {
         return None;
     }

@@ -1,7 +1,7 @@
 //! What the user and the model are told of a secret that is where it should not be, or no longer where it was.
 
 use super::Leak;
-use crate::firewall::{Firewall, Holding, inert};
+use crate::firewall::{Firewall, SecretOnDisk, escape_controls};
 use crate::id::Id;
 use crate::remarks::REFUSED;
 use crate::restore::{Choice, Question};
@@ -44,12 +44,12 @@ pub(crate) fn refusal(firewall: &Firewall, leaks: &[Leak]) -> String {
         "{REFUSED} git would publish a real secret, and the user has not agreed. {} {} Do that in a call of its own, then \
          try again.",
         sightings(firewall, leaks),
-        ways_back(leaks)
+        remedies(leaks)
     )
 }
 
 /// For the model, when one line would write a file, commit it and push it.
-pub(crate) fn unseen_push() -> String {
+pub(crate) fn unchecked_push() -> String {
     format!(
         "{REFUSED} it would push a commit that cannot be checked for secrets beforehand. Run the same line without the \
          push. Once that has ended, push in a call of its own."
@@ -60,7 +60,7 @@ pub(crate) fn unseen_push() -> String {
 pub(crate) fn variable_in_message(name: &str) -> String {
     format!(
         "{REFUSED} the shell would put the real value of ${0} into a message that others will read. Write {0} without the $.",
-        inert(name)
+        escape_controls(name)
     )
 }
 
@@ -77,15 +77,15 @@ pub(crate) fn leaked(firewall: &Firewall, leaks: &[Leak], has_pushed: bool) -> S
             "Context Gateway: a real secret was committed. {sightings} If the push went through, the user must rotate it."
         );
     }
-    format!("Context Gateway: git would publish a real secret. {sightings} {}", ways_back(leaks))
+    format!("Context Gateway: git would publish a real secret. {sightings} {}", remedies(leaks))
 }
 
 /// The same for secrets that have gone from their last file. `keep_days` is absent if they could not be stored.
-pub(crate) fn departed(firewall: &Firewall, holdings: &[Holding], keep_days: Option<u32>) -> String {
-    let line = |Holding { id, lines, file }: &Holding| {
+pub(crate) fn departed(firewall: &Firewall, holdings: &[SecretOnDisk], keep_days: Option<u32>) -> String {
+    let line = |SecretOnDisk { id, lines, file }: &SecretOnDisk| {
         let placeholders = lines.iter().filter_map(|line| Some(firewall.describe(*line)?.placeholder));
         let label = firewall.describe(*id).map(|secret| secret.label().to_owned()).unwrap_or_default();
-        let file = inert(&firewall.workplace.shown(file));
+        let file = escape_controls(&firewall.workplace.shown(file));
         format!("\n- {label}, from {file}: {}", placeholders.collect::<Vec<_>>().join(" "))
     };
     let span = keep_days.map_or("until the agent exits".to_owned(), |days| format!("for {days} days"));
@@ -96,7 +96,7 @@ pub(crate) fn departed(firewall: &Firewall, holdings: &[Holding], keep_days: Opt
     )
 }
 
-fn ways_back(leaks: &[Leak]) -> String {
+fn remedies(leaks: &[Leak]) -> String {
     let ways = [(false, OUT_OF_FILE), (true, OUT_OF_COMMIT)].into_iter();
     let applies = |(is_committed, _): &(bool, &str)| leaks.iter().any(|leak| leak.commit.is_some() == *is_committed);
     ways.filter(applies).map(|(_, way)| way).collect::<Vec<_>>().join(" ")
@@ -110,7 +110,7 @@ fn sightings(firewall: &Firewall, leaks: &[Leak]) -> String {
 fn place(firewall: &Firewall, Leak { file, commit, .. }: &Leak) -> String {
     let file =
         file.as_ref().map_or("the message".to_owned(), |file| firewall.printable(&firewall.workplace.shown(file)));
-    commit.as_ref().map_or(file.clone(), |commit| format!("{file} of commit {}", inert(commit)))
+    commit.as_ref().map_or(file.clone(), |commit| format!("{file} of commit {}", escape_controls(commit)))
 }
 
 /// A sentence for each place, with the secrets in it.

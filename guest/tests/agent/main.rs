@@ -1,6 +1,5 @@
 //! A live session with a host whose disk and user are made up. The same rules are tried in the real agents too.
 
-mod births;
 mod commands;
 mod destinations;
 mod grants;
@@ -9,6 +8,7 @@ mod losses;
 mod machine;
 mod messages;
 mod moves;
+mod new_secrets;
 mod origins;
 mod questions;
 mod relay;

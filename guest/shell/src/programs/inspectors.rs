@@ -1,11 +1,11 @@
 //! Commands that change no file, whatever else they are given, beside the text tools.
 
-/// A program that only looks.
+/// A read-only program.
 #[derive(Debug)]
 pub struct Inspector {
     /// Its names.
     pub programs: &'static [&'static str],
-    /// If there are any, it only looks under one of these.
+    /// If there are any, it is read-only with these subcommands alone.
     pub subcommands: &'static [&'static str],
     /// With one of these options it may write after all.
     pub writing_flags: &'static [&'static str],

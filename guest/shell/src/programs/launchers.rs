@@ -19,8 +19,8 @@ pub struct Launcher {
     operands: usize,
     /// If there are any, the program follows the first of these words, whatever stands before it.
     markers: &'static [&'static str],
-    /// With one of these options it starts nothing.
-    inquiries: &'static [&'static str],
+    /// With one of these arguments it starts nothing, as in `command -v`.
+    query_arguments: &'static [&'static str],
     /// The program runs on another machine or in a container.
     pub is_remote: bool,
     /// It joins the words with blanks, and a shell reads them again.
@@ -45,7 +45,7 @@ const PLAIN: Launcher = Launcher {
     options: Valued(&[]),
     operands: 0,
     markers: &[],
-    inquiries: &[],
+    query_arguments: &[],
     is_remote: false,
     joins_words: false,
     example: "",
@@ -70,7 +70,7 @@ pub const LAUNCHERS: &[Launcher] = &[
         example: "time -p target a",
         ..PLAIN
     },
-    Launcher { programs: &["command"], inquiries: &["-v", "-V"], example: "command target a", ..PLAIN },
+    Launcher { programs: &["command"], query_arguments: &["-v", "-V"], example: "command target a", ..PLAIN },
     Launcher {
         programs: &["sudo", "doas"],
         options: Valued(&["-u", "--user", "-g", "--group", "-p", "-D"]),
@@ -169,7 +169,7 @@ pub const LAUNCHERS: &[Launcher] = &[
         programs: &["dotenv"],
         groups: &["run"],
         options: Valued(&["-e", "-f", "-c", "-v"]),
-        inquiries: &["get", "list", "set", "unset"],
+        query_arguments: &["get", "list", "set", "unset"],
         example: "dotenv -e .env.test -- target a",
         ..PLAIN
     },
@@ -276,7 +276,7 @@ impl Launcher {
         let (mut at, mut operands, mut awaits_subcommand) = (1, self.operands, !self.subcommands.is_empty());
         loop {
             match words.get(at)?.as_ref() {
-                word if self.inquiries.contains(&word) => return None,
+                word if self.query_arguments.contains(&word) => return None,
                 word if awaits_subcommand && self.subcommands.contains(&word) => awaits_subcommand = false,
                 word if self.groups.contains(&word) => {}
                 word if word.starts_with('-') => at += usize::from(self.options.takes_next(word)),

@@ -4,7 +4,7 @@
 /// A command that prints a stored secret and little else.
 #[derive(Debug)]
 pub struct Printer {
-    /// The program and its telling words.
+    /// The program, and the arguments that identify this use of it.
     pub words: &'static [&'static str],
     /// What to call the secret.
     pub name: &'static str,

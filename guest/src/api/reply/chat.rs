@@ -6,14 +6,14 @@ use context_gateway_json_edit::{members, quote, unquote};
 
 use super::super::raw::{self, EACH, at, text_at, with};
 use super::super::wire::CallPart;
-use super::{Event, Fault, MAX_CALLS, Stream, Verdicts, list, number};
+use super::{Event, Fault, MAX_CALLS, Replacements, Stream, list, number};
 
 const FRAGMENTS: &[&str] = &["delta", "tool_calls"];
 const LAST: &str = "[DONE]";
 
 #[derive(Default)]
 pub(super) struct Chat {
-    calls: Vec<Unfinished>,
+    calls: Vec<PartialCall>,
     /// A chunk to take the reply's id and model from.
     frame: String,
     /// The chunk that gives the reason for finishing, and all after it.
@@ -21,7 +21,7 @@ pub(super) struct Chat {
 }
 
 #[derive(Default)]
-struct Unfinished {
+struct PartialCall {
     choice: usize,
     index: Option<usize>,
     id: String,
@@ -37,11 +37,11 @@ impl Chat {
         let Some(fields) = members(fragment).filter(|_| self.calls.len() <= MAX_CALLS) else { return };
         let (index, id) = (number(fragment, "index"), text_at(fragment, &["id"]));
         // Some servers give every call the same index, or none.
-        let is_continued = |call: &Unfinished| {
+        let is_continued = |call: &PartialCall| {
             (call.choice, call.index) == (choice, index) && (id.is_empty() || call.id.is_empty() || call.id == id)
         };
         let position = self.calls.iter().rposition(is_continued).unwrap_or_else(|| {
-            self.calls.push(Unfinished { choice, index, ..Unfinished::default() });
+            self.calls.push(PartialCall { choice, index, ..PartialCall::default() });
             self.calls.len() - 1
         });
         let call = &mut self.calls[position];
@@ -79,7 +79,7 @@ impl Stream for Chat {
                 vec![with(choice, &[(FRAGMENTS, None)])]
             });
             self.frame = with(&rest, &[(&["usage"], None)]);
-            // The emptied chunk goes on, or an agent would give up on a long call as a stream that has stalled.
+            // The chunk is forwarded without its calls, which keeps the agent from timing out during a long call.
             event = Event::of(rest);
         }
         if self.calls.is_empty() || (self.held.is_empty() && !is_finishing) {
@@ -98,18 +98,18 @@ impl Stream for Chat {
     }
 
     fn calls(&self) -> Result<Vec<CallPart>, Fault> {
-        let whole = |call: &Unfinished| {
+        let whole = |call: &PartialCall| {
             let (holder, key) = if call.is_custom { ("custom", "input") } else { ("function", "arguments") };
             let others: String = call.members.iter().map(|(key, value)| format!("{}:{value},", quote(key))).collect();
             let function = format!(r#"{{"name":{},"{key}":{}}}"#, quote(&call.name), quote(&call.arguments));
             CallPart::read(&format!(r#"{{{others}"{holder}":{function}}}"#)).filter(|_| !self.held.is_empty())
         };
-        self.calls.iter().map(|call| whole(call).ok_or(Fault::Cut)).collect()
+        self.calls.iter().map(|call| whole(call).ok_or(Fault::Truncated)).collect()
     }
 
-    fn release(&mut self, verdicts: Verdicts) -> Vec<Event> {
+    fn release(&mut self, replacements: Replacements) -> Vec<Event> {
         let (mut events, mut choices) = (Vec::new(), Vec::new());
-        for (choice, call) in self.calls.iter().zip(verdicts).filter_map(|(it, call)| Some((it.choice, call?))) {
+        for (choice, call) in self.calls.iter().zip(replacements).filter_map(|(it, call)| Some((it.choice, call?))) {
             let index = choices.iter().filter(|&&other| other == choice).count();
             choices.push(choice);
             events.push(Event::of(chunk(&self.frame, choice, index, &call)));
@@ -125,7 +125,7 @@ fn chunk(frame: &str, choice: usize, index: usize, call: &CallPart) -> String {
     with(frame, &[(&["choices"], Some(&choices))])
 }
 
-pub(super) fn make_up(id: &str, model: &str, calls: &[CallPart]) -> (String, Vec<String>) {
+pub(super) fn synthesize(id: &str, model: &str, calls: &[CallPart]) -> (String, Vec<String>) {
     let frame =
         |object: &str, rest: &str| format!(r#"{{"id":"{id}","object":"{object}","created":0,"model":{model}{rest}}}"#);
     let ending = |member: &str| {

@@ -11,11 +11,11 @@ pub(super) struct Event {
 }
 
 impl Event {
-    /// One that is named for its `type`, if it has one.
+    /// An event with this data. Its `event:` line repeats the data's `type`, if there is one.
     pub fn of(data: String) -> Self {
         let kind = text_at(&data, &["type"]);
         let name = if kind.is_empty() { kind } else { format!("event: {}\n", kind.escape_debug()) };
-        // A line end in JSON is only ever a blank.
+        // A raw line break in JSON is only whitespace, and would end the `data:` line.
         Self { bytes: format!("{name}data: {}\n\n", data.replace(['\n', '\r'], " ")).into(), data }
     }
 

@@ -4,7 +4,7 @@ use std::mem;
 
 use super::super::raw::{self, EACH};
 use super::super::wire::{Api, CallPart};
-use super::{Event, Fault, Stream, Verdicts, list, replace_calls};
+use super::{Event, Fault, Replacements, Stream, list, replace_calls};
 
 #[derive(Default)]
 pub(super) struct Gemini {
@@ -23,7 +23,7 @@ impl Stream for Gemini {
         if self.call_count == 0 {
             let is_misplaced =
                 event.data.contains("\"functionCall\"") && raw::at(&event.data, &["candidates"]).is_none();
-            return if is_misplaced { Err(Fault::Cut) } else { Ok(Some(event)) };
+            return if is_misplaced { Err(Fault::Truncated) } else { Ok(Some(event)) };
         }
         self.held.push(event);
         Ok(None)
@@ -41,20 +41,20 @@ impl Stream for Gemini {
     fn calls(&self) -> Result<Vec<CallPart>, Fault> {
         let finishes = |event: &Event| !raw::all(&event.data, &["candidates", EACH, "finishReason"]).is_empty();
         let is_whole = self.held.is_empty() || self.held.iter().any(finishes);
-        is_whole.then(|| self.held.iter().flat_map(calls_in).collect()).ok_or(Fault::Cut)
+        is_whole.then(|| self.held.iter().flat_map(calls_in).collect()).ok_or(Fault::Truncated)
     }
 
-    fn release(&mut self, verdicts: Verdicts) -> Vec<Event> {
-        let mut verdicts = verdicts.into_iter();
+    fn release(&mut self, replacements: Replacements) -> Vec<Event> {
+        let mut replacements = replacements.into_iter();
         let replace = |event: Event| match calls_in(&event).count() {
             0 => event,
-            _ => Event::of(replace_calls(&event.data, Api::Gemini.calls_in_reply(), &mut verdicts)),
+            _ => Event::of(replace_calls(&event.data, Api::Gemini.calls_in_reply(), &mut replacements)),
         };
         mem::take(&mut self.held).into_iter().map(replace).collect()
     }
 }
 
-pub(super) fn make_up(id: &str, model: &str, calls: &[CallPart]) -> (String, Vec<String>) {
+pub(super) fn synthesize(id: &str, model: &str, calls: &[CallPart]) -> (String, Vec<String>) {
     let candidate =
         format!(r#"{{"index":0,"content":{{"role":"model","parts":{}}},"finishReason":"STOP"}}"#, list(calls));
     let whole = format!(r#"{{"candidates":[{candidate}],"modelVersion":{model},"responseId":"{id}"}}"#);

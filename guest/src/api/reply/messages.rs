@@ -6,7 +6,7 @@ use context_gateway_json_edit::{Fields, quote};
 
 use super::super::raw::{at, text_at, with};
 use super::super::wire::CallPart;
-use super::{Event, Fault, Held, Stream, Verdicts, list, lowered, number, renumbered};
+use super::{Event, Fault, Held, Replacements, Stream, list, number, renumbered, shifted};
 
 const PING: &str = r#"{"type":"ping"}"#;
 const STOP: &str = r#"{"type":"message_stop"}"#;
@@ -40,7 +40,7 @@ impl Stream for Messages {
             self.held.push(Held::Event(event));
             return Ok(None);
         }
-        // Or an agent would give up on a long call as a stream that has stalled.
+        // A ping in place of the held event keeps the agent from timing out during a long call.
         Ok(Some(Event::of(PING.to_owned())))
     }
 
@@ -54,7 +54,7 @@ impl Stream for Messages {
 
     fn calls(&self) -> Result<Vec<CallPart>, Fault> {
         let whole = |Block { start, input, .. }: &Block| match input.trim() {
-            _ if !self.has_stopped => Err(Fault::Cut),
+            _ if !self.has_stopped => Err(Fault::Truncated),
             "" => Ok(start.clone()),
             _ if Fields::parse(input).is_some() => Ok(start.with_arguments(input)),
             // The model ran out of tokens. What it wrote is kept as a string.
@@ -63,14 +63,14 @@ impl Stream for Messages {
         self.blocks.iter().map(whole).collect()
     }
 
-    fn release(&mut self, verdicts: Verdicts) -> Vec<Event> {
-        let mut calls = self.blocks.iter().map(|block| block.index).zip(verdicts);
+    fn release(&mut self, replacements: Replacements) -> Vec<Event> {
+        let mut calls = self.blocks.iter().map(|block| block.index).zip(replacements);
         let (mut events, mut left_out) = (Vec::new(), Vec::new());
         for held in mem::take(&mut self.held) {
             match held {
                 Held::Event(event) => events.push(renumbered(event, "index", &left_out)),
                 Held::Call => match calls.next() {
-                    Some((index, Some(call))) => events.extend(block(lowered(index, &left_out), &call).map(Event::of)),
+                    Some((index, Some(call))) => events.extend(block(shifted(index, &left_out), &call).map(Event::of)),
                     omitted => left_out.extend(omitted.map(|(index, _)| index)),
                 },
             }
@@ -90,7 +90,7 @@ fn block(index: usize, call: &CallPart) -> [String; 3] {
     ]
 }
 
-pub(super) fn make_up(id: &str, model: &str, calls: &[CallPart]) -> (String, Vec<String>) {
+pub(super) fn synthesize(id: &str, model: &str, calls: &[CallPart]) -> (String, Vec<String>) {
     let usage = r#""usage":{"input_tokens":0,"output_tokens":0}"#;
     let start = format!(
         r#"{{"id":"{id}","type":"message","role":"assistant","model":{model},"content":[],"stop_reason":null,{usage}}}"#

@@ -1,5 +1,5 @@
-//! A provider's reply on its way to the agent. Text goes on at once. Calls, and what must follow them, are held until
-//! the reply has ended, since none can be reviewed before it is whole, and a question puts off all of them.
+//! Reads a provider's reply on its way to the agent. Text is forwarded at once. Tool calls, and the events after them,
+//! are held until the reply ends: a call can be reviewed only when it is complete, and a question about one delays all.
 
 mod chat;
 mod events;
@@ -30,18 +30,18 @@ const CALL_MARKERS: &[&str] = &[
 ];
 
 /// For each call of a reply, what the agent gets in its place. `None` leaves it out.
-pub(crate) type Verdicts = Vec<Option<CallPart>>;
+pub(crate) type Replacements = Vec<Option<CallPart>>;
 
 /// Why the rest of a reply is withheld.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Fault {
     /// It ended in the middle of a call.
-    Cut,
+    Truncated,
     /// It has a call in invalid JSON, which a more lenient parser in the agent would run unreviewed.
     InvalidJson,
     TooLarge,
-    /// A call of a kind that cannot be changed holds a placeholder.
-    Unchangeable,
+    /// A call of one of the API's built-in tools holds a placeholder, and has no arguments to restore it into.
+    PlaceholderInBuiltIn,
 }
 
 /// An event that waits for the review, or the position of a call among such events.
@@ -61,7 +61,7 @@ trait Stream {
     /// The calls that are held. An error if the stream should not end here.
     fn calls(&self) -> Result<Vec<CallPart>, Fault>;
     /// All that was held.
-    fn release(&mut self, verdicts: Verdicts) -> Vec<Event>;
+    fn release(&mut self, replacements: Replacements) -> Vec<Event>;
 }
 
 fn stream(api: Api) -> Box<dyn Stream> {
@@ -73,9 +73,9 @@ fn stream(api: Api) -> Box<dyn Stream> {
     }
 }
 
-/// How a reply was sent, so that one more can be made up like it.
+/// A reply's API, model and framing, from which the proxy can synthesize another like it.
 #[derive(Clone)]
-pub(crate) struct Manner {
+pub(crate) struct ReplyStyle {
     api: Api,
     is_streamed: bool,
     /// As JSON.
@@ -84,13 +84,13 @@ pub(crate) struct Manner {
 
 pub(crate) struct Reply {
     api: Api,
-    /// Unknown until its first byte that is no blank.
+    /// Unknown until the first byte that is not whitespace.
     is_streamed: Option<bool>,
     model: Option<String>,
     document: Vec<u8>,
     splitter: Splitter,
     stream: Box<dyn Stream>,
-    /// The size of the events that have not gone on.
+    /// The size of the events that have not been forwarded.
     held_bytes: usize,
 }
 
@@ -140,27 +140,31 @@ impl Reply {
         let document = String::from_utf8_lossy(&self.document);
         check_readable(&self.document, &document)?;
         let parts = raw::all(&document, &self.path_in(&document));
-        parts.iter().try_for_each(|part| responses::check_changeable(part))?;
+        parts.iter().try_for_each(|part| responses::check_built_in(part))?;
         Ok(parts.into_iter().filter_map(CallPart::read).collect())
     }
 
     /// All that was held, with these in the place of the [`calls`](Self::calls).
-    pub fn release(&mut self, verdicts: Verdicts) -> Vec<u8> {
+    pub fn release(&mut self, replacements: Replacements) -> Vec<u8> {
         if self.is_streamed == Some(true) {
-            let events = mem::replace(&mut self.stream, stream(self.api)).release(verdicts);
+            let events = mem::replace(&mut self.stream, stream(self.api)).release(replacements);
             return events.into_iter().flat_map(|event| event.bytes).collect();
         }
         let document = mem::take(&mut self.document);
-        if verdicts.is_empty() {
+        if replacements.is_empty() {
             return document;
         }
         let document = String::from_utf8_lossy(&document);
-        replace_calls(&document, &self.path_in(&document), &mut verdicts.into_iter()).into()
+        replace_calls(&document, &self.path_in(&document), &mut replacements.into_iter()).into()
     }
 
-    pub fn manner(&self) -> Manner {
+    pub fn style(&self) -> ReplyStyle {
         let model = self.model.clone().or_else(|| model_in(&String::from_utf8_lossy(&self.document)));
-        Manner { api: self.api, is_streamed: self.is_streamed == Some(true), model: model.unwrap_or("\"\"".to_owned()) }
+        ReplyStyle {
+            api: self.api,
+            is_streamed: self.is_streamed == Some(true),
+            model: model.unwrap_or("\"\"".to_owned()),
+        }
     }
 
     /// Unless it is asked for events, Gemini streams one array of replies.
@@ -170,16 +174,16 @@ impl Reply {
     }
 }
 
-impl Manner {
+impl ReplyStyle {
     /// A reply that holds just these calls, and has used no tokens. `id` needs no escaping.
-    pub fn make_up(&self, id: &str, calls: &[CallPart]) -> Vec<u8> {
-        let make_up = match self.api {
-            Api::Chat => chat::make_up,
-            Api::Messages => messages::make_up,
-            Api::Responses => responses::make_up,
-            Api::Gemini => gemini::make_up,
+    pub fn synthesize(&self, id: &str, calls: &[CallPart]) -> Vec<u8> {
+        let synthesize = match self.api {
+            Api::Chat => chat::synthesize,
+            Api::Messages => messages::synthesize,
+            Api::Responses => responses::synthesize,
+            Api::Gemini => gemini::synthesize,
         };
-        let (whole, events) = make_up(id, &self.model, calls);
+        let (whole, events) = synthesize(id, &self.model, calls);
         if self.is_streamed {
             events.into_iter().flat_map(|data| Event::of(data).bytes).collect()
         } else {
@@ -199,9 +203,9 @@ fn model_in(json: &str) -> Option<String> {
     paths.iter().find_map(|path| raw::at(json, path)).map(str::to_owned)
 }
 
-fn replace_calls(json: &str, path: &[&str], verdicts: &mut dyn Iterator<Item = Option<CallPart>>) -> String {
+fn replace_calls(json: &str, path: &[&str], replacements: &mut dyn Iterator<Item = Option<CallPart>>) -> String {
     raw::flat_map(json, path, &mut |part| match CallPart::read(part) {
-        Some(_) => verdicts.next().flatten().map(|call| call.json).into_iter().collect(),
+        Some(_) => replacements.next().flatten().map(|call| call.json).into_iter().collect(),
         None => vec![part.to_owned()],
     })
 }
@@ -210,15 +214,15 @@ fn list(calls: &[CallPart]) -> String {
     raw::array(calls.iter().map(|call| &call.json))
 }
 
-/// The same event, with its number under `key` lowered by how many of those before it are `left_out`.
+/// The same event, with its index under `key` shifted down to close the gaps of the calls that were `left_out`.
 fn renumbered(event: Event, key: &str, left_out: &[usize]) -> Event {
-    match number(&event.data, key).map(|index| (index, lowered(index, left_out))) {
+    match number(&event.data, key).map(|index| (index, shifted(index, left_out))) {
         Some((old, new)) if old != new => Event::of(raw::with(&event.data, &[(&[key], Some(&new.to_string()))])),
         _ => event,
     }
 }
 
-fn lowered(index: usize, left_out: &[usize]) -> usize {
+fn shifted(index: usize, left_out: &[usize]) -> usize {
     index.saturating_sub(left_out.iter().filter(|&&other| other < index).count())
 }
 

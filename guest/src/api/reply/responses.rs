@@ -6,14 +6,14 @@ use foldhash::HashMap;
 
 use super::super::raw::{self, EACH, at, text_at, with};
 use super::super::wire::CallPart;
-use super::{Event, Fault, Held, MAX_CALLS, Stream, Verdicts, list, lowered, number, renumbered};
+use super::{Event, Fault, Held, MAX_CALLS, Replacements, Stream, list, number, renumbered, shifted};
 use crate::id::references;
 
 const INDEX: &str = "output_index";
 const OUTPUT: &[&str] = &["response", "output", EACH];
 const ENDINGS: &[&str] = &["response.completed", "response.incomplete", "response.failed"];
 /// The agent runs these too, but they have neither a name nor arguments that could be changed.
-const UNCHANGEABLE: &[&str] = &["local_shell_call", "shell_call", "apply_patch_call", "computer_call"];
+const BUILT_IN_CALLS: &[&str] = &["local_shell_call", "shell_call", "apply_patch_call", "computer_call"];
 
 #[derive(Default)]
 pub(super) struct Responses {
@@ -30,9 +30,9 @@ struct Item {
     is_whole: bool,
 }
 
-pub(super) fn check_changeable(item: &str) -> Result<(), Fault> {
-    let is_stuck = UNCHANGEABLE.contains(&text_at(item, &["type"]).as_str()) && references(item).next().is_some();
-    if is_stuck { Err(Fault::Unchangeable) } else { Ok(()) }
+pub(super) fn check_built_in(item: &str) -> Result<(), Fault> {
+    let is_stuck = BUILT_IN_CALLS.contains(&text_at(item, &["type"]).as_str()) && references(item).next().is_some();
+    if is_stuck { Err(Fault::PlaceholderInBuiltIn) } else { Ok(()) }
 }
 
 /// Some servers give several calls one id, so an id alone does not say which item is meant.
@@ -65,7 +65,7 @@ impl Responses {
 impl Stream for Responses {
     fn take(&mut self, event: Event) -> Result<Option<Event>, Fault> {
         let (kind, item) = (text_at(&event.data, &["type"]), at(&event.data, &["item"]));
-        item.map_or(Ok(()), check_changeable)?;
+        item.map_or(Ok(()), check_built_in)?;
         if let Some(call) = item.and_then(CallPart::read) {
             let (index, is_done) = (number(&event.data, INDEX).unwrap_or(0), kind.ends_with(".done"));
             self.record(self.find_streamed(&call.id(), index, is_done), index, call, is_done);
@@ -77,7 +77,7 @@ impl Stream for Responses {
         let is_ending = ENDINGS.contains(&kind.as_str());
         let mut seen = HashMap::default();
         for (index, item) in raw::all(&event.data, OUTPUT).into_iter().enumerate().filter(|_| is_ending) {
-            check_changeable(item)?;
+            check_built_in(item)?;
             if let Some(call) = CallPart::read(item).filter(|_| self.items.len() <= MAX_CALLS) {
                 self.record(self.find_listed(call.id(), &mut seen), index, call, true);
             }
@@ -99,21 +99,21 @@ impl Stream for Responses {
     }
 
     fn calls(&self) -> Result<Vec<CallPart>, Fault> {
-        let whole = |item: &Item| (self.has_ended && item.is_whole).then(|| item.call.clone()).ok_or(Fault::Cut);
+        let whole = |item: &Item| (self.has_ended && item.is_whole).then(|| item.call.clone()).ok_or(Fault::Truncated);
         self.items.iter().map(whole).collect()
     }
 
-    fn release(&mut self, verdicts: Verdicts) -> Vec<Event> {
+    fn release(&mut self, replacements: Replacements) -> Vec<Event> {
         let held = mem::take(&mut self.held);
         let with_replaced_output = |json: &str| {
             let mut seen = HashMap::default();
             raw::flat_map(json, OUTPUT, &mut |item| {
                 let Some(call) = CallPart::read(item) else { return vec![item.to_owned()] };
-                let replacement = self.find_listed(call.id(), &mut seen).and_then(|at| verdicts.get(at)?.as_ref());
+                let replacement = self.find_listed(call.id(), &mut seen).and_then(|at| replacements.get(at)?.as_ref());
                 replacement.map(|call| call.json.clone()).into_iter().collect()
             })
         };
-        let mut calls = self.items.iter().map(|item| item.index).zip(&verdicts);
+        let mut calls = self.items.iter().map(|item| item.index).zip(&replacements);
         let (mut events, mut left_out) = (Vec::new(), Vec::new());
         for held in held {
             match held {
@@ -122,7 +122,7 @@ impl Stream for Responses {
                 }
                 Held::Event(event) => events.push(renumbered(event, INDEX, &left_out)),
                 Held::Call => match calls.next() {
-                    Some((index, Some(call))) => events.extend(item(lowered(index, &left_out), call).map(Event::of)),
+                    Some((index, Some(call))) => events.extend(item(shifted(index, &left_out), call).map(Event::of)),
                     omitted => left_out.extend(omitted.map(|(index, _)| index)),
                 },
             }
@@ -145,7 +145,7 @@ fn item(index: usize, call: &CallPart) -> [String; 4] {
     ]
 }
 
-pub(super) fn make_up(id: &str, model: &str, calls: &[CallPart]) -> (String, Vec<String>) {
+pub(super) fn synthesize(id: &str, model: &str, calls: &[CallPart]) -> (String, Vec<String>) {
     let response = |status: &str, output: &str| {
         let usage = r#"{"input_tokens":0,"output_tokens":0,"total_tokens":0}"#;
         let names = format!(r#""id":"{id}","object":"response","created_at":0,"model":{model}"#);

@@ -8,12 +8,12 @@ use context_gateway_json_edit::{self as json_edit, Edit, Step};
 
 use super::{Relay, Running, dialog, journal, launch};
 use crate::agent::Role;
-use crate::api::{Call, CallPart, Manner, raw};
+use crate::api::{Call, CallPart, ReplyStyle, raw};
 use crate::flow::call;
 use crate::flow::context::Context;
 use crate::flow::task::{Answer, Decision};
 use crate::json;
-use crate::relay::{Entry, ID_BYTES, StandIn, UNANSWERED, asking, marked_id, refusing};
+use crate::relay::{Entry, ID_BYTES, StandIn, UNANSWERED, marked_id, question_call, refusal_call};
 use crate::restore::Question;
 use crate::tool::{Caller, ToolCall};
 use crate::words::hex;
@@ -33,9 +33,9 @@ pub(super) enum Progress {
 }
 
 pub(super) struct Batch {
-    pub manner: Manner,
+    pub style: ReplyStyle,
     calls: Vec<CallPart>,
-    /// For the first so many calls.
+    /// One for each call that has been reviewed so far.
     verdicts: Vec<Verdict>,
     /// The review of the next call, if that has begun.
     review: Option<Review>,
@@ -47,8 +47,8 @@ pub(super) struct Batch {
 }
 
 impl Batch {
-    pub fn new(calls: Vec<CallPart>, manner: Manner) -> Self {
-        Self { manner, calls, verdicts: Vec::new(), review: None, first_key: None, open: None, answer: None }
+    pub fn new(calls: Vec<CallPart>, style: ReplyStyle) -> Self {
+        Self { style, calls, verdicts: Vec::new(), review: None, first_key: None, open: None, answer: None }
     }
 
     pub fn answered(self, answer: Answer) -> Self {
@@ -62,10 +62,10 @@ impl Batch {
     }
 
     pub async fn advance(mut self, context: &Context, relay: &Relay) -> Progress {
-        while let Some(own) = self.calls.get(self.verdicts.len()).map(CallPart::call) {
+        while let Some(original) = self.calls.get(self.verdicts.len()).map(CallPart::call) {
             let mut review = match self.review.take() {
                 Some(review) => review,
-                None => Box::pin(review(context.clone(), new_key(context).await, own.clone())),
+                None => Box::pin(review(context.clone(), new_key(context).await, original.clone())),
             };
             self.answer.take().into_iter().for_each(|answer| context.host.deliver(answer));
             let question = match until_question(context, &mut review).await {
@@ -81,13 +81,13 @@ impl Batch {
                 continue;
             };
             let (refusal, follows) = (Some(UNANSWERED.to_owned()), self.first_key.clone());
-            let key = record(context, relay, StandIn { own, refusal, is_question: true, follows }).await;
+            let key = record(context, relay, StandIn { original, refusal, is_question: true, follows }).await;
             // The first call has the signature, where there is one.
-            let part = self.calls[0].saying(&asking(marked_id(&key), dialog, &question));
+            let part = self.calls[0].with_call(&question_call(marked_id(&key), dialog, &question));
             self.first_key.get_or_insert_with(|| key.clone());
             self.open = Some((key, question));
 
-            let mut waiting = relay.asking.borrow_mut();
+            let mut waiting = relay.awaiting_answer.borrow_mut();
             waiting.push_back(self);
             if waiting.len() > MAX_OPEN_QUESTIONS {
                 waiting.pop_front().into_iter().for_each(|oldest| oldest.abandon(context));
@@ -100,22 +100,25 @@ impl Batch {
     async fn release(self, context: &Context, relay: &Relay) -> Vec<CallPart> {
         let mut released = Vec::new();
         for (part, verdict) in self.calls.into_iter().zip(self.verdicts) {
-            let own = part.call();
-            let is_unchanged = self.first_key.is_none() && verdict.as_ref().is_ok_and(|(input, _)| *input == own.input);
-            let mut id = own.id.clone();
+            let original = part.call();
+            let is_unchanged =
+                self.first_key.is_none() && verdict.as_ref().is_ok_and(|(input, _)| *input == original.input);
+            let mut id = original.id.clone();
             if !is_unchanged {
-                let (own, refusal, follows) = (well_formed(&part), verdict.clone().err(), self.first_key.clone());
-                id = marked_id(&record(context, relay, StandIn { own, refusal, is_question: false, follows }).await);
+                let (original, refusal, follows) = (well_formed(&part), verdict.clone().err(), self.first_key.clone());
+                id = marked_id(
+                    &record(context, relay, StandIn { original, refusal, is_question: false, follows }).await,
+                );
             }
             released.push(match verdict {
-                Err(reason) => part.saying(&refusing(id, &reason)),
+                Err(reason) => part.with_call(&refusal_call(id, &reason)),
                 Ok((input, reviews)) => {
                     let mut running = relay.running.borrow_mut();
-                    running.push_back(Running { id: id.clone(), tool: own.tool.clone(), reviews });
+                    running.push_back(Running { id: id.clone(), tool: original.tool.clone(), reviews });
                     if running.len() > MAX_RUNNING_CALLS {
                         running.pop_front();
                     }
-                    if is_unchanged { part } else { part.saying(&Call { id, input, ..own }) }
+                    if is_unchanged { part } else { part.with_call(&Call { id, input, ..original }) }
                 }
             });
         }
@@ -123,7 +126,7 @@ impl Batch {
     }
 }
 
-/// A provider takes back no call whose arguments were cut short.
+/// The call, with `{}` for arguments that were truncated: a provider rejects a history that holds invalid JSON.
 fn well_formed(part: &CallPart) -> Call {
     let call = part.call();
     let is_whole = call.is_text || json_edit::members(&call.input).is_some();
@@ -139,9 +142,9 @@ async fn until_question(context: &Context, review: &mut Review) -> Result<Verdic
     .await
 }
 
-async fn review(context: Context, key: String, own: Call) -> Verdict {
+async fn review(context: Context, key: String, original: Call) -> Verdict {
     let (mut edits, mut in_flight) = (Vec::new(), Vec::<String>::new());
-    for (number, (mut call, place)) in separate(&context, &own).into_iter().enumerate() {
+    for (number, (mut call, place)) in split_commands(&context, &original).into_iter().enumerate() {
         call.id = format!("{key}-{number}");
         let id = call.id.clone();
         match call::review(&context, call).await {
@@ -155,20 +158,21 @@ async fn review(context: Context, key: String, own: Call) -> Verdict {
         }
         in_flight.push(id);
     }
-    let input = if edits.is_empty() { Ok(own.input) } else { json_edit::apply(&own.input, &edits) };
+    let input = if edits.is_empty() { Ok(original.input) } else { json_edit::apply(&original.input, &edits) };
     Ok((input.expect("the edits are for this input"), in_flight))
 }
 
-/// A call as it is reviewed. Each command of a list is one of its own, and comes with its place in that list.
-fn separate(context: &Context, own: &Call) -> Vec<(ToolCall, Vec<Step>)> {
-    let folder = launch(context).and_then(|launch| launch.folder_argument).map(|key| raw::text_at(&own.input, &[key]));
+/// The calls to review. A tool that takes a list of commands gives one for each, with its path in the input.
+fn split_commands(context: &Context, original: &Call) -> Vec<(ToolCall, Vec<Step>)> {
+    let folder =
+        launch(context).and_then(|launch| launch.folder_argument).map(|key| raw::text_at(&original.input, &[key]));
     let directory = folder.filter(|it| !it.is_empty()).map(|it| context.session().firewall.workplace.absolute(&it));
     let call = |tool: &str, input: String| {
         let (tool_name, directory) = (tool.to_owned(), directory.clone());
         ToolCall { id: String::new(), tool_name, input, caller: Caller::Model, directory }
     };
-    let commands = json::read(&own.input, |input| {
-        let Role::Commands { commands: key } = Role::of(&own.tool, input)? else { return None };
+    let commands = json::read(&original.input, |input| {
+        let Role::Commands { commands: key } = Role::of(&original.tool, input)? else { return None };
         let one =
             |command: &str, place| (call("bash", format!(r#"{{"command":{}}}"#, json_edit::quote(command))), place);
         let listed = (0..).zip(input.get(key).elements());
@@ -182,7 +186,7 @@ fn separate(context: &Context, own: &Call) -> Vec<(ToolCall, Vec<Step>)> {
         .ok()
         .flatten()
         .filter(|commands| !commands.is_empty())
-        .unwrap_or_else(|| vec![(call(&own.tool, own.input.clone()), Vec::new())])
+        .unwrap_or_else(|| vec![(call(&original.tool, original.input.clone()), Vec::new())])
 }
 
 async fn record(context: &Context, relay: &Relay, stand_in: StandIn) -> String {

@@ -7,7 +7,7 @@ use crate::relay::{Entry, Journal, keys_in};
 use crate::store::DAY_SECONDS;
 use crate::workplace::joined;
 
-/// After that, a resumed session shows the model its calls as the agent got them, with their secrets hidden again.
+/// How long an entry is kept. Without it, the model sees the call as the agent got it, redacted like any other text.
 const KEEP_DAYS: u64 = 90;
 const MAX_FILE_BYTES: usize = 2 * crate::json::MAX_DOCUMENT_BYTES;
 

@@ -56,16 +56,16 @@ pub(super) struct Relay {
     /// By exchange.
     replies: RefCell<HashMap<u32, Reply>>,
     /// Each waits for the answer to a question. The oldest is first.
-    asking: RefCell<VecDeque<Batch>>,
+    awaiting_answer: RefCell<VecDeque<Batch>>,
     /// The calls that the agent was given, and whose results have yet to come. The oldest is first.
     running: RefCell<VecDeque<Running>>,
 }
 
 struct Running {
-    /// As the agent got them.
+    /// The id that the agent was given, which may be ours.
     id: String,
     tool: String,
-    /// The ids under which it is in flight.
+    /// The ids under which the session tracks it: one for each of its commands.
     reviews: Vec<String>,
 }
 

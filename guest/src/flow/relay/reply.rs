@@ -22,23 +22,23 @@ async fn advance(context: &Context, relay: &Relay, reply: &mut Reply, piece: &Re
         return Ok(passed);
     }
     let calls = reply.calls()?;
-    let mut verdicts = vec![None; calls.len()];
+    let mut replacements = vec![None; calls.len()];
     if !calls.is_empty() {
-        match Batch::new(calls, reply.manner()).advance(context, relay).await {
-            Progress::Asks(question) => verdicts[0] = Some(question),
-            Progress::Done(calls) => verdicts = calls.into_iter().map(Some).collect(),
+        match Batch::new(calls, reply.style()).advance(context, relay).await {
+            Progress::Asks(question) => replacements[0] = Some(question),
+            Progress::Done(calls) => replacements = calls.into_iter().map(Some).collect(),
         }
     }
-    passed.extend(reply.release(verdicts));
+    passed.extend(reply.release(replacements));
     Ok(passed)
 }
 
 fn refuse(context: &Context, fault: Fault) -> Decision {
     let cause = match fault {
-        Fault::Cut => "it ended before its calls were whole",
+        Fault::Truncated => "it ended before its calls were whole",
         Fault::InvalidJson => "one of them is cut short or is not valid JSON",
         Fault::TooLarge => "it is too large to check",
-        Fault::Unchangeable => {
+        Fault::PlaceholderInBuiltIn => {
             "it has a placeholder in a call of one of the API's built-in tools, where none can be restored"
         }
     };

@@ -31,7 +31,7 @@ pub(super) async fn pass(context: &Context, relay: &Relay, Request { route, payl
         // A request for a count of tokens or a summary may bring the answer first.
         if api.is_some()
             && !tools.is_empty()
-            && let Some(reply) = go_on_after(context, relay, &result).await
+            && let Some(reply) = resume_after_answer(context, relay, &result).await
         {
             return Decision::Deliver(reply).into();
         }
@@ -70,22 +70,23 @@ async fn end_call(context: &Context, relay: &Relay, result: &ResultPart) {
 }
 
 /// The next reply, if `result` answers an open question with one of its choices.
-async fn go_on_after(context: &Context, relay: &Relay, result: &ResultPart) -> Option<Vec<u8>> {
+async fn resume_after_answer(context: &Context, relay: &Relay, result: &ResultPart) -> Option<Vec<u8>> {
     let id = result.call_id();
     let key = key_in(&id)?;
     let batch = {
-        let mut asking = relay.asking.borrow_mut();
-        let position = asking.iter().position(|batch| batch.open.as_ref().is_some_and(|(open, _)| open == key))?;
-        asking.remove(position)?
+        let mut awaiting_answer = relay.awaiting_answer.borrow_mut();
+        let position =
+            awaiting_answer.iter().position(|batch| batch.open.as_ref().is_some_and(|(open, _)| open == key))?;
+        awaiting_answer.remove(position)?
     };
     let Some(choice) = answer_in(result, dialog(context)?, &batch.open.as_ref()?.1) else {
         batch.abandon(context);
         return None;
     };
-    let manner = batch.manner.clone();
+    let style = batch.style.clone();
     let calls = match batch.answered(Answer::Choice(choice)).advance(context, relay).await {
         Progress::Asks(question) => vec![question],
         Progress::Done(calls) => calls,
     };
-    Some(manner.make_up(&format!("gateway_{key}"), &calls))
+    Some(style.synthesize(&format!("gateway_{key}"), &calls))
 }

@@ -1,4 +1,4 @@
-//! A secret in the form in which it outlasts a session.
+//! Converts a secret to and from the form that the store saves.
 
 use context_gateway_scanner::{self as scanner, Grade};
 use serde::{Deserialize, Serialize};
@@ -13,7 +13,7 @@ const RULE: &str = "store";
 /// Part of the store's format, so its members keep their names and meanings.
 #[derive(Clone, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
-pub(crate) struct Portable {
+pub(crate) struct StoredSecret {
     pub id: Id,
     pub kind: String,
     pub name: Option<String>,
@@ -44,13 +44,13 @@ impl Form {
 
 impl Firewall {
     /// `None` if its value is not known, or is no text.
-    pub(crate) fn export(&self, id: Id) -> Option<Portable> {
+    pub(crate) fn export(&self, id: Id) -> Option<StoredSecret> {
         let (secret, about) = self.vault().get(id).zip(self.describe(id))?;
         let is_form = |(_, other): &(Id, &Secret)| {
             other.reason.as_ref().is_some_and(|reason| reason.whole == Some(id) && !reason.is_cut)
         };
         let others = self.vault().iter().filter(is_form).filter_map(|(id, other)| Form::of(id, other));
-        Some(Portable {
+        Some(StoredSecret {
             id,
             kind: secret.kind.to_string(),
             name: about.name,
@@ -62,11 +62,11 @@ impl Firewall {
     }
 
     /// A value that the user hands over under a name.
-    pub(crate) fn handed_over(&self, name: &str, value: &str) -> Portable {
+    pub(crate) fn added_by_user(&self, name: &str, value: &str) -> StoredSecret {
         let found = self.knowledge.scanner.inspect(value.as_bytes(), &scanner::Origin::default());
         let by_format = found.iter().find(|found| found.is_certain).map(|found| &*found.kind);
         let id = self.knowledge.ledger.key.id(value.as_bytes());
-        Portable {
+        StoredSecret {
             id,
             kind: by_format.or(scanner::credential_kind(name.as_bytes())).unwrap_or("secret").to_owned(),
             name: Some(name.to_owned()),
@@ -78,7 +78,7 @@ impl Firewall {
     }
 
     /// Learns a stored secret. What the session knows of it already stays.
-    pub(crate) fn import(&mut self, stored: &Portable) {
+    pub(crate) fn import(&mut self, stored: &StoredSecret) {
         let knowledge = &mut self.knowledge;
         for Form { id, value, is_unescaped } in &stored.forms {
             if stored.is_firm {

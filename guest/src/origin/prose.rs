@@ -57,7 +57,7 @@ const OPENING_MARKS: &[char] = &['"', '\'', '(', '`', '“', '‘'];
 const CLOSING_MARKS: &[char] = &['"', '\'', ')', '`', '”', '’', ',', '.', ':', ';', '?', '。', '，'];
 
 /// The passwords that `text` tells.
-pub(crate) fn told_passwords(text: &[u8]) -> Vec<Given> {
+pub(crate) fn passwords_in_prose(text: &[u8]) -> Vec<Given> {
     let head = 0..text.len().min(EDGE_BYTES);
     let tail = head.end.max(text.len().saturating_sub(EDGE_BYTES))..text.len();
     let stretches = if head.end == tail.start { [0..text.len(), 0..0] } else { [head, tail] };
