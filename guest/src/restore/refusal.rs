@@ -1,5 +1,7 @@
 //! Why a call does not run, and what the model is told to do instead.
 
+use crate::remarks::REFUSED;
+
 const GO_ON_WITHOUT: &str = "Do not get the value there in another way. In a file, leave the placeholder out and name the \
     environment variable that holds the secret. Otherwise go on without this step, or ask the user what to do.";
 const IN_A_VARIABLE: &str = "In a command, put the placeholder in a variable for that command, and have the program read \
@@ -13,8 +15,8 @@ pub(super) enum Refusal {
     UnreadableInput,
     NeedsEscaping(String),
     ChangedByExpansion(String),
-    Garbled(String),
-    WideFile,
+    WrongEncoding(String),
+    Utf16File,
     Altered(String),
     Withheld,
     Cut,
@@ -42,11 +44,11 @@ impl Refusal {
                 ),
                 IN_A_VARIABLE,
             ),
-            Self::Garbled(placeholder) => (
+            Self::WrongEncoding(placeholder) => (
                 format!("the secret behind {placeholder} was read in the wrong encoding"),
                 "Print its file through iconv as UTF-8, and use the placeholder that that shows.",
             ),
-            Self::WideFile => (
+            Self::Utf16File => (
                 "the file is UTF-16, and this text would corrupt it".to_owned(),
                 "Write its text without the NUL and replacement characters, or convert it with iconv first.",
             ),
@@ -92,6 +94,6 @@ impl Refusal {
                 GO_ON_WITHOUT,
             ),
         };
-        format!("Context Gateway refused this call, and nothing was run or changed: {cause}. {advice}")
+        format!("{REFUSED} {cause}. {advice}")
     }
 }

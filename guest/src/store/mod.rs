@@ -12,8 +12,9 @@ use serde::{Deserialize, Serialize};
 
 pub(crate) use self::seal::NONCE_BYTES;
 use self::seal::Seal;
-use crate::firewall::Portable;
+use crate::firewall::StoredSecret;
 use crate::id::{Id, Key};
+use crate::words::hex;
 
 pub(crate) const DAY_SECONDS: u64 = 24 * 60 * 60;
 const ADDED: &str = "added";
@@ -23,7 +24,7 @@ const KEPT: &str = "kept";
 #[derive(Clone, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub(crate) struct Entry {
-    pub secret: Portable,
+    pub secret: StoredSecret,
     /// The user handed it over with `secret add`.
     pub is_added: bool,
     /// When it was stored or last put into a call, in seconds since 1970.
@@ -34,13 +35,13 @@ pub(crate) struct Entry {
 
 impl Entry {
     /// It gets its time and its days when it is saved.
-    pub fn new(secret: Portable, is_added: bool) -> Self {
+    pub fn new(secret: StoredSecret, is_added: bool) -> Self {
         Self { secret, is_added, used_at: 0, keep_days: 0 }
     }
 
     /// The id, some of the nonce so that it is unique, and how the secret came. The name gives away no more.
     pub fn new_file_name(&self, nonce: &[u8; NONCE_BYTES]) -> String {
-        let unique: String = nonce[..4].iter().map(|byte| format!("{byte:02x}")).collect();
+        let unique = hex(&nonce[..4]);
         format!("{}-{unique}.{}", self.secret.id, if self.is_added { ADDED } else { KEPT })
     }
 }

@@ -7,7 +7,7 @@ use crate::relay::{Entry, Journal, keys_in};
 use crate::store::DAY_SECONDS;
 use crate::workplace::joined;
 
-/// After that, a resumed session shows the model its calls as the agent got them, with their secrets hidden again.
+/// How long an entry is kept. Without it, the model sees the call as the agent got it, redacted like any other text.
 const KEEP_DAYS: u64 = 90;
 const MAX_FILE_BYTES: usize = 2 * crate::json::MAX_DOCUMENT_BYTES;
 
@@ -31,7 +31,7 @@ pub(super) async fn load(context: &Context, relay: &Relay, payload: &str) {
             let contents = context.host.read_file(&path, MAX_FILE_BYTES).await.ok().flatten();
             relay.journal.borrow_mut().add(key.to_owned(), contents.and_then(|contents| Entry::decode(&contents)));
         }
-        if is_first && day + KEEP_DAYS < today && !wanted.contains(key) {
+        if is_first && today.saturating_sub(day) > KEEP_DAYS && !wanted.contains(key) {
             // It is tried again in the next session.
             let _ = context.host.remove(&path).await;
         }
