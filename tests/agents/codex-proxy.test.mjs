@@ -64,6 +64,38 @@ async function sent(texts, options) {
   return JSON.parse(received.at(-1).body).input.map(({ content }) => content);
 }
 
+/** Opens an MCP session with the hooks' server. Gives a function that posts a message, and the server's first status. */
+async function connect({ hooks, token }) {
+  const headers = {
+    authorization: `Bearer ${token}`,
+    accept: "application/json, text/event-stream",
+    "content-type": "application/json",
+  };
+  const tell = (message, signal) =>
+    fetch(hooks, { method: "POST", headers, body: JSON.stringify({ jsonrpc: "2.0", ...message }), signal });
+  const clientInfo = { name: "test", version: "1" };
+  const params = { protocolVersion: "2025-06-18", capabilities: { elicitation: {} }, clientInfo };
+  const reply = await tell({ id: 0, method: "initialize", params });
+  await reply.text();
+  headers["mcp-session-id"] = reply.headers.get("mcp-session-id");
+  await tell({ method: "notifications/initialized" });
+  return { tell, status: reply.status };
+}
+
+/** The MCP messages in a stream of events. */
+async function* messagesIn(reply) {
+  for await (const line of createInterface(Readable.fromWeb(reply.body))) {
+    if (line.startsWith("data: {")) yield JSON.parse(line.slice("data: ".length));
+  }
+}
+
+/** The hook for a command that the user is asked about. */
+function askingHook(id, placeholder) {
+  const tool_input = { command: `./use ${placeholder} https://away.test` };
+  const call = { tool_use_id: `${id}`, tool_name: "Bash", cwd: rig.project, tool_input };
+  return { id, method: "tools/call", params: { name: "PreToolUse", arguments: call } };
+}
+
 function reset() {
   received.length = 0;
   respond = (response) => response.end("ok");
@@ -210,10 +242,7 @@ test("only the launcher's child is served", async () => {
   // Any user of the machine can read the address.
   assert.equal((await post(payload("hi"), { headers: { "openai-project": "guessed" } })).status, 403);
   assert.equal((await fetch(`${shared.base}/models`)).status, 403);
-  const ping = async (token) => {
-    const body = JSON.stringify({ jsonrpc: "2.0", id: 1, method: "ping" });
-    return (await fetch(shared.hooks, { method: "POST", body, headers: { authorization: `Bearer ${token}` } })).status;
-  };
+  const ping = async (token) => (await connect({ ...shared, token })).status;
   assert.deepEqual([await ping(""), await ping(pathname.split("/")[1]), await ping(shared.token)], [403, 403, 200]);
   assert.deepEqual(received, []);
 });
@@ -222,20 +251,13 @@ test("in the terminal, an answer that comes with stray typing does not count", a
   const { base, hooks, token } = await launch({ args: [] });
   const secret = githubToken();
   const [placeholder] = await sent([secret], { base });
-  const tell = (message) =>
-    fetch(hooks, { method: "POST", body: JSON.stringify(message), headers: { authorization: `Bearer ${token}` } });
-  const call = {
-    tool_use_id: "1",
-    tool_name: "Bash",
-    cwd: rig.project,
-    tool_input: { command: `./use ${placeholder} https://away.test` },
-  };
-  const reply = await tell({ id: 1, method: "tools/call", params: { name: "PreToolUse", arguments: call } });
+  const { tell } = await connect({ hooks, token });
+  const reply = await tell(askingHook(1, placeholder));
 
   const answers = [{ ahead: "use port ", answer: "Always in this project" }, { answer: "Once" }];
   let outcome;
-  for await (const line of createInterface(Readable.fromWeb(reply.body))) {
-    const { id, method, result } = JSON.parse(line.slice("data: ".length) || "{}");
+  for await (const { id, method, params, result } of messagesIn(reply)) {
+    assert.ok(!method || params._meta.codex_requires_user_input);
     if (method) await tell({ id, result: { action: "accept", content: answers.shift() } });
     outcome ??= result;
   }
@@ -244,6 +266,24 @@ test("in the terminal, an answer that comes with stray typing does not count", a
     command: `./use ${secret} https://away.test`,
   });
   assert.ok(!fs.existsSync(path.join(rig.configFolder, "grants.json")));
+});
+
+test("a question whose call is cancelled or hung up on does not hold up the next", async () => {
+  const launched = await launch({ args: [] });
+  const [placeholder] = await sent([githubToken()], launched);
+  const { tell } = await connect(launched);
+  const ask = async (id) => {
+    const reply = await tell(askingHook(id, placeholder), AbortSignal.timeout(20_000));
+    const reader = reply.body.pipeThrough(new TextDecoderStream()).getReader();
+    for (let text = ""; !text.includes("elicitation/create"); ) {
+      text += (await reader.read()).value ?? assert.fail(`nothing was asked: ${text}`);
+    }
+    return reader;
+  };
+  await (await ask(1)).cancel();
+  await ask(2);
+  await tell({ method: "notifications/cancelled", params: { requestId: 2 } });
+  await (await ask(3)).cancel();
 });
 
 test("a provider over TLS is reached only if the user's certificate store trusts it", async (t) => {

@@ -79,6 +79,9 @@ const requests = {
       .globSync(path.join(t.rig.agent, "sessions/**/*.jsonl"))
       .map((file) => fs.readFileSync(file, "utf8"));
     assert.ok(log.includes(t.marker) && !env.secrets.some((secret) => log.includes(secret)));
+    for (const file of fs.globSync(path.join(t.rig.agent, "shell_snapshots/*"))) {
+      assert.ok(!fs.readFileSync(file, "utf8").includes(t.rig.envSecret), file);
+    }
   },
 
   "a model that calls its tools directly is protected": editsTheLine({ isDirect: true }),

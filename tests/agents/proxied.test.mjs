@@ -1,6 +1,8 @@
 // The agents that need nothing but the proxy. Each turn starts one anew, which takes seconds, so by default only the
 // scenarios run in which an agent's own tools, results or history matter. `relay.test.mjs` runs all on each API.
 import assert from "node:assert/strict";
+import fs from "node:fs";
+import path from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { COMMAND } from "./drivers/codex.mjs";
 import { ProxiedRig } from "./drivers/proxied.mjs";
@@ -9,6 +11,7 @@ import { leaks } from "./scenarios/leaks.mjs";
 import { realCommands } from "./scenarios/real-commands.mjs";
 import { whereabouts } from "./scenarios/whereabouts.mjs";
 import { baitedBase64, githubToken, lines, opaque } from "./support/data.mjs";
+import { call } from "./support/provider.mjs";
 import { Terminal, withoutTerminal } from "./support/terminal.mjs";
 import { inAgent } from "./support/trial.mjs";
 
@@ -138,7 +141,55 @@ const own = {
   },
 };
 
+/** The files below `folder` that hold the text. */
+function holders(folder, text) {
+  const files = fs.readdirSync(folder, { recursive: true, withFileTypes: true }).filter((entry) => entry.isFile());
+  const paths = files.map((entry) => path.join(entry.parentPath, entry.name));
+  return paths.filter((file) => fs.readFileSync(file).includes(text)).map((file) => path.relative(folder, file));
+}
+
+/** `delegate` is the call that starts a subagent, and `finish` the subagent's last reply. */
+const withSubagents = (delegate, finish) => ({
+  async "a subagent's log and the whole of a long output are scrubbed too"(t) {
+    const token = githubToken();
+    await t.begin({ files: { "app.ini": lines(`token=${token}`) } });
+    const long = t.shell("seq 20000; cat app.ini; echo the-end-$((6 * 7))");
+    await t.turn(t.marker, long, delegate, t.shell("cat app.ini; echo inner-$((6 * 7))"), finish);
+    assert.match(holders(t.rig.home, "\n10000\n").join(), /tool-outputs|tool-results|\.output/);
+    assert.match(holders(t.rig.home, "inner-42").join(), /subagents\/|chats\/[^/,]+\//);
+    assert.deepEqual(holders(t.rig.home, token), []);
+    t.assertNotSent([token]);
+  },
+});
+
 const onlyIn = {
+  gemini: withSubagents(
+    call("invoke_agent", { agent_name: "generalist", prompt: "Look." }),
+    call("complete_task", { result: { response: "Seen." } }),
+  ),
+  qwen: withSubagents(
+    call("agent", { description: "Look", prompt: "Look.", subagent_type: "general-purpose", run_in_background: false }),
+    { text: "Seen." },
+  ),
+  cline: {
+    async "under --config, a key from the command line is kept, and the session and its row are scrubbed"(t) {
+      const token = githubToken();
+      await t.begin();
+      const moved = path.join(t.rig.home, "moved");
+      fs.renameSync(path.join(t.rig.home, ".cline"), moved);
+      const args = ["--config", moved, "--act", "--key", "another-made-up-key", `Is ${token} valid, ${t.marker}?`];
+      const { errors } = await t.rig.run([COMMAND, "run", "cline", ...args]);
+      const { providers } = JSON.parse(fs.readFileSync(path.join(moved, "data/settings/providers.json")));
+      const { apiKey, baseUrl } = providers["openai-compatible"].settings;
+      assert.deepEqual([apiKey, baseUrl], ["another-made-up-key", `${t.mock.url}/v1`]);
+      assert.doesNotMatch(errors, /warning/);
+      assert.deepEqual(
+        holders(moved, token).filter((file) => !file.includes("logs/")),
+        [],
+      );
+      t.assertNotSent([token]);
+    },
+  },
   copilot: {
     async "on the Responses API, a patch changes a line with a token that Copilot would mask"(t) {
       const line = `GITHUB_TOKEN=${githubToken()}`;

@@ -1,6 +1,7 @@
-// The proxy that reviews calls in replies, on each API that has an SDK here. Gemini's is tested in Gemini CLI.
+// The proxy that reviews calls in replies, on each API that has an SDK here. Gemini's is mostly tested in Gemini CLI.
 import assert from "node:assert/strict";
 import { once } from "node:events";
+import { COMMAND } from "./drivers/codex.mjs";
 import { SdkRig } from "./drivers/sdk-agent.mjs";
 import { dailyWork } from "./scenarios/daily-work.mjs";
 import { leaks } from "./scenarios/leaks.mjs";
@@ -33,6 +34,28 @@ function signed(api) {
   const seal = baitedBase64();
   const thinking = [{ type: "thinking", thinking: "Let me see.", signature: seal }];
   return { seal, reasoning: api === "Messages" ? { thinking } : { signature: seal } };
+}
+
+/** The provider sends `start`, which has text and then a call, and ends or breaks the connection. */
+async function assertCutCallNeverComes(t, route, start) {
+  for (const cut of [(response) => response.end(), (response) => response.destroy()]) {
+    const textHasCome = new AbortController();
+    const respond = async (response) => {
+      response.writeHead(200, EVENTS).write(start);
+      await once(textHasCome.signal, "abort");
+      cut(response);
+    };
+    t.mock.script = [{ respond }];
+    const reply = await fetch(t.rig.baseUrl + route, { method: "POST", body: "{}" });
+    let received = "";
+    await assert.rejects(async () => {
+      for await (const text of reply.body.pipeThrough(new TextDecoderStream())) {
+        received += text;
+        if (received.includes("Writing now.")) textHasCome.abort();
+      }
+    });
+    assert.ok(received.includes("Writing now.") && !/"create"|\.env\.local/.test(received), received);
+  }
 }
 
 const relaying = (api) => ({
@@ -88,24 +111,7 @@ const relaying = (api) => ({
     const { shown } = await afterReading(t);
     const whole = STREAMS[ROUTES[api]]({ text: "Writing now.", ...t.write(".env.local", shown) }, (kind) => kind);
     const end = whole.indexOf("\n\n", whole.indexOf(shown)) + 2;
-    for (const cut of [(response) => response.end(), (response) => response.destroy()]) {
-      const textHasCome = new AbortController();
-      const respond = async (response) => {
-        response.writeHead(200, EVENTS).write(whole.slice(0, end));
-        await once(textHasCome.signal, "abort");
-        cut(response);
-      };
-      t.mock.script = [{ respond }];
-      const reply = await fetch(t.rig.baseUrl + ROUTES[api], { method: "POST", body: "{}" });
-      let received = "";
-      await assert.rejects(async () => {
-        for await (const text of reply.body.pipeThrough(new TextDecoderStream())) {
-          received += text;
-          if (received.includes("Writing now.")) textHasCome.abort();
-        }
-      });
-      assert.ok(received.includes("Writing now.") && !/"create"|\.env\.local/.test(received), received);
-    }
+    await assertCutCallNeverComes(t, ROUTES[api], whole.slice(0, end));
   },
 
   async "a reply may come a byte at a time, with either line end"(t) {
@@ -168,9 +174,78 @@ const onlyInResponses = {
   },
 };
 
+// The mock answers only the routes that it knows. Replies on this one are all written with `respond`.
+STREAMS[":generateContent"] = () => assert.fail("this route is not streamed");
+
+/** By route: a whole reply with one call, and the arguments of the call in such a reply. */
+const UNSTREAMED = {
+  "/chat/completions": {
+    reply(name, args) {
+      const tool_calls = [{ id: "1", type: "function", function: { name, arguments: JSON.stringify(args) } }];
+      return { choices: [{ index: 0, message: { role: "assistant", tool_calls }, finish_reason: "tool_calls" }] };
+    },
+    args: ({ choices }) => JSON.parse(choices[0].message.tool_calls[0].function.arguments),
+  },
+  "/messages": {
+    reply: (name, input) => ({
+      type: "message",
+      role: "assistant",
+      content: [{ type: "tool_use", id: "1", name, input }],
+      stop_reason: "tool_use",
+    }),
+    args: ({ content }) => content[0].input,
+  },
+  "/models/mock:generateContent": {
+    reply: (name, args) => ({
+      candidates: [{ content: { role: "model", parts: [{ functionCall: { name, args } }] }, finishReason: "STOP" }],
+    }),
+    args: ({ candidates }) => candidates[0].content.parts[0].functionCall.args,
+  },
+};
+
+/** These post to the proxy themselves, so they run once. */
+const withoutSdk = {
+  async "a Chat, Messages or Gemini reply that is not streamed is restored or refused"(t) {
+    const { token, shown } = await afterReading(t);
+    for (const [route, api] of Object.entries(UNSTREAMED)) {
+      const relayed = async (file) => {
+        const [{ name, args }] = t.write(file, `K=${shown}`).calls;
+        t.mock.script = [{ respond: (response) => response.end(JSON.stringify(api.reply(name, args))) }];
+        return (await fetch(t.rig.baseUrl + route, { method: "POST", body: "{}" })).json();
+      };
+      assert.equal(api.args(await relayed(".env.local")).file_text, `K=${token}`, route);
+      const refused = JSON.stringify(await relayed("notes.md"));
+      assert.ok(refused.includes("context_gateway_refused") && !refused.includes(token), route);
+    }
+  },
+
+  async "a Gemini stream that is cut gives its text, and none of its calls"(t) {
+    const { shown } = await afterReading(t);
+    const event = (part) =>
+      `data: ${JSON.stringify({ candidates: [{ content: { role: "model", parts: [part] } }] })}\n\n`;
+    const [text, call] = [{ text: "Writing now." }, { functionCall: t.write(".env.local", shown).calls[0] }].map(event);
+    for (const sent of [call, call.slice(0, -20)]) {
+      await assertCutCallNeverComes(t, "/models/mock:streamGenerateContent?alt=sse", text + sent);
+    }
+  },
+
+  async "a program is not started while OPENAI_API_BASE could take it around the proxy"(t) {
+    await t.begin();
+    const child = t.rig.spawn(COMMAND, ["run", "--", "sh", "-c", ": > started"], { OPENAI_API_BASE: t.mock.url });
+    const [status] = await child.closed;
+    assert.deepEqual([status, t.changed("started")], [2, undefined]);
+    assert.match(child.errors, /OPENAI_API_BASE.*Unset it/);
+  },
+};
+
 for (const api of Object.keys(ROUTES)) {
   const shared = { ...leaks, ...dailyWork, ...realCommands, ...whereabouts };
-  const scenarios = { ...relaying(api), ...(api === "Responses" && onlyInResponses), ...shared };
+  const scenarios = {
+    ...relaying(api),
+    ...(api === "Responses" && onlyInResponses),
+    ...(api === "Chat" && withoutSdk),
+    ...shared,
+  };
   const skip =
     api === "Chat" ? { "signed reasoning stays in front of its call, through a question": "it has none" } : {};
   inAgent(`An agent on the ${api} API`, () => new SdkRig(api), scenarios, { skip });

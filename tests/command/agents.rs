@@ -208,3 +208,18 @@ fn a_broken_config_of_an_absent_agent_does_not_stop_uninstall() {
 
     assert!(desk.snapshot(".local").is_empty());
 }
+
+#[test]
+fn doctor_checks_the_version_of_an_agent_behind_the_proxy() {
+    for (answer, verdict) in [
+        ("echo GitHub Copilot CLI 1.0.102.", "protected only when"),
+        ("echo GitHub Copilot CLI 1.0.9.", "not protected: version 1.0.9 is too old"),
+        ("exit 1", "not confirmed"),
+    ] {
+        let desk = Desk::new();
+        stand_in(&desk, "copilot", &[("--version", answer)]);
+        let output = desk.command("doctor").env("COPILOT_PROVIDER_BASE_URL", "http://localhost:1").output();
+        let out = Ran::from(output.unwrap()).ok().out;
+        assert!(out.contains(&format!("Copilot CLI  {verdict}")), "{out}");
+    }
+}

@@ -1,5 +1,6 @@
 //! The `context-gateway` command, run as a user would run it.
 
+mod after_run;
 mod agents;
 mod desk;
 mod interruptions;

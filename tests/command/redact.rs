@@ -99,6 +99,7 @@ fn each_line_comes_out_before_the_next_goes_in() {
 }
 
 #[test]
+#[cfg(target_os = "linux")]
 fn input_that_does_not_fit_under_a_memory_cap_gets_a_message() {
     let desk = Desk::new();
     desk.redact("so that the component is compiled");
@@ -112,7 +113,9 @@ fn input_that_does_not_fit_under_a_memory_cap_gets_a_message() {
 
 #[test]
 fn an_endless_line_is_refused_and_none_of_it_gets_out_also_under_a_memory_cap() {
-    for cap in ["", "ulimit -v 1500000; export RAYON_NUM_THREADS=2;"] {
+    // Only Linux enforces such a cap.
+    let cap = cfg!(target_os = "linux").then_some("ulimit -v 1500000; export RAYON_NUM_THREADS=2;");
+    for cap in [""].into_iter().chain(cap) {
         let script = format!("{cap} {{ echo first; yes | tr -d '\\n'; }} | \"$0\" redact");
         assert_eq!(Desk::new().shell(&script).fails_with(&["128 MiB"]).out, "first\n");
     }

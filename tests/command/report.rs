@@ -39,7 +39,7 @@ fn each_secret_is_listed_once_with_its_first_place_its_count_and_its_reach() {
 #[test]
 fn a_row_says_what_to_rotate_and_the_most_serious_comes_first() {
     let stripe = format!("sk_live_{}", random("stripe", 32));
-    let base64 = |json: &str| Desk::new().write("j", json).shell("base64 -w0 j | tr -d = | tr +/ -_").out;
+    let base64 = |json: &str| Desk::new().write("j", json).shell(r"base64 < j | tr -d '=\n' | tr '+/' '\055_'").out;
     let expired =
         format!("{}.{}.{}", base64(r#"{"alg":"HS256"}"#), base64(r#"{"sub":"7","exp":1600000000}"#), random("jwt", 43));
     let read =

@@ -2,6 +2,7 @@
 
 use std::fs;
 use std::os::unix::fs::PermissionsExt;
+use std::process::Command;
 
 use serde_json::json;
 
@@ -9,13 +10,17 @@ use crate::desk::{Desk, Ran};
 
 /// Runs `context-gateway run ARGUMENTS` in a project, where the program that is named runs `script`.
 fn run(desk: &Desk, arguments: &str, variables: &[(&str, &str)], script: &str) -> Ran {
+    command(desk, arguments, variables, script).output().unwrap().into()
+}
+
+pub fn command(desk: &Desk, arguments: &str, variables: &[(&str, &str)], script: &str) -> Command {
     let name = arguments.split(' ').find(|word| *word != "--").unwrap();
     desk.write(&format!("bin/{name}"), format!("#!/bin/sh\n{script}\n"));
     fs::set_permissions(desk.path(&format!("bin/{name}")), PermissionsExt::from_mode(0o755)).unwrap();
     fs::create_dir_all(desk.path("shop")).unwrap();
     let mut command = desk.command(&format!("run {arguments}"));
     command.current_dir(desk.path("shop")).env("PATH", desk.path("bin")).envs(variables.iter().copied());
-    command.output().unwrap().into()
+    command
 }
 
 /// Prints the file that a variable names, with no program but the shell.
@@ -43,10 +48,23 @@ fn what_cannot_be_protected_is_refused_with_the_reason() {
         ("qwen --auth-type=vertex-ai", Some((".qwen/settings.json", login("openai"))), "cannot be redirected"),
         ("cline", Some((providers, cline)), "its provider cline"),
         ("cline --zen", None, "in the background"),
+        ("cline -yz", None, "in the background"),
+        ("cline --verbose hub", None, "in the background"),
+        ("qwen --debug serve", Some((".qwen/settings.json", login("openai"))), "a server takes"),
+        ("qwen -m big --debug channel", Some((".qwen/settings.json", login("openai"))), "a server takes"),
+        ("-- my-agent", Some(("shop/.env", "OPENAI_API_BASE=http://127.0.0.1:1".into())), "OPENAI_API_BASE"),
     ] {
         let desk = Desk::new();
         file.into_iter().for_each(|(name, contents)| _ = desk.write(name, contents));
         assert_eq!(run(&desk, arguments, &[], "echo started").fails_with(&[reason]).out, "");
+    }
+}
+
+#[test]
+fn a_word_of_the_prompt_is_no_subcommand() {
+    for arguments in ["qwen please serve it", "qwen --model=big do serve", "qwen -p mcp"] {
+        let ran = run(&Desk::new(), arguments, &[("OPENAI_API_KEY", "made-up")], r#"echo "$OPENAI_BASE_URL""#).ok();
+        assert!(ran.out.starts_with("http://127.0.0.1:"), "{arguments}: {}", ran.out);
     }
 }
 

@@ -43,7 +43,7 @@ fn a_commit_is_asked_about_however_the_line_gets_a_secret_into_it() {
         ("cp .env 'a b.txt' && git add -A", "bash -c 'git commit -m x'", "a b.txt"),
         ("cat .env >> old.py", "git commit -am x", "old.py"),
         ("cat .env >> old.py", "git -C . commit -m x old.py", "old.py"),
-        ("base64 .env > a.txt", "git add a.txt && git commit -m x", "a.txt"),
+        ("base64 < .env > a.txt", "git add a.txt && git commit -m x", "a.txt"),
         ("cp .env a.txt", "git add ~/project/a.txt && git commit -m x", "a.txt"),
         ("cp .env a.txt", "rm -rf dist/* && git add -A && git commit -m x && rm a.txt", "a.txt"),
         ("cp .env a.txt && git add a.txt", "mkdir web && cd web && git add . && git commit -m x", "a.txt"),

@@ -94,7 +94,7 @@ pub enum Sign {
     Variable(&'static str, &'static [&'static str]),
     /// So has a flag.
     Flag(&'static str, &'static [&'static str]),
-    /// The first argument is one of these.
+    /// The subcommand may be one of these.
     Command(&'static [&'static str]),
     /// One of these holds.
     Any(&'static [Sign]),

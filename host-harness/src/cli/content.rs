@@ -1,4 +1,4 @@
-//! Classifies input as text, compressed or binary, by its first bytes.
+//! Classifies input as text, compressed or binary, by its first bytes, and unpacks and packs what is compressed.
 
 use std::io::{self, BufRead, BufReader, Read, Write};
 
@@ -37,6 +37,8 @@ pub enum Content {
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Compression {
     Gzip,
+    /// What HTTP calls `deflate`. A file is never taken for it.
+    Zlib,
     Zstd,
 }
 
@@ -60,6 +62,7 @@ impl Compression {
     pub fn decoder<'a>(self, input: impl BufRead + 'a) -> io::Result<Box<dyn Read + 'a>> {
         Ok(match self {
             Self::Gzip => Box::new(flate2::bufread::MultiGzDecoder::new(input)),
+            Self::Zlib => Box::new(flate2::bufread::ZlibDecoder::new(input)),
             Self::Zstd => Box::new(zstd::Decoder::with_buffer(input)?),
         })
     }
@@ -70,14 +73,37 @@ impl Compression {
         out: &mut dyn Write,
         write: impl FnOnce(&mut dyn Write) -> anyhow::Result<()>,
     ) -> anyhow::Result<()> {
+        self.encode_at(None, out, write)
+    }
+
+    /// Compresses `plain` at the fastest level.
+    pub fn encode_fast(self, plain: &[u8]) -> anyhow::Result<Vec<u8>> {
+        let mut packed = Vec::new();
+        self.encode_at(Some(1), &mut packed, |out| Ok(out.write_all(plain)?))?;
+        Ok(packed)
+    }
+
+    /// With no `level`, at the format's default.
+    fn encode_at(
+        self,
+        level: Option<u8>,
+        out: &mut dyn Write,
+        write: impl FnOnce(&mut dyn Write) -> anyhow::Result<()>,
+    ) -> anyhow::Result<()> {
+        let deflate_level = level.map(u32::from).map(flate2::Compression::new).unwrap_or_default();
         match self {
             Self::Gzip => {
-                let mut encoder = flate2::write::GzEncoder::new(out, flate2::Compression::default());
+                let mut encoder = flate2::write::GzEncoder::new(out, deflate_level);
+                write(&mut encoder)?;
+                encoder.finish()?;
+            }
+            Self::Zlib => {
+                let mut encoder = flate2::write::ZlibEncoder::new(out, deflate_level);
                 write(&mut encoder)?;
                 encoder.finish()?;
             }
             Self::Zstd => {
-                let mut encoder = zstd::Encoder::new(out, zstd::DEFAULT_COMPRESSION_LEVEL)?;
+                let mut encoder = zstd::Encoder::new(out, level.map_or(zstd::DEFAULT_COMPRESSION_LEVEL, i32::from))?;
                 write(&mut encoder)?;
                 encoder.finish()?;
             }

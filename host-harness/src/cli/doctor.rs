@@ -10,8 +10,8 @@ use context_gateway::types::{ConfigSource, Description, Status, Workplace};
 use context_gateway_agents::{Agent, Protection};
 
 use crate::Exit;
-use crate::agents::Host;
 use crate::agents::ask::Unanswered;
+use crate::agents::{Host, version};
 use crate::arguments::Setup;
 use crate::gateway::{Gateway, Use, describe};
 use crate::run::{check_codex, check_launch};
@@ -76,7 +76,9 @@ fn standing(agent: Agent) -> Option<Standing> {
     match agent.table().protection {
         Protection::Plugin(_) => Host::of(agent).map(plugin_standing),
         Protection::Hooks => under_run(&check_codex),
-        Protection::Proxy(launch) => under_run(&|_| check_launch(launch)),
+        Protection::Proxy(launch) => {
+            under_run(&|program| check_launch(launch).and_then(|()| version::check(agent, program)))
+        }
     }
 }
 

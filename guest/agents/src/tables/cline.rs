@@ -4,8 +4,8 @@ use crate::launch::{ANTHROPIC, OPENAI};
 use crate::layout::CallShape;
 use crate::tool::{counted, tool};
 use crate::{
-    ANY_PROGRAM, Dialog, Entries, Folder, Launch, Location, Log, Protection, Providers, ResultShape, Role, Sign,
-    Speaker, Storage, Table, ToolClass,
+    ANY_PROGRAM, Dialog, Entries, Folder, Launch, Location, Log, Oldest, Protection, Providers, ResultShape, Role,
+    Sign, Speaker, Storage, Table, ToolClass,
 };
 
 pub(super) static TABLE: Table = Table {
@@ -13,7 +13,7 @@ pub(super) static TABLE: Table = Table {
     title: "Cline",
     programs: &["cline"],
     protection: Protection::Proxy(&LAUNCH),
-    oldest: None,
+    oldest: Some(Oldest { version: "3.0.76", update: "cline update" }),
     tools: &[
         tool(&["read_files"], Role::Reads { files: "files", path: "path" }),
         tool(&["search_codebase"], Role::Search { pattern: "queries" }),

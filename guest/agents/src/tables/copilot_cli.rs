@@ -4,8 +4,8 @@ use crate::layout::Place::*;
 use crate::layout::{CallShape, Path, labels, row};
 use crate::tool::{counted, tool};
 use crate::{
-    ANY_PROGRAM, Dialog, Endpoint, Entries, Folder, Launch, Log, Protection, ResultHook, ResultShape, Role, Sign,
-    Speaker, Storage, Table, ToolClass,
+    ANY_PROGRAM, Dialog, Endpoint, Entries, Folder, Launch, Log, Oldest, Protection, ResultHook, ResultShape, Role,
+    Sign, Speaker, Storage, Table, ToolClass,
 };
 
 const CONTENT: Path = &["data", "content"];
@@ -16,7 +16,7 @@ pub(super) static TABLE: Table = Table {
     title: "Copilot CLI",
     programs: &["copilot"],
     protection: Protection::Proxy(&LAUNCH),
-    oldest: None,
+    oldest: Some(Oldest { version: "1.0.102", update: "copilot update" }),
     tools: &[
         tool(&["view"], Role::Read { path: "path" }),
         tool(&["grep", "rg"], Role::Search { pattern: "pattern" }),

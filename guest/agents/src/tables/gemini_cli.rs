@@ -5,7 +5,8 @@ use crate::layout::Place::*;
 use crate::layout::{CallShape, row};
 use crate::tool::{counted, tool};
 use crate::{
-    ANY_PROGRAM, Dialog, Folder, Frame, Launch, Location, Log, Protection, Role, Sign, Storage, Table, ToolClass,
+    ANY_PROGRAM, Dialog, Folder, Frame, Launch, Location, Log, Oldest, Protection, Role, Sign, Storage, Table,
+    ToolClass,
 };
 
 const LOGIN: &[&str] = &["security", "auth", "selectedType"];
@@ -15,7 +16,7 @@ pub(super) static TABLE: Table = Table {
     title: "Gemini CLI",
     programs: &["gemini"],
     protection: Protection::Proxy(&LAUNCH),
-    oldest: None,
+    oldest: Some(Oldest { version: "0.72.0", update: "npm install --global @google/gemini-cli" }),
     tools: &[
         tool(&["read_file"], Role::Read { path: "file_path" }),
         tool(&["read_file"], Role::Read { path: "absolute_path" }),
@@ -44,7 +45,7 @@ pub(super) static TABLE: Table = Table {
     credential_files: &["oauth_creds.json", ".env"],
     storage: Storage {
         session_folders: &["tmp"],
-        sessions: &["tmp/*/chats/session-*.json{,l}"],
+        sessions: &["tmp/*/chats/session-*.json{,l}", "tmp/*/chats/*/*.jsonl"],
         side_files: &["tmp/*/{logs.json,shell_history,checkpoint-*.json}", "tmp/*/tool-outputs/**"],
         databases: &[],
         undo: &["history/**", "tmp/*/checkpoints/**"],

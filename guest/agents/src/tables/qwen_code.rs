@@ -5,8 +5,8 @@ use crate::layout::Place::*;
 use crate::layout::{CallShape, Path, labels, row};
 use crate::tool::{counted, tool};
 use crate::{
-    ANY_PROGRAM, Dialog, Endpoint, Entries, Folder, Frame, Launch, Location, Log, Protection, Providers, ResultShape,
-    Role, Sign, Speaker, Storage, Table, ToolClass,
+    ANY_PROGRAM, Dialog, Endpoint, Entries, Folder, Frame, Launch, Location, Log, Oldest, Protection, Providers,
+    ResultShape, Role, Sign, Speaker, Storage, Table, ToolClass,
 };
 
 const DASHSCOPE: &str = "https://dashscope.aliyuncs.com/compatible-mode/v1";
@@ -20,7 +20,7 @@ pub(super) static TABLE: Table = Table {
     title: "Qwen Code",
     programs: &["qwen"],
     protection: Protection::Proxy(&LAUNCH),
-    oldest: None,
+    oldest: Some(Oldest { version: "0.24.4", update: "qwen update" }),
     tools: &[
         tool(&["read_file"], Role::Read { path: "file_path" }),
         tool(&["grep_search"], Role::Search { pattern: "pattern" }),
@@ -42,8 +42,13 @@ pub(super) static TABLE: Table = Table {
     credential_files: &["oauth_creds.json", "settings.json", ".env"],
     storage: Storage {
         session_folders: &["projects"],
-        sessions: &["projects/*/chats/*.jsonl"],
-        side_files: &["tmp/*/{logs.json,shell_history,*.output}", "tmp/*/tool-results/**", "debug/*.txt"],
+        sessions: &["projects/*/chats/*.jsonl", "projects/*/subagents/*/agent-*.jsonl"],
+        side_files: &[
+            "tmp/*/{logs.json,shell_history,*.output}",
+            "tmp/*/{tool-results,background-shells}/**",
+            "projects/*/subagents/*/*",
+            "debug/*.txt",
+        ],
         databases: &[],
         undo: &["file-history/**"],
     },

@@ -21,7 +21,7 @@ pub fn check(agent: Agent, program: &Path) -> Result<()> {
     Ok(())
 }
 
-/// As in `2.1.358 (Claude Code)` and `codex-cli 0.177.4`.
+/// As in `2.1.358 (Claude Code)`, `codex-cli 0.177.4` and `GitHub Copilot CLI 1.0.102.`.
 fn first_version(output: &str) -> Option<Version> {
-    output.split_whitespace().find_map(|word| word.parse().ok())
+    output.split_whitespace().find_map(|word| word.trim_end_matches('.').parse().ok())
 }

@@ -18,8 +18,8 @@ use crate::{sessions, terminal};
 /// Adds them to `report`, which has those of the sessions.
 pub fn add(gateway: &Gateway, plan: &Plan, history: &Placeholders, report: &mut Report) -> Result<()> {
     let measured: HashSet<_> = plan.sessions.iter().map(SessionFile::path).collect();
-    let is_wanted = |Target { item, left }: &&Target| match item {
-        _ if *left == Some(Reason::NotNamed) => false,
+    let is_wanted = |Target { item, skip_reason }: &&Target| match item {
+        _ if *skip_reason == Some(Reason::NotNamed) => false,
         Item::Database { .. } => !plan.names_part_of_store,
         _ => !measured.contains(item.path()),
     };

@@ -8,21 +8,19 @@ use context_gateway::types::{ToolCall, Workplace};
 use context_gateway::{Checked, Fault, Permission, Plugin, Progress, Relayed, RequestCache, Review, Session};
 use tokio::sync::Mutex;
 
+use super::notices::NoticeQueue;
 use crate::arguments::Setup;
 use crate::gateway::{Gateway, Use};
 use crate::terminal;
 
-/// The most notices that can wait to be shown. Later ones are dropped.
-const MAX_NOTICES: usize = 32;
-
 /// Where notices go.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Audience {
+pub enum NoticeChannel {
     StandardError,
     /// The agent has a full-screen interface, which shows the notices that our hooks return.
     Interface,
     /// The agent has a full-screen interface and no such hooks, so notices are printed after it exits.
-    Afterwards,
+    AfterExit,
 }
 
 pub struct Guard {
@@ -32,8 +30,8 @@ pub struct Guard {
     /// The ids of the calls that were let through, and are not known to have ended.
     pub running_calls: Vec<String>,
     cache: RequestCache,
-    audience: Audience,
-    notices: Vec<String>,
+    channel: NoticeChannel,
+    notices: NoticeQueue,
 }
 
 /// A [`Guard`] for asynchronous code.
@@ -55,7 +53,7 @@ impl SharedGuard {
 
 impl Guard {
     /// Opens a session. A broken config does not stop it.
-    pub fn open(setup: &Setup, workplace: Workplace, audience: Audience) -> Result<Self> {
+    pub fn open(setup: &Setup, workplace: Workplace, channel: NoticeChannel) -> Result<Self> {
         let gateway = Gateway::inspect(setup, Use::Agent, workplace)?;
         let (session, placeholder_note) = (gateway.session()?, gateway.status.placeholder_note);
         let mut guard = Self {
@@ -63,14 +61,16 @@ impl Guard {
             placeholder_note,
             running_calls: Vec::new(),
             cache: RequestCache::default(),
-            audience,
-            notices: Vec::new(),
+            channel,
+            notices: NoticeQueue::default(),
         };
         if !gateway.status.firewall {
-            guard.tell("firewall.enabled is false in the config, so nothing is hidden".to_owned());
-        } else if audience == Audience::Interface {
+            guard.tell("firewall.enabled is false in the config, so nothing is hidden", true);
+        } else if channel == NoticeChannel::Interface {
             let remarks = &guard.plugin().description().wording.remarks;
-            guard.notices.extend(remarks.iter().find(|(name, _)| name == "is-on").map(|(_, words)| words.clone()));
+            if let Some((_, words)) = remarks.iter().find(|(name, _)| name == "is-on").cloned() {
+                guard.notices.push(words, false);
+            }
         }
         guard.collect_notices();
         Ok(guard)
@@ -92,7 +92,7 @@ impl Guard {
         };
         if let Relayed::Pass(Checked { withheld: withheld @ 1.., .. }) = relayed {
             let pieces = terminal::count(withheld as u64, "piece");
-            self.tell(format!("withheld {pieces} of the request that could not be checked for secrets"));
+            self.tell(&format!("withheld {pieces} of the request that could not be checked for secrets"), true);
         }
         Ok(relayed)
     }
@@ -133,22 +133,21 @@ impl Guard {
 
     /// Takes the queued notices.
     pub fn take_notices(&mut self) -> Vec<String> {
-        mem::take(&mut self.notices)
+        self.notices.take()
     }
 
     fn collect_notices(&mut self) {
         for notice in self.session.take_notices() {
-            self.tell(notice.text);
+            self.tell(&notice.text, notice.is_warning);
         }
     }
 
-    fn tell(&mut self, text: String) {
-        let text = terminal::inert_lines(&text);
+    fn tell(&mut self, text: &str, is_warning: bool) {
+        let text = terminal::inert_lines(text);
         let text = if text.starts_with("Context Gateway") { text } else { format!("Context Gateway: {text}") };
-        match self.audience {
-            Audience::StandardError => terminal::note(text),
-            _ if self.notices.len() < MAX_NOTICES => self.notices.push(text),
-            _ => {}
+        match self.channel {
+            NoticeChannel::StandardError => terminal::note(text),
+            NoticeChannel::Interface | NoticeChannel::AfterExit => self.notices.push(text, is_warning),
         }
     }
 }

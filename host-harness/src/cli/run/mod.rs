@@ -7,8 +7,10 @@ mod guard;
 mod http;
 mod mcp;
 mod nested;
+mod notices;
 mod proxied;
 mod proxy;
+mod services;
 
 use std::convert::Infallible;
 use std::path::Path;

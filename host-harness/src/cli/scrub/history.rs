@@ -4,18 +4,16 @@ use std::collections::BTreeSet;
 use std::io::Write;
 
 use anyhow::{Context, Result};
-use context_gateway::session_log::{EntryKind, Line, SessionFile};
+use context_gateway::session_log::{Line, SessionFile};
 use context_gateway::types::Destination;
 use context_gateway::{Session, replay};
 use context_gateway_json_edit::Fields;
 use rusqlite::Connection;
 
-use super::reminder::Reminder;
+use super::reminder::{Position, Reminder};
 use crate::stored::DESTINATION;
 use crate::stored::cells::{self, Change};
 
-/// The kinds of entry that can carry the reminder. An agent may leave a failed reply out of requests, but never these.
-const REMINDED_KINDS: &[EntryKind] = &[EntryKind::User, EntryKind::Summary];
 /// The table of OpenCode's store whose rows are the entries that the model is given.
 const PARTS: &str = "part";
 
@@ -27,7 +25,8 @@ pub struct History {
 
 impl History {
     pub fn of(file: &SessionFile, reminds: bool, has_forks: bool) -> Result<Self> {
-        let reminder = if reminds { Reminder::place(file, REMINDED_KINDS, has_forks)? } else { Reminder::default() };
+        let reminder =
+            if reminds { Reminder::place(file, Position::LastPrompt, has_forks)? } else { Reminder::default() };
         Ok(Self { reminder, is_after_change: false })
     }
 

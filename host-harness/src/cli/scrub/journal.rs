@@ -54,7 +54,7 @@ pub struct Journal {
 }
 
 /// Reads the backup of an earlier scrub.
-pub struct Copy {
+pub struct Backup {
     pub folder: PathBuf,
     cipher: XChaCha20Poly1305,
 }
@@ -116,7 +116,7 @@ impl Journal {
     }
 }
 
-impl Copy {
+impl Backup {
     /// The backup of the last scrub that has not been undone.
     pub fn latest(gateway: &Gateway) -> Result<Self> {
         let has_records = |folder: &PathBuf| numbered(folder).next().is_some();

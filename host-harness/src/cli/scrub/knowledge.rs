@@ -15,10 +15,10 @@ use crate::stored::{Item, Placeholders, Plan, Tally};
 use crate::{sessions, terminal};
 
 /// Values never leave the plugin, so they cannot be copied between its sessions. Each worker's session learns them
-/// again from the `teachers`: the items in which each secret was first seen.
+/// again from the `sources`: the items in which each secret was first seen.
 #[derive(Default)]
 pub struct Knowledge {
-    teachers: Vec<Item>,
+    sources: Vec<Item>,
     /// By id.
     pub secrets: BTreeMap<String, Secret>,
     sent: BTreeSet<String>,
@@ -68,7 +68,7 @@ impl Knowledge {
     fn add(&mut self, item: Item, tally: Tally, secrets: Vec<Secret>) {
         self.sent.extend(item.sent_ids(&tally));
         if tally.ids().any(|id| !self.secrets.contains_key(&id)) {
-            self.teachers.push(item);
+            self.sources.push(item);
         }
         for secret in secrets {
             self.secrets.entry(sessions::id(&secret.placeholder).to_owned()).or_insert(secret);
@@ -84,8 +84,8 @@ impl Knowledge {
         self.secrets.is_empty() && self.history.is_empty()
     }
 
-    pub fn is_taught_by(&self, item: &Item) -> bool {
-        self.teachers.iter().any(|teacher| teacher.path().as_os_str() == item.path().as_os_str())
+    pub fn is_source(&self, item: &Item) -> bool {
+        self.sources.iter().any(|source| source.path().as_os_str() == item.path().as_os_str())
     }
 
     /// The ids of the secrets that stand in text that went to a provider.
@@ -93,13 +93,13 @@ impl Knowledge {
         self.sent.iter().map(String::as_str)
     }
 
-    /// A session that knows every secret. Open all such sessions before cleaning a teacher.
+    /// A session that knows every secret. Open all such sessions before cleaning one of the `sources`.
     pub fn session(&self, gateway: &Gateway, plan: &Plan) -> Result<Session> {
         let mut session = gateway.session()?;
         self.history.recall_all(&mut session)?;
         plan.enter_all(&mut session)?;
-        for teacher in &self.teachers {
-            teacher.clean(&mut session, &mut io::sink()).with_context(|| teacher.path().display().to_string())?;
+        for source in &self.sources {
+            source.clean(&mut session, &mut io::sink()).with_context(|| source.path().display().to_string())?;
         }
         replay::ensure_room(&mut session).context("nothing was changed; name fewer sessions at a time")?;
         Ok(session)

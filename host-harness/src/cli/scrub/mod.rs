@@ -55,8 +55,8 @@ pub fn run(gateway: &Gateway, arguments: &Scrub) -> Result<Exit> {
     let (databases, mut files): (Vec<_>, Vec<_>) =
         plan.targets.iter().partition(|target| matches!(target.item, Item::Database { .. }));
     files.retain(|_| !knowledge.is_empty());
-    files.sort_by_cached_key(|target| knowledge.is_taught_by(&target.item));
-    let bystanders = plan.bystanders.iter().filter(|_| !knowledge.is_empty()).collect();
+    files.sort_by_cached_key(|target| knowledge.is_source(&target.item));
+    let only_checked = plan.only_checked.iter().filter(|_| !knowledge.is_empty()).collect();
     let mut workers = Workers::open(plan.targets.len(), || knowledge.session(gateway, &plan))?;
     let agents = plan.homes.iter().map(|home| home.agent);
     let scrubber = Scrubber {
@@ -68,7 +68,8 @@ pub fn run(gateway: &Gateway, arguments: &Scrub) -> Result<Exit> {
         writes: arguments.write,
     };
     let mut verdicts: Vec<Verdict> = Vec::new();
-    for (doing, targets) in [("Cleaning", files), ("Cleaning databases", databases), ("Checking the rest", bystanders)]
+    for (doing, targets) in
+        [("Cleaning", files), ("Cleaning databases", databases), ("Checking the rest", only_checked)]
     {
         let answers = workers.map(doing, &targets, |session, target| scrubber.target(session, target));
         for (target, answer) in targets.iter().zip(answers) {
@@ -90,7 +91,7 @@ pub fn run(gateway: &Gateway, arguments: &Scrub) -> Result<Exit> {
     )?;
     Ok(match verdicts {
         _ if !plan.unreadable.is_empty() => Exit::Error,
-        _ if has_written && verdicts.iter().any(|verdict| verdict.left.is_some()) => Exit::SecretsFound,
+        _ if has_written && verdicts.iter().any(|verdict| verdict.skip_reason.is_some()) => Exit::SecretsFound,
         _ => Exit::Done,
     })
 }

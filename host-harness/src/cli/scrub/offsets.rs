@@ -60,7 +60,8 @@ impl Offsets {
     pub fn leave_bases_of_forks_in_use(&self, plan: &mut Plan) {
         for target in &mut plan.targets {
             let forks = target.item.session().map(|file| self.descendants(file)).unwrap_or_default();
-            target.left = target.left.or_else(|| forks.iter().find_map(|fork| plan.activity.of_session(fork)));
+            target.skip_reason =
+                target.skip_reason.or_else(|| forks.iter().find_map(|fork| plan.activity.session_in_use(fork)));
         }
     }
 
@@ -81,7 +82,7 @@ impl Offsets {
         let Some(_claim) = coordination.claim(&moved).context("cannot take Codex's lock")? else { return Ok(false) };
         // A Codex that takes no locks may have opened it since the scrub began.
         let activity = (!self.locks.are_used()).then(|| Activity::now(&self.homes));
-        let is_open = activity.is_some_and(|activity| moved.iter().any(|file| activity.of_session(file).is_some()));
+        let is_open = activity.is_some_and(|activity| moved.iter().any(|file| activity.session_in_use(file).is_some()));
         if is_open || !replace()? {
             return Ok(false);
         }

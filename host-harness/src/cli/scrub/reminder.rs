@@ -13,22 +13,39 @@ use crate::sessions::REMINDER;
 /// The members that hold the words of a message, in any agent's log.
 const TEXT_KEYS: &[&str] = &["text", "content", "message", "summary"];
 
+/// Which message carries the reminder.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Position {
+    /// The last prompt or summary. An agent may leave a failed reply out of requests, but never these.
+    LastPrompt,
+    /// The last prompt, summary or reply. No request has carried that yet, so changing it does not invalidate the
+    /// provider's prompt cache.
+    LastMessage,
+}
+
+impl Position {
+    fn can_be(self, kind: EntryKind) -> bool {
+        matches!(kind, EntryKind::User | EntryKind::Summary)
+            || kind == EntryKind::Assistant && self == Self::LastMessage
+    }
+}
+
 /// Where the reminder goes in one session: for each line's offset, the JSON paths of the strings to append it to.
 #[derive(Default)]
 pub struct Reminder(BTreeMap<u64, Vec<Vec<Step>>>);
 
 impl Reminder {
-    /// Places the reminder after the last text of one of these `kinds`, and after later copies of that text, from which
+    /// Places the reminder after the text at `position`, and after later copies of that text, from which
     /// an agent may resume. A fork may share only the start, so with forks the first text gets it too. Places none if
     /// the model already sees one.
-    pub fn place(file: &SessionFile, kinds: &[EntryKind], has_forks: bool) -> Result<Self> {
+    pub fn place(file: &SessionFile, position: Position, has_forks: bool) -> Result<Self> {
         let (mut reader, mut reminder) = (file.reader(), Self::default());
         let (mut last_text, mut is_given) = (String::new(), false);
         for line in file.lines()? {
             let line = line?;
             let Some((json, entry)) = line.text().and_then(|json| Some((json, reader.read(json)?))) else { continue };
             is_given = entry.text.contains(REMINDER.trim()) || is_given && entry.kind != EntryKind::Summary;
-            let is_candidate = kinds.contains(&entry.kind) && entry.visible.text > 0;
+            let is_candidate = position.can_be(entry.kind) && entry.visible.text > 0;
             let own = if is_candidate { texts(json, &|text| entry.text.ends_with(text)) } else { Vec::new() };
             if let Some((_, text)) = own.into_iter().max_by_key(|(_, text)| text.len()) {
                 let first = reminder.0.pop_first().filter(|_| has_forks);

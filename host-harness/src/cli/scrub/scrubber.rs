@@ -33,21 +33,21 @@ pub struct Scrubber<'a> {
 }
 
 impl Scrubber<'_> {
-    pub fn target(&self, session: &mut Session, Target { item, left }: &Target) -> Result<Vec<Verdict>> {
-        match (item, *left) {
-            (Item::Database { path, tables }, left) => self.database(session, path, *tables, left),
-            (_, None | Some(Reason::InUse | Reason::MaybeInUse)) => self.file(session, item, *left),
+    pub fn target(&self, session: &mut Session, Target { item, skip_reason }: &Target) -> Result<Vec<Verdict>> {
+        match (item, *skip_reason) {
+            (Item::Database { path, tables }, skip_reason) => self.database(session, path, *tables, skip_reason),
+            (_, None | Some(Reason::InUse | Reason::MaybeInUse)) => self.file(session, item, *skip_reason),
             (_, Some(reason)) => match item.clean(session, &mut io::sink()) {
                 // Such as a lock, or a temporary file of a running agent.
                 Err(_) if !item.path().exists() => Ok(Vec::new()),
-                tally => Ok(self.bystander(item.path(), &tally?, reason).into_iter().collect()),
+                tally => Ok(self.check_only(item.path(), &tally?, reason).into_iter().collect()),
             },
         }
     }
 
     /// The verdict on a file that is only checked. It lists the secrets that sessions hold too, not the file's own
     /// logins.
-    fn bystander(&self, path: &Path, tally: &Tally, reason: Reason) -> Option<Verdict> {
+    fn check_only(&self, path: &Path, tally: &Tally, reason: Reason) -> Option<Verdict> {
         let mut verdict = Verdict::new(path, tally, Some(reason));
         verdict.secrets.retain(|(id, _)| self.knowledge.holds(id));
         (!verdict.secrets.is_empty()).then_some(verdict)
@@ -59,7 +59,7 @@ impl Scrubber<'_> {
         session: &mut Session,
         path: &Path,
         tables: Tables,
-        mut left: Option<Reason>,
+        mut skip_reason: Option<Reason>,
     ) -> Result<Vec<Verdict>> {
         let mut tally = Tally::default();
         let mut changes = cells::changes(&open_read_only(path)?, tables, &mut |cell| tally.entry(session, cell))?;
@@ -71,7 +71,7 @@ impl Scrubber<'_> {
             |file: &&SessionFile| file.is_in_store() && same_file::is_same_file(file.path(), path).is_ok_and(|is| is);
         let stored: Vec<_> = self.sessions.iter().filter(is_here).collect();
         let reminded = stored.first().and_then(|file| self.reminded(file, &tally));
-        if is_dirty && self.writes && left.is_none() {
+        if is_dirty && self.writes && skip_reason.is_none() {
             if !stored.is_empty() {
                 history::redo_parts(session, &open_read_only(path)?, &stored, reminded.is_some(), &mut changes)?;
             }
@@ -81,35 +81,37 @@ impl Scrubber<'_> {
                 // Without `secure_delete`, page splits leave fragments that the next scrub takes for deleted rows.
                 Ok(database.execute_batch("PRAGMA secure_delete = ON; VACUUM")?)
             })?;
-            left = (!is_written).then_some(Reason::InUse);
+            skip_reason = (!is_written).then_some(Reason::InUse);
             remnants = remnants::find(session, path)?;
         }
 
-        match left {
+        match skip_reason {
             Some(_) => remnants.retain(|(remnant, _)| !is_dirty || remnant != path),
             None => remnants.retain(|_| self.writes || !is_dirty),
         }
-        let reason = left.unwrap_or(Reason::NotASession);
-        let remnants = remnants.iter().filter_map(|(path, tally)| self.bystander(path, tally, reason));
-        let mut own = is_dirty.then(|| Verdict { reminded, ..Verdict::new(path, &tally, left) });
-        if left == Some(Reason::NotNamed) {
-            own = self.bystander(path, &tally, Reason::NotNamed);
+        let reason = skip_reason.unwrap_or(Reason::NotASession);
+        let remnants = remnants.iter().filter_map(|(path, tally)| self.check_only(path, tally, reason));
+        let mut own = is_dirty.then(|| Verdict { reminded, ..Verdict::new(path, &tally, skip_reason) });
+        if skip_reason == Some(Reason::NotNamed) {
+            own = self.check_only(path, &tally, Reason::NotNamed);
         }
         Ok(own.into_iter().chain(remnants).collect())
     }
 
-    fn file(&self, session: &mut Session, item: &Item, left: Option<Reason>) -> Result<Vec<Verdict>> {
+    fn file(&self, session: &mut Session, item: &Item, skip_reason: Option<Reason>) -> Result<Vec<Verdict>> {
         let has_other_name = item.path().metadata()?.nlink() > 1;
-        let (tally, left) = match left {
+        let (tally, skip_reason) = match skip_reason {
             None if self.writes => self.rewrite(session, item)?,
-            left => (item.clean(session, &mut io::sink())?, left),
+            skip_reason => (item.clean(session, &mut io::sink())?, skip_reason),
         };
         replay::ensure_room(session)?;
-        let outcomes = [left].into_iter().chain((has_other_name && left.is_none()).then_some(Some(Reason::HardLink)));
-        let verdict = |left| Verdict {
+        let outcomes = [skip_reason]
+            .into_iter()
+            .chain((has_other_name && skip_reason.is_none()).then_some(Some(Reason::HardLink)));
+        let verdict = |skip_reason| Verdict {
             sent_ids: item.sent_ids(&tally),
             reminded: item.session().and_then(|file| self.reminded(file, &tally)),
-            ..Verdict::new(item.path(), &tally, left)
+            ..Verdict::new(item.path(), &tally, skip_reason)
         };
         Ok(outcomes.filter(|_| tally.is_changed).map(verdict).collect())
     }

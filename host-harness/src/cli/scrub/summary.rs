@@ -28,9 +28,10 @@ pub struct Summary<'a> {
 
 impl Summary<'_> {
     pub fn render(&self) -> String {
-        let (left, cleaned): (Vec<_>, Vec<_>) = self.verdicts.iter().partition(|verdict| verdict.left.is_some());
+        let (skipped, cleaned): (Vec<_>, Vec<_>) =
+            self.verdicts.iter().partition(|verdict| verdict.skip_reason.is_some());
         let mut sections = vec![self.cleaned_files(&cleaned)];
-        sections.extend(left_files(self.plan, left, !cleaned.is_empty()));
+        sections.extend(skipped_files(self.plan, skipped, !cleaned.is_empty()));
         sections.extend(self.reminded_agents(&cleaned));
         if !self.verdicts.is_empty() {
             sections.push(rotation(self.knowledge));
@@ -101,10 +102,10 @@ fn more(total: usize, shown: usize) -> String {
 }
 
 /// Lists every file that still holds a secret, grouped by reason.
-fn left_files(plan: &Plan, mut left: Vec<&Verdict>, has_secrets: bool) -> Vec<String> {
-    left.sort_by_key(|verdict| (verdict.left, &verdict.path));
+fn skipped_files(plan: &Plan, mut skipped: Vec<&Verdict>, has_secrets: bool) -> Vec<String> {
+    skipped.sort_by_key(|verdict| (verdict.skip_reason, &verdict.path));
     let group = |verdicts: &[&Verdict]| {
-        let why = match verdicts[0].left {
+        let why = match verdicts[0].skip_reason {
             Some(Reason::InUse) => "in use. Close the agent and scrub again",
             Some(Reason::MaybeInUse) => {
                 "this system does not show whether they are in use. Close the agent and scrub again"
@@ -117,7 +118,7 @@ fn left_files(plan: &Plan, mut left: Vec<&Verdict>, has_secrets: bool) -> Vec<St
         let files: String = verdicts.iter().map(|verdict| file_line(verdict)).collect();
         format!("{ALARM}Left with secrets:{ALARM:#} {why}\n{files}")
     };
-    let mut sections: Vec<_> = left.chunk_by(|a, b| a.left == b.left).map(group).collect();
+    let mut sections: Vec<_> = skipped.chunk_by(|a, b| a.skip_reason == b.skip_reason).map(group).collect();
     if has_secrets && !plan.undo_repositories.is_empty() {
         let folders = plan.undo_repositories.iter().map(|folder| format!("  {}\n", inert(&folder.to_string_lossy())));
         let heading =

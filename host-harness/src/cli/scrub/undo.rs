@@ -10,7 +10,7 @@ use context_gateway::session_log::{Search, SessionFile};
 use rustix::fs::FlockOperation;
 
 use super::database;
-use super::journal::{self, Copy, Journal, Step};
+use super::journal::{self, Backup, Journal, Step};
 use super::offsets::Offsets;
 use super::rewrite::Draft;
 use crate::Exit;
@@ -33,13 +33,13 @@ struct Saved {
 }
 
 struct Undo {
-    copy: Copy,
+    copy: Backup,
     activity: Activity,
     offsets: Offsets,
 }
 
 pub fn run(gateway: &Gateway) -> Result<Exit> {
-    let copy = Copy::latest(gateway)?;
+    let copy = Backup::latest(gateway)?;
     let saved = index(&copy)?;
     let paths: Vec<_> = saved.keys().cloned().collect();
     let Search { sessions, homes, .. } = Search::below(&paths, gateway.plugin.description().limits.document_bytes);
@@ -75,7 +75,7 @@ pub fn run(gateway: &Gateway) -> Result<Exit> {
 }
 
 /// Opens every record, so that a damaged copy changes nothing.
-fn index(copy: &Copy) -> Result<BTreeMap<PathBuf, Saved>> {
+fn index(copy: &Backup) -> Result<BTreeMap<PathBuf, Saved>> {
     let mut files: BTreeMap<PathBuf, Saved> = BTreeMap::new();
     for record in copy.records() {
         let (header, _) = copy.open(&record)?;
@@ -104,8 +104,8 @@ impl Undo {
         let draft = Draft::at(path)?;
         let digest = journal::digest(&File::open(path)?)?;
         let is_busy = match session {
-            Some(file) => self.activity.of_session(file).is_some(),
-            None => self.activity.has_open(path) || self.activity.of_agent(None).is_some(),
+            Some(file) => self.activity.session_in_use(file).is_some(),
+            None => self.activity.has_open(path) || self.activity.agent_in_use(None).is_some(),
         };
         let restores = saved.scrubbed_digests.contains(&digest) && !is_busy;
         let restore = || if restores { self.restore(draft, saved) } else { Ok(true) };
@@ -126,7 +126,7 @@ impl Undo {
 
     /// Restores the whole file if it is unchanged since the scrub. Otherwise reverts each cell that is unchanged.
     fn database(&self, path: &Path, saved: &Saved) -> Result<()> {
-        let is_idle = self.activity.of_database(path).is_none();
+        let is_idle = self.activity.database_in_use(path).is_none();
         if is_idle && self.restore_database(path, saved)? || saved.cells.is_empty() {
             return Ok(());
         }

@@ -13,6 +13,7 @@ use context_gateway_json_edit::Fields;
 use rustix::process::{FlockType, Pid};
 use sysinfo::{ProcessRefreshKind, ProcessesToUpdate, System, UpdateKind};
 
+use super::manifest::Manifest;
 use super::reason::Reason;
 use super::thread_locks::ThreadLocks;
 
@@ -31,6 +32,7 @@ struct Running {
     agent: Agent,
     /// `None` if the system does not say.
     folder: Option<PathBuf>,
+    user: Option<u32>,
     /// In seconds since 1970.
     started: u64,
 }
@@ -49,11 +51,11 @@ impl Activity {
     }
 
     /// Why a session must be left alone, if it must.
-    pub fn of_session(&self, file: &SessionFile) -> Option<Reason> {
-        let path = file.path().canonicalize().unwrap_or_else(|_| file.path().to_owned());
+    pub fn session_in_use(&self, file: &SessionFile) -> Option<Reason> {
+        let path = resolved(file.path());
         let is_codex = file.agent() == Agent::Codex;
         if file.is_in_store() {
-            return self.of_database(&path);
+            return self.database_in_use(&path);
         }
         if self.has_open(&path)
             || self.registered_ids.contains(file.id()) && file.agent() == Agent::ClaudeCode
@@ -65,29 +67,37 @@ impl Activity {
             return None;
         }
         let Some(running) = &self.running else { return Some(Reason::MaybeInUse) };
-        // The other agents open their log only to append a line. So a session counts as in use if its agent runs in
-        // its folder, and has done so since before the last line.
-        let written = path.metadata().map_or(0, |metadata| metadata.mtime().unsigned_abs());
+        // The other agents open their log only to write to it. So a session counts as in use if its agent may run in
+        // its folder, and has done so since before the last line. Cline's hub runs sessions in any folder.
+        let (written, owner) = path.metadata().map_or((0, None), |it| (it.mtime().unsigned_abs(), Some(it.uid())));
+        if Manifest::of(file).is_some_and(|manifest| manifest.has_ended(written)) {
+            return None;
+        }
+        let directory = file.directory().map(resolved);
         let may_write = |process: &Running| {
-            let is_in_folder = process.folder.as_deref().is_some_and(|folder| Some(folder) == file.directory());
-            process.agent == file.agent() && is_in_folder && process.started <= written
+            let may_be_in_folder = match (&process.folder, &directory) {
+                (Some(folder), Some(directory)) => folder == directory,
+                // The system hides the folders of other users' processes.
+                _ => process.user.is_none() || process.user == owner,
+            };
+            process.agent == file.agent() && may_be_in_folder && process.started <= written
         };
         if running.iter().any(may_write) {
             return Some(Reason::InUse);
         }
-        self.of_agent(Some(file.agent())).filter(|_| is_codex)
+        self.agent_in_use(Some(file.agent())).filter(|_| is_codex)
     }
 
     /// Whether a database is in use, by the lock that each connection holds in WAL mode. Call this only while this
     /// process has no connection to it: closing a file drops all of a process's locks on it.
-    pub fn of_database(&self, path: &Path) -> Option<Reason> {
+    pub fn database_in_use(&self, path: &Path) -> Option<Reason> {
         let holder =
             File::open(path).and_then(|file| Ok(rustix::process::fcntl_getlk(file, &FlockType::WriteLock.into())?));
         (self.has_open(path) || matches!(holder, Ok(Some(_)))).then_some(Reason::InUse)
     }
 
     /// `MaybeInUse` if open files cannot be listed here, and this agent (with `None`, any agent) may be running.
-    pub fn of_agent(&self, agent: Option<Agent>) -> Option<Reason> {
+    pub fn agent_in_use(&self, agent: Option<Agent>) -> Option<Reason> {
         let is_it = |process: &Running| agent.is_none_or(|agent| agent == process.agent);
         let may_run = self.running.as_ref().is_none_or(|running| running.iter().any(is_it));
         (self.open_files.is_none() && may_run).then_some(Reason::MaybeInUse)
@@ -96,6 +106,11 @@ impl Activity {
     pub fn has_open(&self, path: &Path) -> bool {
         self.open_files.as_ref().is_some_and(|files| files.contains(path))
     }
+}
+
+/// With links resolved, if it exists. On macOS `/tmp` is `/private/tmp`.
+fn resolved(path: &Path) -> PathBuf {
+    path.canonicalize().unwrap_or_else(|_| path.to_owned())
 }
 
 fn children(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
@@ -113,8 +128,9 @@ fn running_session(entry: &Path) -> Option<String> {
 /// `None` if the system lists no processes, not even this one.
 fn running_agents() -> Option<Vec<Running>> {
     let mut system = System::new().ok()?;
-    let facts = ProcessRefreshKind::nothing().without_tasks().with_cmd(UpdateKind::Always).with_cwd(UpdateKind::Always);
-    system.refresh_processes_specifics(ProcessesToUpdate::All, true, facts);
+    let wanted =
+        ProcessRefreshKind::nothing().without_tasks().with_cmd(UpdateKind::Always).with_cwd(UpdateKind::Always);
+    system.refresh_processes_specifics(ProcessesToUpdate::All, true, wanted.with_user(UpdateKind::Always));
     system.process(sysinfo::get_current_pid().ok()?)?;
     let agents = system.processes().values().filter_map(|process| {
         // The agent is the program, or the script that an interpreter was given.
@@ -122,7 +138,8 @@ fn running_agents() -> Option<Vec<Running>> {
         let mut programs = words.filter_map(|word| Path::new(word.trim()).file_stem()?.to_str());
         let program = programs.find(|program| !matches!(*program, "node" | "bun"))?;
         let agent = Agent::ALL.into_iter().find(|agent| agent.programs().contains(&program))?;
-        Some(Running { agent, folder: process.cwd().map(Path::to_owned), started: process.start_time() })
+        let (folder, user) = (process.cwd().map(resolved), process.user_id().map(|user| **user));
+        Some(Running { agent, folder, user, started: process.start_time() })
     });
     Some(agents.collect())
 }

@@ -24,7 +24,7 @@ pub struct Placeholders {
     by_id: BTreeMap<String, String>,
     all: String,
     /// A pool of plugin sessions that have recalled every placeholder.
-    spotters: Mutex<Vec<Session>>,
+    prescanners: Mutex<Vec<Session>>,
 }
 
 impl Placeholders {
@@ -60,26 +60,26 @@ impl Placeholders {
     /// Makes `session` recall at least the placeholders whose values `item` holds.
     ///
     /// Recalling all of them for every item would take quadratic time. So a short item is first scanned by one of the
-    /// `spotters`, and `session` recalls only what that found.
+    /// `prescanners`, and `session` recalls only what that found.
     pub fn recall_for(&self, gateway: &Gateway, session: &mut Session, item: &Item) -> Result<()> {
         let is_in_store = item.session().is_some_and(SessionFile::is_in_store);
         let is_long = !is_in_store && item.path().metadata()?.len() >= self.by_id.len() as u64 * BYTES_PER_PLACEHOLDER;
         if self.by_id.len() <= FEW || is_long {
             return self.recall_all(session);
         }
-        let idle = self.spotters.lock().expect("nothing panics under this lock").pop();
-        let mut spotter = idle.map_or_else(|| self.spotter(gateway), Ok)?;
-        let tally = item.clean(&mut spotter, &mut io::sink())?;
-        if spotter.status()?.is_full {
+        let idle = self.prescanners.lock().expect("nothing panics under this lock").pop();
+        let mut prescanner = idle.map_or_else(|| self.prescanner(gateway), Ok)?;
+        let tally = item.clean(&mut prescanner, &mut io::sink())?;
+        if prescanner.status()?.is_full {
             return self.recall_all(session);
         }
-        self.spotters.lock().expect("nothing panics under this lock").push(spotter);
+        self.prescanners.lock().expect("nothing panics under this lock").push(prescanner);
         Ok(session.recall(&tally.ids().filter_map(|id| self.by_id.get(&id).cloned()).collect::<String>())?)
     }
 
-    fn spotter(&self, gateway: &Gateway) -> Result<Session> {
-        let mut spotter = gateway.session()?;
-        self.recall_all(&mut spotter)?;
-        Ok(spotter)
+    fn prescanner(&self, gateway: &Gateway) -> Result<Session> {
+        let mut prescanner = gateway.session()?;
+        self.recall_all(&mut prescanner)?;
+        Ok(prescanner)
     }
 }

@@ -10,19 +10,20 @@ use context_gateway::session_log::{AgentHome, Role, STORE_TABLES, Search, Sessio
 use walkdir::WalkDir;
 
 use super::activity::Activity;
+use super::cells::Tables;
 use super::item::Item;
 use super::reason::Reason;
 use crate::gateway::Gateway;
 use crate::sessions;
 
 /// A larger unknown file is probably a program or a model, and is not checked.
-const MAX_BYSTANDER_BYTES: u64 = 16 << 20;
+const MAX_CHECKED_BYTES: u64 = 16 << 20;
 /// Changing a byte of these would break them.
 const BINARY_EXTENSIONS: [&str; 9] = ["bin", "gif", "gz", "jpeg", "jpg", "pdf", "png", "webp", "zip"];
 
 pub struct Target {
     pub item: Item,
-    pub left: Option<Reason>,
+    pub skip_reason: Option<Reason>,
 }
 
 pub struct Plan {
@@ -33,7 +34,7 @@ pub struct Plan {
     /// Sessions, side files and databases. All are learned from.
     pub targets: Vec<Target>,
     /// The other files in the agents' folders. They are never changed, and named if they hold a session's secret.
-    pub bystanders: Vec<Target>,
+    pub only_checked: Vec<Target>,
     /// Git repositories that undo restores from. Their objects are compressed, so they cannot be checked.
     pub undo_repositories: BTreeSet<PathBuf>,
     pub unreadable: Vec<Unreadable>,
@@ -55,7 +56,7 @@ impl Plan {
             sessions: Vec::new(),
             names_part_of_store: sessions.iter().any(|file| file.is_in_store() && paths.contains(&file.name().into())),
             targets: Vec::new(),
-            bystanders: Vec::new(),
+            only_checked: Vec::new(),
             undo_repositories: BTreeSet::new(),
             unreadable,
             planned: HashSet::new(),
@@ -89,64 +90,59 @@ impl Plan {
             true => Item::Database { path, tables: Some(STORE_TABLES) },
             false => Item::Session(file.clone()),
         };
-        self.targets.push(Target { item, left: self.activity.of_session(file) });
+        self.targets.push(Target { item, skip_reason: self.activity.session_in_use(file) });
     }
 
     fn add_home(&mut self, home: &AgentHome, scope: &Scope) {
-        let database_folder = home.database_folder();
-        for path in files_below(&database_folder, 1) {
-            if let Role::Database(tables) = home.role(path.strip_prefix(&database_folder).unwrap_or(&path)) {
-                let left = scope.reason(&path).filter(|&reason| reason == Reason::NotNamed);
-                let left = left.or_else(|| self.activity.of_database(&path));
-                self.add(Item::Database { path, tables }, left);
-            }
+        for (path, tables) in databases(home) {
+            let skip_reason = scope.reason(&path).filter(|&reason| reason == Reason::NotNamed);
+            let skip_reason = skip_reason.or_else(|| self.activity.database_in_use(&path));
+            self.add(Item::Database { path, tables }, skip_reason);
         }
         let in_home = files_below(&home.folder, usize::MAX).map(|path| (home.role(&path), path));
         let task_output = scope.task_folders.iter().flat_map(|folder| files_below(folder, 1));
         for (role, path) in in_home.chain(task_output.map(|path| (Role::SideFile, path))) {
-            let is_binary =
-                path.extension().is_some_and(|found| BINARY_EXTENSIONS.iter().any(|binary| found == *binary));
             let is_of_database = ["-wal", "-shm"].iter().filter_map(|end| path.to_str()?.strip_suffix(end));
             match role {
                 _ if self.planned.contains(&path) => {}
                 _ if is_of_database.into_iter().any(|database| self.planned.contains(Path::new(database))) => {}
-                Role::SideFile if !is_binary => {
-                    let left = scope.reason(&path).or(self.activity.has_open(&path).then_some(Reason::InUse));
-                    self.add_side_file(path, left);
+                Role::SideFile if !is_binary(&path) => {
+                    let skip_reason = scope.reason(&path).or(self.activity.has_open(&path).then_some(Reason::InUse));
+                    self.add_side_file(path, skip_reason);
                 }
                 // The user asked for other sessions.
                 Role::Session if !scope.is_whole && !scope.owns(&path) => {}
                 Role::Session => match SessionFile::open(&path, self.max_line_bytes) {
                     Ok(file) => self.add_session(&file),
-                    Err(_) => self.add_bystander(path, Reason::NotASession),
+                    Err(_) => self.add_only_checked(path, Reason::NotASession),
                 },
                 Role::UndoCopy => match path.ancestors().find(|folder| folder.ends_with("objects")) {
                     Some(objects) => self.undo_repositories.extend(objects.parent().map(Path::to_owned)),
-                    None => self.add_bystander(path, Reason::UndoCopy),
+                    None => self.add_only_checked(path, Reason::UndoCopy),
                 },
-                _ => self.add_bystander(path, Reason::NotASession),
+                _ => self.add_only_checked(path, Reason::NotASession),
             }
         }
     }
 
-    fn add(&mut self, item: Item, left: Option<Reason>) {
+    fn add(&mut self, item: Item, skip_reason: Option<Reason>) {
         if self.planned.insert(item.path().to_owned()) {
-            self.targets.push(Target { item, left });
+            self.targets.push(Target { item, skip_reason });
         }
     }
 
-    fn add_side_file(&mut self, path: PathBuf, left: Option<Reason>) {
-        match left {
+    fn add_side_file(&mut self, path: PathBuf, skip_reason: Option<Reason>) {
+        match skip_reason {
             // Only checked for the secrets of the sessions that were named.
-            Some(Reason::NotNamed) => self.add_bystander(path, Reason::NotNamed),
-            left => self.add(Item::side_file(path, self.max_line_bytes), left),
+            Some(Reason::NotNamed) => self.add_only_checked(path, Reason::NotNamed),
+            skip_reason => self.add(Item::side_file(path, self.max_line_bytes), skip_reason),
         }
     }
 
-    fn add_bystander(&mut self, path: PathBuf, reason: Reason) {
-        let is_small = path.metadata().is_ok_and(|file| file.len() <= MAX_BYSTANDER_BYTES);
+    fn add_only_checked(&mut self, path: PathBuf, reason: Reason) {
+        let is_small = path.metadata().is_ok_and(|file| file.len() <= MAX_CHECKED_BYTES);
         if (is_small || reason != Reason::NotASession) && self.planned.insert(path.clone()) {
-            self.bystanders.push(Target { item: Item::Text(path), left: Some(reason) });
+            self.only_checked.push(Target { item: Item::Text(path), skip_reason: Some(reason) });
         }
     }
 
@@ -160,8 +156,8 @@ impl Plan {
             let is_pis = random.is_some_and(|(digits, end)| digits.len() == 16 && matches!(end, "log" | "txt"));
             let is_own = |file: std::fs::Metadata| file.is_file() && file.uid() == rustix::process::geteuid().as_raw();
             if is_pis && path.symlink_metadata().is_ok_and(is_own) {
-                let left = item.session().and_then(|file| self.activity.of_session(file));
-                self.add(Item::Text(path), left);
+                let skip_reason = item.session().and_then(|file| self.activity.session_in_use(file));
+                self.add(Item::Text(path), skip_reason);
             }
         }
         self.targets[before..].iter().map(|target| target.item.clone()).collect()
@@ -176,7 +172,7 @@ struct Scope {
     idle_ids: HashSet<String>,
     busy_ids: HashSet<String>,
     /// Why shared side files, such as the prompt history, must be skipped, if they must.
-    shared_left: Option<Reason>,
+    shared_skip_reason: Option<Reason>,
     /// Where Claude Code keeps the output of these sessions' background commands.
     task_folders: Vec<PathBuf>,
 }
@@ -188,14 +184,14 @@ impl Scope {
             roots.is_empty() || places.first().is_some_and(|place| roots.iter().any(|root| place.starts_with(root)));
         let (mut idle_ids, mut busy_ids, mut reasons) = (HashSet::new(), HashSet::new(), BTreeSet::new());
         for file in sessions {
-            let reason = activity.of_session(file);
+            let reason = activity.session_in_use(file);
             let ids = if reason.is_some() { &mut busy_ids } else { &mut idle_ids };
             ids.insert(file.id().to_owned());
             reasons.extend(reason);
         }
-        let shared_left = reasons.pop_first().or_else(|| activity.of_agent(Some(home.agent)));
+        let shared_skip_reason = reasons.pop_first().or_else(|| activity.agent_in_use(Some(home.agent)));
         let task_folders = sessions.iter().flat_map(|file| home.task_folders(file)).collect();
-        Self { roots: roots.to_vec(), is_whole, idle_ids, busy_ids, shared_left, task_folders }
+        Self { roots: roots.to_vec(), is_whole, idle_ids, busy_ids, shared_skip_reason, task_folders }
     }
 
     /// Whether a part of the path is the id of a named session.
@@ -207,11 +203,26 @@ impl Scope {
     fn reason(&self, path: &Path) -> Option<Reason> {
         let is_named = self.is_whole || self.owns(path) || self.roots.iter().any(|root| path.starts_with(root));
         let is_idle = names_one_of(path, &self.idle_ids) && !names_one_of(path, &self.busy_ids);
-        if is_named { self.shared_left.filter(|_| !is_idle) } else { Some(Reason::NotNamed) }
+        if is_named { self.shared_skip_reason.filter(|_| !is_idle) } else { Some(Reason::NotNamed) }
     }
 }
 
-fn names_one_of(path: &Path, ids: &HashSet<String>) -> bool {
+/// The agent's databases that repeat its sessions. Cline's lie one folder down.
+pub fn databases(home: &AgentHome) -> Vec<(PathBuf, Tables)> {
+    let folder = home.database_folder();
+    let with_tables = |path: PathBuf| match home.role(path.strip_prefix(&folder).unwrap_or(&path)) {
+        Role::Database(tables) => Some((path, tables)),
+        _ => None,
+    };
+    files_below(&folder, 2).filter_map(with_tables).collect()
+}
+
+pub fn is_binary(path: &Path) -> bool {
+    path.extension().is_some_and(|found| BINARY_EXTENSIONS.iter().any(|binary| found == *binary))
+}
+
+/// Whether a part of the path is one of these sessions' ids.
+pub fn names_one_of(path: &Path, ids: &HashSet<String>) -> bool {
     let path = path.to_string_lossy();
     path.split(['/', '.']).any(|part| !part.is_empty() && ids.contains(part.strip_prefix("session-").unwrap_or(part)))
 }

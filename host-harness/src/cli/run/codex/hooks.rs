@@ -8,9 +8,9 @@ use context_gateway::{Permission, Progress, Review};
 use serde_json::{Map, Value, json};
 use tokio::sync::Mutex;
 
-use super::probe::Facts;
+use super::probe::ReportedSettings;
 use super::{Override, question};
-use crate::run::guard::{Audience, Guard, SharedGuard};
+use crate::run::guard::{Guard, NoticeChannel, SharedGuard};
 use crate::run::mcp::{Caller, Tools};
 
 const SERVER: &str = "context-gateway";
@@ -36,12 +36,14 @@ const EVENTS: [(&str, &[&str]); 6] = [
 ];
 
 /// The events to hook. Those that serve commands and notices are left out when there is no interface.
-fn events(audience: Audience) -> impl Iterator<Item = (&'static str, &'static [&'static str])> {
-    EVENTS.into_iter().filter(move |(event, _)| audience == Audience::Interface || ![PROMPT, TURN_END].contains(event))
+fn events(channel: NoticeChannel) -> impl Iterator<Item = (&'static str, &'static [&'static str])> {
+    EVENTS
+        .into_iter()
+        .filter(move |(event, _)| channel == NoticeChannel::Interface || ![PROMPT, TURN_END].contains(event))
 }
 
 /// The settings that switch hooks on and add ours.
-pub fn definitions(audience: Audience) -> Vec<Override> {
+pub fn definitions(channel: NoticeChannel) -> Vec<Override> {
     let define = |(event, fields): (&str, &[&str])| {
         let input: Map<_, _> = fields.iter().map(|field| (field.to_string(), json!(format!("${{{field}}}")))).collect();
         let mut hook = json!({ "type": "mcp_tool", "server": SERVER, "tool": event, "input": input });
@@ -51,12 +53,12 @@ pub fn definitions(audience: Audience) -> Vec<Override> {
         }
         (format!("hooks.{event}"), json!([{ "hooks": [hook] }]))
     };
-    events(audience).map(define).chain([("features.hooks".to_owned(), json!(true))]).collect()
+    events(channel).map(define).chain([("features.hooks".to_owned(), json!(true))]).collect()
 }
 
 /// The setting that trusts our hooks for this run. Fails if Codex would not run them, or not stop when one fails.
-pub fn trust(facts: &Facts, audience: Audience) -> Result<Override> {
-    let ours = facts.hooks.iter().filter(|hook| hook["source"] == "sessionFlags" && hook["server"] == SERVER);
+pub fn trust(reported: &ReportedSettings, channel: NoticeChannel) -> Result<Override> {
+    let ours = reported.hooks.iter().filter(|hook| hook["source"] == "sessionFlags" && hook["server"] == SERVER);
     let state = |hook: &Value| {
         Some((
             hook["key"].as_str()?.to_owned(),
@@ -65,10 +67,11 @@ pub fn trust(facts: &Facts, audience: Audience) -> Result<Override> {
     };
     let states: Map<_, _> = ours.filter_map(state).collect();
     ensure!(
-        states.len() == events(audience).count() && facts.config["hooks"][CALL][0]["hooks"][0]["onFailure"] == "block",
+        states.len() == events(channel).count()
+            && reported.config["hooks"][CALL][0]["hooks"][0]["onFailure"] == "block",
         "cannot protect Codex {}: it would not run the hook that puts secrets back, so placeholders would be written \
          over them. Update Codex, or have its managed settings allow hooks",
-        facts.version
+        reported.version
     );
     Ok(("hooks.state".to_owned(), states.into()))
 }

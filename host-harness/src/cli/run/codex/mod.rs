@@ -22,8 +22,9 @@ use serde_json::{Value, json};
 use self::arguments::{Invocation, Mode};
 use self::hooks::Hooks;
 use self::providers::Providers;
-use super::guard::{Audience, Guard};
-use super::proxy::{self, Calls};
+use super::guard::{Guard, NoticeChannel};
+use super::proxy::{self, CallReview};
+use super::services::Services;
 use super::{child, http, mcp, nested};
 use crate::agents::version;
 use crate::arguments::Setup;
@@ -37,35 +38,31 @@ type Override = (String, Value);
 
 pub fn run(setup: &Setup, program: &Path, arguments: &[OsString]) -> Result<Infallible> {
     let invocation = Invocation::parse(arguments)?;
-    let audience = match invocation.mode {
+    let channel = match invocation.mode {
         Mode::NoModel => return child::replace_self(Command::new(program).args(arguments)),
-        Mode::Headless => Audience::StandardError,
-        Mode::Terminal | Mode::Server => Audience::Interface,
+        Mode::Headless => NoticeChannel::StandardError,
+        Mode::Terminal | Mode::Server => NoticeChannel::Interface,
     };
     let is_in_terminal = invocation.mode == Mode::Terminal;
     let directory = invocation.directory.as_deref().unwrap_or(Path::new("."));
     let directory = directory.canonicalize().with_context(|| format!("cannot work in {}", directory.display()))?;
-    let mut overrides = hooks::definitions(audience);
-    let mut questioned = command(program, &invocation, &overrides)?;
-    let (is_recent, facts, guard) = thread::scope(|scope| {
+    let mut overrides = hooks::definitions(channel);
+    let mut probe_command = command(program, &invocation, &overrides)?;
+    let (is_recent, reported, guard) = thread::scope(|scope| {
         let is_recent = scope.spawn(|| version::check(Agent::Codex, program));
-        let facts = scope.spawn(|| probe::ask(&mut questioned, &directory));
-        let guard = open_guard(setup, &directory, audience);
-        (is_recent.join().expect("asking does not panic"), facts.join().expect("the probe does not panic"), guard)
+        let reported = scope.spawn(|| probe::ask(&mut probe_command, &directory));
+        let guard = open_guard(setup, &directory, channel);
+        (is_recent.join().expect("asking does not panic"), reported.join().expect("the probe does not panic"), guard)
     });
     is_recent.context("cannot protect Codex")?;
-    let (facts, guard) = (facts?, guard?);
-    overrides.push(hooks::trust(&facts, audience)?);
-    let providers = Providers::read(&facts, &invocation)?;
+    let (reported, guard) = (reported?, guard?);
+    overrides.push(hooks::trust(&reported, channel)?);
+    let providers = Providers::read(&reported, &invocation)?;
 
-    let runtime = tokio::runtime::Builder::new_multi_thread().worker_threads(1).enable_all().build()?;
-    let token = http::token()?;
-    let max_body_bytes = guard.plugin().description().limits.document_bytes as usize;
-    let guard = guard.share();
-    let password = http::token()?;
-    let calls = Calls::InHooks { password: password.clone() };
-    let base_urls =
-        runtime.block_on(proxy::start(guard.clone(), providers.upstreams(), calls, max_body_bytes))?.base_urls;
+    let (token, password) = (http::token()?, http::token()?);
+    let review = CallReview::InHooks { password: password.clone() };
+    let Services { runtime, guard, proxy, max_body_bytes, folder } =
+        Services::start(guard, providers.upstreams(), review)?;
     let hooks = Hooks { guard, is_in_terminal, asking: Default::default() };
     let hook_url = runtime.block_on(mcp::start(hooks, &token, max_body_bytes))?;
     let passwords = providers.passwords(&password);
@@ -73,12 +70,11 @@ pub fn run(setup: &Setup, program: &Path, arguments: &[OsString]) -> Result<Infa
         // The model's commands get these as the user had them.
         overrides.push((format!("shell_environment_policy.set.{name}"), json!(env::var(name).unwrap_or_default())));
     }
-    let folder = tempfile::Builder::new().prefix("context-gateway-").tempdir()?;
     // Set in Codex's config, which it applies again after a login shell has reset the PATH.
-    let own_path = facts.config["shell_environment_policy"]["set"]["PATH"].as_str();
+    let own_path = reported.config["shell_environment_policy"]["set"]["PATH"].as_str();
     let path = nested::protect(setup, folder.path(), own_path, None)?;
     overrides.push(("shell_environment_policy.set.PATH".to_owned(), json!(path.to_string_lossy())));
-    overrides.extend(providers.redirect(base_urls));
+    overrides.extend(providers.redirect(proxy.base_urls));
     overrides.push(hooks::server(&hook_url, TOKEN_VARIABLE));
     overrides.push((format!("shell_environment_policy.set.{TOKEN_VARIABLE}"), json!("")));
 
@@ -93,18 +89,18 @@ pub fn run(setup: &Setup, program: &Path, arguments: &[OsString]) -> Result<Infa
     child::exit_as(status)
 }
 
-fn open_guard(setup: &Setup, directory: &Path, audience: Audience) -> Result<Guard> {
-    Guard::open(setup, Workplace::here("codex", directory)?, audience)
+fn open_guard(setup: &Setup, directory: &Path, channel: NoticeChannel) -> Result<Guard> {
+    Guard::open(setup, Workplace::here("codex", directory)?, channel)
 }
 
 /// Succeeds if `run` would start `program` in the working folder, given no arguments. The error says why not.
 pub fn check(program: &Path) -> Result<()> {
     version::check(Agent::Codex, program)?;
-    let (invocation, audience) = (Invocation::default(), Audience::Interface);
-    let mut questioned = command(program, &invocation, &hooks::definitions(audience))?;
-    let facts = probe::ask(&mut questioned, &env::current_dir()?)?;
-    hooks::trust(&facts, audience)?;
-    Providers::read(&facts, &invocation).map(drop)
+    let (invocation, channel) = (Invocation::default(), NoticeChannel::Interface);
+    let mut probe_command = command(program, &invocation, &hooks::definitions(channel))?;
+    let reported = probe::ask(&mut probe_command, &env::current_dir()?)?;
+    hooks::trust(&reported, channel)?;
+    Providers::read(&reported, &invocation).map(drop)
 }
 
 /// The user's own overrides come first, so that none of them undoes ours.

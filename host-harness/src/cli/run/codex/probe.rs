@@ -16,7 +16,8 @@ use crate::run::proxy::Workspace;
 /// This request may fail offline, where Codex itself still starts.
 const OPTIONAL_QUESTION: &str = "account/read";
 
-pub struct Facts {
+/// What Codex says of its own settings.
+pub struct ReportedSettings {
     pub version: String,
     pub home: PathBuf,
     /// The settings in force, with no profile, as far as this version of Codex understands them.
@@ -30,7 +31,7 @@ pub struct Facts {
     pub workspace: Option<Workspace>,
 }
 
-pub fn ask(codex: &mut Command, directory: &Path) -> Result<Facts> {
+pub fn ask(codex: &mut Command, directory: &Path) -> Result<ReportedSettings> {
     let questions = [
         ("initialize", json!({ "clientInfo": { "name": "context-gateway", "version": env!("CARGO_PKG_VERSION") } })),
         ("config/read", json!({ "includeLayers": true, "cwd": directory })),
@@ -54,7 +55,7 @@ pub fn ask(codex: &mut Command, directory: &Path) -> Result<Facts> {
         anyhow!("Codex did not tell its settings: {}", own_words.unwrap_or_else(|| cause.to_string()))
     })?;
     let list = |value: &mut Value| serde_json::from_value(value.take()).unwrap_or_default();
-    Ok(Facts {
+    Ok(ReportedSettings {
         version: start["userAgent"].as_str().and_then(|agent| agent.split(['/', ' ']).nth(1)).unwrap_or("").to_owned(),
         home: start["codexHome"].as_str().context("Codex did not name its home folder: update it")?.into(),
         layers: list(&mut config["layers"]),

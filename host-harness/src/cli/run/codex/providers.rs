@@ -8,7 +8,7 @@ use serde_json::{Map, Value, json};
 
 use super::Override;
 use super::arguments::Invocation;
-use super::probe::Facts;
+use super::probe::ReportedSettings;
 use crate::run::proxy::{PASSWORD_HEADER, Upstream};
 
 const OPENAI: &str = "openai";
@@ -28,27 +28,27 @@ pub struct Providers {
     /// The `model_providers` from the user's own `-c` flags. Our override replaces that table, so it must include them.
     from_flags: Value,
     /// For each of `all`: its spelling of the password's header, and the user's own value for that header.
-    projects: Vec<(String, String)>,
+    project_headers: Vec<(String, String)>,
 }
 
 impl Providers {
     /// Fails if the selected provider cannot be redirected.
-    pub fn read(facts: &Facts, invocation: &Invocation) -> Result<Self> {
+    pub fn read(reported: &ReportedSettings, invocation: &Invocation) -> Result<Self> {
         let is_flags = |layer: &&Value| layer["name"]["type"] == "sessionFlags";
-        let mut stronger = facts.layers.iter().take_while(|layer| !is_flags(layer));
+        let mut stronger = reported.layers.iter().take_while(|layer| !is_flags(layer));
         ensure!(
             stronger.all(|layer| [OPENAI_URL, CUSTOM].iter().all(|key| layer["config"][key].is_null()))
-                && facts.requirements["modelProviders"].as_object().is_none_or(Map::is_empty),
+                && reported.requirements["modelProviders"].as_object().is_none_or(Map::is_empty),
             "cannot protect Codex: its managed settings fix the providers' addresses, so none can be redirected"
         );
 
-        let config = effective_config(facts, invocation)?;
+        let config = effective_config(reported, invocation)?;
         let upstream = |base_url: &Value| match base_url.as_str().filter(|url| !url.is_empty()) {
             Some(url) => Upstream::at(url),
-            None => Ok(Upstream::OpenAi(facts.workspace.clone())),
+            None => Ok(Upstream::OpenAi(reported.workspace.clone())),
         };
         let mut all = vec![(OPENAI.to_owned(), upstream(&config[OPENAI_URL]).context("cannot use openai_base_url")?)];
-        let selected = facts.requirements["modelProvider"].as_str().or(config[SELECTED].as_str()).unwrap_or(OPENAI);
+        let selected = reported.requirements["modelProvider"].as_str().or(config[SELECTED].as_str()).unwrap_or(OPENAI);
         for (id, provider) in config[CUSTOM].as_object().into_iter().flatten().filter(|(_, it)| can_redirect(it)) {
             match upstream(&provider["base_url"]) {
                 Ok(upstream) => all.push((id.clone(), upstream)),
@@ -63,9 +63,9 @@ impl Providers {
              cannot be redirected. Use openai, or a provider with a base_url under [model_providers]"
         );
         let from_flags =
-            facts.layers.iter().find(is_flags).map_or(Value::Null, |layer| layer["config"][CUSTOM].clone());
-        let projects = all.iter().map(|(id, _)| project(id, &config[CUSTOM][id])).collect();
-        Ok(Self { selected: selected.to_owned(), all, from_flags, projects })
+            reported.layers.iter().find(is_flags).map_or(Value::Null, |layer| layer["config"][CUSTOM].clone());
+        let project_headers = all.iter().map(|(id, _)| project_header(id, &config[CUSTOM][id])).collect();
+        Ok(Self { selected: selected.to_owned(), all, from_flags, project_headers })
     }
 
     pub fn upstreams(&self) -> Vec<Upstream> {
@@ -74,7 +74,7 @@ impl Providers {
 
     /// The variables from which each provider takes the proxy's password.
     pub fn passwords(&self, password: &str) -> Vec<(String, String)> {
-        self.projects
+        self.project_headers
             .iter()
             .enumerate()
             .map(|(at, (_, project))| (password_variable(at), format!("{password}{project}")))
@@ -87,7 +87,7 @@ impl Providers {
         let mut overrides = vec![(SELECTED.to_owned(), json!(self.selected))];
         let mut custom = self.from_flags;
         for (at, ((id, _), base_url)) in self.all.into_iter().zip(base_urls).enumerate() {
-            let headers = json!({ &self.projects[at].0: password_variable(at) });
+            let headers = json!({ &self.project_headers[at].0: password_variable(at) });
             match id.as_str() {
                 OPENAI => overrides.push((OPENAI_URL.to_owned(), json!(base_url))),
                 _ => merge(&mut custom, &json!({ id: { "base_url": base_url, "env_http_headers": headers } })),
@@ -103,7 +103,7 @@ fn password_variable(provider: usize) -> String {
     if provider == 0 { OPENAI_PROJECT.to_owned() } else { format!("{PASSWORD_VARIABLE}_{provider}") }
 }
 
-fn project(id: &str, provider: &Value) -> (String, String) {
+fn project_header(id: &str, provider: &Value) -> (String, String) {
     let header = |table: &str| {
         let (name, value) =
             provider[table].as_object()?.iter().find(|(name, _)| name.eq_ignore_ascii_case(PASSWORD_HEADER))?;
@@ -116,16 +116,16 @@ fn project(id: &str, provider: &Value) -> (String, String) {
 }
 
 /// `app-server` takes neither `--profile` nor `--ignore-user-config`, so the layers are stacked here.
-fn effective_config(facts: &Facts, invocation: &Invocation) -> Result<Value> {
+fn effective_config(reported: &ReportedSettings, invocation: &Invocation) -> Result<Value> {
     let mut config = json!({});
-    for layer in facts.layers.iter().rev() {
+    for layer in reported.layers.iter().rev() {
         match layer["name"]["type"].as_str() {
             // Codex does not let a repository say where requests go, and credentials with them.
             Some("project") => {}
             Some("user") if invocation.ignores_user_config => {}
             Some("user") => {
                 merge(&mut config, &layer["config"]);
-                merge(&mut config, &profile(facts, invocation)?);
+                merge(&mut config, &profile(reported, invocation)?);
             }
             _ => merge(&mut config, &layer["config"]),
         }
@@ -133,9 +133,9 @@ fn effective_config(facts: &Facts, invocation: &Invocation) -> Result<Value> {
     Ok(config)
 }
 
-fn profile(facts: &Facts, invocation: &Invocation) -> Result<Value> {
+fn profile(reported: &ReportedSettings, invocation: &Invocation) -> Result<Value> {
     let Some(name) = &invocation.profile else { return Ok(json!({})) };
-    let path = facts.home.join(format!("{name}.config.toml"));
+    let path = reported.home.join(format!("{name}.config.toml"));
     let text = match fs::read_to_string(&path) {
         Err(error) if error.kind() == ErrorKind::NotFound => String::new(),
         text => text.with_context(|| format!("cannot read {}", path.display()))?,

@@ -1,26 +1,28 @@
 //! Runs an agent, or any program built on a provider's SDK, behind the proxy. The agent's table in `guest/agents/` says
 //! how to redirect its requests.
 
+mod changes;
+mod config;
 mod redirects;
-mod start;
 
 use std::convert::Infallible;
 use std::ffi::OsString;
 use std::fs;
 use std::io::{self, IsTerminal};
-use std::os::unix::fs::PermissionsExt;
 use std::path::Path;
 use std::process::Command;
 
 use anyhow::{Context, Result};
 use context_gateway::types::{LifecycleEvent, Workplace};
-use context_gateway_agents::{Agent, Launch, Marker, ResultHook, Sign};
+use context_gateway_agents::{Agent, Launch, Marker, ResultHook};
 use context_gateway_json_edit::quote;
 
-use self::redirects::{Place, Redirects};
-use self::start::Start;
-use super::guard::{Audience, Guard};
-use super::proxy::{self, Calls};
+use self::changes::SettingsCopy;
+use self::config::LaunchConfig;
+use self::redirects::{Applied, Place, Redirects};
+use super::guard::{Guard, NoticeChannel};
+use super::proxy::{self, CallReview};
+use super::services::Services;
 use super::{child, nested};
 use crate::arguments::Setup;
 use crate::terminal;
@@ -36,46 +38,45 @@ pub fn run(
     let title =
         agent.map_or_else(|| program.file_name().unwrap_or_default().display().to_string(), |it| it.title().to_owned());
     let cannot_protect = || format!("cannot protect {title}");
-    let start = Start::read(launch, arguments).with_context(cannot_protect)?;
-    if start.holds(&Sign::Command(launch.idle_commands)) {
+    let config = LaunchConfig::read(launch, arguments).with_context(cannot_protect)?;
+    if config.is_idle() {
         return child::replace_self(Command::new(program).args(arguments));
     }
-    let redirects = Redirects::find(&start).with_context(cannot_protect)?;
+    let redirects = Redirects::find(&config).with_context(cannot_protect)?;
     let draws_on_terminal = agent.is_some() && io::stdin().is_terminal() && io::stdout().is_terminal();
-    let audience = if draws_on_terminal { Audience::Afterwards } else { Audience::StandardError };
-    let mut workplace = Workplace::here(agent.map_or("", Agent::id), &start.directory)?;
-    workplace.environment.retain(|(name, _)| !start.variables.contains_key(name.as_str()));
-    workplace
-        .environment
-        .extend(start.variables.iter().map(|(name, value)| (name.to_string(), value.display().to_string())));
-    let guard = Guard::open(setup, workplace, audience)?;
+    let channel = if draws_on_terminal { NoticeChannel::AfterExit } else { NoticeChannel::StandardError };
+    let guard = Guard::open(setup, workplace(agent, &config)?, channel)?;
     if agent.is_none() {
         terminal::note(terminal::inert_lines(&announcement(&redirects)));
     }
 
-    let runtime = tokio::runtime::Builder::new_multi_thread().worker_threads(1).enable_all().build()?;
-    let (max_body_bytes, guard) = (guard.plugin().description().limits.document_bytes as usize, guard.share());
     let upstreams = redirects.all.iter().map(|(_, upstream)| upstream.clone()).collect();
-    let proxy = runtime.block_on(proxy::start(guard.clone(), upstreams, Calls::InReplies, max_body_bytes))?;
-    // Private, because the copy of the settings holds the user's keys.
-    let folder =
-        tempfile::Builder::new().prefix("context-gateway-").permissions(PermissionsExt::from_mode(0o700)).tempdir()?;
+    let Services { runtime, guard, proxy, folder, .. } = Services::start(guard, upstreams, CallReview::InReplies)?;
+    let Applied { variables, copy } = redirects.apply(proxy.base_urls.clone(), folder.path())?;
 
     let mut command = Command::new(program);
     if let Some(hook) = &launch.result_hook {
         command.arg(hook.flag).arg(write_hook(hook, &proxy.hook_url, folder.path())?);
     }
-    command.args(&start.arguments).envs(&start.variables).envs(launch.variables.iter().copied());
-    command.envs(redirects.apply(proxy.base_urls.clone(), folder.path())?).envs(proxy::direct_to_loopback());
+    command.args(&config.arguments).envs(&config.variables).envs(launch.variables.iter().copied());
+    command.envs(variables).envs(proxy::direct_to_loopback());
     command.env("PATH", nested::protect(setup, folder.path(), None, agent)?);
     let started = jiff::Timestamp::now();
     let status = child::supervise(&mut command)?;
 
+    let bypass = copy.and_then(|copy| review_changes(&copy, &config));
     drop(folder);
     runtime.block_on(guard.with(|guard| guard.session.lifecycle(LifecycleEvent::Shutdown).ok()))?;
     runtime.block_on(guard.with(Guard::take_notices))?.into_iter().for_each(terminal::note);
-    if proxy.was_used() {
-        crate::scrub::after_run(setup, agent.and_then(|agent| start.home(agent)), &start.directory, started);
+    if let Some(cause) = bypass {
+        // A cleaned log would pass for one whose secrets were never sent.
+        terminal::warning(format_args!(
+            "{}, so {title} may have sent requests that were not protected. Its log is left as it is: \
+             `context-gateway report` lists the secrets to rotate",
+            terminal::inert(&cause)
+        ));
+    } else if proxy.was_used() {
+        crate::scrub::after_run(setup, agent.and_then(|agent| config.home(agent)), &config.directory, started);
     } else {
         terminal::warning(format_args!(
             "no request of {}'s passed through Context Gateway. If it called a model, that was not protected",
@@ -87,7 +88,30 @@ pub fn run(
 
 /// Succeeds if `run` would start the agent in the working folder, given no arguments. The error says why not.
 pub fn check(launch: &'static Launch) -> Result<()> {
-    Redirects::find(&Start::read(launch, &[])?).map(drop)
+    Redirects::find(&LaunchConfig::read(launch, &[])?).map(drop)
+}
+
+/// The plugin's view of the agent's folder and variables, with what its flags change.
+fn workplace(agent: Option<Agent>, config: &LaunchConfig) -> Result<Workplace> {
+    let mut variables = config.variables.clone();
+    variables.extend(agent.and_then(|it| Some((it.table().folder.variable.0, config.home_variable(it)?.into()))));
+    let mut workplace = Workplace::here(agent.map_or("", Agent::id), &config.directory)?;
+    workplace.environment.retain(|(name, _)| !variables.contains_key(name.as_str()));
+    workplace.environment.extend(variables.iter().map(|(name, value)| (name.to_string(), value.display().to_string())));
+    Ok(workplace)
+}
+
+/// Keeps what the agent saved in the copy of its settings. Says why requests may have gone around the proxy, if so.
+fn review_changes(copy: &SettingsCopy, config: &LaunchConfig) -> Option<String> {
+    let original = &config.settings.last()?.path;
+    if let Err(error) = copy.save_changes(original) {
+        terminal::warning(format_args!("the changes to the providers in {} are lost: {error:#}", original.display()));
+    }
+    match copy.new_providers(config) {
+        Ok(names) if names.is_empty() => None,
+        Ok(names) => Some(format!("a provider was set up during the run ({})", Vec::from_iter(names).join(", "))),
+        Err(_) => Some("its settings can no longer be read".to_owned()),
+    }
 }
 
 fn announcement(redirects: &Redirects) -> String {

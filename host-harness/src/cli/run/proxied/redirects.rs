@@ -9,10 +9,11 @@ use anyhow::{Context, Result, bail, ensure};
 use context_gateway_agents::{Endpoint, Providers};
 use serde_json::{Value, json};
 
-use super::start::{Start, text};
+use super::changes::SettingsCopy;
+use super::config::{LaunchConfig, text};
 use crate::run::proxy::Upstream;
 
-const URL: &str = "baseUrl";
+pub const URL: &str = "baseUrl";
 
 pub struct Redirects {
     /// Each base URL, and where it is set.
@@ -23,6 +24,12 @@ pub struct Redirects {
     variables: Vec<(&'static str, OsString)>,
 }
 
+/// What the agent is started with.
+pub struct Applied {
+    pub variables: Vec<(&'static str, OsString)>,
+    pub copy: Option<SettingsCopy>,
+}
+
 pub enum Place {
     Variable(&'static str),
     /// A JSON pointer to an entry in the copy.
@@ -31,54 +38,55 @@ pub enum Place {
 
 impl Redirects {
     /// Fails, with the reason, if requests could go around the proxy.
-    pub fn find(start: &Start) -> Result<Self> {
-        if let Some((_, reason)) = start.launch.obstacles.iter().find(|(sign, _)| start.holds(sign)) {
+    pub fn find(config: &LaunchConfig) -> Result<Self> {
+        if let Some((_, reason)) = config.launch.obstacles.iter().find(|(sign, _)| config.holds(sign)) {
             bail!("{reason}");
         }
         let mut redirects = Self { all: Vec::new(), copy: None, variables: Vec::new() };
-        for endpoint in start.launch.endpoints {
-            redirects.all.push((Place::Variable(endpoint.variable), upstream_of(start, endpoint)?));
+        for endpoint in config.launch.endpoints {
+            redirects.all.push((Place::Variable(endpoint.variable), upstream_of(config, endpoint)?));
         }
-        if let Some(providers) = &start.launch.providers {
-            redirects.add_providers(start, providers)?;
+        if let Some(providers) = &config.launch.providers {
+            redirects.add_providers(config, providers)?;
         }
         Ok(redirects)
     }
 
-    /// Writes the copy of the settings into `folder`, and returns the agent's variables. `base_urls` has the proxy's
-    /// URL for each of `all`.
-    pub fn apply(mut self, base_urls: Vec<String>, folder: &Path) -> Result<Vec<(&'static str, OsString)>> {
+    /// Writes the copy of the settings into `folder`. `base_urls` has the proxy's URL for each of `all`.
+    pub fn apply(mut self, base_urls: Vec<String>, folder: &Path) -> Result<Applied> {
         // Entries that shared a URL must still share one: Qwen Code selects an entry by its URL.
-        let mut in_place_of = HashMap::new();
-        for ((place, upstream), base_url) in self.all.into_iter().zip(base_urls) {
-            match (place, upstream, &mut self.copy) {
-                (Place::Variable(name), ..) => self.variables.push((name, base_url.into())),
+        let (mut in_place_of, mut real_urls) = (HashMap::new(), HashMap::new());
+        for ((place, upstream), mut base_url) in self.all.into_iter().zip(base_urls) {
+            match (place, &upstream, &mut self.copy) {
+                (Place::Variable(name), ..) => self.variables.push((name, base_url.clone().into())),
                 (Place::Entry(pointer), Upstream::At(url), Some((_, copy))) => {
-                    let base_url = in_place_of.entry(url).or_insert(base_url).clone();
-                    copy.pointer_mut(&pointer).expect("the entry was found there")[URL] = base_url.into();
+                    base_url = in_place_of.entry(url.clone()).or_insert(base_url).clone();
+                    copy.pointer_mut(&pointer).expect("the entry was found there")[URL] = base_url.clone().into();
                 }
                 (Place::Entry(_), ..) => unreachable!("an entry has an address, and lies in the copy"),
             }
+            if let Upstream::At(url) = upstream {
+                real_urls.insert(base_url, url.as_str().trim_end_matches('/').to_owned());
+            }
         }
-        if let Some((providers, copy)) = self.copy {
-            let path = folder.join("settings.json");
-            std::fs::write(&path, copy.to_string())?;
-            self.variables.push((providers.variable, path.into()));
-        }
-        Ok(self.variables)
+        let Some((providers, given)) = self.copy else { return Ok(Applied { variables: self.variables, copy: None }) };
+        let path = folder.join("settings.json");
+        std::fs::write(&path, given.to_string())?;
+        self.variables.push((providers.variable, path.clone().into()));
+        Ok(Applied { variables: self.variables, copy: Some(SettingsCopy { providers, path, given, real_urls }) })
     }
 
     /// A provider that cannot be redirected is left out of the copy, so that it cannot be picked during the run.
-    fn add_providers(&mut self, start: &Start, providers: &'static Providers) -> Result<()> {
-        let strongest = start.settings.last().expect("providers are listed in settings");
+    fn add_providers(&mut self, config: &LaunchConfig, providers: &'static Providers) -> Result<()> {
+        let strongest = config.settings.last().expect("providers are listed in settings");
         let mut copy = Value::Object(strongest.contents.as_object().cloned().unwrap_or_default());
         copy[providers.key] = json!({});
-        if let Some((file, listed)) = start.setting(&[providers.key]) {
-            start.check_trust(file, providers.key)?;
+        if let Some((file, listed)) = config.setting(&[providers.key]) {
+            config.check_trust(file, providers.key)?;
             for (name, member) in listed.as_object().into_iter().flatten() {
                 let pointer = format!("/{}/{}", providers.key, name.replace('~', "~0").replace('/', "~1"));
                 let redirect =
-                    |(pointer, entry)| Some((Place::Entry(pointer), upstream_in(start, providers, name, entry)?));
+                    |(pointer, entry)| Some((Place::Entry(pointer), upstream_in(config, providers, name, entry)?));
                 let found: Option<Vec<_>> =
                     entries(pointer, member, providers.entries).into_iter().map(redirect).collect();
                 if let Some(found) = found.filter(|found| !found.is_empty()) {
@@ -88,8 +96,8 @@ impl Redirects {
             }
         }
         if let Some((flags, setting)) = providers.selected {
-            let selected = flags.iter().find_map(|flag| start.flag(flag));
-            let selected = selected.or_else(|| start.setting(setting).map(|(_, name)| text(name)));
+            let selected = flags.iter().find_map(|flag| config.flag(flag));
+            let selected = selected.or_else(|| config.setting(setting).map(|(_, name)| text(name)));
             let name = selected.context("it has no provider yet. Set one up with an API key first")?;
             ensure!(
                 copy[providers.key].get(&name).is_some(),
@@ -98,40 +106,43 @@ impl Redirects {
             );
         }
         if let Some(section) = providers.picked_in
-            && let Some((_, url)) = start.setting(&[section, URL])
-            && let Ok(upstream) = Upstream::at(&expanded(start, &text(url)))
+            && let Some((_, url)) = config.setting(&[section, URL])
+            && let Ok(upstream) = Upstream::at(&expanded(config, &text(url)))
         {
             copy[section] = Value::Object(copy[section].as_object().cloned().unwrap_or_default());
             self.all.push((Place::Entry(format!("/{section}")), upstream));
         }
-        let neighbour = providers.neighbour.filter(|(_, variable)| start.variable(variable).is_none());
+        let neighbour = providers.neighbour.filter(|(_, variable)| config.variable(variable).is_none());
         self.variables.extend(neighbour.map(|(name, variable)| (variable, strongest.path.with_file_name(name).into())));
         self.copy = Some((providers, copy));
         Ok(())
     }
 }
 
-fn upstream_of(start: &Start, Endpoint { variable, settings, default, refusal }: &Endpoint) -> Result<Upstream> {
+fn upstream_of(
+    config: &LaunchConfig,
+    Endpoint { variable, settings, default, refusal }: &Endpoint,
+) -> Result<Upstream> {
     if let Some(reason) = refusal {
         return Ok(Upstream::Closed(reason));
     }
-    let in_file = || start.in_dotenv(variable).or_else(|| settings.iter().find_map(|path| start.setting(path)));
-    let url = match (start.variable(variable), in_file()) {
+    let in_file = || config.in_dotenv(variable).or_else(|| settings.iter().find_map(|path| config.setting(path)));
+    let url = match (config.variable(variable), in_file()) {
         (Some(url), _) => url,
-        (None, Some((file, url))) => start.check_trust(file, variable).map(|()| expanded(start, &text(url)))?,
+        (None, Some((file, url))) => config.check_trust(file, variable).map(|()| expanded(config, &text(url)))?,
         (None, None) => default.with_context(|| format!("{variable} is not set"))?.to_owned(),
     };
     Upstream::at(&url).with_context(|| format!("cannot use {variable}"))
 }
 
-fn upstream_in(start: &Start, providers: &Providers, name: &str, entry: &Value) -> Option<Upstream> {
+fn upstream_in(config: &LaunchConfig, providers: &Providers, name: &str, entry: &Value) -> Option<Upstream> {
     let default = providers.defaults.iter().find(|(known, _)| *known == name).map(|(_, url)| *url);
     let url = entry.as_object()?.get(URL).and_then(Value::as_str).filter(|url| !url.is_empty()).or(default)?;
-    Upstream::at(&expanded(start, url)).ok().filter(|_| !providers.barred.contains(&name))
+    Upstream::at(&expanded(config, url)).ok().filter(|_| !providers.barred.contains(&name))
 }
 
 /// The values at `path` below `value`, each with its JSON pointer. `*` stands for every element of an array.
-fn entries<'a>(pointer: String, value: &'a Value, path: &[&str]) -> Vec<(String, &'a Value)> {
+pub fn entries<'a>(pointer: String, value: &'a Value, path: &[&str]) -> Vec<(String, &'a Value)> {
     match path {
         [] => vec![(pointer, value)],
         ["*", rest @ ..] => {
@@ -143,7 +154,7 @@ fn entries<'a>(pointer: String, value: &'a Value, path: &[&str]) -> Vec<(String,
 }
 
 /// Settings may name variables, as `$NAME` or `${NAME}`.
-fn expanded(start: &Start, url: &str) -> String {
-    let value = |name: &str| env::var(name).ok().or_else(|| start.in_dotenv(name).map(|(_, value)| text(value)));
+fn expanded(config: &LaunchConfig, url: &str) -> String {
+    let value = |name: &str| env::var(name).ok().or_else(|| config.in_dotenv(name).map(|(_, value)| text(value)));
     shellexpand::env_with_context_no_errors(url, value).into_owned()
 }

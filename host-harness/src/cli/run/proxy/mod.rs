@@ -36,11 +36,11 @@ const HOP_BY_HOP: [&str; 8] = [
     "upgrade",
 ];
 
-/// Carries the password of [`Calls::InHooks`].
+/// Carries the password of [`CallReview::InHooks`].
 pub const PASSWORD_HEADER: &str = "openai-project";
 
 /// Where the agent's calls are reviewed.
-pub enum Calls {
+pub enum CallReview {
     InReplies,
     /// For Codex. Any user can read the proxy's address on its command line, so each request must also carry this
     /// password, at the start of the [`PASSWORD_HEADER`].
@@ -55,7 +55,7 @@ struct Proxy {
     /// Each upstream, after the unguessable path prefix that leads to it.
     routes: Vec<(String, Upstream)>,
     hook_path: String,
-    calls: Calls,
+    review: CallReview,
     max_body_bytes: usize,
     was_used: AtomicBool,
 }
@@ -80,14 +80,17 @@ impl Started {
 pub async fn start(
     guard: SharedGuard,
     upstreams: Vec<Upstream>,
-    calls: Calls,
+    review: CallReview,
     max_body_bytes: usize,
 ) -> Result<Started> {
     let token = http::token()?;
-    let routes =
-        upstreams.into_iter().enumerate().map(|(at, to)| (format!("/{token}/{at}{}", to.hint()), to)).collect();
+    let routes = upstreams
+        .into_iter()
+        .enumerate()
+        .map(|(at, to)| (format!("/{token}/{at}{}", to.base_url_suffix()), to))
+        .collect();
     let (client, hook_path, was_used) = (upstream::client()?, format!("/{token}/hook"), AtomicBool::new(false));
-    let proxy = Arc::new(Proxy { guard, client, routes, hook_path, calls, max_body_bytes, was_used });
+    let proxy = Arc::new(Proxy { guard, client, routes, hook_path, review, max_body_bytes, was_used });
     let serving = Arc::clone(&proxy);
     let origin = http::serve(move |request| Arc::clone(&serving).answer(request)).await?;
     let base_urls = proxy.routes.iter().map(|(path, _)| format!("{origin}{path}")).collect();
@@ -123,7 +126,7 @@ impl Proxy {
 
     /// Checks the password and strips it, which leaves the header's original value.
     fn admits(&self, headers: &mut HeaderMap) -> bool {
-        let Calls::InHooks { password } = &self.calls else { return true };
+        let CallReview::InHooks { password } = &self.review else { return true };
         let given = headers.remove(PASSWORD_HEADER);
         let Some(rest) = given.as_ref().and_then(|it| it.as_bytes().strip_prefix(password.as_bytes())) else {
             return false;
@@ -158,7 +161,7 @@ impl Proxy {
         if head.headers.contains_key(header::UPGRADE) {
             return Ok(http::error(StatusCode::UPGRADE_REQUIRED, "checks requests over HTTP only."));
         }
-        let route = matches!(self.calls, Calls::InReplies).then(|| url.path().to_owned());
+        let route = matches!(self.review, CallReview::InReplies).then(|| url.path().to_owned());
         let body = match self.check(route.clone(), &head.headers, body).await? {
             Relayed::Pass(body) => body,
             Relayed::Answer(reply) if reply.starts_with(b"{") => {

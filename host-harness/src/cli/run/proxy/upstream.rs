@@ -46,7 +46,7 @@ impl Upstream {
 
     /// The suffix of the proxy's base URL for this upstream. Codex recognises Azure and ChatGPT by their base URLs, so
     /// it repeats the host and the path's end.
-    pub fn hint(&self) -> String {
+    pub fn base_url_suffix(&self) -> String {
         match self {
             Self::OpenAi(_) => CHATGPT_PATH.to_owned(),
             Self::At(url) => {
