@@ -18,7 +18,7 @@ export interface Recipe {
   /** For esbuild. Entry points are relative to the host's folder. The core modules go beside the output. */
   bundle: BuildOptions;
   /** Files of the repository, by their path in the package. */
-  copies: Record<string, string>;
+  copies?: Record<string, string>;
   /** JSON files, by their path in the package. They are written last, so that a build cut short does not load. */
   manifests(metadata: Metadata): Record<string, object>;
 }
@@ -46,8 +46,14 @@ function gluePlugin(contents: Uint8Array | string): Plugin {
   };
 }
 
+/** The agent's page of the manual. The other pages are not in the package, so links to them become plain text. */
+async function readme(agent: string): Promise<string> {
+  const page = await readFile(join(root, "docs", `${agent}.md`), "utf8");
+  return page.replace(/\[([^\]]+)\]\((?!https:|#)[^)]+\)/g, "$1");
+}
+
 async function writePackage(agent: string, component: string, outDir: string): Promise<void> {
-  const { bundle, copies, manifests }: Recipe = (await import(`./${agent}/recipe.ts`)).default;
+  const { bundle, copies = {}, manifests }: Recipe = (await import(`./${agent}/recipe.ts`)).default;
   const { files, imports } = await transpile(component, TRANSPILE_OPTIONS);
   if (imports.length > 0) throw new Error(`the component must import nothing, but imports ${imports.join(", ")}`);
   const { "plugin.js": glue = "", ...coreModules } = files;
@@ -77,6 +83,7 @@ async function writePackage(agent: string, component: string, outDir: string): P
   for (const [name, source] of Object.entries({ LICENSE: "LICENSE", ...copies })) {
     await copyFile(join(root, source), await place(name));
   }
+  await writeFile(await place("README.md"), await readme(agent));
   for (const [name, value] of jsonFiles) await writeFile(await place(name), `${JSON.stringify(value, null, 2)}\n`);
 }
 

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 pub use context_gateway_shell::file_name;
 
+use crate::agent::{Agent, Launch, Protection};
 use crate::own_tool::OwnTool;
 
 /// The surroundings of a session. Paths are absolute.
@@ -24,6 +25,16 @@ pub struct Workplace {
 }
 
 impl Workplace {
+    /// The agent's settings, if it runs behind the proxy.
+    pub(crate) fn launch(&self) -> Option<&'static Launch> {
+        if let Protection::Proxy(launch) = &Agent::named(&self.agent)?.table().protection { Some(launch) } else { None }
+    }
+
+    /// What the agent itself shows the model in place of some secrets.
+    pub(crate) fn mask(&self) -> Option<&'static str> {
+        self.launch()?.mask
+    }
+
     /// Where `path` leads from the working folder.
     pub fn absolute(&self, path: &str) -> String {
         self.absolute_from(&self.directory, path)

@@ -14,7 +14,6 @@ export default {
     platform: "neutral",
     target: "es2024",
   },
-  copies: { "README.md": "docs/claude-code.md" },
   manifests: ({ version, license }) => ({
     "hooks/hooks.json": { modules: ["./register.js"] },
     // The folder is its own marketplace, since `claude plugin install` takes plugins only from one.

@@ -8,7 +8,6 @@ export default {
     // OpenCode provides these modules to terminal plugins at run time.
     external: ["@opentui/solid", "solid-js"],
   },
-  copies: { "README.md": "docs/opencode.md" },
   manifests: ({ version, license }) => ({
     "package.json": {
       name: "context-gateway-opencode",

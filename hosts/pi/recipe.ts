@@ -6,7 +6,7 @@ const PEERS = ["@earendil-works/pi-coding-agent", "@earendil-works/pi-tui"];
 
 export default {
   bundle: { entryPoints: ["adapter.mts"], outfile: "adapter.mjs", platform: "node", target: "node22" },
-  copies: { "README.md": "docs/pi.md", [ENTRY]: `hosts/pi/${ENTRY}` },
+  copies: { [ENTRY]: `hosts/pi/${ENTRY}` },
   manifests: (metadata) => ({
     "package.json": {
       name: "context-gateway-pi",

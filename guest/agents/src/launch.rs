@@ -30,7 +30,9 @@ pub struct Launch {
     pub folder_argument: Option<&'static str>,
     /// Its tool for putting a question to the user.
     pub dialog: Option<Dialog>,
-    /// For an agent that masks secrets itself, in a way that cannot be undone.
+    /// What it shows the model in place of a secret, if it masks some itself. That cannot be undone.
+    pub mask: Option<&'static str>,
+    /// How such an agent lets us hide a secret before it does.
     pub result_hook: Option<ResultHook>,
 }
 
@@ -172,6 +174,7 @@ pub const ANY_PROGRAM: Launch = Launch {
     )],
     folder_argument: None,
     dialog: None,
+    mask: None,
     result_hook: None,
 };
 

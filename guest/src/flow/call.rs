@@ -72,7 +72,8 @@ async fn decide(context: &Context, running: &mut RunningCall) -> Result<Vec<Edit
 }
 
 async fn put_values_back(context: &Context, call: &ToolCall) -> Result<Vec<Edit>, Refusal> {
-    let Some(paths) = restore::files_to_read(call)? else { return Ok(Vec::new()) };
+    let paths = restore::files_to_read(&context.session().firewall.workplace, call)?;
+    let Some(paths) = paths else { return Ok(Vec::new()) };
     let named: Vec<Id> = references(&call.input).map(|found| found.id).collect();
     store::refresh_for(context, &named).await;
     let mut files = Files::default();

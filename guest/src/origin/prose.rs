@@ -96,22 +96,19 @@ fn password_in<'a>(before: &[&str], word: &'a str, after: &[&str]) -> Option<&'a
         };
         return is_told.then_some(value);
     }
-    if !may_be_password(word) {
-        return None;
-    }
+    // Most words are ruled out by their neighbours, which is quicker than to judge them.
+    let is_secret = || may_be_password(word) && looks_secret(word);
     let is_told = match before {
-        [.., user, "/"] if is_mailbox(user) => true,
-        [lead @ .., _user, "/"] => is_about_login(lead),
-        [.., user, joiner] if is_mailbox(user) && JOINERS.contains(joiner) => {
-            looks_secret(word) && is_about_login(before)
-        }
-        [.., user] if is_mailbox(user) => looks_secret(word) && is_about_login(before),
-        [.., "using" | "with"] => looks_secret(word) && is_about_login(before),
-        [lead @ .., pointer] if POINTERS.contains(pointer) => looks_secret(word) && names_password(lead),
+        [.., user, "/"] if is_mailbox(user) => may_be_password(word),
+        [lead @ .., _user, "/"] => may_be_password(word) && is_about_login(lead),
+        [.., user, joiner] if JOINERS.contains(joiner) && is_mailbox(user) => is_secret() && is_about_login(before),
+        [.., user] if is_mailbox(user) => is_secret() && is_about_login(before),
+        [.., "using" | "with"] => is_secret() && is_about_login(before),
+        [lead @ .., pointer] if POINTERS.contains(pointer) => is_secret() && names_password(lead),
         _ => false,
     };
-    let is_long_token = word.len() >= 2 * MIN_RANDOM_BYTES && is_strong(word.as_bytes());
-    (is_told || ((looks_secret(word) || is_long_token) && is_named_after(after))).then_some(word)
+    let is_long_token = || word.len() >= 2 * MIN_RANDOM_BYTES && may_be_password(word) && is_strong(word.as_bytes());
+    (is_told || (is_named_after(after) && (is_secret() || is_long_token()))).then_some(word)
 }
 
 fn bare(word: &str) -> &str {
@@ -125,7 +122,7 @@ fn is_mailbox(word: &str) -> bool {
         let ending = domain.rsplit_once('.').map_or("", |(_, ending)| ending);
         ending.len() > 1 && ending.bytes().all(|byte| byte.is_ascii_lowercase())
     };
-    bare(word)
+    word.contains('@') && bare(word)
         .split_once('@')
         .is_some_and(|(name, domain)| !matches!(name, "" | "git") && !name.contains('/') && is_domain(domain))
 }
@@ -136,16 +133,14 @@ fn may_be_password(word: &str) -> bool {
         .rsplit_once('.')
         .is_some_and(|(_, ending)| ending.len() <= 4 && ending.bytes().all(|byte| byte.is_ascii_lowercase()));
     let is_mixed =
-        word.contains(|next: char| next.is_ascii_digit() || SYMBOLS.contains(&next)) || is_strong(word.as_bytes());
+        || word.contains(|next: char| next.is_ascii_digit() || SYMBOLS.contains(&next)) || is_strong(word.as_bytes());
     (MIN_BYTES..=MAX_BYTES).contains(&word.len())
         && word.contains(char::is_alphabetic)
         && !word.contains(['/', '(', '<', '[', '{', '"', '`'])
         && !word.starts_with(['-', '$', '@'])
-        && is_mixed
-        && !(has_extension
-            || is_mailbox(word)
-            || word.contains(&placeholder::OPENING[1..])
-            || is_stand_in(word.as_bytes()))
+        && !has_extension
+        && is_mixed()
+        && !(is_mailbox(word) || word.contains(&placeholder::OPENING[1..]) || is_stand_in(word.as_bytes()))
 }
 
 /// Whether it looks like a password by itself, and not like a hash, or a name such as `Web3Auth` or `useOAuth2Session`.

@@ -206,7 +206,8 @@ impl Target<'_> {
         self.file.credentials.iter().filter(|held| !held.parts.iter().all(stays)).collect()
     }
 
-    /// Refuses a placeholder that is unknown or mangled, and a note about withheld text, where a value should stand.
+    /// Refuses a placeholder that is unknown or mangled, a note about withheld text, and the agent's own mask, where
+    /// a value should stand.
     fn check_stand_ins(&self, inserted: &[Use], lost: &[&FileCredential]) -> Result<(), Refusal> {
         if let Some(unknown) = inserted.iter().find(|it| it.is_unknown() && !lost.is_empty()) {
             return Err(Refusal::Unknown(unknown.spot.placeholder.clone()));
@@ -222,6 +223,9 @@ impl Target<'_> {
             }
             if mangled::withheld_note(&new.text).is_some_and(|note| !self.file.text.contains(note)) {
                 return Err(Refusal::Withheld);
+            }
+            if let Some(mask) = self.firewall.workplace.mask().filter(|mask| !lost.is_empty() && new.text.contains(mask)) {
+                return Err(Refusal::Masked(mask));
             }
         }
         Ok(())

@@ -1,5 +1,5 @@
 //! Text that a model uses as if it were a placeholder, and that cannot be restored: a placeholder that was escaped, cut
-//! or mistyped, or the note that stands for withheld text.
+//! or mistyped, the note that stands for withheld text, or the agent's own mask.
 
 use crate::id::references;
 
@@ -19,8 +19,8 @@ pub(super) struct Altered<'a> {
 }
 
 /// A quick test on the raw input, whose brackets a JSON writer may have escaped.
-pub(super) fn may_need_review(input: &str) -> bool {
-    [WORD, "secret:", "Secret:", "Context Gateway"].iter().any(|sign| input.contains(sign))
+pub(super) fn may_need_review(input: &str, mask: Option<&str>) -> bool {
+    [WORD, "secret:", "Secret:", "Context Gateway"].into_iter().chain(mask).any(|sign| input.contains(sign))
 }
 
 /// The remains of placeholders in `text`.

@@ -34,17 +34,19 @@ use self::uses::Use;
 use crate::firewall::Firewall;
 use crate::json;
 use crate::tool::ToolCall;
+use crate::workplace::Workplace;
 
 /// The files that a review of `call` needs, as the call spells them. `None` if it is to run as it is.
 /// Each error in this module is the text for the model.
-pub(crate) fn files_to_read(call: &ToolCall) -> Result<Option<Vec<String>>, String> {
+pub(crate) fn files_to_read(workplace: &Workplace, call: &ToolCall) -> Result<Option<Vec<String>>, String> {
     let mut paths = message::files_posted_by(call);
     let of_changes = |plan: &Plan| {
         let changed = plan.changes.iter().flat_map(|change| [Some(&change.path), change.moves_to.as_ref()]);
         paths.extend(changed.flatten().cloned());
         Ok(())
     };
-    let has_plan = mangled::may_need_review(&call.input) && with_plan(call, of_changes)?.is_some();
+    let mask = workplace.mask();
+    let has_plan = mangled::may_need_review(&call.input, mask) && with_plan(call, mask, of_changes)?.is_some();
     let mut seen = foldhash::HashSet::default();
     paths.retain(|path| seen.insert(path.clone()));
     Ok((has_plan || !paths.is_empty()).then_some(paths))
@@ -61,7 +63,7 @@ impl Review {
     /// Works out each use, or why the call cannot be carried out safely.
     pub fn of(firewall: &mut Firewall, call: &ToolCall, files: &Files) -> Result<Self, String> {
         message::check_posted_files(firewall, call, files).map_err(|refusal| refusal.reason())?;
-        let open = with_plan(call, |plan| {
+        let open = with_plan(call, firewall.workplace.mask(), |plan| {
             let mut uses = Vec::new();
             for change in &plan.changes {
                 uses.extend(file::uses(firewall, change, files)?);
@@ -109,13 +111,13 @@ impl Review {
             Choice::KeepPlaceholder => uses::keep_placeholders(&mut self.settled, &self.open),
             Choice::Once | Choice::Session | Choice::Always => self.settled.append(&mut self.open),
         }
-        Ok(with_plan(call, |plan| Ok(uses::carry_out(firewall, plan, self.settled)))?.unwrap_or_default())
+        Ok(with_plan(call, firewall.workplace.mask(), |plan| Ok(uses::carry_out(firewall, plan, self.settled)))?.unwrap_or_default())
     }
 }
 
 /// A plan borrows from the parsed input, so it cannot be kept while the host reads files or asks. It is made again.
-fn with_plan<T>(call: &ToolCall, work: impl FnOnce(&Plan) -> Result<T, Refusal>) -> Result<Option<T>, String> {
-    json::read(&call.input, |input| Plan::of(&call.tool_name, input).as_ref().map(work).transpose())
+fn with_plan<T>(call: &ToolCall, mask: Option<&str>, work: impl FnOnce(&Plan) -> Result<T, Refusal>) -> Result<Option<T>, String> {
+    json::read(&call.input, |input| Plan::of(&call.tool_name, input, mask).as_ref().map(work).transpose())
         .unwrap_or(Err(Refusal::UnreadableInput))
         .map_err(|refusal| refusal.reason())
 }

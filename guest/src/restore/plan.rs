@@ -27,8 +27,8 @@ pub(super) struct Field<'a> {
 }
 
 impl<'a> Plan<'a> {
-    /// Gives nothing for a call that is to run as it is.
-    pub fn of(tool: &'a str, input: Node<'a>) -> Option<Self> {
+    /// Gives nothing for a call that is to run as it is. `mask` is what the agent itself shows for a secret.
+    pub fn of(tool: &'a str, input: Node<'a>, mask: Option<&str>) -> Option<Self> {
         let mut plan = Self { tool, fields: Vec::new(), changes: Vec::new(), is_shell: false, loose: Vec::new() };
         let is_path = |key| input.get(key).as_str().is_some_and(|path| placeholders(path.as_bytes()).next().is_none());
         let mut in_command = None;
@@ -91,7 +91,7 @@ impl<'a> Plan<'a> {
         let all = plan.fields.iter().enumerate().flat_map(|(at, field)| spots(at, field.text, 0..field.text.len()));
         plan.loose = in_command.unwrap_or_else(|| all.collect());
         plan.loose.retain(|spot| !placed.contains(&(spot.field, spot.span.start)));
-        plan.changes.retain(Change::needs_review);
+        plan.changes.retain(|change| change.needs_review(mask));
         let has_altered = plan.fields.iter().any(|field| mangled::altered(field.text).next().is_some());
         (has_altered || !plan.changes.is_empty() || !plan.loose.is_empty()).then_some(plan)
     }
@@ -116,13 +116,14 @@ impl<'a> Plan<'a> {
 }
 
 impl Change {
-    fn needs_review(&self) -> bool {
+    fn needs_review(&self, mask: Option<&str>) -> bool {
         !self.indirect.is_empty()
             || self.hunks.iter().any(|Hunk { old, new }| {
                 !old.spots.is_empty()
                     || !new.spots.is_empty()
                     || mangled::altered(&new.text).next().is_some()
                     || mangled::withheld_note(&new.text).is_some()
+                    || mask.is_some_and(|mask| new.text.contains(mask))
             })
     }
 }

@@ -19,6 +19,7 @@ pub(super) enum Refusal {
     Utf16File,
     Altered(String),
     Withheld,
+    Masked(&'static str),
     Cut,
     Changed(String),
     Unseen(Option<String>),
@@ -61,6 +62,10 @@ impl Refusal {
             Self::Withheld => (
                 "it would save the note about withheld text in place of that text".to_owned(),
                 "Edit only the lines that are to change.",
+            ),
+            Self::Masked(mask) => (
+                format!("it would save `{mask}` over a secret. That is how the secret was shown, and not what the file holds"),
+                "Edit only the lines that are to change, and leave those with a mask out of the edit.",
             ),
             Self::Cut => ("it would leave only a part of a secret, which was shown cut".to_owned(), EDIT_AROUND),
             Self::Changed(placeholder) => (

@@ -38,6 +38,24 @@ fn text_that_only_looks_like_a_placeholder_is_never_saved_over_a_value() {
 }
 
 #[test]
+fn an_agents_own_mask_is_never_saved_over_a_value() {
+    let file = format!("user=shop\npassword={}\n", password("masked"));
+    let masked = "user=store\npassword=******\n";
+    let mut host = Host::of_agent("copilot-cli", &[("db.properties", &file)]);
+    host.read("db.properties");
+    assert!(host.write("db.properties", masked).unwrap_err().contains("`******` over a secret"));
+    assert!(host.bash(&format!("cat > db.properties <<'EOF'\n{masked}EOF")).is_err());
+    assert_eq!(host.file("db.properties"), file);
+    assert!(host.edit("db.properties", "user=shop", "# ****** Login ******\nuser=shop").is_ok());
+    assert!(host.write("db.properties.sample", masked).is_ok());
+
+    // Any other model has seen a placeholder, so it means the stars.
+    let mut host = Host::with(&[("db.properties", &file)]);
+    host.read("db.properties");
+    assert!(host.write("db.properties", masked).is_ok());
+}
+
+#[test]
 fn a_placeholder_that_lost_both_brackets_on_the_screen_still_works() {
     let mut host = Host::with(&[(".env", &format!("DB_PASSWORD={}\n", password("bare")))]);
     let whole = host.placeholder_in(".env");

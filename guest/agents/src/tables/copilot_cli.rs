@@ -136,7 +136,8 @@ static LAUNCH: Launch = Launch {
         max_options: 5,
         answer: ("User responded: ", ""),
     }),
-    // It would show the model `******` for a GitHub token, and write that back into files.
+    // For a GitHub token, and for whatever follows `password=` or `Bearer`, a placeholder included.
+    mask: Some("******"),
     result_hook: Some(ResultHook {
         flag: "--plugin-dir",
         files: &[

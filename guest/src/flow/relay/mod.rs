@@ -14,7 +14,7 @@ use foldhash::HashMap;
 use self::batch::Batch;
 use super::context::Context;
 use super::task::Conclusion;
-use crate::agent::{Agent, Dialog, Launch, Protection};
+use crate::agent::{Dialog, Launch};
 use crate::api::Reply;
 use crate::relay::Journal;
 
@@ -89,8 +89,7 @@ pub(super) async fn end_calls(context: &Context, relay: &Relay) {
 }
 
 fn launch(context: &Context) -> Option<&'static Launch> {
-    let agent = Agent::named(&context.session().firewall.workplace.agent)?;
-    if let Protection::Proxy(launch) = &agent.table().protection { Some(launch) } else { None }
+    context.session().firewall.workplace.launch()
 }
 
 fn dialog(context: &Context) -> Option<&'static Dialog> {
