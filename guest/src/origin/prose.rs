@@ -122,9 +122,10 @@ fn is_mailbox(word: &str) -> bool {
         let ending = domain.rsplit_once('.').map_or("", |(_, ending)| ending);
         ending.len() > 1 && ending.bytes().all(|byte| byte.is_ascii_lowercase())
     };
-    word.contains('@') && bare(word)
-        .split_once('@')
-        .is_some_and(|(name, domain)| !matches!(name, "" | "git") && !name.contains('/') && is_domain(domain))
+    word.contains('@')
+        && bare(word)
+            .split_once('@')
+            .is_some_and(|(name, domain)| !matches!(name, "" | "git") && !name.contains('/') && is_domain(domain))
 }
 
 /// Whether it is no plain word, address, path, file, number or piece of code.

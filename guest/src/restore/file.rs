@@ -224,7 +224,9 @@ impl Target<'_> {
             if mangled::withheld_note(&new.text).is_some_and(|note| !self.file.text.contains(note)) {
                 return Err(Refusal::Withheld);
             }
-            if let Some(mask) = self.firewall.workplace.mask().filter(|mask| !lost.is_empty() && new.text.contains(mask)) {
+            if let Some(mask) =
+                self.firewall.workplace.mask().filter(|mask| !lost.is_empty() && new.text.contains(mask))
+            {
                 return Err(Refusal::Masked(mask));
             }
         }

@@ -111,12 +111,17 @@ impl Review {
             Choice::KeepPlaceholder => uses::keep_placeholders(&mut self.settled, &self.open),
             Choice::Once | Choice::Session | Choice::Always => self.settled.append(&mut self.open),
         }
-        Ok(with_plan(call, firewall.workplace.mask(), |plan| Ok(uses::carry_out(firewall, plan, self.settled)))?.unwrap_or_default())
+        Ok(with_plan(call, firewall.workplace.mask(), |plan| Ok(uses::carry_out(firewall, plan, self.settled)))?
+            .unwrap_or_default())
     }
 }
 
 /// A plan borrows from the parsed input, so it cannot be kept while the host reads files or asks. It is made again.
-fn with_plan<T>(call: &ToolCall, mask: Option<&str>, work: impl FnOnce(&Plan) -> Result<T, Refusal>) -> Result<Option<T>, String> {
+fn with_plan<T>(
+    call: &ToolCall,
+    mask: Option<&str>,
+    work: impl FnOnce(&Plan) -> Result<T, Refusal>,
+) -> Result<Option<T>, String> {
     json::read(&call.input, |input| Plan::of(&call.tool_name, input, mask).as_ref().map(work).transpose())
         .unwrap_or(Err(Refusal::UnreadableInput))
         .map_err(|refusal| refusal.reason())

@@ -64,7 +64,9 @@ impl Refusal {
                 "Edit only the lines that are to change.",
             ),
             Self::Masked(mask) => (
-                format!("it would save `{mask}` over a secret. That is how the secret was shown, and not what the file holds"),
+                format!(
+                    "it would save `{mask}` over a secret. That is how the secret was shown, and not what the file holds"
+                ),
                 "Edit only the lines that are to change, and leave those with a mask out of the edit.",
             ),
             Self::Cut => ("it would leave only a part of a secret, which was shown cut".to_owned(), EDIT_AROUND),
