@@ -205,7 +205,7 @@ const UNSTREAMED = {
 
 /** These post to the proxy themselves, so they run once. */
 const withoutSdk = {
-  async "a Chat, Messages or Gemini reply that is not streamed is restored or refused"(t) {
+  async "a Chat, Messages or Gemini reply that is not streamed is restored or asked about"(t) {
     const { token, shown } = await afterReading(t);
     for (const [route, api] of Object.entries(UNSTREAMED)) {
       const relayed = async (file) => {
@@ -214,8 +214,7 @@ const withoutSdk = {
         return (await fetch(t.rig.baseUrl + route, { method: "POST", body: "{}" })).json();
       };
       assert.equal(api.args(await relayed(".env.local")).file_text, `K=${token}`, route);
-      const refused = JSON.stringify(await relayed("notes.md"));
-      assert.ok(refused.includes("context_gateway_refused") && !refused.includes(token), route);
+      assert.match(api.args(await relayed("notes.md")).message, /would go to the file notes\.md:\s+K=<SECRET:/, route);
     }
   },
 

@@ -68,12 +68,12 @@ fn cline_session(desk: &Desk, home: &str, id: &str, folder: Option<&str>) {
     let text = json!([{ "type": "text", "text": github_token(id) }]);
     let messages = json!([{ "role": "user", "content": text, "ts": jiff::Timestamp::now().as_millisecond() + 1 }]);
     let session = json!({ "updated_at": "now", "agent": "lead", "sessionId": id, "messages": messages });
-    desk.write(&format!("{home}/sessions/{id}/{id}.messages.json"), format!("{session:#}"));
+    desk.write_now(&format!("{home}/sessions/{id}/{id}.messages.json"), format!("{session:#}"));
     if let Some(folder) = folder {
         let (cwd, now) = (desk.path(folder), jiff::Timestamp::now().to_string());
         fs::create_dir_all(&cwd).unwrap();
         let manifest = json!({ "pid": i32::MAX, "cwd": cwd, "ended_at": now, "prompt": github_token(id) });
-        desk.write(&format!("{home}/sessions/{id}/{id}.json"), manifest.to_string());
+        desk.write_now(&format!("{home}/sessions/{id}/{id}.json"), manifest.to_string());
     }
 }
 
@@ -99,7 +99,7 @@ fn a_session_that_may_be_in_use_is_left_with_a_warning_also_if_it_names_its_fold
     let desk = Desk::new();
     let mut other = running(&desk, "qwen", "shop");
     symlink(desk.path("shop"), desk.path("link")).unwrap();
-    let ran = run(&desk, "qwen", |_| _ = desk.write(QWEN, qwen_session(&desk.path("link"), &github_token("a"))));
+    let ran = run(&desk, "qwen", |_| _ = desk.write_now(QWEN, qwen_session(&desk.path("link"), &github_token("a"))));
     other.wait().unwrap();
     assert!(ran.err.contains("another Qwen Code may be writing to it"), "{}", ran.err);
     assert_eq!(desk.holders(&github_token("a")), [QWEN]);
@@ -108,11 +108,12 @@ fn a_session_that_may_be_in_use_is_left_with_a_warning_also_if_it_names_its_fold
 #[test]
 fn clines_own_session_and_rows_are_cleaned_in_the_home_that_a_flag_names() {
     let desk = Desk::new();
-    desk.write("moved/data/settings/providers.json", cline_providers().to_string());
+    desk.write_now("moved/data/settings/providers.json", cline_providers().to_string());
     let ran = run(&desk, &format!("cline --config {}", desk.path("moved").display()), |_| {
         cline_session(&desk, "moved/data", "own", Some("shop"));
         cline_session(&desk, "moved/data", "unprotected", Some("elsewhere"));
-        let database = Connection::open(desk.write("moved/data/db/sessions.db", "").path("moved/data/db/sessions.db"));
+        let database =
+            Connection::open(desk.write_now("moved/data/db/sessions.db", "").path("moved/data/db/sessions.db"));
         let rows = format!(
             "CREATE TABLE sessions (session_id, prompt); INSERT INTO sessions VALUES ('own', '{}')",
             github_token("own")
@@ -129,10 +130,10 @@ fn a_clean_session_still_has_its_side_files_and_subagents_cleaned_and_no_others(
     let (named, others) = (".qwen/tmp/shop/shell_1.output", [".qwen/debug/other.txt", ".qwen/tmp/shop/shell_2.output"]);
     let ran = run(&desk, "qwen", |_| {
         let shop = desk.path("shop");
-        desk.write(QWEN, qwen_session(&shop, &format!("Saved to {}", desk.path(named).display())));
-        desk.write(".qwen/projects/shop/subagents/own/agent-1.jsonl", qwen_session(&shop, &secret));
+        desk.write_now(QWEN, qwen_session(&shop, &format!("Saved to {}", desk.path(named).display())));
+        desk.write_now(".qwen/projects/shop/subagents/own/agent-1.jsonl", qwen_session(&shop, &secret));
         for path in [named, ".qwen/debug/own.txt"].iter().chain(&others) {
-            desk.write(path, &secret);
+            desk.write_now(path, &secret);
         }
     });
     assert_eq!(desk.holders(&secret), others, "{}", ran.err);
@@ -141,7 +142,7 @@ fn a_clean_session_still_has_its_side_files_and_subagents_cleaned_and_no_others(
 #[test]
 fn a_provider_that_is_set_up_in_cline_is_kept_and_warned_of() {
     let desk = Desk::new();
-    desk.write(PROVIDERS, cline_providers().to_string());
+    desk.write_now(PROVIDERS, cline_providers().to_string());
     let add = |settings: &mut Value| {
         settings["providers"]["mine"]["settings"]["apiKey"] = json!("renewed");
         settings["providers"]["anthropic"] = json!({ "settings": { "apiKey": "new" } });
@@ -162,7 +163,7 @@ fn a_provider_that_is_set_up_in_cline_is_kept_and_warned_of() {
 #[test]
 fn a_time_stamp_in_the_copy_changes_nothing() {
     let desk = Desk::new();
-    desk.write(PROVIDERS, cline_providers().to_string());
+    desk.write_now(PROVIDERS, cline_providers().to_string());
     let stamp = |copy: &Path| fs::write(copy, read(copy).to_string().replace("once", "again")).unwrap();
     assert_eq!((run(&desk, "cline", stamp).err, desk.read(PROVIDERS)), (String::new(), cline_providers().to_string()));
 }
@@ -174,7 +175,7 @@ fn a_provider_that_is_set_up_in_qwens_own_settings_is_warned_of() {
         (json!({ "security": { "auth": { "baseUrl": PROVIDER } } }), "(security.auth.baseUrl)"),
     ] {
         let desk = Desk::new();
-        let ran = run(&desk, "qwen", |_| _ = desk.write(".qwen/settings.json", settings.to_string()));
+        let ran = run(&desk, "qwen", |_| _ = desk.write_now(".qwen/settings.json", settings.to_string()));
         assert!(ran.err.contains(name) && ran.err.contains("not protected"), "{}", ran.err);
     }
 }

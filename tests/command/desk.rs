@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::fs;
 use std::path::PathBuf;
 use std::process::{Command, Output};
+use std::time::{Duration, SystemTime};
 
 use tempfile::TempDir;
 use walkdir::WalkDir;
@@ -67,7 +68,14 @@ impl Desk {
         self.0.path().join(name)
     }
 
+    /// Dates the file back. Otherwise an agent that runs meanwhile, as in another test, could pass for its writer.
     pub fn write(&self, name: &str, contents: impl AsRef<[u8]>) -> &Self {
+        let last_year = SystemTime::now() - Duration::from_secs(365 * 24 * 60 * 60);
+        fs::File::open(self.write_now(name, contents).path(name)).unwrap().set_modified(last_year).unwrap();
+        self
+    }
+
+    pub fn write_now(&self, name: &str, contents: impl AsRef<[u8]>) -> &Self {
         fs::create_dir_all(self.path(name).parent().unwrap()).unwrap();
         fs::write(self.path(name), contents).unwrap();
         self

@@ -118,7 +118,7 @@ fn a_session_in_use_is_skipped_and_named() {
         .spawn()
         .unwrap();
     std::thread::sleep(Duration::from_millis(100));
-    desk.write(PI, pi(&password(PI)).replace("/srv/shop", desk.path("shop").to_str().unwrap()));
+    desk.write_now(PI, pi(&password(PI)).replace("/srv/shop", desk.path("shop").to_str().unwrap()));
     desk.write(GEMINI_CLI, desk.read(GEMINI_CLI).replace(ID, "idle"));
 
     let out = desk.run("scrub --write").alarmed().out;

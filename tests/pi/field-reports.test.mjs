@@ -107,7 +107,8 @@ const scenarios = {
     await t.begin({ later: probe, data: { content: [{ type: "text", text: tokens.join(" ") }] } });
     await t.turn("Go.", call("probe"));
     assert.equal(new Set(placeholdersIn(t.shown)).size, tokens.length);
-    assert.equal(t.pi.notices.length, 1);
+    // One says that they were hidden, and one that the store does not take them all.
+    assert.equal(t.pi.notices.length, 2);
   },
 
   async "a lone surrogate breaks nothing, and what is sent is well formed"(t) {

@@ -157,15 +157,15 @@ const scenarios = {
     assert.equal(mode(), 0o600);
   },
 
-  async "a secret that only the model's arguments held stays known after compaction and a restart"(t) {
+  async "a password that the model made up stays readable to it after compaction and a restart"(t) {
     const password = opaque();
     await t.begin();
     await t.turn("Make one up.", write("db.conf", `password=${password}\n`));
     await t.turn(lines(filler(100)));
     await t.pi.send("compact");
     await t.restart();
-    await t.turn("Print it.", bash("cut -d= -f2 db.conf"));
-    assert.match(t.shown, /^<SECRET:password:/);
+    await t.turn("Print it.", read("db.conf"));
+    assert.equal(t.shown, `password=${password}\n`);
   },
 
   async "signed reasoning is hidden once another provider gets it as plain text"(t) {

@@ -66,16 +66,16 @@ pub(crate) fn passwords_in_prose(text: &[u8]) -> Vec<Given> {
 }
 
 fn in_stretch(text: &[u8], stretch: Range<usize>) -> Vec<Range<usize>> {
-    let mut pieces = text[stretch.clone()].split(u8::is_ascii_whitespace);
     // A word at a cut may be a part of one.
+    let is_in_word = |byte: &&u8| !byte.is_ascii_whitespace();
+    let mut whole = &text[stretch.clone()];
     if stretch.start > 0 {
-        pieces.next();
+        whole = &whole[whole.iter().take_while(is_in_word).count()..];
     }
     if stretch.end < text.len() {
-        pieces.next_back();
+        whole = &whole[..whole.len() - whole.iter().rev().take_while(is_in_word).count()];
     }
-    let words: Vec<&str> =
-        pieces.filter_map(|piece| str::from_utf8(piece).ok()).filter(|word| !word.is_empty()).collect();
+    let words: Vec<&str> = whole.utf8_chunks().flat_map(|chunk| chunk.valid().split_ascii_whitespace()).collect();
     let values = (0..words.len())
         .filter_map(|at| password_in(&words[at.saturating_sub(REACH_WORDS)..at], words[at], &words[at + 1..]));
     values.map(|value| span_in(text, value)).collect()
@@ -83,9 +83,9 @@ fn in_stretch(text: &[u8], stretch: Range<usize>) -> Vec<Range<usize>> {
 
 /// The password that `word` is or ends with.
 fn password_in<'a>(before: &[&str], word: &'a str, after: &[&str]) -> Option<&'a str> {
-    let word = bare(word);
-    if !(MIN_BYTES..=2 * MAX_BYTES).contains(&word.len()) || word.bytes().skip(1).all(|byte| byte.is_ascii_lowercase())
-    {
+    let is_plain = |word: &str| word.len() < MIN_BYTES || word.bytes().skip(1).all(|byte| byte.is_ascii_lowercase());
+    let word = Some(word).filter(|word| !is_plain(word)).map(bare)?;
+    if is_plain(word) || word.len() > 2 * MAX_BYTES {
         return None;
     }
     let joined = word.split_once(['/', ':']).map(|(user, value)| (user, bare(value)));
