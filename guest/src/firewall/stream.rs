@@ -1,6 +1,7 @@
 //! Text that arrives in pieces.
 
 use context_gateway_scanner::{self as scanner, Stream};
+use foldhash::HashMap;
 
 use super::Firewall;
 use super::knowledge::Knowledge;
@@ -66,12 +67,11 @@ impl TextStream {
     pub fn push_last(&mut self, firewall: &mut Firewall, chunk: Vec<u8>) -> Result<RedactedText, InputError> {
         let (mut settled, mut rest) = (self.push(firewall, chunk)?, self.finish(firewall));
         settled.text.append(&mut rest.text);
-        for finding in rest.findings {
-            match settled.findings.iter_mut().find(|met| met.placeholder == finding.placeholder) {
-                Some(met) => met.occurrences += finding.occurrences,
-                None => settled.findings.push(finding),
-            }
+        let mut later: HashMap<&str, u32> = rest.findings.iter().map(|it| (&*it.placeholder, it.occurrences)).collect();
+        for finding in &mut settled.findings {
+            finding.occurrences += later.remove(&*finding.placeholder).unwrap_or(0);
         }
+        settled.findings.extend(rest.findings.iter().filter(|it| later.contains_key(&*it.placeholder)).cloned());
         Ok(settled)
     }
 
