@@ -52,6 +52,7 @@ pub fn finish(gateway: &mut Gateway, mut task: Task, file: &str) -> (Decision, S
                 said += &question.message;
                 Answer::Choice(Choice::Once)
             }
+            Need::Random(count) => Answer::Bytes(vec![7; count as usize]),
             _ => Answer::Nothing,
         };
         task = gateway.resume(waiting.ticket, answer);
