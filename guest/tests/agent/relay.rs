@@ -65,6 +65,15 @@ fn streamed_arguments_that_are_an_object_reach_the_agent() {
 }
 
 #[test]
+fn what_comes_before_a_streams_first_event_is_passed_on() {
+    let (mut host, ..) = after_reading();
+    let lead = ReplyPiece { exchange: 1, route: CHAT.into(), bytes: "\u{feff}\n".into(), is_last: false };
+    host.report(|gateway| gateway.relay(Traffic::Reply(lead)));
+    let stream = events(["[DONE]"]);
+    assert_eq!(reply(&mut host, CHAT, &stream).unwrap(), format!("\u{feff}\n{stream}"));
+}
+
+#[test]
 fn calls_that_share_an_id_all_reach_the_agent() {
     let items = ["one", "two"].map(|word| {
         let arguments = json!({ "command": format!("echo {word}") }).to_string();

@@ -109,7 +109,10 @@ impl Reply {
             return if self.document.len() > MAX_DOCUMENT_BYTES { Err(Fault::TooLarge) } else { Ok(Vec::new()) };
         }
         let mut passed = Vec::new();
-        for event in self.splitter.push(bytes).into_iter().chain(is_last.then(|| self.splitter.rest())) {
+        // Blank lines or a byte order mark may have come before the framing was known.
+        let mut events = self.splitter.push(&mem::take(&mut self.document));
+        events.extend(self.splitter.push(bytes));
+        for event in events.into_iter().chain(is_last.then(|| self.splitter.rest())) {
             self.model = self.model.take().or_else(|| model_in(&event.data));
             check_readable(&event.bytes, &event.data)?;
             self.held_bytes += event.bytes.len();
