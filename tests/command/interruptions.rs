@@ -1,8 +1,5 @@
 //! A full disk, a closed pipe and a kill leave no partial output and no panic.
 
-use std::io::Write;
-use std::process::Stdio;
-
 use crate::desk::Desk;
 use crate::support::*;
 
@@ -49,6 +46,9 @@ fn a_closed_pipe_ends_the_command_quietly() {
 #[test]
 #[cfg(target_os = "linux")]
 fn a_kill_in_mid_write_leaves_nothing() {
+    use std::io::Write;
+    use std::process::Stdio;
+
     let desk = Desk::new();
     let mut child = desk.command("redact --out-dir out /dev/stdin").stdin(Stdio::piped()).spawn().unwrap();
     // Far more than a pipe holds, so the command has been writing by the time this returns.

@@ -34,6 +34,7 @@ fn a_value_is_the_same_as_people_pipe_it_and_is_stored_once() {
     let expected = add(&desk, "DB_PASSWORD", &value).ok().out;
     let saved = [
         format!("{value}\n").into_bytes(),
+        format!(" {value} \n\t\n").into(),
         format!("\u{feff}{value}\r\n").into(),
         utf16(&format!("\u{feff}{value}"), u16::to_le_bytes),
     ];

@@ -59,12 +59,12 @@ async fn add(context: &Context, name: &str) -> Result<String, String> {
     Ok(placeholder)
 }
 
-/// What was typed or piped in, without the byte order mark and the line ends that editors and `echo` add.
+/// What was typed or piped in, without the byte order mark and the blanks that editors, `echo` and pasting add.
 fn value_of(typed: &[u8]) -> Result<String, String> {
-    let value = config::decode(typed).trim_matches(['\r', '\n']).replace("\r\n", "\n");
+    let value = config::decode(typed).trim().replace("\r\n", "\n");
     match value.as_str() {
         _ if typed.len() > MAX_VALUE_BYTES => Err(format!("the value is longer than {} KiB", MAX_VALUE_BYTES >> 10)),
-        text if text.trim().is_empty() => Err("the value is empty".to_owned()),
+        "" => Err("the value is empty".to_owned()),
         text if text.contains(['\0', char::REPLACEMENT_CHARACTER]) => {
             Err("the value is not text in UTF-8. Add it in base64".to_owned())
         }
