@@ -142,7 +142,9 @@ pub(super) fn read<'a>(reader: &mut Reader<'a>, line: Line<'a>) -> Option<usize>
         last = Line { text: &text[..last.end() + 1 + first.len()], start: last.end() + 1 };
     }
     let after = loop {
-        let next = if is_data { reader.next_available(last) } else { reader.below_holding_back(last, start) };
+        // A line that stands alone is no block, so the first one waits for the second.
+        let is_settled = is_data && (is_continuation || last.start > line.start);
+        let next = if is_settled { reader.next_available(last) } else { reader.below_holding_back(last, start) };
         match next.map(|next| (next, full_run(next, line, &first))) {
             Some((next, Some(run))) => {
                 runs.extend((!is_data).then_some(run));

@@ -157,6 +157,15 @@ fn a_setting_whose_quote_never_closes_is_judged_without_the_next_line() {
 }
 
 #[test]
+fn the_first_line_of_wrapped_data_is_judged_with_the_next_line() {
+    let mut random = Random::new(1);
+    let [first, second] = [(); 2].map(|()| random.text("ABCDEFGHJKMNPQRSTVWXYZabcdefghjkmnpqrstvwxyz0123456789", 76));
+    assert_eq!(masked_line_by_line(&format!("api_token\n{first}\n")), "api_token\n<M>\n");
+    let text = format!("api_token\n{first}\n{second}\n");
+    assert_eq!(masked_line_by_line(&text), masked(&text));
+}
+
+#[test]
 fn half_a_letter_in_the_line_above_is_no_part_of_a_name() {
     let text = [b"\xc7\npassword=", password("a").as_bytes()].concat();
     assert_eq!(Scanner::new().scan(&text, &Default::default())[0].name.as_deref(), Some("password"));
