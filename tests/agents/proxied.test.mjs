@@ -72,6 +72,7 @@ const CANNOT_APPLY = {
     "the agent's own keys are hidden",
   ),
 };
+const BESIDE_HUB = "its terminal starts no background hub, and does not hand the session to one that is running";
 const IN_TERMINAL = "in the terminal, its own dialog asks, and the provider sees neither question nor answer";
 
 const own = {
@@ -172,6 +173,28 @@ const onlyIn = {
     { text: "Seen." },
   ),
   cline: {
+    async [BESIDE_HUB](t) {
+      const token = githubToken();
+      await t.begin({ files: { "app.ini": lines(`token=${token}`) } });
+      const look = async () => {
+        t.mock.script = [t.shell('cat app.ini; echo "$STARTED_BY" > starter'), { text: "All seen." }];
+        const terminal = new Terminal(t.rig, t.rig.commandFor(`Look ${t.marker}.`));
+        await terminal.shows(/All seen/).finally(() => terminal.close());
+      };
+      const hub = (verb) => t.rig.run(["cline", "hub", verb], { STARTED_BY: "hub" });
+      try {
+        await look();
+        assert.doesNotMatch((await hub("status")).output, /"running":\s*true/);
+        await hub("start");
+        assert.match((await hub("status")).output, /"running":\s*true/);
+        await look();
+      } finally {
+        await hub("stop");
+      }
+      t.assertNotSent([token]);
+      assert.equal(t.changed("starter"), "\n");
+    },
+
     async "under --config, a key from the command line is kept, and the session and its row are scrubbed"(t) {
       const token = githubToken();
       await t.begin();
@@ -225,6 +248,10 @@ for (const [name, title] of Object.entries({
   cline: "Cline",
 })) {
   const shared = Object.fromEntries((RUNS_ALL ? Object.keys(SHARED) : USUAL).map((name) => [name, SHARED[name]]));
-  const skip = { [IN_TERMINAL]: withoutTerminal, ...(RUNS_ALL && { ...NEEDS_USER, ...CANNOT_APPLY[name] }) };
+  const skip = {
+    [IN_TERMINAL]: withoutTerminal,
+    ...(name === "cline" && { [BESIDE_HUB]: withoutTerminal }),
+    ...(RUNS_ALL && { ...NEEDS_USER, ...CANNOT_APPLY[name] }),
+  };
   inAgent(title, () => new ProxiedRig(name), { ...own, ...onlyIn[name], ...shared }, { skip });
 }

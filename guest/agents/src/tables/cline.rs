@@ -92,8 +92,9 @@ static LAUNCH: Launch = Launch {
     }),
     flags: &[("--data-dir", "CLINE_DATA_DIR"), ("--config", "CLINE_DIR")],
     folder_flags: &["-c", "--cwd"],
-    // Or the session would run in its background hub, which has read the user's own settings.
-    variables: &[("CLINE_SESSION_BACKEND_MODE", "local")],
+    // Or the session would run in its background hub, which has read the user's own settings. The terminal interface
+    // ignores the first variable. With no place for the hub's record, it neither finds a hub nor starts one.
+    variables: &[("CLINE_SESSION_BACKEND_MODE", "local"), ("CLINE_HUB_DISCOVERY_PATH", "/dev/null/hub.json")],
     idle_commands: &["auth", "config", "plugin", "skill", "mcp", "doctor", "update", "version", "--version", "--help"],
     obstacles: &[(
         Sign::Any(&[
