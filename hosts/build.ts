@@ -5,6 +5,7 @@ import { copyFile, mkdir, readFile, rm, writeFile } from "node:fs/promises";
 import { dirname, join, resolve } from "node:path";
 import { generateHostTypes, transpile, writeFiles } from "@bytecodealliance/jco-transpile";
 import { type BuildOptions, build, type Plugin } from "esbuild";
+import { withSharedLifting } from "./shared-lifting.ts";
 import { BINDINGS, TRANSPILE_OPTIONS } from "./transpile-options.ts";
 
 /** What the workspace's `package.json` says for every package. */
@@ -36,7 +37,7 @@ async function writeTypes(): Promise<void> {
 }
 
 /** Resolves `#component/…` to the glue. */
-function gluePlugin(contents: Uint8Array | string): Plugin {
+function gluePlugin(contents: string): Plugin {
   return {
     name: "glue",
     setup(bundler) {
@@ -78,7 +79,7 @@ async function writePackage(agent: string, component: string, outDir: string): P
     ...options,
     define: { ...options.define, COMPONENT_SHA256: JSON.stringify(hash("sha256", await readFile(component))) },
     ...(bundle.outfile ? { outfile: join(outDir, bundle.outfile) } : { outdir: outDir }),
-    plugins: [...(bundle.plugins ?? []), gluePlugin(glue)],
+    plugins: [...(bundle.plugins ?? []), gluePlugin(withSharedLifting(Buffer.from(glue).toString()))],
   });
   for (const [name, source] of Object.entries({ LICENSE: "LICENSE", ...copies })) {
     await copyFile(join(root, source), await place(name));
