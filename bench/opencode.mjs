@@ -1,7 +1,6 @@
 // What the plugin costs in the real OpenCode, as ratios from one run. Needs dist/opencode.
 import fs from "node:fs";
 import path from "node:path";
-import { setTimeout as sleep } from "node:timers/promises";
 import { OpenCodeRig } from "../tests/agents/drivers/opencode.mjs";
 import { compareStarts, report, requestMedians, scriptLongHistory, withRig } from "./support.mjs";
 
@@ -11,16 +10,8 @@ async function requestHook(rig) {
   const file = path.join(rig.root, "times.jsonl");
   rig.env.REQUEST_TIMES = file;
   scriptLongHistory(rig);
-  const { fallback } = rig.mock;
-  let isOver = false;
-  rig.mock.fallback = (body) => {
-    const reply = fallback(body);
-    isOver = !reply.calls;
-    return reply;
-  };
   await rig.open({ plugins: [path.join(import.meta.dirname, "opencode.probe.js")] });
-  await rig.inSession("prompt_async", { parts: [{ type: "text", text: "Read everything." }] });
-  while (!isOver) await sleep(500);
+  await rig.prompt("Read everything.");
   return requestMedians(fs.readFileSync(file, "utf8").trim().split("\n").map(JSON.parse));
 }
 
