@@ -3,11 +3,11 @@
 use std::fs;
 use std::os::unix::fs::{PermissionsExt, symlink};
 
-use context_gateway::Permission;
-use context_gateway::types::Choice;
+use context_gateway::types::{Choice, Past, Workplace};
+use context_gateway::{Permission, Session};
 use serde_json::{Value, json};
 
-use crate::host::{Host, Project};
+use crate::host::{Host, PLUGIN, Project};
 use crate::support::*;
 
 fn project() -> Project {
@@ -18,6 +18,19 @@ fn project() -> Project {
 
 fn write(path: &str, value: &str) -> Value {
     json!({ "path": path, "content": format!("API_TOKEN={value}\n") })
+}
+
+#[test]
+fn an_empty_git_entry_above_the_working_folder_makes_no_project() {
+    for (set_up, is_repository) in
+        [("mkdir .git", false), (": > .git", false), ("git init --quiet", true), ("echo 'gitdir: x' > .git", true)]
+    {
+        let project = Project::new().with_file("app/README", "");
+        project.sh(set_up);
+        let workplace = Workplace { directory: project.path("app").display().to_string(), ..project.workplace() };
+        let root = Session::open(&PLUGIN, workplace, Past::default()).unwrap().status().unwrap().project;
+        assert_eq!(root.ends_with("/app"), !is_repository, "{set_up}");
+    }
 }
 
 #[test]

@@ -82,11 +82,20 @@ impl Host {
     /// The nearest folder at or above `path` that holds `.git`.
     pub async fn repository<'a>(&self, path: &'a str) -> Option<&'a str> {
         for folder in ancestors(path) {
-            if self.exists(&joined(folder, ".git")).await {
+            if self.is_git_entry(&joined(folder, ".git")).await {
                 return Some(folder);
             }
         }
         None
+    }
+
+    /// An empty `.git` makes no repository. A sandbox may put one into `/tmp` for a moment, as a mount point.
+    async fn is_git_entry(&self, path: &str) -> bool {
+        match self.read(path, 0).await {
+            Answer::Names(_) => self.exists(&joined(path, "HEAD")).await,
+            Answer::Bytes(_) => self.read_file(path, 1).await.is_ok_and(|start| start.is_some_and(|it| !it.is_empty())),
+            _ => false,
+        }
     }
 
     /// Writes a file in place of any that is there.

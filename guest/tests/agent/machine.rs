@@ -83,6 +83,7 @@ impl Machine {
             (CONFIG, _) => Answer::Bytes(self.config.clone().into()),
             (GRANTS, _) => Answer::Bytes(self.grants.clone().into()),
             (".git", _) if self.tracking != Tracking::NoRepository => Answer::Names(Vec::new()),
+            (".git/HEAD", _) if self.tracking != Tracking::NoRepository => Answer::Bytes(Vec::new()),
             (_, Some((_, bytes))) => Answer::Bytes(bytes.clone()),
             _ if name.is_empty() || !names.is_empty() => Answer::Names(names),
             _ => Answer::Nothing,
