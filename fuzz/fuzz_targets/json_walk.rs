@@ -20,11 +20,14 @@ fn without_numbers(value: Value) -> Value {
     }
 }
 
-/// simd-json reads documents, and serde_json opens them for edits.
+/// simd-json reads documents, and our cursor opens them for edits. serde_json is the reference for both.
 fn assert_parsers_agree(json: &str) {
     let parse = |json: &str| serde_json::from_str(json).ok().map(without_numbers);
     let read = json_edit::read(json, |root| root.to_json()).ok();
     assert!(read.is_none() || serde_json::from_str::<&RawValue>(json).is_ok(), "what is read can be edited");
+    if let Ok(elements) = serde_json::from_str::<Vec<&RawValue>>(json) {
+        assert_eq!(json_edit::elements(json), Some(elements.into_iter().map(RawValue::get).collect()));
+    }
     if let Some(value) = parse(&mend_surrogates(json)) {
         assert_eq!(read.as_deref().and_then(parse), Some(value));
     }

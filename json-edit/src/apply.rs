@@ -1,22 +1,14 @@
 use std::collections::HashMap;
 
-use serde_json::value::RawValue;
-
-use crate::raw::{Members, unquote};
-use crate::{Action, Edit, Step, quote};
+use crate::cursor::{split_array, split_object};
+use crate::{Action, Edit, Step, quote, unquote};
 
 /// Why edits could not be applied.
 #[derive(Debug, PartialEq, Eq, thiserror::Error)]
 #[error("an edit does not fit the document")]
 pub struct ApplyError;
 
-impl From<serde_json::Error> for ApplyError {
-    fn from(_: serde_json::Error) -> Self {
-        Self
-    }
-}
-
-/// Returns `json` with the edits made and all other bytes as they were.
+/// Returns `json` with the edits made and all other bytes as they were. It does not check that `json` is valid.
 pub fn apply(json: &str, edits: &[Edit]) -> Result<String, ApplyError> {
     let mut out = String::with_capacity(json.len());
     write_value(json, &edits.iter().collect::<Vec<_>>(), 0, &mut out)?;
@@ -57,10 +49,10 @@ fn write_array(
     out: &mut String,
 ) -> Result<(), ApplyError> {
     let mut copied = 0;
-    for (index, element) in (0..).zip(serde_json::from_str::<Vec<&RawValue>>(json)?) {
+    for (index, element) in (0..).zip(split_array(json).ok_or(ApplyError)?) {
         if let Some(edits) = pending.remove(&Step::Index(index)) {
             out.push_str(&json[copied..start(json, element)]);
-            write_value(element.get(), &edits, depth, out)?;
+            write_value(element, &edits, depth, out)?;
             copied = end(json, element);
         }
     }
@@ -75,7 +67,7 @@ fn write_object(
     depth: usize,
     out: &mut String,
 ) -> Result<(), ApplyError> {
-    let Members(members) = serde_json::from_str(json)?;
+    let members = split_object(json).ok_or(ApplyError)?;
     let mut copied = match members.first() {
         Some((key, _)) => start(json, key),
         None => json.rfind('}').ok_or(ApplyError)?,
@@ -85,7 +77,7 @@ fn write_object(
     let mut is_first = true;
     for (key, value) in members {
         let separator = &json[std::mem::replace(&mut copied, end(json, value))..start(json, key)];
-        let step = Step::Key(unquote(key.get()).ok_or(ApplyError)?);
+        let step = Step::Key(unquote(key).ok_or(ApplyError)?);
         let (on_member, on_value): (Vec<&Edit>, Vec<&Edit>) = pending
             .remove(&step)
             .into_iter()
@@ -99,10 +91,10 @@ fn write_object(
         }
         match on_member.last() {
             Some(Edit { action: Action::Rename(name), .. }) => out.push_str(&quote(name)),
-            _ => out.push_str(key.get()),
+            _ => out.push_str(key),
         }
         out.push_str(&json[end(json, key)..start(json, value)]);
-        write_value(value.get(), &on_value, depth, out)?;
+        write_value(value, &on_value, depth, out)?;
     }
 
     for &step in steps {
@@ -119,12 +111,12 @@ fn write_object(
     Ok(())
 }
 
-fn start(json: &str, part: &RawValue) -> usize {
-    part.get().as_ptr().addr() - json.as_ptr().addr()
+fn start(json: &str, part: &str) -> usize {
+    part.as_ptr().addr() - json.as_ptr().addr()
 }
 
-fn end(json: &str, part: &RawValue) -> usize {
-    start(json, part) + part.get().len()
+fn end(json: &str, part: &str) -> usize {
+    start(json, part) + part.len()
 }
 
 #[cfg(test)]

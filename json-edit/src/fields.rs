@@ -1,4 +1,5 @@
-use crate::{elements, members, unquote};
+use crate::cursor::split_array;
+use crate::raw::{members, unchecked_members, unquote};
 
 /// One JSON object, opened one level deep. A field that is missing or of another type reads as absent.
 ///
@@ -8,9 +9,14 @@ use crate::{elements, members, unquote};
 pub struct Fields<'a>(Vec<(String, &'a str)>);
 
 impl<'a> Fields<'a> {
-    /// `None` if `json` is no object.
+    /// `None` if `json` is no valid object.
     pub fn parse(json: &'a str) -> Option<Self> {
         members(json).map(Self)
+    }
+
+    /// Like [`Self::parse`] and much faster, but it lets some invalid JSON pass. For a text that a parser also reads.
+    pub fn skim(json: &'a str) -> Option<Self> {
+        unchecked_members(json).map(Self)
     }
 
     /// A field as JSON text. The last of a repeated key wins, as in JavaScript.
@@ -35,11 +41,11 @@ impl<'a> Fields<'a> {
 
     /// A field that is an object.
     pub fn object(&self, key: &str) -> Option<Self> {
-        Self::parse(self.json(key)?)
+        Self::skim(self.json(key)?)
     }
 
     /// The elements of an array, each as JSON text.
     pub fn list(&self, key: &str) -> Vec<&'a str> {
-        self.json(key).and_then(elements).unwrap_or_default()
+        self.json(key).and_then(split_array).unwrap_or_default()
     }
 }

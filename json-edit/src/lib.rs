@@ -4,6 +4,7 @@
 //! lose lone surrogates. So [`apply`] works on the text: only the containers on an edit's path are opened, and every other byte is copied.
 
 mod apply;
+mod cursor;
 mod fields;
 mod key_filter;
 mod node;
@@ -11,10 +12,11 @@ mod raw;
 mod surrogates;
 
 pub use apply::{ApplyError, apply};
+pub use cursor::Cursor;
 pub use fields::Fields;
 pub use key_filter::KeyFilter;
 pub use node::{MAX_DEPTH, Node, ReadError, read};
-pub use raw::{elements, members, unquote};
+pub use raw::{elements, is_valid, members, unquote};
 pub use surrogates::mend_surrogates;
 
 /// One step from a value to a value inside it.

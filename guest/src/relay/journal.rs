@@ -1,8 +1,11 @@
 //! The model's original calls, and the notes for it, which the agent's history lacks. The journal is also kept on disk,
 //! for resumed sessions. It holds only what the model wrote or was told, and so no hidden value.
 
+use std::sync::LazyLock;
+
 use context_gateway_scanner::digest;
 use foldhash::HashMap;
+use memchr::memmem::Finder;
 use serde::{Deserialize, Serialize};
 
 use crate::api::{Call, ResultPart};
@@ -95,8 +98,9 @@ pub(crate) fn marked_id(key: &str) -> String {
 
 /// The keys of our ids in any text.
 pub(crate) fn keys_in(text: &str) -> impl Iterator<Item = &str> {
+    static MARKS: LazyLock<Finder> = LazyLock::new(|| Finder::new(MARK));
     let after = |start: usize| text.get(start + MARK.len()..start + MARK.len() + 2 * ID_BYTES);
-    let keys = memchr::memmem::find_iter(text.as_bytes(), MARK).filter_map(after);
+    let keys = MARKS.find_iter(text.as_bytes()).filter_map(after);
     keys.filter(|key| key.bytes().all(|digit| digit.is_ascii_hexdigit()))
 }
 

@@ -57,7 +57,7 @@ impl RequestCache {
 
     fn pass(&mut self, session: &mut Session, route: Option<&str>, payload: &str) -> Result<Relayed<Checked>, Fault> {
         self.drop_if_stale(session)?;
-        let mut members = split(payload, |key, index, rest| self.recognize(key, index, rest));
+        let mut members = split(payload, |key| self.recognizer(key));
         let members = members.as_mut().ok_or(InputError::InvalidJson)?;
 
         let is_partial = elements(members).any(|(_, known)| known.is_some());
@@ -82,12 +82,14 @@ impl RequestCache {
         Ok(is_stale)
     }
 
-    fn recognize(&self, key: &str, index: usize, rest: &str) -> Option<(usize, Arc<Element>)> {
-        let mut earlier = self.requests.iter().filter_map(|request| request.arrays.get(key)?.get(index));
-        // Only objects are matched by prefix: `12` is a prefix of `123`, but an object ends at its brace.
-        let found =
-            earlier.find(|element| element.original.starts_with('{') && rest.starts_with(&*element.original))?;
-        Some((found.original.len(), Arc::clone(found)))
+    fn recognizer(&self, key: &str) -> impl Fn(usize, &str) -> Option<(usize, Arc<Element>)> {
+        let arrays: Vec<_> = self.requests.iter().filter_map(|request| request.arrays.get(key)).collect();
+        move |index, rest| {
+            let mut earlier = arrays.iter().filter_map(|array| array.get(index));
+            // Only objects are matched by prefix: `12` is a prefix of `123`, but an object ends at its brace.
+            let found = earlier.find(|it| it.original.starts_with('{') && rest.starts_with(&*it.original))?;
+            Some((found.original.len(), Arc::clone(found)))
+        }
     }
 
     fn remember(&mut self, bytes: usize, members: &Members) {
@@ -138,7 +140,7 @@ fn check_unknown(session: &mut Session, route: Option<&str>, members: &mut Membe
 fn replacements(before: &str, after: &str) -> Option<Vec<Edit>> {
     let pieces = |json| {
         let mut pieces = Vec::new();
-        for Member { key, value } in split(json, |_, _, _| None::<(usize, ())>)? {
+        for Member { key, value } in split(json, |_| |_, _: &str| None::<(usize, ())>)? {
             let key = Step::Key(json_edit::unquote(key)?);
             match value {
                 Value::Other(json) => pieces.push((vec![key], json)),

@@ -1,7 +1,7 @@
 //! Splits a payload's top-level arrays into elements. A cached element is skipped by comparing bytes, without parsing.
+//! Nothing is validated here, since the plugin parses every piece that is not cached.
 
-use serde::Deserialize;
-use serde_json::value::RawValue;
+use context_gateway_json_edit::Cursor;
 
 /// A member of the payload, as JSON text.
 pub(super) struct Member<'a, Known> {
@@ -14,27 +14,25 @@ pub(super) enum Value<'a, Known> {
     Other(&'a str),
 }
 
-/// The members of `json`, or `None` if it is not an object. `recognize` gets an array's key, an index and the text from
-/// that element on. If that begins with a cached element, it returns the element's length and cache entry.
-pub(super) fn split<'a, Known>(
+/// The members of `json`, or `None` if it is not an object. `recognizer` gives a function for the array under a key.
+/// That gets an index and the text from that element on. If the text begins with a cached element, it returns the
+/// element's length and cache entry.
+pub(super) fn split<'a, Known, Recognize: Fn(usize, &str) -> Option<(usize, Known)>>(
     json: &'a str,
-    recognize: impl Fn(&str, usize, &str) -> Option<(usize, Known)>,
+    recognizer: impl Fn(&'a str) -> Recognize,
 ) -> Option<Vec<Member<'a, Known>>> {
-    let mut cursor = Cursor(json);
-    let members = cursor.list('{', '}', |cursor, _| {
-        let key = cursor.value().filter(|key| key.starts_with('"'))?;
-        cursor.take(':')?;
-        let element = |cursor: &mut Cursor<'a>, index| match recognize(key, index, cursor.rest()) {
+    let member = |cursor: &mut Cursor<'a>, key| {
+        if !cursor.rest().starts_with('[') {
+            return Some(Member { key, value: Value::Other(cursor.value()?) });
+        }
+        let recognize = recognizer(key);
+        let elements = cursor.array(|cursor, index| match recognize(index, cursor.rest()) {
             Some((length, known)) => Some((cursor.advance(length), Some(known))),
             None => Some((cursor.value()?, None)),
-        };
-        let value = match cursor.rest().starts_with('[') {
-            true => Value::Array(cursor.list('[', ']', element)?),
-            false => Value::Other(cursor.value()?),
-        };
-        Some(Member { key, value })
-    })?;
-    cursor.rest().is_empty().then_some(members)
+        })?;
+        Some(Member { key, value: Value::Array(elements) })
+    };
+    Cursor::read_all(json, |cursor| cursor.object(member))
 }
 
 /// The inverse of [`split`]. `element` gives each element's text, or `None` to leave it out.
@@ -57,40 +55,4 @@ pub(super) fn join<'a, Known>(
     }
     parts.push("}");
     parts.concat()
-}
-
-struct Cursor<'a>(&'a str);
-
-impl<'a> Cursor<'a> {
-    fn rest(&mut self) -> &'a str {
-        self.0 = self.0.trim_start_matches([' ', '\t', '\n', '\r']);
-        self.0
-    }
-
-    fn advance(&mut self, length: usize) -> &'a str {
-        let (taken, rest) = self.rest().split_at(length);
-        self.0 = rest;
-        taken
-    }
-
-    fn take(&mut self, mark: char) -> Option<()> {
-        self.rest().strip_prefix(mark).map(|rest| self.0 = rest)
-    }
-
-    fn value(&mut self) -> Option<&'a str> {
-        let value = <&RawValue>::deserialize(&mut serde_json::Deserializer::from_str(self.rest())).ok()?;
-        Some(self.advance(value.get().len()))
-    }
-
-    fn list<T>(&mut self, open: char, close: char, item: impl Fn(&mut Self, usize) -> Option<T>) -> Option<Vec<T>> {
-        self.take(open)?;
-        let mut items = Vec::new();
-        while self.take(close).is_none() {
-            if !items.is_empty() {
-                self.take(',')?;
-            }
-            items.push(item(self, items.len())?);
-        }
-        Some(items)
-    }
 }
