@@ -45,8 +45,11 @@ impl Tool {
 
     /// The rows of every agent for a name in its canonical form.
     fn named(name: &str) -> impl Iterator<Item = &'static Self> {
-        let fits =
-            move |listed: &&str| listed.strip_suffix('*').map_or(*listed == name, |start| name.starts_with(start));
+        // The first byte rules out most names, without a call.
+        let fits = move |listed: &&str| {
+            listed.as_bytes().first() == name.as_bytes().first()
+                && listed.strip_suffix('*').map_or(*listed == name, |start| name.starts_with(start))
+        };
         Agent::tables().flat_map(|table| table.tools).chain(USUAL).filter(move |tool| tool.names.iter().any(fits))
     }
 }

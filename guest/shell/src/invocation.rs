@@ -55,12 +55,16 @@ impl Invocation {
 
     /// Whether its program is the first of `words`, and each of the others is among its arguments. A flag counts in a
     /// bundle, and with a value attached.
+    #[inline]
     pub fn is_like(&self, words: &[&str]) -> bool {
-        let has = |word: &&str| match word.starts_with('-') {
+        words.split_first().is_some_and(|(program, others)| *program == self.program && self.has_all(others))
+    }
+
+    fn has_all(&self, words: &[&str]) -> bool {
+        words.iter().all(|word| match word.starts_with('-') {
             true => self.has_any_flag(&[word]),
             false => self.arguments.iter().any(|argument| argument == word),
-        };
-        words.split_first().is_some_and(|(program, others)| *program == self.program && others.iter().all(has))
+        })
     }
 
     /// Whether one of `flags` is given, alone or in a bundle.

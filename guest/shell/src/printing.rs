@@ -17,11 +17,11 @@ impl Invocation {
         let names = [self.program.as_str()].into_iter().chain(operands.take(MAX_NAMING_WORDS)).map(file_name);
         let words: Vec<&str> = names.flat_map(|name| name.split(['-', '_', ':', '.'])).collect();
         let only_shows_text =
-            [ECHOES, READERS, PATTERN_READERS, QUOTERS].iter().any(|programs| self.is_among(programs));
-        !only_shows_text
-            && !GENERATORS.iter().any(|words| self.is_like(words))
-            && words.iter().any(|word| ISSUING_VERBS.contains(word))
+            || [ECHOES, READERS, PATTERN_READERS, QUOTERS].iter().any(|programs| self.is_among(programs));
+        words.iter().any(|word| ISSUING_VERBS.contains(word))
             && words.iter().any(|word| ISSUED_THINGS.contains(&word.trim_end_matches('s')))
+            && !only_shows_text()
+            && !GENERATORS.iter().any(|words| self.is_like(words))
     }
 
     /// The command line whose output it echoes.

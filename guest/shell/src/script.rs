@@ -5,6 +5,9 @@
 use std::collections::HashMap;
 use std::mem::take;
 use std::ops::Range;
+use std::sync::LazyLock;
+
+use memchr::memmem::Finder;
 
 use crate::command::{Command, Mode, Output, file_marker, locate};
 use crate::expansion::{Scope, expand};
@@ -63,9 +66,12 @@ impl Script {
 
 /// Whether `line` shows a secret that it has just made, as `openssl rand` does.
 pub fn prints_generated(line: &str) -> bool {
+    static SIGNS: LazyLock<Vec<Finder>> = LazyLock::new(|| {
+        let keywords = GENERATORS.iter().filter_map(|words| words.last());
+        keywords.chain(GENERATING_CALLS).chain(RANDOM_DEVICES).map(Finder::new).collect()
+    });
     // Most lines name no generator, and need not be followed.
-    let keywords = GENERATORS.iter().filter_map(|words| words.last());
-    keywords.chain(GENERATING_CALLS).chain(RANDOM_DEVICES).any(|sign| line.contains(sign))
+    SIGNS.iter().any(|sign| sign.find(line.as_bytes()).is_some())
         && Script::of(line).commands.iter().any(|command| command.is_shown && command.printed.contains(RANDOM))
 }
 

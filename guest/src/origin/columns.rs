@@ -25,8 +25,8 @@ pub(super) enum Columns {
 impl Columns {
     /// Those of the last query that a client is given, if it may select a credential.
     pub fn of(invocation: &Invocation) -> Option<Self> {
-        let (_, sql) =
-            invocation.language().filter(|&language| language == Language::Sql).and(invocation.code().pop())?;
+        invocation.language().filter(|&language| language == Language::Sql)?;
+        let (_, sql) = invocation.code().pop()?;
         let folded = sql.to_ascii_lowercase().replace(['\n', '\t'], " ");
         let start = folded.rfind("select ")? + "select ".len();
         let list = &sql[start..start + folded[start..].find(" from ")?];

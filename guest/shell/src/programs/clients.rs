@@ -1,5 +1,9 @@
 //! Network clients, and where each is told its server. A URL, an address or an option such as `--host` needs no row.
 
+use std::sync::LazyLock;
+
+use super::index::Index;
+
 /// Which operands name a server.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Servers {
@@ -236,9 +240,11 @@ pub const CLIENTS: &[Client] = &[
     },
 ];
 
+static INDEX: LazyLock<Index> = LazyLock::new(|| Index::of(&mut CLIENTS.iter().map(|row| row.programs)));
+
 impl Client {
     /// The row that lists a program.
     pub fn named(program: &str) -> Option<&'static Self> {
-        CLIENTS.iter().find(|client| client.programs.contains(&program))
+        CLIENTS.get(INDEX.position(program)?)
     }
 }

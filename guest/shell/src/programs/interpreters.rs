@@ -1,5 +1,9 @@
 //! Programs that take code, or a pattern, in an argument or on standard input.
 
+use std::sync::LazyLock;
+
+use super::index::Index;
+
 /// What reads a piece of code.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[allow(missing_docs)]
@@ -98,10 +102,12 @@ pub(crate) const OPTIONS_BEFORE_CODE: &[(&str, usize)] = &[
     ("-g", 1),
 ];
 
+static INDEX: LazyLock<Index> = LazyLock::new(|| Index::of(&mut INTERPRETERS.iter().map(|row| row.programs)));
+
 impl Interpreter {
     /// The row of a program, such as `python3.12`.
     pub fn named(program: &str) -> Option<&'static Self> {
         let name = program.trim_end_matches(|last: char| last == '.' || last.is_ascii_digit());
-        INTERPRETERS.iter().find(|interpreter| interpreter.programs.contains(&name))
+        INTERPRETERS.get(INDEX.position(name)?)
     }
 }

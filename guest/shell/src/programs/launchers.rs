@@ -1,5 +1,8 @@
 //! Programs that start another: `sudo`, `uv run`, `docker exec`, `find -exec`.
 
+use std::sync::LazyLock;
+
+use super::index::Index;
 use crate::word::{assignment, file_name};
 
 /// Words of the shell itself that stand before a command.
@@ -261,11 +264,13 @@ pub const LAUNCHERS: &[Launcher] = &[
     },
 ];
 
+static INDEX: LazyLock<Index> = LazyLock::new(|| Index::of(&mut LAUNCHERS.iter().map(|row| row.programs)));
+
 impl Launcher {
     /// The launcher that `words` begin with, and the index of the first word of what it starts.
     pub fn of(words: &[impl AsRef<str>]) -> Option<(&'static Self, usize)> {
         let program = file_name(words.first()?.as_ref());
-        let launcher = LAUNCHERS.iter().find(|launcher| launcher.programs.contains(&program))?;
+        let launcher = &LAUNCHERS[INDEX.position(program)?];
         Some((launcher, launcher.start(words).filter(|start| *start < words.len())?))
     }
 

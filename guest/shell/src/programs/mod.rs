@@ -3,6 +3,7 @@
 pub mod builders;
 pub mod clients;
 pub mod files;
+mod index;
 pub mod inspectors;
 pub mod interpreters;
 pub mod launchers;
