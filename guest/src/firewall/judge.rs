@@ -9,7 +9,7 @@ use super::knowledge::Knowledge;
 use super::ledger::id_span;
 use super::site::Site;
 use super::vault::{Finder, Secret};
-use crate::origin::{Origin, passwords_in_prose};
+use crate::origin::Origin;
 use crate::spelling::Format;
 
 /// A shorter restored value is hidden in a result only where it is a whole word.
@@ -28,7 +28,7 @@ impl Knowledge {
         self.learn_recalled(text);
         let given = match site.origin {
             Some(origin) => self.given(text, origin, site, finder),
-            None if site.may_be_prompt() => passwords_in_prose(text),
+            None if site.may_be_prompt() => self.prose.passwords(text),
             None => Vec::new(),
         };
         let heading = site.origin.filter(|_| site.is_output).and_then(|origin| self.heading(text, origin));
@@ -168,7 +168,8 @@ impl Knowledge {
     /// Recovers values after a restart: learns each token of `text` whose hash is the id of a placeholder in the
     /// history.
     pub(super) fn learn_recalled(&mut self, text: &[u8]) {
-        if self.ledger.vault.unresolved() == 0 {
+        // A further placeholder counts as a change, so each text is then searched again.
+        if self.ledger.vault.unresolved() == 0 || !self.searched.insert(scanner::digest(text, self.changes)) {
             return;
         }
         for span in scanner::bare_tokens(text) {

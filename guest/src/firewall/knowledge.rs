@@ -7,13 +7,20 @@ use foldhash::{HashMap, HashSet};
 
 use super::ledger::Ledger;
 use super::shown::Shown;
+use crate::cache::Digests;
 use crate::id::Id;
+use crate::origin::ProseReader;
+
+const MAX_SEARCHED_TEXTS: usize = 1 << 16;
 
 pub(super) struct Knowledge {
     /// Holds the configured rules, and the values that are searched for everywhere.
     pub scanner: Scanner,
     pub ledger: Ledger,
     pub shown: Shown,
+    pub prose: ProseReader,
+    /// The texts that have been searched for the values of recalled placeholders.
+    pub searched: Digests<MAX_SEARCHED_TEXTS>,
     /// Secrets that were sent to the provider before they were recognised. The user has yet to be told to rotate them.
     pub exposed: Vec<Id>,
     /// The header of each table that has been read, by its file.
@@ -31,6 +38,8 @@ impl Knowledge {
             scanner,
             ledger,
             shown: Shown::new(),
+            prose: ProseReader::default(),
+            searched: Digests::default(),
             exposed: Vec::new(),
             headings: HashMap::default(),
             placed: HashSet::default(),

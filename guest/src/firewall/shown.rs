@@ -1,7 +1,7 @@
 //! The text that the model has been shown. It answers two questions: did the model copy a value or make it up, and was
 //! a new secret sent to the provider before it was recognised?
 
-use foldhash::HashSet;
+use crate::cache::Digests;
 
 /// The latest text is kept, up to twice this much.
 const KEPT_BYTES: usize = 4 << 20;
@@ -17,7 +17,7 @@ const STOCK_WORDS: &[&str] = &["passw0rd", "password", "s3cr3t", "s3cret", "secr
 pub(super) struct Shown {
     text: Vec<u8>,
     /// The texts that have been added, since every request repeats the history.
-    digests: HashSet<u64>,
+    digests: Digests<MAX_TEXTS>,
     search_budget: usize,
     /// How much of the text came before the end of the last request.
     sent_bytes: usize,
@@ -28,7 +28,7 @@ impl Shown {
     pub fn new() -> Self {
         Self {
             text: Vec::new(),
-            digests: HashSet::default(),
+            digests: Digests::default(),
             search_budget: KEPT_BYTES * SEARCHES_PER_BYTE,
             sent_bytes: 0,
             sent_search_budget: KEPT_BYTES * SENT_SEARCHES_PER_BYTE,
@@ -38,9 +38,6 @@ impl Shown {
     pub fn add(&mut self, text: &[u8], digest: u64) {
         if !self.digests.insert(digest) {
             return;
-        }
-        if self.digests.len() > MAX_TEXTS {
-            self.digests.clear();
         }
         if self.text.len() > KEPT_BYTES * 2 {
             let dropped = self.text.drain(..self.text.len() - KEPT_BYTES).len();

@@ -19,7 +19,7 @@ use self::columns::Columns;
 pub(crate) use self::neighbours::hosts_beside;
 use self::path::is_credential_store;
 pub(crate) use self::path::{holds_credentials, is_illustration};
-pub(crate) use self::prose::passwords_in_prose;
+pub(crate) use self::prose::ProseReader;
 use self::values::BareValues;
 use crate::agent::{Role, command_line};
 use crate::id::{Id, references};

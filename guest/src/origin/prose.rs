@@ -5,8 +5,9 @@
 
 use std::ops::Range;
 
-use context_gateway_scanner::{Given, credential_kind, is_likely_secret, is_stand_in, is_strong, placeholder};
+use context_gateway_scanner::{Given, credential_kind, digest, is_likely_secret, is_stand_in, is_strong, placeholder};
 
+use crate::cache::Digests;
 use crate::words::span_in;
 
 /// People write before or after what they paste, so only this much is read at either end of a text.
@@ -55,9 +56,30 @@ const POINTERS: &[&str] = &["be", "is", "it's", "it’s", "now", "to"];
 const MAX_WORDS_TO_NAME: usize = 4;
 const OPENING_MARKS: &[char] = &['"', '\'', '(', '`', '“', '‘'];
 const CLOSING_MARKS: &[char] = &['"', '\'', ')', '`', '”', '’', ',', '.', ':', ';', '?', '。', '，'];
+const MAX_CLEAN_TEXTS: usize = 1 << 15;
 
-/// The passwords that `text` tells.
-pub(crate) fn passwords_in_prose(text: &[u8]) -> Vec<Given> {
+/// Reads prose, and remembers the texts that tell no password, since logs and requests repeat them.
+#[derive(Default)]
+pub(crate) struct ProseReader {
+    clean: Digests<MAX_CLEAN_TEXTS>,
+}
+
+impl ProseReader {
+    /// The passwords that `text` tells.
+    pub fn passwords(&mut self, text: &[u8]) -> Vec<Given> {
+        let digest = digest(text, 0);
+        if self.clean.contains(digest) {
+            return Vec::new();
+        }
+        let passwords = passwords_in_prose(text);
+        if passwords.is_empty() {
+            self.clean.insert(digest);
+        }
+        passwords
+    }
+}
+
+fn passwords_in_prose(text: &[u8]) -> Vec<Given> {
     let head = 0..text.len().min(EDGE_BYTES);
     let tail = head.end.max(text.len().saturating_sub(EDGE_BYTES))..text.len();
     let stretches = if head.end == tail.start { [0..text.len(), 0..0] } else { [head, tail] };

@@ -164,3 +164,14 @@ fn every_api_pairs_a_result_with_its_call() {
         assert!(!sent.contains(&value), "{sent}");
     }
 }
+
+#[test]
+fn a_text_is_searched_again_for_the_value_of_a_placeholder_that_comes_later() {
+    let value = password("recalled");
+    let placeholder = Host::with(&[("db.conf", &format!("password={value}\n"))]).placeholder_in("db.conf");
+    let mut host = Host::with(&[]);
+    let request = |texts: &[&str]| json!({ "input": texts });
+    let unrelated = "<SECRET:password:0123456789ab>";
+    assert_eq!(host.request(&request(&[unrelated, &value])), request(&[unrelated, &value]));
+    assert_eq!(host.request(&request(&[&value, &placeholder])), request(&[&placeholder, &placeholder]));
+}

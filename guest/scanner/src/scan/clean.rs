@@ -1,16 +1,19 @@
-//! A cache of the texts in which nothing was found. JSON keys recur, and the whole history is scanned again whenever a
-//! value is learned.
+//! Caches of the texts in which nothing was found. JSON keys recur, a log repeats its long strings, and the whole
+//! history is scanned again whenever a value is learned.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use foldhash::fast::FixedState;
 
 use super::known::Known;
 use crate::finding::Origin;
 use crate::text::digest;
+use crate::text::escape::Escaping;
 
 /// The cache is emptied at this size, which only costs time.
 const MAX_TEXTS: usize = 100_000;
+/// A shorter escaped stretch is scanned about as fast as it is looked up.
+const MIN_STRETCH_BYTES: usize = 256;
 
 /// A hash of a text and of its origin. It leaves out the known values and `Origin::given`.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -22,6 +25,11 @@ impl Digest {
         let switches = u64::from(is_by_model) << 2 | u64::from(is_illustration) << 1 | u64::from(uses_project_rules);
         let chained = |seed: u64, part: &[u8]| if part.is_empty() { seed.rotate_left(2) } else { digest(part, seed) };
         Self([name, path.as_bytes(), heading, text].into_iter().fold(switches, chained))
+    }
+
+    /// For an escaped stretch that lies `depth` encodings deep. `None` if it is not worth caching.
+    pub fn of_stretch(source: &[u8], escaping: Escaping, depth: usize) -> Option<Self> {
+        (source.len() >= MIN_STRETCH_BYTES).then(|| Self(digest(source, 0) ^ ((depth as u64) << 8 | escaping as u64)))
     }
 }
 
@@ -50,5 +58,23 @@ impl CleanTexts {
             self.0.clear();
         }
         self.0.insert(digest, Clean { known_values: known.len() as u32, is_encoded });
+    }
+}
+
+/// Escaped stretches, such as the strings in a line of JSON. Known values and rules are sought outside them, through
+/// the escapes, so one that is clean stays clean.
+#[derive(Default)]
+pub(super) struct CleanStretches(HashSet<Digest, FixedState>);
+
+impl CleanStretches {
+    pub fn contains(&self, digest: Digest) -> bool {
+        self.0.contains(&digest)
+    }
+
+    pub fn add(&mut self, digest: Digest) {
+        if self.0.len() == MAX_TEXTS {
+            self.0.clear();
+        }
+        self.0.insert(digest);
     }
 }

@@ -2,12 +2,10 @@
 
 use std::fmt::Write;
 use std::ops::Range;
-use std::sync::LazyLock;
-
-use memchr::memmem::Finder;
 
 use crate::text::escape::readings;
 use crate::text::looks::Looks;
+use crate::text::vector::next_ellipsis;
 use crate::text::{ALPHANUMERIC, ANY_BASE64, Class, NAME, QUOTE, Text, first_character, gutter, line_end, next_line};
 
 /// A piece this long is a secret whatever is glued to it.
@@ -87,10 +85,10 @@ pub(super) fn ends(value: &[u8]) -> Ends {
 /// The short words on both sides of each ellipsis that starts within `range`.
 pub(super) fn abbreviations(text: &[u8], range: Range<usize>) -> impl Iterator<Item = [Range<usize>; 2]> {
     static SHOWN: Class = Class::alphanumeric_and("-_+/!@#$%^&*~");
-    static FINDERS: LazyLock<[Finder; 2]> = LazyLock::new(|| ["...", "…"].map(Finder::new));
-    let searched = text.up_to(range.end + "..".len()).rest(range.start);
-    FINDERS.iter().flat_map(move |finder| finder.find_iter(searched)).filter_map(move |offset| {
-        let dots = range.start + offset..range.start + offset + "...".len();
+    let searched = text.up_to(range.end + "..".len());
+    let starts = std::iter::successors(next_ellipsis(searched, range.start), move |at| next_ellipsis(searched, at + 3));
+    starts.filter_map(move |start| {
+        let dots = start..start + "...".len();
         let floor = dots.start.saturating_sub(UNMISTAKABLE);
         let head = floor + SHOWN.start(&text[floor..], dots.start - floor)..dots.start;
         let tail = dots.end..SHOWN.end(text.up_to(dots.end + UNMISTAKABLE), dots.end);

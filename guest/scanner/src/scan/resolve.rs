@@ -7,6 +7,7 @@ use std::ops::Range;
 
 use foldhash::fast::FixedState;
 
+use super::clean::{CleanStretches, Digest};
 use super::found::{Found, merged, whole_characters};
 use super::known::{self, Known, Priority};
 use super::rules::Rules;
@@ -36,6 +37,8 @@ pub(super) struct Pass<'a> {
     pub known: &'a mut Known,
     /// The scanner's own values, when `known` is a scratch list for a scan that must remember nothing.
     pub also_known: Option<&'a Known>,
+    /// `None` in a scan that must remember nothing.
+    pub clean: Option<&'a mut CleanStretches>,
     pub is_illustration: bool,
     pub is_by_model: bool,
     pub uses_project_rules: bool,
@@ -53,6 +56,7 @@ impl<'a> Pass<'a> {
             judge: judge::verdict,
             known,
             also_known: None,
+            clean: None,
             is_illustration,
             is_by_model,
             uses_project_rules,
@@ -197,36 +201,20 @@ impl Pass<'_> {
 
     /// Scans what `source`, which starts at `start`, stands for. The spans returned count from its start.
     fn scan_decoded(&mut self, source: &[u8], start: usize, encoding: MarkKind, count: usize) -> Vec<Found> {
-        let kept = self.kept.as_ref().map_or(0, Vec::len);
-        let mut scan = |decoded: &[u8], is_escaped: bool| {
-            let depth = Depth { count, is_escaped };
-            let mut found = self.find(
-                decoded,
-                walk(self.judge, Dialect::Unknown, depth, is_escaped && self.kept.is_some()),
-                depth,
-                |_, _| Vec::new(),
-            );
-            for found in found.iter_mut().filter(|found| found.secret.rule == known::RULE && !is_escaped) {
+        let mut scan = |decoded: &[u8]| {
+            let mut found = self.find_nested(decoded, Depth { count, is_escaped: false });
+            for found in found.iter_mut().filter(|found| found.secret.rule == known::RULE) {
                 found.whole.get_or_insert_with(|| decoded[found.span.clone()].into());
             }
             found
         };
         match encoding {
-            MarkKind::Escaped(escaping) => {
-                let Cow::Owned(decoded) = escaping.decode(source) else { return Vec::new() };
-                let mut found = scan(&decoded, true);
-                self.map_to_source(escaping, source, &mut found, kept);
-                self.kept
-                    .iter_mut()
-                    .flat_map(|all| &mut all[kept..])
-                    .for_each(|kept| kept.span = shifted(&kept.span, start));
-                found
-            }
+            MarkKind::Escaped(escaping) => self.scan_escaped(source, start, escaping, count),
             // Base64 that holds a secret is hidden whole, because a part of it would be of no use to anyone.
             MarkKind::Base64(lines) => {
                 let decoded =
                     base64::decode(&lines.iter().map(|line| &source[line.clone()]).collect::<Vec<_>>().concat());
-                let found = scan(&decoded, false);
+                let found = scan(&decoded);
                 let first = found.iter().find(|found| found.grade == Grade::Credential).or(found.first());
                 first.map_or_else(Vec::new, |first| in_spans(first, lines))
             }
@@ -234,17 +222,42 @@ impl Pass<'_> {
                 let digit = |byte: u8| char::from(byte).to_digit(16).unwrap_or(0) as u8;
                 let decoded: Vec<u8> =
                     source.as_chunks().0.iter().map(|&[high, low]| digit(high) << 4 | digit(low)).collect();
-                scan(&decoded, false)
+                scan(&decoded)
                     .into_iter()
                     .map(|found| Found { span: 2 * found.span.start..2 * found.span.end, ..found })
                     .collect()
             }
             MarkKind::Dump(cells) => {
-                let found = scan(&cells.iter().map(|cell| cell.byte).collect::<Vec<_>>(), false);
+                let found = scan(&cells.iter().map(|cell| cell.byte).collect::<Vec<_>>());
                 found.iter().flat_map(|found| in_spans(found, dump_spans(source, &cells[found.span.clone()]))).collect()
             }
             MarkKind::Secret(_) | MarkKind::Kept { .. } => Vec::new(),
         }
+    }
+
+    fn scan_escaped(&mut self, source: &[u8], start: usize, escaping: Escaping, count: usize) -> Vec<Found> {
+        let digest = Digest::of_stretch(source, escaping, count);
+        if self.clean.as_ref().zip(digest).is_some_and(|(clean, digest)| clean.contains(digest)) {
+            return Vec::new();
+        }
+        let Cow::Owned(decoded) = escaping.decode(source) else { return Vec::new() };
+        let kept = self.kept.as_ref().map_or(0, Vec::len);
+        let had_decoded = std::mem::take(&mut self.has_decoded);
+        let mut found = self.find_nested(&decoded, Depth { count, is_escaped: true });
+        // A further encoding inside it could hold a value that is learned later.
+        let stays_clean = found.is_empty() && !self.has_decoded;
+        if let Some((clean, digest)) = self.clean.as_mut().zip(digest).filter(|_| stays_clean) {
+            clean.add(digest);
+        }
+        self.has_decoded |= had_decoded;
+        self.map_to_source(escaping, source, &mut found, kept);
+        self.kept.iter_mut().flat_map(|all| &mut all[kept..]).for_each(|kept| kept.span = shifted(&kept.span, start));
+        found
+    }
+
+    fn find_nested(&mut self, decoded: &[u8], depth: Depth) -> Vec<Found> {
+        let walk = walk(self.judge, Dialect::Unknown, depth, depth.is_escaped && self.kept.is_some());
+        self.find(decoded, walk, depth, |_, _| Vec::new())
     }
 
     fn add_project_matches(&self, text: &[u8], start: usize, found: &mut Vec<Found>) {

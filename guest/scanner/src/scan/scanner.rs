@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use super::clean::{CleanTexts, Digest};
+use super::clean::{CleanStretches, CleanTexts, Digest};
 use super::found::into_findings;
 use super::known::{Known, Priority};
 use super::resolve::{Config, Depth, Pass, walk};
@@ -20,6 +20,7 @@ pub struct Scanner {
     known: Known,
     config: Config,
     clean: CleanTexts,
+    clean_stretches: CleanStretches,
 }
 
 impl Scanner {
@@ -123,7 +124,7 @@ impl Scanner {
     }
 
     pub(super) fn pass(&mut self, origin: &Origin) -> Pass<'_> {
-        Pass::new(&self.config, &mut self.known, origin)
+        Pass { clean: Some(&mut self.clean_stretches), ..Pass::new(&self.config, &mut self.known, origin) }
     }
 
     fn scratch_pass<'a>(&'a self, scratch: &'a mut Known, origin: &Origin) -> Pass<'a> {

@@ -132,6 +132,34 @@ pub(crate) fn word_end(text: &[u8], mut from: usize) -> usize {
     }
 }
 
+/// The next `...` or `…`, which both have three bytes.
+#[inline(never)]
+pub(crate) fn next_ellipsis(text: &[u8], mut from: usize) -> Option<usize> {
+    const STEP: usize = 32;
+    // The last byte of each stands two after the first.
+    let may_start = |window: &[u8; STEP + 2], lane: usize| {
+        let (first, last) = (load(&window[lane..]), load(&window[lane + 2..]));
+        equal(first, b'.') & equal(last, b'.') | equal(first, 0xe2) & equal(last, 0xa6)
+    };
+    loop {
+        while let Some(window) = text.get(from..)?.first_chunk()
+            && (may_start(window, 0) | may_start(window, 16)).to_bitmask() == 0
+        {
+            from += STEP;
+        }
+        let window = text[from..].first_chunk().copied().unwrap_or_else(|| zero_padded(&text[from..]));
+        let mut places = may_start(&window, 0).to_bitmask() | may_start(&window, 16).to_bitmask() << 16;
+        while places != 0 {
+            let place = places.trailing_zeros() as usize;
+            if matches!(window[place..], [b'.', b'.', ..] | [0xe2, 0x80, ..]) {
+                return Some(from + place);
+            }
+            places &= places - 1;
+        }
+        from += STEP;
+    }
+}
+
 /// The next place that a word of plain prose or code would not have: a digit next to a letter or a symbol, an odd
 /// capital, a dash between capitals, or sixteen characters of one sort in a row.
 #[inline]
@@ -167,6 +195,15 @@ pub(crate) fn next_secret_hint(text: &[u8], mut from: usize) -> Option<usize> {
 mod tests {
     use super::*;
     use crate::text::{BASE64, TOKEN};
+
+    #[test]
+    fn an_ellipsis_is_found_wherever_it_lies() {
+        for (offset, dots) in (0..100).flat_map(|offset| [(offset, "..."), (offset, "…")]) {
+            let text = format!("a.b. ▦{}{dots}", " ".repeat(offset));
+            assert_eq!(next_ellipsis(text.as_bytes(), 0), Some(text.len() - 3));
+            assert_eq!(next_ellipsis(&text.as_bytes()[..text.len() - 1], 0), None);
+        }
+    }
 
     #[test]
     fn vector_and_scalar_code_agree_on_every_byte() {

@@ -2,7 +2,7 @@
 
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
-use context_gateway_scanner::{MAX_KNOWN_VALUES, Origin, Scanner};
+use context_gateway_scanner::{MAX_KNOWN_VALUES, Origin, Scanner, Stream};
 
 use crate::text::{Random, github_token, masked, masked_by, password};
 
@@ -20,6 +20,23 @@ fn a_known_value_is_found_bare_and_under_each_encoding() {
         STANDARD.encode(format!("x{value}")),
     ] {
         assert_eq!(masked_by(&mut scanner, &format!("saw {written} here")), "saw <M> here", "{written}");
+    }
+}
+
+#[test]
+fn a_string_that_a_stream_repeats_is_searched_for_values_learned_since() {
+    let value = password("a");
+    for written in [value.clone(), STANDARD.encode(format!("the reply was {value}, twice"))] {
+        let line = format!("{{\"text\":\"the token\\n{}\\n{written}\\n\"}}\n", "and so on ".repeat(40));
+        let (mut scanner, mut stream) = (Scanner::new(), Stream::default());
+        let mut count = |scanner: &mut Scanner| {
+            let mut count = 0;
+            stream.push(scanner, line.as_bytes(), |_, found| count += found.len()).unwrap();
+            count
+        };
+        assert_eq!([count(&mut scanner), count(&mut scanner)], [0, 0]);
+        scanner.remember("password", value.as_bytes());
+        assert_eq!([count(&mut scanner), count(&mut scanner)], [1, 1], "{written}");
     }
 }
 
