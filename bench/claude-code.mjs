@@ -9,7 +9,7 @@ import { compareStarts, median, pages, report, requestMedians, scriptLongHistory
 
 const TITLE = "Claude Code";
 const RESUMED_BYTES = 3_000_000;
-const RESUMES = 7;
+const RESUMES = 15;
 
 function probe(rig, name) {
   const folder = path.join(rig.root, name);

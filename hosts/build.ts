@@ -5,7 +5,7 @@ import { copyFile, mkdir, readFile, rm, writeFile } from "node:fs/promises";
 import { dirname, join, resolve } from "node:path";
 import { generateHostTypes, transpile, writeFiles } from "@bytecodealliance/jco-transpile";
 import { type BuildOptions, build, type Plugin } from "esbuild";
-import { withSharedLifting } from "./shared-lifting.ts";
+import { leanGlue } from "./lean-glue.ts";
 import { BINDINGS, TRANSPILE_OPTIONS } from "./transpile-options.ts";
 
 /** What the workspace's `package.json` says for every package. */
@@ -79,7 +79,7 @@ async function writePackage(agent: string, component: string, outDir: string): P
     ...options,
     define: { ...options.define, COMPONENT_SHA256: JSON.stringify(hash("sha256", await readFile(component))) },
     ...(bundle.outfile ? { outfile: join(outDir, bundle.outfile) } : { outdir: outDir }),
-    plugins: [...(bundle.plugins ?? []), gluePlugin(withSharedLifting(Buffer.from(glue).toString()))],
+    plugins: [...(bundle.plugins ?? []), gluePlugin(leanGlue(Buffer.from(glue).toString()))],
   });
   for (const [name, source] of Object.entries({ LICENSE: "LICENSE", ...copies })) {
     await copyFile(join(root, source), await place(name));

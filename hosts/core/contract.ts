@@ -37,12 +37,23 @@ type MayWait<Functions> = {
     : never;
 };
 
-type Event = "reviewCall" | "redactResult" | "endCall" | "redactRecord" | "redactRequest" | "redactFile" | "recall";
+/** What a live host with hooks needs of a session. The build leaves the other methods out of the bindings. */
+export const SESSION_METHODS = [
+  "completeCommand",
+  "endCall",
+  "lifecycle",
+  "recall",
+  "redactFile",
+  "redactRecord",
+  "redactRequest",
+  "redactResult",
+  "resume",
+  "reviewCall",
+  "runCommand",
+  "status",
+] as const;
 
-/** What a live host with hooks needs of a session. */
-export type Session = MayWait<
-  Pick<WitSession, Event | "runCommand" | "lifecycle" | "resume" | "status" | "completeCommand">
->;
+export type Session = MayWait<Pick<WitSession, (typeof SESSION_METHODS)[number]>>;
 
 export interface Instance extends MayWait<Pick<typeof Recovery, "pieces" | "remedies">> {
   description: Description;

@@ -159,13 +159,13 @@ export class Gateway {
 
   /** The payload as it may be sent. Throws if the plugin does not start, and then nothing may be sent. */
   checkRequest(payload: Fields, selected?: Model, conversation = ""): Awaitable<Fields> {
-    return run(this.#checkRequest(payload, selected, conversation, false));
+    return run(this.#checkRequest(payload, selected, conversation));
   }
 
   /** The same for a payload that the agent has serialised. Also rejects if that is no JSON object. */
   async checkRequestBody(text: string, selected?: Model, conversation = ""): Promise<string> {
     const { payload, serialise } = this.#conversation(conversation).body.parse(text);
-    return serialise(await run(this.#checkRequest(payload, selected, conversation, true)));
+    return serialise(await run(this.#checkRequest(payload, selected, conversation, text)));
   }
 
   /** Takes entries that have joined `history` without being checked, such as those of a session that is resumed. */
@@ -212,9 +212,9 @@ export class Gateway {
     return checked;
   }
 
-  *#checkRequest(payload: Fields, selected: Model | undefined, conversation: string, isParsed: boolean): Steps<Fields> {
+  *#checkRequest(payload: Fields, selected: Model | undefined, conversation: string, text?: string): Steps<Fields> {
     yield* this.#plugin.open();
-    return yield* this.#conversation(conversation).cache.check(payload, selected, isParsed);
+    return yield* this.#conversation(conversation).cache.check(payload, selected, text);
   }
 
   *#cleanFiles(paths: string[], access: FileAccess | undefined): Steps<void> {

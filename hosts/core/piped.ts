@@ -1,9 +1,24 @@
 // An instance that runs in another process. `host-harness/src/pipe/` is the other end, and describes the lines.
 import type { Description, Instance, Session, Task } from "./contract.ts";
 
+/** Shorter strings are not worth a line of their own. */
+const MIN_LINE_CHARACTERS = 256;
+
 export interface Pipe {
-  exchange(line: string): Promise<string>;
+  /** Sends the lines of a call, and gives the line that answers. */
+  exchange(lines: string[]): Promise<string>;
   close(): void;
+}
+
+/** Long strings without line breaks, which JSON documents are, follow the call unescaped. */
+function linesOf(call: unknown[]): string[] {
+  const following: string[] = [];
+  const first = JSON.stringify(call, (_key, value) => {
+    if (typeof value !== "string" || value.length < MIN_LINE_CHARACTERS || value.includes("\n")) return value;
+    following.push(value);
+    return { $: "line" };
+  });
+  return [first, ...following];
 }
 
 /** `onFailedOpen` throws what an `open` that cost the process should throw. */
@@ -11,7 +26,7 @@ export function piped(pipe: Pipe, description: Description, onFailedOpen: () => 
   const remote =
     <Result>(name: string) =>
     async (...values: unknown[]): Promise<Result> =>
-      JSON.parse(await pipe.exchange(JSON.stringify([name, ...values])));
+      JSON.parse(await pipe.exchange(linesOf([name, ...values])));
   const session: Session = {
     resume: remote("resume"),
     reviewCall: remote("review-call"),

@@ -11,6 +11,7 @@ interface Piece {
 const BLANKS = /[ \t\r\n]*/y;
 const SCALAR = /[^,\]}]*/y;
 const STRUCTURE = /["[\]{}]/g;
+const BACKSLASH = 0x5c;
 
 const malformed = (): Error => new Error("the request is no JSON object");
 
@@ -82,15 +83,18 @@ class Reader {
     } while (depth > 0);
   }
 
+  /** This runs for each escaped quote, in an engine that may only interpret it, so it keeps to local variables. */
   #skipRestOfString(): void {
-    for (;;) {
-      const quote = this.#text.indexOf('"', this.#at);
-      if (quote < 0) throw malformed();
-      this.#at = quote + 1;
-      let backslashes = 0;
-      while (this.#text[quote - backslashes - 1] === "\\") backslashes++;
-      if (backslashes % 2 === 0) return;
+    const text = this.#text;
+    for (let quote = text.indexOf('"', this.#at); quote >= 0; quote = text.indexOf('"', quote + 1)) {
+      let start = quote;
+      while (text.charCodeAt(start - 1) === BACKSLASH) start--;
+      if ((quote - start) % 2 === 0) {
+        this.#at = quote + 1;
+        return;
+      }
     }
+    throw malformed();
   }
 }
 

@@ -112,15 +112,15 @@ export class RequestCache {
   }
 
   /**
-   * The payload as it may be sent: itself if nothing changed. Throws if no instance will start. One that `isParsed`
-   * from JSON never changes, so its pieces serve as their own snapshots.
+   * The payload as it may be sent: itself if nothing changed. Throws if no instance will start. One that was parsed
+   * from a `text` never changes, so its pieces serve as their own snapshots.
    */
-  *check(payload: Fields, selected: Model | undefined, isParsed = false): Steps<Fields> {
+  *check(payload: Fields, selected: Model | undefined, text?: string): Steps<Fields> {
     const sections = sectionsOf(payload);
-    const pieces = new Map(sections.map((section) => [section.id, this.#split(section, isParsed)]));
+    const pieces = new Map(sections.map((section) => [section.id, this.#split(section, text !== undefined)]));
     this.#pieces = pieces;
     const settings = Object.fromEntries(Object.entries(payload).filter(([, value]) => isSetting(value)));
-    yield* this.#settle([...pieces.values()].flat(), { selected, settings });
+    yield* this.#settle([...pieces.values()].flat(), { selected, settings }, text);
     // Backwards, since an object's own patches may remove it, or a list in it.
     const patches = sections.reverse().flatMap((section) => patchesFor(section, pieces.get(section.id) ?? []));
     return applyPatches(payload, patches);
@@ -147,14 +147,15 @@ export class RequestCache {
   }
 
   /** Gets an answer for every piece, and starts over when what the plugin learns on the way outdates the others. */
-  *#settle(all: Piece[], surroundings: Surroundings): Steps<void> {
+  *#settle(all: Piece[], surroundings: Surroundings, text: string | undefined): Steps<void> {
     for (let round = 0; round < MAX_ROUNDS; round++) {
       const state = this.#state(surroundings);
       const pieces = all.filter((piece) => !isRemoved(piece));
       const open = pieces.filter((piece) => piece.validFor !== state);
       if (open.length === 0) return;
 
-      const verdicts = yield* attempt(this.#ask(open, surroundings));
+      const isAsWritten = open.length === all.length && open.every((piece) => piece.cuts.length === 0);
+      const verdicts = yield* attempt(this.#ask(open, surroundings, isAsWritten ? text : undefined));
       // The answer for a whole payload is final, whatever the plugin learned from it.
       const validFor = verdicts && open.length === pieces.length ? this.#state(surroundings) : state;
       for (const [index, piece] of open.entries()) {
@@ -177,11 +178,11 @@ export class RequestCache {
     return (verdict as Verdict).patches;
   }
 
-  /** Throws if the pieces were not checked. */
-  *#ask(pieces: Piece[], { selected, settings }: Surroundings): Steps<Verdict[]> {
+  /** `text` is their JSON, if that is at hand. Throws if they were not checked. */
+  *#ask(pieces: Piece[], { selected, settings }: Surroundings, text?: string): Steps<Verdict[]> {
     const groups = Map.groupBy(pieces, (piece) => piece.section.id);
     const verdicts = new Map<Piece, Verdict>(pieces.map((piece) => [piece, { cuts: piece.cuts, patches: [] }]));
-    const json = JSON.stringify(assemble(groups.values(), settings));
+    const json = text ?? JSON.stringify(assemble(groups.values(), settings));
     for (const patch of yield* this.#plugin.redact((session) => session.redactRequest(json, selected), json.length)) {
       const [piece, path] = follow(groups, patch.path);
       if (piece) verdicts.get(piece)?.patches.push({ ...patch, path });

@@ -9,7 +9,7 @@ import { Gateway } from "../../hosts/core/gateway.ts";
 import { inThisProcess } from "../../hosts/core/instance.ts";
 import * as files from "../../hosts/core/node/files.ts";
 import { withTimeLimit } from "../../hosts/core/node/time-limit.ts";
-import { withSharedLifting } from "../../hosts/shared-lifting.ts";
+import { leanGlue } from "../../hosts/lean-glue.ts";
 import { TRANSPILE_OPTIONS } from "../../hosts/transpile-options.ts";
 import { writeFile } from "../agents/support/rig.mjs";
 
@@ -17,7 +17,7 @@ const component = process.env.CONTEXT_GATEWAY_FAULTY_PLUGIN;
 assert.ok(component, "set CONTEXT_GATEWAY_FAULTY_PLUGIN to the output of: scripts/build-component OUT.wasm faults");
 
 const { "plugin.js": glue, ...cores } = (await transpile(component, TRANSPILE_OPTIONS)).files;
-const shipped = withSharedLifting(Buffer.from(glue).toString());
+const shipped = leanGlue(Buffer.from(glue).toString());
 const { instantiate } = await import(`data:text/javascript;base64,${Buffer.from(shipped).toString("base64")}`);
 const modules = new Map(Object.entries(cores).map(([name, bytes]) => [name, new WebAssembly.Module(bytes)]));
 

@@ -1,6 +1,6 @@
 //! Runs the component for Claude Code's mod, which starts this command and talks to it through a pipe.
 
-use std::io;
+use std::io::{self, BufReader};
 
 use anyhow::{Result, ensure};
 use context_gateway::{Plugin, pipe};
@@ -9,6 +9,9 @@ use ring::digest::{SHA256, digest};
 use crate::Exit;
 use crate::arguments::Setup;
 use crate::gateway::{Use, component_bytes, load_plugin, runtime_options};
+
+/// A request has megabytes, and standard input's own buffer takes 8 kB at a time.
+const INPUT_BUFFER_BYTES: usize = 1 << 20;
 
 pub fn run(setup: &Setup, wanted_sha256: &str) -> Result<Exit> {
     let wasm = component_bytes(setup)?;
@@ -19,6 +22,7 @@ pub fn run(setup: &Setup, wanted_sha256: &str) -> Result<Exit> {
         println!("null");
         return load_plugin(setup, Use::Agent).map(|_| Exit::Done);
     }
-    pipe::serve(&load_plugin(setup, Use::Agent)?, io::stdin().lock(), io::stdout().lock())?;
+    let input = BufReader::with_capacity(INPUT_BUFFER_BYTES, io::stdin().lock());
+    pipe::serve(&load_plugin(setup, Use::Agent)?, input, io::stdout().lock())?;
     Ok(Exit::Done)
 }

@@ -1,29 +1,29 @@
 //! Runs the component for a JavaScript host in another process, whose own engine would interpret it.
 //!
 //! Each line is JSON, with values in the form of jco's bindings. The first line out is the component's description.
-//! After that a line in, `["end-call", "call_7"]`, names a function of `gateway.session` or `recovery` and its
-//! arguments, and a line out gives its result. Needs for files, git, randomness and the clock are met here, so a task
-//! comes back waiting only for what the agent alone can answer.
+//! After that a call comes in, as `calls.rs` describes, and a line out gives its result. Needs for files, git,
+//! randomness and the clock are met here, so a task comes back waiting only for what the agent alone can answer.
 
+mod calls;
 mod spelling;
 
 use std::collections::HashMap;
 use std::io::{BufRead, Write};
 
-use anyhow::{Context, Result, bail};
-use context_gateway_json_edit::mend_surrogates;
+use anyhow::{Context, Result};
 use serde::Serialize;
 use serde_json::{Value, from_value, to_value};
 use wasmtime::component::types::{ComponentFunc, ComponentItem};
 use wasmtime::component::{Component, ResourceAny};
 
+use self::calls::Call;
 use self::spelling::{Jco, Serde, respell};
 use crate::runtime::Instance;
 use crate::types::{Task, Waiting};
 use crate::{Plugin, machine};
 
 /// Answers calls until `input` ends. A trap or a time-out ends it with an error, since the instance is then lost.
-pub fn serve(plugin: &Plugin, input: impl BufRead, mut output: impl Write) -> Result<()> {
+pub fn serve(plugin: &Plugin, mut input: impl BufRead, mut output: impl Write) -> Result<()> {
     let signatures = signatures(plugin.component());
     let mut reply = |function: &ComponentFunc, result: Value| -> Result<()> {
         // Of `open` only the task comes back, since a pipe has one session.
@@ -39,16 +39,12 @@ pub fn serve(plugin: &Plugin, input: impl BufRead, mut output: impl Write) -> Re
     reply(signature("describe")?, to_value(plugin.description())?)?;
 
     let mut callee = Callee { instance: plugin.instantiate()?, session: None };
-    for line in input.lines() {
-        let line = line?;
-        // No error quotes the line, which holds secrets.
-        let mut words: Vec<Value> = serde_json::from_str(&mend_surrogates(&line)).ok().context("a line is no list")?;
-        let Some(Value::String(name)) = words.first_mut().map(Value::take) else { bail!("a line names no function") };
+    while let Some(Call { name, arguments, bytes }) = Call::read(&mut input)? {
         let function = signature(&name)?;
         let types = function.params().filter(|(name, _)| *name != "self");
-        let arguments = words.into_iter().skip(1).zip(types).map(|(word, (_, ty))| respell::<Jco, Serde>(word, &ty));
+        let arguments = arguments.into_iter().zip(types).map(|(value, (_, ty))| respell::<Jco, Serde>(value, &ty));
         let arguments = arguments.collect::<Option<Value>>().context("an argument is not of its type")?;
-        reply(function, callee.call(&name, arguments, line.len())?)?;
+        reply(function, callee.call(&name, arguments, bytes)?)?;
     }
     Ok(())
 }

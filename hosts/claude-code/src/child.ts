@@ -1,4 +1,4 @@
-// A child process that answers each line with a line.
+// A child process that answers each call with a line.
 import type { Engine } from "./engine.ts";
 
 /** Claude Code sends at most 4 MiB at once, and a UTF-16 unit takes up to three bytes. */
@@ -7,7 +7,7 @@ const SEND_CHARACTERS = 1 << 20;
 export interface Child {
   readLine(): Promise<string>;
   /** One exchange at a time, in the order of the calls. Rejects once the child has gone. */
-  exchange(line: string): Promise<string>;
+  exchange(lines: string[]): Promise<string>;
   close(): void;
 }
 
@@ -37,8 +37,8 @@ export async function startChild($: Engine, argv: string[]): Promise<Child> {
   let latest = Promise.resolve("");
   return {
     readLine: () => readLine($, token),
-    exchange(line) {
-      latest = latest.then(() => send($, token, `${line}\n`)).then(() => readLine($, token));
+    exchange(lines) {
+      latest = latest.then(() => send($, token, [...lines, ""].join("\n"))).then(() => readLine($, token));
       return latest;
     },
     close: () => void $.process.close({ token }).catch(() => {}),

@@ -23,14 +23,16 @@ export interface Conversation {
 let current: Promise<Conversation> | undefined;
 
 async function open($: Engine): Promise<Conversation> {
-  const [{ version }, directory, messages] = await Promise.all([
-    $.session.version(),
-    $.session.root(),
-    $.session.messages({ as: "api" }),
-  ]);
+  const port = portOf($);
+  const gathering = Promise.all([$.session.version(), $.session.root(), $.session.messages({ as: "api" })]);
+  const [{ version }, directory, messages] = await gathering.catch(async (error) => {
+    // The port has started an instance, which no gateway will take.
+    (await port.instantiate()).close?.();
+    throw error;
+  });
   const history = [...messages];
   const agent = { name: "claude-code", version, directory, history: () => history };
-  const gateway = new Gateway(portOf($), agent);
+  const gateway = new Gateway(port, agent);
   await gateway.start();
   return { gateway, history, calls: new Map(), mainDirectory: directory, cleanedFiles: new Set() };
 }

@@ -115,10 +115,19 @@ async function replace($: Engine, path: string, bytes: Uint8Array): Promise<void
   }
 }
 
+/** Calls `start` now. The function that it returns gives that result first, and calls `start` again after that. */
+function startedEarly<Result>(start: () => Promise<Result>): () => Promise<Result> {
+  const early = [start()];
+  // A failure is reported to whoever takes the result.
+  early[0]?.catch(() => {});
+  return () => early.pop() ?? start();
+}
+
+/** Starts its two processes at once, so that they get ready while Claude Code gathers the conversation. */
 export function portOf($: Engine): Port {
   return {
-    instantiate: instancesOf($),
-    environment: () => environment($),
+    instantiate: startedEarly(instancesOf($)),
+    environment: startedEarly(() => environment($)),
     home: () => home($),
     randomBytes: (count) => crypto.getRandomValues(new Uint8Array(count)),
     read: (path, maxBytes) => read($, path, maxBytes),
