@@ -65,6 +65,40 @@ fn streamed_arguments_that_are_an_object_reach_the_agent() {
 }
 
 #[test]
+fn calls_that_a_stream_brings_whole_are_reviewed_once() {
+    let (mut host, token, placeholder) = after_reading();
+    let input = json!({ "command": format!("use {placeholder}") });
+    let text = json!({ "type": "text", "text": "Hello" });
+    let content = json!([text, { "type": "tool_use", "id": "a", "name": "bash", "input": input }, text]);
+    let start = json!({ "type": "message_start", "message": { "content": content } });
+    let call = chat_call("a", "bash", &input);
+    for (route, stream, texts) in [
+        (MESSAGES, events([start, json!({ "type": "message_stop" })]), 2),
+        (CHAT, events([&chat_reply(&call), "[DONE]"]), 0),
+        (CHAT, events([&chat_chunk(&call), &chat_reply(&call), "[DONE]"]), 0),
+    ] {
+        let passed = reply(&mut host, route, &stream).unwrap();
+        let count = |text: &str| passed.matches(text).count();
+        assert_eq!((count(&token), count(&placeholder), count("Hello")), (1, 0, texts), "{stream}");
+    }
+}
+
+#[test]
+fn the_agent_hears_something_while_a_call_is_held() {
+    let piece = json!({ "id": "a", "function": { "arguments": "{" } });
+    let block = json!({ "type": "tool_use", "id": "a", "name": "bash", "input": {} });
+    for (route, data) in [
+        (CHAT, chat_chunk(&piece)),
+        (MESSAGES, json!({ "type": "content_block_start", "index": 0, "content_block": block }).to_string()),
+        (RESPONSES, json!({ "type": "response.function_call_arguments.delta", "delta": "{" }).to_string()),
+    ] {
+        let piece = ReplyPiece { exchange: 1, route: route.into(), bytes: events([data]).into(), is_last: false };
+        let decision = Host::with(&[]).report(|gateway| gateway.relay(Traffic::Reply(piece))).decision;
+        assert!(matches!(decision, Decision::Deliver(bytes) if bytes.ends_with(b"\n\n")), "{route}");
+    }
+}
+
+#[test]
 fn what_comes_before_a_streams_first_event_is_passed_on() {
     let (mut host, ..) = after_reading();
     let lead = ReplyPiece { exchange: 1, route: CHAT.into(), bytes: "\u{feff}\n".into(), is_last: false };

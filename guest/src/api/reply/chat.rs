@@ -9,6 +9,8 @@ use super::super::wire::CallPart;
 use super::{Event, Fault, MAX_CALLS, Replacements, Stream, list, number};
 
 const FRAGMENTS: &[&str] = &["delta", "tool_calls"];
+/// Some servers also put the whole message into a chunk, or only that.
+const WHOLE_CALLS: &[&str] = &["message", "tool_calls"];
 const LAST: &str = "[DONE]";
 
 #[derive(Default)]
@@ -65,19 +67,25 @@ impl Chat {
             }
         }
     }
+
+    /// Takes the calls out of a choice, and gives the rest of it.
+    fn take_calls(&mut self, choice: &str) -> String {
+        let index = number(choice, "index").unwrap_or(0);
+        let listed = |path: &[&str]| raw::all(choice, &[path, &[EACH]].concat());
+        listed(FRAGMENTS).into_iter().for_each(|fragment| self.add(index, fragment));
+        if self.calls.iter().all(|call| call.choice != index) {
+            listed(WHOLE_CALLS).into_iter().for_each(|call| self.add(index, call));
+        }
+        with(choice, &[(FRAGMENTS, None), (WHOLE_CALLS, None)])
+    }
 }
 
 impl Stream for Chat {
     fn take(&mut self, mut event: Event) -> Result<Option<Event>, Fault> {
         let choices = raw::all(&event.data, &["choices", EACH]);
         let is_finishing = event.data == LAST || choices.iter().any(|it| !text_at(it, &["finish_reason"]).is_empty());
-        if choices.iter().any(|choice| at(choice, FRAGMENTS).is_some()) {
-            let rest = raw::flat_map(&event.data, &["choices", EACH], &mut |choice| {
-                for fragment in raw::all(choice, &[FRAGMENTS, &[EACH]].concat()) {
-                    self.add(number(choice, "index").unwrap_or(0), fragment);
-                }
-                vec![with(choice, &[(FRAGMENTS, None)])]
-            });
+        if choices.iter().any(|choice| at(choice, FRAGMENTS).or(at(choice, WHOLE_CALLS)).is_some()) {
+            let rest = raw::flat_map(&event.data, &["choices", EACH], &mut |choice| vec![self.take_calls(choice)]);
             self.frame = with(&rest, &[(&["usage"], None)]);
             // The chunk is forwarded without its calls, which keeps the agent from timing out during a long call.
             event = Event::of(rest);

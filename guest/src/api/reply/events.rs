@@ -19,6 +19,11 @@ impl Event {
         Self { bytes: format!("{name}data: {}\n\n", data.replace(['\n', '\r'], " ")).into(), data }
     }
 
+    /// An empty comment, which keeps a connection alive and means nothing to its reader.
+    pub fn comment() -> Self {
+        Self { bytes: b":\n\n".to_vec(), data: String::new() }
+    }
+
     fn read(bytes: Vec<u8>) -> Self {
         let text = String::from_utf8_lossy(&bytes);
         let lines = text.trim_start_matches('\u{FEFF}').lines().filter_map(|line| line.strip_prefix("data:"));

@@ -4,10 +4,11 @@ use std::mem;
 
 use context_gateway_json_edit::{Fields, quote};
 
-use super::super::raw::{at, text_at, with};
+use super::super::raw::{self, EACH, at, text_at, with};
 use super::super::wire::CallPart;
 use super::{Event, Fault, Held, Replacements, Stream, list, number, renumbered, shifted};
 
+const CONTENT: &[&str] = &["message", "content"];
 const PING: &str = r#"{"type":"ping"}"#;
 const STOP: &str = r#"{"type":"message_stop"}"#;
 
@@ -26,6 +27,19 @@ struct Block {
 }
 
 impl Stream for Messages {
+    /// `message_start` may bring whole blocks, as when the model calls tools from code.
+    fn unfold(&self, event: Event) -> Vec<Event> {
+        let blocks = raw::all(&event.data, &[CONTENT, &[EACH]].concat());
+        let Some(first_call) = blocks.iter().position(|block| CallPart::read(block).is_some()) else {
+            return vec![event];
+        };
+        let start = with(&event.data, &[(CONTENT, Some(&raw::array(&blocks[..first_call])))]);
+        let rest = blocks.iter().enumerate().skip(first_call).flat_map(|(index, block)| {
+            [block_event("start", index, &format!(r#","content_block":{block}"#)), block_event("stop", index, "")]
+        });
+        [start].into_iter().chain(rest).map(Event::of).collect()
+    }
+
     fn take(&mut self, event: Event) -> Result<Option<Event>, Fault> {
         let (kind, index) = (text_at(&event.data, &["type"]), number(&event.data, "index"));
         if let Some((start, index)) = at(&event.data, &["content_block"]).and_then(CallPart::read).zip(index) {
@@ -82,12 +96,15 @@ impl Stream for Messages {
 fn block(index: usize, call: &CallPart) -> [String; 3] {
     let input = at(&call.json, &["input"]).unwrap_or("{}");
     let piece = if input.starts_with('"') { input.to_owned() } else { quote(input) };
-    let event = |kind: &str, rest: &str| format!(r#"{{"type":"content_block_{kind}","index":{index}{rest}}}"#);
     [
-        event("start", &format!(r#","content_block":{}"#, call.with_arguments("{}").json)),
-        event("delta", &format!(r#","delta":{{"type":"input_json_delta","partial_json":{piece}}}"#)),
-        event("stop", ""),
+        block_event("start", index, &format!(r#","content_block":{}"#, call.with_arguments("{}").json)),
+        block_event("delta", index, &format!(r#","delta":{{"type":"input_json_delta","partial_json":{piece}}}"#)),
+        block_event("stop", index, ""),
     ]
+}
+
+fn block_event(kind: &str, index: usize, rest: &str) -> String {
+    format!(r#"{{"type":"content_block_{kind}","index":{index}{rest}}}"#)
 }
 
 pub(super) fn synthesize(id: &str, model: &str, calls: &[CallPart]) -> (String, Vec<String>) {

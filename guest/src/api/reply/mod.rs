@@ -9,8 +9,8 @@ mod responses;
 
 use std::mem;
 
+use context_gateway_json_edit::is_valid;
 use memchr::memmem;
-use serde::de::IgnoredAny;
 
 use self::events::{Event, Splitter};
 use super::raw::{self, EACH};
@@ -52,6 +52,10 @@ enum Held {
 
 /// One API's stream of events.
 trait Stream {
+    /// The events that an event stands for, if it holds calls that usually have events of their own.
+    fn unfold(&self, event: Event) -> Vec<Event> {
+        vec![event]
+    }
     /// Takes an event, and gives what the agent is to get now.
     fn take(&mut self, event: Event) -> Result<Option<Event>, Fault>;
     /// The provider has said that the reply is over.
@@ -115,13 +119,15 @@ impl Reply {
         for event in events.into_iter().chain(is_last.then(|| self.splitter.rest())) {
             self.model = self.model.take().or_else(|| model_in(&event.data));
             check_readable(&event.bytes, &event.data)?;
-            self.held_bytes += event.bytes.len();
-            if let Some(event) = self.stream.take(event)? {
-                self.held_bytes = self.held_bytes.saturating_sub(event.bytes.len());
-                passed.extend(event.bytes);
-            }
-            if self.stream.call_count() > MAX_CALLS {
-                return Err(Fault::TooLarge);
+            for event in self.stream.unfold(event) {
+                self.held_bytes += event.bytes.len();
+                if let Some(event) = self.stream.take(event)? {
+                    self.held_bytes = self.held_bytes.saturating_sub(event.bytes.len());
+                    passed.extend(event.bytes);
+                }
+                if self.stream.call_count() > MAX_CALLS {
+                    return Err(Fault::TooLarge);
+                }
             }
         }
         if self.held_bytes + self.splitter.held_bytes() > MAX_DOCUMENT_BYTES {
@@ -198,7 +204,7 @@ impl ReplyStyle {
 /// Fails if `bytes` mention a call and `json`, which was taken from them, does not parse.
 fn check_readable(bytes: &[u8], json: &str) -> Result<(), Fault> {
     let has_call = CALL_MARKERS.iter().any(|marker| memmem::find(bytes, marker.as_bytes()).is_some());
-    if has_call && serde_json::from_str::<IgnoredAny>(json).is_err() { Err(Fault::InvalidJson) } else { Ok(()) }
+    if has_call && !is_valid(json) { Err(Fault::InvalidJson) } else { Ok(()) }
 }
 
 fn model_in(json: &str) -> Option<String> {

@@ -72,7 +72,8 @@ impl Stream for Responses {
             return Ok(None);
         }
         if kind.contains(".function_call_arguments.") || kind.contains(".custom_tool_call_input.") {
-            return Ok(None);
+            // This keeps the agent from timing out during a long call.
+            return Ok(Some(Event::comment()));
         }
         let is_ending = ENDINGS.contains(&kind.as_str());
         let mut seen = HashMap::default();
