@@ -4,6 +4,7 @@ Each target is a ratio of figures from this one run. SESSIONS is a folder of rea
 """
 
 import json
+import shutil
 import sys
 import tempfile
 from pathlib import Path
@@ -16,6 +17,7 @@ SHAPE_BYTES = 4 * MB
 SECRETS_BYTES = 1_300_000
 # Past 64 MiB Kingfisher skips base64.
 KIND_BYTES = 60 * MB
+PIECE_BYTES = MB
 SESSION_BYTES = 2 * MB
 USUAL_SESSIONS = 5
 FLAT_IN_MEMORY = ("report, a folder",)
@@ -49,6 +51,18 @@ class CommandBench(Bench):
     def scan_by_kingfisher(self, path: Path) -> float:
         return self.seconds([self.kingfisher, *KINGFISHER_OPTIONS, "-j", "1", path])
 
+    def in_pieces(self, path: Path) -> Path:
+        """The same lines as a folder of small files. On some text, Kingfisher's time grows faster than a file's size."""
+        shutil.rmtree(self.scratch / "pieces", ignore_errors=True)
+        with path.open("rb") as file:
+            for number, lines in enumerate(iter(lambda: file.readlines(PIECE_BYTES), [])):
+                self.file(f"pieces/{number}.txt", b"".join(lines))
+        return self.scratch / "pieces"
+
+    def scans_by_kingfisher(self, path: Path) -> tuple[float, float]:
+        """Its time for the file, and for the same in pieces."""
+        return self.scan_by_kingfisher(path), self.scan_by_kingfisher(self.in_pieces(path))
+
     def sessions(self, ordinary: bytes, count: int) -> Path:
         for index in range(count):
             path = self.file(f"sessions-{count}/{index}.jsonl", shapes.session(ordinary[index * MB :])(SESSION_BYTES))
@@ -59,9 +73,10 @@ class CommandBench(Bench):
         self.show(label, figures, theirs / ours >= target)
 
     def against_kingfisher(self, small: Path, large: Path) -> None:
-        print("redact against Kingfisher, each on one thread")
-        for label, path, target in ("empty input", self.empty, 20), ("20 MB", small, 10), ("60 MB", large, 5):
-            self.compare(label, self.redact(path), self.scan_by_kingfisher(path), target)
+        print("redact against Kingfisher, each on one thread. It gets one file or pieces of 1 MB, whichever is faster")
+        self.compare("empty input", self.redact(self.empty), self.scan_by_kingfisher(self.empty), 20)
+        for label, path, target in ("20 MB", small, 10), ("60 MB", large, 5):
+            self.compare(label, self.redact(path), min(self.scans_by_kingfisher(path)), target)
 
     def per_byte(self, ordinary: bytes, real_sessions: Path | None) -> None:
         print("The same per byte, start-up taken off")
@@ -72,10 +87,13 @@ class CommandBench(Bench):
             kinds["real sessions"] = lambda size: logs[:size]
         for label, kind in kinds.items():
             path = self.file("kind.txt", kind(KIND_BYTES))
-            ours, theirs = self.redact(path) - our_start_up, self.scan_by_kingfisher(path) - their_start_up
+            ours = self.redact(path) - our_start_up
+            whole, pieces = (seconds - their_start_up for seconds in self.scans_by_kingfisher(path))
+            theirs = min(whole, pieces)
             size, target = path.stat().st_size, 2 if label in ("source", "real sessions") else 1
             times = f"{ours / size * 1e9:7.2f} ns against {theirs / size * 1e9:5.2f} ns"
-            self.show(label, f"{times}: {theirs / ours:5.1f}x (target {target}x)", theirs / ours >= target)
+            ratios = f"{theirs / ours:5.1f}x (target {target}x); as one file {whole / ours:4.1f}x"
+            self.show(label, f"{times}: {ratios}", theirs / ours >= target)
 
     def source_tree(self) -> None:
         print("scan against Kingfisher, each on every core")
