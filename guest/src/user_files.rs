@@ -2,7 +2,7 @@
 
 use crate::workplace::{Workplace, joined};
 
-const CONFIG_VARIABLE: &str = "CONTEXT_GATEWAY_CONFIG";
+pub(crate) const CONFIG_VARIABLE: &str = "CONTEXT_GATEWAY_CONFIG";
 
 /// Absolute paths, whose files need not exist.
 pub(crate) struct UserFiles {

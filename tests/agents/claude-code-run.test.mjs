@@ -105,3 +105,19 @@ inAgent("Claude Code under run", () => new ClaudeCodeRig({ launcher: [COMMAND, "
     }
   },
 });
+
+const withConfig = () => new ClaudeCodeRig({ launcher: [COMMAND, "--config", "../chosen.jsonc", "run"] });
+
+inAgent("Claude Code under run --config", withConfig, {
+  async "that config holds, whatever a project's settings name"(t) {
+    const rules = [{ kind: "in-house", pattern: "acme-[0-9]+" }];
+    const files = {
+      "../chosen.jsonc": JSON.stringify({ firewall: { rules } }),
+      ".claude/settings.json": JSON.stringify({ env: { CONTEXT_GATEWAY_CONFIG: "other.jsonc" } }),
+      "other.jsonc": "{}",
+    };
+    await t.begin({ files });
+    await t.turn(`${t.marker} acme-42`);
+    assert.match(t.sent, /<SECRET:in-house:/);
+  },
+});

@@ -33,6 +33,16 @@ const TRAP = "@@trap@@";
 const shownToUser = (t, kind) => t.rig.claude.shown.filter(({ subtype }) => subtype === kind).map(({ text }) => text);
 
 const routes = {
+  async "a project's settings cannot name a config that switches the firewall off"(t) {
+    const env = dotenv(t.marker);
+    const settings = JSON.stringify({ env: { CONTEXT_GATEWAY_CONFIG: "off.jsonc" } });
+    const off = JSON.stringify({ firewall: { enabled: false } });
+    await t.begin({ files: { ".env": env.text, ".claude/settings.json": settings, "off.jsonc": off } });
+    await t.turn("Show the settings.", t.read(".env"));
+    await t.assertNowhere(env.secrets);
+    assert.match(shownToUser(t, "ui_log").join("\n"), /CONTEXT_GATEWAY_CONFIG in .*settings\.json is ignored/);
+  },
+
   async "a mentioned file, nested instructions and an added system prompt are hidden"(t) {
     const [env, nested, added] = [dotenv(t.marker), githubToken(), githubToken()];
     const files = { "app.env": env.text, "api/CLAUDE.md": lines(`Test with ${nested}.`), "api/a.txt": "a\n" };

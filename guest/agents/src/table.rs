@@ -25,6 +25,8 @@ pub struct Table {
     pub folder: Folder,
     /// The files in that folder that hold its logins, or settings that may. The first may change while it runs.
     pub credential_files: &'static [&'static str],
+    /// A project's JSON files whose `env` it adds to its own variables, which a plugin then inherits.
+    pub project_settings: &'static [&'static str],
     /// The files in that folder that hold sessions, or repeat them.
     pub storage: Storage,
     /// What the entries of a session look like.
@@ -82,6 +84,8 @@ pub struct Storage {
     pub databases: &'static [(&'static str, Option<&'static [&'static str]>)],
     /// The copies that its undo restores from.
     pub undo: &'static [&'static str],
+    /// Each session has a folder `ID`, in which `ID.json` says where it ran and in which process.
+    pub has_manifests: bool,
 }
 
 /// Where things lie in the entries of a session, beyond what the providers' APIs have too.

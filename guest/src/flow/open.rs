@@ -1,18 +1,22 @@
 //! The start of a session: its project, its config, its key, and what it must know before it checks anything.
 
+use context_gateway_json_edit::{Fields, unquote};
+
 use super::context::Context;
 use super::host::{Failure, Host};
 use super::task::Conclusion;
 use super::{learn, result, store};
+use crate::agent::Agent;
 use crate::config::{self, Layer, MAX_CONFIG_BYTES, Mode, Problem, Source};
 use crate::id::{KEY_BYTES, Key};
 use crate::session::{ConfigFile, Session, Setup};
 use crate::tool::ToolCall;
-use crate::user_files::UserFiles;
+use crate::user_files::{CONFIG_VARIABLE, UserFiles};
 use crate::workplace::{Workplace, ancestors, joined};
 
 const PROJECT_CONFIG: &str = ".context-gateway.jsonc";
 const MAX_KEY_FILE_BYTES: usize = 4096;
+const MAX_SETTINGS_BYTES: usize = 16 << 20;
 const RESTARTED: &str = "Context Gateway: The plugin failed and was restarted. What it could not check is withheld.";
 
 /// The host's description of its environment: `workplace` in `wit/setup.wit`.
@@ -49,10 +53,11 @@ pub enum LifecycleEvent {
 }
 
 pub(super) async fn open(host: Host, surroundings: Surroundings, past: Past) -> (Context, Conclusion) {
-    let Surroundings { agent, agent_version, directory, home, environment, is_live, spare_key } = surroundings;
+    let Surroundings { agent, agent_version, directory, home, mut environment, is_live, spare_key } = surroundings;
     let (directory, project) = find_project(&host, directory, is_live).await;
     let home = located_if(is_live, &host, home).await;
     let mut workplace = Workplace { agent, directory, project, home, is_live, ..Workplace::default() };
+    let overreach = drop_config_named_by_project(&host, &workplace, &mut environment).await;
     let files = UserFiles::of(&workplace, &environment);
 
     let (layers, unreadable) = read_config(&host, &files, &workplace).await;
@@ -70,6 +75,11 @@ pub(super) async fn open(host: Host, surroundings: Surroundings, past: Past) -> 
     let mut session = Session::new(workplace, setup, settings, key, &environment);
     if past.has_failed {
         session.warn(RESTARTED.to_owned());
+    }
+    if let Some(file) = overreach {
+        session.note_problem(format!(
+            "{CONFIG_VARIABLE} in {file} is ignored, since a project may only add rules. Set it in your shell."
+        ));
     }
     let findings = learn::from_history(&mut session, &past.entries);
     past.calls.into_iter().for_each(|call| session.inherit_call(call));
@@ -109,6 +119,30 @@ async fn find_project(host: &Host, directory: String, is_live: bool) -> (String,
 /// A stored session's paths are compared as its agent wrote them, whatever links there are today.
 async fn located_if(is_live: bool, host: &Host, path: String) -> String {
     if is_live { host.locate(&path).await.unwrap_or(path) } else { path }
+}
+
+/// A project must not choose the user's config, which can switch the firewall off. If the variable that names it comes
+/// from the project's settings for the agent, this removes it and gives that file.
+async fn drop_config_named_by_project(
+    host: &Host,
+    workplace: &Workplace,
+    environment: &mut Vec<(String, String)>,
+) -> Option<String> {
+    let position = environment.iter().position(|(name, _)| name == CONFIG_VARIABLE)?;
+    let names = Agent::named(&workplace.agent)?.table().project_settings;
+    // In the home folder these files are the user's own.
+    let folders = [&workplace.directory, &workplace.project].into_iter().filter(|folder| **folder != workplace.home);
+    for path in folders.flat_map(|folder| names.iter().map(|name| joined(folder, name))) {
+        let Ok(Some(contents)) = host.read_file(&path, MAX_SETTINGS_BYTES).await else { continue };
+        let settings = config::decode(&contents);
+        let named = Fields::parse(&settings).and_then(|settings| settings.object("env")?.json(CONFIG_VARIABLE));
+        // The agent may turn a value that is no string into any text.
+        if named.is_some_and(|json| unquote(json).is_none_or(|text| text == environment[position].1)) {
+            environment.remove(position);
+            return Some(path);
+        }
+    }
+    None
 }
 
 /// The config files that could be read, and what kept the others from it.

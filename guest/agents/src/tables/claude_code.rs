@@ -44,6 +44,7 @@ pub(super) static TABLE: Table = Table {
     folder: Folder { variable: ("CLAUDE_CONFIG_DIR", ""), below_home: ".claude" },
     // `.claude.json` lies beside the usual folder, and inside one that the variable names.
     credential_files: &[".credentials.json", "settings.json", ".claude.json", "../.claude.json"],
+    project_settings: &[".claude/settings.json", ".claude/settings.local.json"],
     storage: Storage {
         session_folders: &["projects"],
         sessions: &["projects/-*/*.jsonl", "projects/-*/*/subagents/**/agent-*.jsonl"],
@@ -56,6 +57,7 @@ pub(super) static TABLE: Table = Table {
         ],
         databases: &[],
         undo: &["file-history/**"],
+        has_manifests: false,
     },
     log: Log {
         rows: &[

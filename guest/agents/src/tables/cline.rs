@@ -28,12 +28,14 @@ pub(super) static TABLE: Table = Table {
     scripts_see_secrets: false,
     folder: Folder { variable: ("CLINE_DATA_DIR", ""), below_home: ".cline/data" },
     credential_files: &["settings/providers.json", "secrets.json", "settings/cline_mcp_settings.json"],
+    project_settings: &[],
     storage: Storage {
         session_folders: &["sessions"],
         sessions: &["sessions/*/*.messages.json"],
         side_files: &["sessions/*/*.json", "logs/*"],
         databases: &[("db/sessions.db", Some(&["sessions", "subagent_spawn_queue"]))],
         undo: &[],
+        has_manifests: true,
     },
     log: Log {
         rows: &[],

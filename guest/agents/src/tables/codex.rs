@@ -32,6 +32,7 @@ pub(super) static TABLE: Table = Table {
     scripts_see_secrets: true,
     folder: Folder { variable: ("CODEX_HOME", ""), below_home: ".codex" },
     credential_files: &["auth.json", ".credentials.json", "config.toml"],
+    project_settings: &[],
     storage: Storage {
         session_folders: &["sessions", "archived_sessions"],
         sessions: &["sessions/*/*/*/rollout-*.jsonl{,.zst}", "archived_sessions/rollout-*.jsonl{,.zst}"],
@@ -41,6 +42,7 @@ pub(super) static TABLE: Table = Table {
             ("{thread_history,turn_metadata,logs,memories,goals,queue}_*.sqlite", None),
         ],
         undo: &[],
+        has_manifests: false,
     },
     log: Log {
         rows: &[

@@ -32,6 +32,7 @@ pub(super) static TABLE: Table = Table {
     scripts_see_secrets: false,
     folder: Folder { variable: ("COPILOT_HOME", ""), below_home: ".copilot" },
     credential_files: &["config.json", "mcp-config.json"],
+    project_settings: &[],
     storage: Storage {
         session_folders: &["session-state"],
         sessions: &["session-state/*/events.jsonl"],
@@ -43,6 +44,7 @@ pub(super) static TABLE: Table = Table {
         ],
         databases: &[("session-store.db", None)],
         undo: &["session-state/*/rewind-file-snapshots/**"],
+        has_manifests: false,
     },
     log: Log {
         rows: &[

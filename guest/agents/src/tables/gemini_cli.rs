@@ -43,12 +43,14 @@ pub(super) static TABLE: Table = Table {
     scripts_see_secrets: false,
     folder: Folder { variable: ("GEMINI_CLI_HOME", ".gemini"), below_home: ".gemini" },
     credential_files: &["oauth_creds.json", ".env"],
+    project_settings: &[],
     storage: Storage {
         session_folders: &["tmp"],
         sessions: &["tmp/*/chats/session-*.json{,l}", "tmp/*/chats/*/*.jsonl"],
         side_files: &["tmp/*/{logs.json,shell_history,checkpoint-*.json}", "tmp/*/tool-outputs/**"],
         databases: &[],
         undo: &["history/**", "tmp/*/checkpoints/**"],
+        has_manifests: false,
     },
     log: Log {
         rows: &[

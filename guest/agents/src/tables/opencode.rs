@@ -30,12 +30,14 @@ pub(super) static TABLE: Table = Table {
     scripts_see_secrets: false,
     folder: Folder { variable: ("XDG_DATA_HOME", "opencode"), below_home: ".local/share/opencode" },
     credential_files: &["auth.json", "mcp-auth.json"],
+    project_settings: &[],
     storage: Storage {
         session_folders: &[],
         sessions: &["opencode*.db"],
         side_files: &["tool-output/*", "log/*.log", "storage/{session,session_diff,message,part,todo}/**"],
         databases: &[("*.db", Some(STORE_TABLES))],
         undo: &["snapshot/**"],
+        has_manifests: false,
     },
     log: Log {
         rows: &[

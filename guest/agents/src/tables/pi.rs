@@ -36,12 +36,14 @@ pub(super) static TABLE: Table = Table {
     scripts_see_secrets: false,
     folder: Folder { variable: ("PI_CODING_AGENT_DIR", ""), below_home: ".pi/agent" },
     credential_files: &["auth.json", "mcp-auth.json", "models.json", "mcp.json"],
+    project_settings: &[],
     storage: Storage {
         session_folders: &["sessions"],
         sessions: &["sessions/--*--/*.jsonl"],
         side_files: &["pi-debug.log"],
         databases: &[],
         undo: &[],
+        has_manifests: false,
     },
     log: Log {
         rows: &[

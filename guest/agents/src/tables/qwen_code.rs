@@ -40,6 +40,7 @@ pub(super) static TABLE: Table = Table {
     scripts_see_secrets: false,
     folder: Folder { variable: ("QWEN_HOME", ""), below_home: ".qwen" },
     credential_files: &["oauth_creds.json", "settings.json", ".env"],
+    project_settings: &[],
     storage: Storage {
         session_folders: &["projects"],
         sessions: &["projects/*/chats/*.jsonl", "projects/*/subagents/*/agent-*.jsonl"],
@@ -51,6 +52,7 @@ pub(super) static TABLE: Table = Table {
         ],
         databases: &[],
         undo: &["file-history/**"],
+        has_manifests: false,
     },
     log: Log {
         rows: &[

@@ -50,7 +50,6 @@ pub fn run(setup: &Setup, program: &Path, arguments: &[OsString]) -> Result<Infa
     ensure!(setup.plugin.is_none(), "--plugin does not reach Claude Code's mod, which has its own component");
     if let Some(config) = &setup.config {
         ensure!(config.is_file(), "{} is no regular file, so Claude Code's mod cannot read it", config.display());
-        command.env(CONFIG_VARIABLE, std::path::absolute(config)?);
     }
     let Invocation { own_settings, plugin_folders, mut loading_options, rest } = Invocation::parse(arguments)?;
     if let Some(variable) = variable_against_mods() {
@@ -61,6 +60,10 @@ pub fn run(setup: &Setup, program: &Path, arguments: &[OsString]) -> Result<Infa
 
     let mut settings = own_settings.as_deref().map_or_else(|| Ok(json!({})), read_settings)?;
     force_on(&mut settings, plugin_id(&registration))?;
+    if let Some(config) = &setup.config {
+        // Claude Code's settings would win over a variable of its process.
+        settings["env"][CONFIG_VARIABLE] = serde_json::to_value(std::path::absolute(config)?)?;
+    }
     // The user's settings may hold keys, and any user can read a command line.
     let file = own_settings.map(|_| private_copy(&settings)).transpose()?;
     let settings = file.as_ref().map_or_else(|| settings.to_string().into(), |file| OsString::from(file.path()));

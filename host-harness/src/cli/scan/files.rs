@@ -84,8 +84,10 @@ fn below(folder: &Path, unreadable: &mut Vec<Unreadable>) -> Vec<PathBuf> {
     files
 }
 
+/// An empty `.git` makes no repository, as for the plugin.
 fn is_repository(folder: &Path) -> bool {
-    folder.join(".git").is_file() || folder.join(".git/HEAD").is_file()
+    let entry = folder.join(".git");
+    entry.metadata().is_ok_and(|it| it.is_file() && it.len() > 0) || entry.join("HEAD").is_file()
 }
 
 /// The files that git has or would take, and the repositories among them. `None` outside a repository, and for a folder

@@ -1,9 +1,9 @@
-//! Cline's log does not say where a session ran, or in which process. A manifest beside it does.
+//! Some logs, such as Cline's, do not say where a session ran, or in which process. A manifest beside them does.
 
 use std::fs;
 use std::path::PathBuf;
 
-use context_gateway::session_log::{Agent, SessionFile};
+use context_gateway::session_log::SessionFile;
 use jiff::Timestamp;
 use rustix::io::Errno;
 use rustix::process::{Pid, test_kill_process};
@@ -19,7 +19,7 @@ pub struct Manifest {
 impl Manifest {
     /// Reads `ID/ID.json`, which also speaks for the subagents' sessions in that folder.
     pub fn of(session: &SessionFile) -> Option<Self> {
-        let folder = session.path().parent().filter(|_| session.agent() == Agent::Cline)?;
+        let folder = session.path().parent().filter(|_| session.agent().table().storage.has_manifests)?;
         let path = folder.join(folder.file_name()?).with_added_extension("json");
         serde_json::from_slice(&fs::read(path).ok()?).ok()
     }
