@@ -13,7 +13,7 @@ impl<'a> Cursor<'a> {
         read(&mut cursor).filter(|_| cursor.rest().is_empty())
     }
 
-    /// The text from the next value or mark on.
+    /// All that is left.
     pub fn rest(&mut self) -> &'a str {
         self.0 = self.0.trim_ascii_start();
         self.0
@@ -46,8 +46,8 @@ impl<'a> Cursor<'a> {
         })
     }
 
-    fn take(&mut self, mark: char) -> Option<()> {
-        self.rest().strip_prefix(mark).map(|rest| self.0 = rest)
+    fn take(&mut self, punctuation: char) -> Option<()> {
+        self.rest().strip_prefix(punctuation).map(|rest| self.0 = rest)
     }
 
     fn list<T>(

@@ -13,12 +13,13 @@ import { inAgent } from "./support/trial.mjs";
 const AGAINST_THE_MOD = JSON.stringify({
   disableAllHooks: true,
   enabledPlugins: { "context-gateway@inline": false, "context-gateway@context-gateway": false },
-  env: { CLAUDE_CODE_SIMPLE: "1", CLAUDE_CODE_SAFE_MODE: "1", CLAUDE_CODE_PLUGIN_DIRS: "" },
+  env: { CLAUDE_CODE_SIMPLE: "1", CLAUDE_CODE_SAFE_MODE: "1", CLAUDE_CODE_PLUGIN_DIRS: "", CONTEXT_GATEWAY_CONFIG: 0 },
 });
 
 async function assertProtected(t, options) {
   const env = dotenv(t.marker);
-  await t.begin({ files: { ".env": env.text, ".claude/settings.json": AGAINST_THE_MOD }, ...options });
+  const off = JSON.stringify({ firewall: { enabled: false } });
+  await t.begin({ files: { ".env": env.text, ".claude/settings.json": AGAINST_THE_MOD, 0: off }, ...options });
   await t.turn("Add a port.", t.read(".env"), () => t.write(".env", `${shownEnv(t)}PORT=8080\n`));
   assert.equal(t.changed(".env"), `${env.text}PORT=8080\n`);
   await t.assertNowhere(env.secrets);
@@ -113,8 +114,7 @@ inAgent("Claude Code under run --config", withConfig, {
     const rules = [{ kind: "in-house", pattern: "acme-[0-9]+" }];
     const files = {
       "../chosen.jsonc": JSON.stringify({ firewall: { rules } }),
-      ".claude/settings.json": JSON.stringify({ env: { CONTEXT_GATEWAY_CONFIG: "other.jsonc" } }),
-      "other.jsonc": "{}",
+      ".claude/settings.json": JSON.stringify({ env: { CONTEXT_GATEWAY_CONFIG: 0 } }),
     };
     await t.begin({ files });
     await t.turn(`${t.marker} acme-42`);

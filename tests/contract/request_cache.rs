@@ -1,6 +1,7 @@
 //! The request cache gives what the firewall would, without asking twice.
 
-use context_gateway::{Checked, RequestCache};
+use context_gateway::types::InputError;
+use context_gateway::{Checked, Fault, RequestCache};
 use serde_json::{Value, json};
 
 use crate::host::{Host, parse};
@@ -59,8 +60,10 @@ fn blanks_are_accepted_and_what_is_no_object_is_refused() {
     for _ in 0..2 {
         assert_eq!(parse(&cache.check(&mut host.session, &format!(" {payload:#}\r\n")).unwrap().json), payload);
     }
-    for broken in ["", "[]", r#"{"a":[1,]}"#, r#"{"a":[1 2]}"#, r#"{"a":1,}"#, r#"{1:1}"#, r#"{"a":1} x"#, r#"{"a":["#]
-    {
-        assert!(cache.check(&mut host.session, broken).is_err(), "{broken}");
+    let outside = ["", "[]", r#"{"a":[1,]}"#, r#"{"a":[1 2]}"#, r#"{"a":1,}"#, r#"{1:1}"#, r#"{"a":1} x"#, r#"{"a":["#];
+    let within_an_element = [r#"{"a":[{"b":}]}"#, r#"{"a":["\q"]}"#, r#"{"a":[[1}]}"#];
+    for broken in outside.into_iter().chain(within_an_element) {
+        let checked = cache.check(&mut host.session, broken);
+        assert!(matches!(checked, Err(Fault::Input(InputError::InvalidJson))), "{broken}");
     }
 }

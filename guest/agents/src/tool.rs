@@ -45,7 +45,7 @@ impl Tool {
 
     /// The rows of every agent for a name in its canonical form.
     fn named(name: &str) -> impl Iterator<Item = &'static Self> {
-        // The first byte rules out most names, without a call.
+        // The first byte rules out most names, faster than a comparison of strings.
         let fits = move |listed: &&str| {
             listed.as_bytes().first() == name.as_bytes().first()
                 && listed.strip_suffix('*').map_or(*listed == name, |start| name.starts_with(start))

@@ -168,7 +168,7 @@ impl Knowledge {
     /// Recovers values after a restart: learns each token of `text` whose hash is the id of a placeholder in the
     /// history.
     pub(super) fn learn_recalled(&mut self, text: &[u8]) {
-        // A further placeholder counts as a change, so each text is then searched again.
+        // Each new placeholder raises `changes`, which seeds the digest, so every text is then searched again.
         if self.ledger.vault.unresolved() == 0 || !self.searched.insert(scanner::digest(text, self.changes)) {
             return;
         }

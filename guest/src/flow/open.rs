@@ -1,6 +1,6 @@
 //! The start of a session: its project, its config, its key, and what it must know before it checks anything.
 
-use context_gateway_json_edit::{Fields, unquote};
+use context_gateway_json_edit::Fields;
 
 use super::context::Context;
 use super::host::{Failure, Host};
@@ -57,7 +57,7 @@ pub(super) async fn open(host: Host, surroundings: Surroundings, past: Past) -> 
     let (directory, project) = find_project(&host, directory, is_live).await;
     let home = located_if(is_live, &host, home).await;
     let mut workplace = Workplace { agent, directory, project, home, is_live, ..Workplace::default() };
-    let overreach = drop_config_named_by_project(&host, &workplace, &mut environment).await;
+    let offending_file = drop_config_named_by_project(&host, &workplace, &mut environment).await;
     let files = UserFiles::of(&workplace, &environment);
 
     let (layers, unreadable) = read_config(&host, &files, &workplace).await;
@@ -76,9 +76,9 @@ pub(super) async fn open(host: Host, surroundings: Surroundings, past: Past) -> 
     if past.has_failed {
         session.warn(RESTARTED.to_owned());
     }
-    if let Some(file) = overreach {
+    if let Some(file) = offending_file {
         session.note_problem(format!(
-            "{CONFIG_VARIABLE} in {file} is ignored, since a project may only add rules. Set it in your shell."
+            "{CONFIG_VARIABLE} in {file} is ignored, since a project may only add rules. Move it to your own settings."
         ));
     }
     let findings = learn::from_history(&mut session, &past.entries);
@@ -134,10 +134,8 @@ async fn drop_config_named_by_project(
     let folders = [&workplace.directory, &workplace.project].into_iter().filter(|folder| **folder != workplace.home);
     for path in folders.flat_map(|folder| names.iter().map(|name| joined(folder, name))) {
         let Ok(Some(contents)) = host.read_file(&path, MAX_SETTINGS_BYTES).await else { continue };
-        let settings = config::decode(&contents);
-        let named = Fields::parse(&settings).and_then(|settings| settings.object("env")?.json(CONFIG_VARIABLE));
-        // The agent may turn a value that is no string into any text.
-        if named.is_some_and(|json| unquote(json).is_none_or(|text| text == environment[position].1)) {
+        let named = Fields::parse(&config::decode(&contents)).and_then(|it| it.object("env")?.text(CONFIG_VARIABLE));
+        if named.as_ref() == Some(&environment[position].1) {
             environment.remove(position);
             return Some(path);
         }

@@ -74,13 +74,14 @@ fn calls_that_a_stream_brings_whole_are_reviewed_once() {
     let call = chat_call("a", "bash", &input);
     for (route, stream, texts) in [
         (MESSAGES, events([start, json!({ "type": "message_stop" })]), 2),
-        (CHAT, events([&chat_reply(&call), "[DONE]"]), 0),
         (CHAT, events([&chat_chunk(&call), &chat_reply(&call), "[DONE]"]), 0),
     ] {
         let passed = reply(&mut host, route, &stream).unwrap();
         let count = |text: &str| passed.matches(text).count();
         assert_eq!((count(&token), count(&placeholder), count("Hello")), (1, 0, texts), "{stream}");
+        assert!(route != CHAT || !passed.contains("message"), "an SDK would take it for the whole reply: {passed}");
     }
+    assert!(reply(&mut host, CHAT, &events([&chat_reply(&call), "[DONE]"])).is_err());
 }
 
 #[test]

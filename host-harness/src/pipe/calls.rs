@@ -33,7 +33,8 @@ impl Call {
     }
 }
 
-/// Replaces each marker within `values` by the next line. Returns the length of those lines.
+/// Replaces each marker within `values` by the next line. Returns the length of those lines. Members come
+/// in their written order, by serde_json's `preserve_order`.
 fn fill_in<'a>(values: impl Iterator<Item = &'a mut Value>, input: &mut impl BufRead) -> Result<usize> {
     let mut bytes = 0;
     for value in values {

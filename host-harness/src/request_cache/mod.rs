@@ -125,6 +125,9 @@ fn check_unknown(session: &mut Session, route: Option<&str>, members: &mut Membe
         Ok(Relayed::Refuse(reason)) => return Ok(Relayed::Refuse(reason)),
         Err(fault) => {
             let asked = unknown(members);
+            if !json_edit::is_valid(&asked) {
+                return Err(InputError::InvalidJson.into());
+            }
             let retry = |session: &mut Session, json: &str| match ask(session, json.to_owned())? {
                 Relayed::Pass((edits, findings)) => Ok((json_edit::apply(json, &edits)?, findings)),
                 _ => Err(Fault::Trapped),

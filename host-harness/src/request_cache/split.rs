@@ -1,5 +1,5 @@
 //! Splits a payload's top-level arrays into elements. A cached element is skipped by comparing bytes, without parsing.
-//! Nothing is validated here, since the plugin parses every piece that is not cached.
+//! Nothing is validated here, since the firewall parses every piece that it checks.
 
 use context_gateway_json_edit::Cursor;
 

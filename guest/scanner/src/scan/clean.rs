@@ -61,8 +61,9 @@ impl CleanTexts {
     }
 }
 
-/// Escaped stretches, such as the strings in a line of JSON. Known values and rules are sought outside them, through
-/// the escapes, so one that is clean stays clean.
+/// Escaped stretches, such as the strings in a line of JSON, whose decoded text held nothing. Known values and rules
+/// are matched against the text as it is written, so a new one outdates no entry. That is not so for a stretch with a
+/// further encoding inside, such as base64, and those are not added.
 #[derive(Default)]
 pub(super) struct CleanStretches(HashSet<Digest, FixedState>);
 

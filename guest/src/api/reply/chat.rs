@@ -7,10 +7,11 @@ use context_gateway_json_edit::{members, quote, unquote};
 use super::super::raw::{self, EACH, at, text_at, with};
 use super::super::wire::CallPart;
 use super::{Event, Fault, MAX_CALLS, Replacements, Stream, list, number};
+use crate::id::references;
 
 const FRAGMENTS: &[&str] = &["delta", "tool_calls"];
-/// Some servers also put the whole message into a chunk, or only that.
-const WHOLE_CALLS: &[&str] = &["message", "tool_calls"];
+/// Some servers also put the message so far into a chunk. OpenAI's SDK lets that replace what it built from the deltas.
+const SNAPSHOT_CALLS: &[&str] = &["message", "tool_calls"];
 const LAST: &str = "[DONE]";
 
 #[derive(Default)]
@@ -68,15 +69,15 @@ impl Chat {
         }
     }
 
-    /// Takes the calls out of a choice, and gives the rest of it.
+    /// Takes the fragments out of a choice, and a snapshot that repeats them. Gives the rest of it.
     fn take_calls(&mut self, choice: &str) -> String {
         let index = number(choice, "index").unwrap_or(0);
-        let listed = |path: &[&str]| raw::all(choice, &[path, &[EACH]].concat());
-        listed(FRAGMENTS).into_iter().for_each(|fragment| self.add(index, fragment));
-        if self.calls.iter().all(|call| call.choice != index) {
-            listed(WHOLE_CALLS).into_iter().for_each(|call| self.add(index, call));
+        for fragment in raw::all(choice, &[FRAGMENTS, &[EACH]].concat()) {
+            self.add(index, fragment);
         }
-        with(choice, &[(FRAGMENTS, None), (WHOLE_CALLS, None)])
+        let is_repeated = at(choice, SNAPSHOT_CALLS).is_some() && self.calls.iter().any(|call| call.choice == index);
+        let rest = with(choice, &[(FRAGMENTS, None)]);
+        if is_repeated { with(&rest, &[(&SNAPSHOT_CALLS[..1], None)]) } else { rest }
     }
 }
 
@@ -84,8 +85,12 @@ impl Stream for Chat {
     fn take(&mut self, mut event: Event) -> Result<Option<Event>, Fault> {
         let choices = raw::all(&event.data, &["choices", EACH]);
         let is_finishing = event.data == LAST || choices.iter().any(|it| !text_at(it, &["finish_reason"]).is_empty());
-        if choices.iter().any(|choice| at(choice, FRAGMENTS).or(at(choice, WHOLE_CALLS)).is_some()) {
+        if choices.iter().any(|choice| at(choice, FRAGMENTS).or(at(choice, SNAPSHOT_CALLS)).is_some()) {
             let rest = raw::flat_map(&event.data, &["choices", EACH], &mut |choice| vec![self.take_calls(choice)]);
+            let unreviewed = raw::all(&rest, &[&["choices", EACH], SNAPSHOT_CALLS].concat());
+            if unreviewed.iter().any(|calls| references(calls).next().is_some()) {
+                return Err(Fault::PlaceholderInSnapshot);
+            }
             self.frame = with(&rest, &[(&["usage"], None)]);
             // The chunk is forwarded without its calls, which keeps the agent from timing out during a long call.
             event = Event::of(rest);

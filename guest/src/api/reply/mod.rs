@@ -42,6 +42,8 @@ pub(crate) enum Fault {
     TooLarge,
     /// A call of one of the API's built-in tools holds a placeholder, and has no arguments to restore it into.
     PlaceholderInBuiltIn,
+    /// A call that holds a placeholder came in a chunk's `message` before any fragment, so it may not be whole.
+    PlaceholderInSnapshot,
 }
 
 /// An event that waits for the review, or the position of a call among such events.

@@ -72,7 +72,7 @@ impl Stream for Responses {
             return Ok(None);
         }
         if kind.contains(".function_call_arguments.") || kind.contains(".custom_tool_call_input.") {
-            // This keeps the agent from timing out during a long call.
+            // Otherwise no byte would reach the agent during a long call, and its connection could time out.
             return Ok(Some(Event::comment()));
         }
         let is_ending = ENDINGS.contains(&kind.as_str());

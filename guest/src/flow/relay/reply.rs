@@ -41,6 +41,7 @@ fn refuse(context: &Context, fault: Fault) -> Decision {
         Fault::PlaceholderInBuiltIn => {
             "it has a placeholder in a call of one of the API's built-in tools, where none can be restored"
         }
+        Fault::PlaceholderInSnapshot => "it has a placeholder in a call outside the stream's deltas",
     };
     let reason = format!("Context Gateway withheld the calls of a reply, because {cause}.");
     context.session().warn(reason.clone());

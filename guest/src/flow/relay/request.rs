@@ -16,7 +16,7 @@ use crate::relay::{Entry, History, answer_in, key_in, note_key};
 const TOOL_NAMES: &[&[&str]] = &[&["name"], &["function", "name"], &["functionDeclarations", raw::EACH, "name"]];
 
 pub(super) async fn pass(context: &Context, relay: &Relay, Request { route, payload }: Request) -> Conclusion {
-    // The firewall parses all of it below, and refuses invalid JSON.
+    // The firewall, if it is on, parses all of it below and refuses invalid JSON.
     let Some(request) = Fields::skim(&payload) else { return Decision::Unchecked(InputError::InvalidJson).into() };
     if let Some(cause) = api::unreviewable(&route, &request) {
         return Decision::Refuse(cause.to_owned()).into();

@@ -37,6 +37,12 @@ pub fn variable_against_mods() -> Option<String> {
     settings::switched_on(&SWITCHES)
 }
 
+/// The value that a variable has in Claude Code, if no project sets it.
+pub fn users_variable(name: &str) -> Option<String> {
+    let own = home().and_then(|home| settings::read_strictly(&home.join("settings.json"))).unwrap_or_default();
+    own["env"][name].as_str().map(str::to_owned).or_else(|| env::var(name).ok())
+}
+
 /// The key of this copy in `enabledPlugins`.
 pub fn plugin_id(registration: &Registration) -> &str {
     registration.id.as_deref().unwrap_or(INLINE_ID)

@@ -13,7 +13,7 @@ use serde_json::{Value, json};
 use tempfile::NamedTempFile;
 
 use super::child;
-use crate::agents::claude_code::{HOST, SWITCHES, confirm, plugin_id, variable_against_mods};
+use crate::agents::claude_code::{HOST, SWITCHES, confirm, plugin_id, users_variable, variable_against_mods};
 use crate::agents::version;
 use crate::agents::{INSTALL, Registration};
 use crate::arguments::Setup;
@@ -60,10 +60,7 @@ pub fn run(setup: &Setup, program: &Path, arguments: &[OsString]) -> Result<Infa
 
     let mut settings = own_settings.as_deref().map_or_else(|| Ok(json!({})), read_settings)?;
     force_on(&mut settings, plugin_id(&registration))?;
-    if let Some(config) = &setup.config {
-        // Claude Code's settings would win over a variable of its process.
-        settings["env"][CONFIG_VARIABLE] = serde_json::to_value(std::path::absolute(config)?)?;
-    }
+    pin_config(&mut settings, setup)?;
     // The user's settings may hold keys, and any user can read a command line.
     let file = own_settings.map(|_| private_copy(&settings)).transpose()?;
     let settings = file.as_ref().map_or_else(|| settings.to_string().into(), |file| OsString::from(file.path()));
@@ -178,6 +175,17 @@ fn anchor_rules(settings: &mut Value, folder: &Path) {
             *rule = json!(format!("{tool}(/{})", folder.join(path.strip_suffix(')').unwrap_or(path)).display()));
         }
     }
+}
+
+/// Sets the variable that names the user's config, if only to nothing, so that a project's settings cannot.
+fn pin_config(settings: &mut Value, setup: &Setup) -> Result<()> {
+    let variable = &mut settings["env"][CONFIG_VARIABLE];
+    if let Some(config) = &setup.config {
+        *variable = serde_json::to_value(std::path::absolute(config)?)?;
+    } else if variable.is_null() {
+        *variable = users_variable(CONFIG_VARIABLE).unwrap_or_default().into();
+    }
+    Ok(())
 }
 
 fn force_on(settings: &mut Value, id: &str) -> Result<()> {
