@@ -73,6 +73,7 @@ const CANNOT_APPLY = {
   ),
 };
 const BESIDE_HUB = "its terminal starts no background hub, and does not hand the session to one that is running";
+const NEW_PROVIDER = "setting up a provider stops it, and the next run protects that provider";
 const IN_TERMINAL = "in the terminal, its own dialog asks, and the provider sees neither question nor answer";
 
 const own = {
@@ -163,16 +164,69 @@ const withSubagents = (delegate, finish) => ({
   },
 });
 
+/** `dialog` gives the steps that set up a provider at a URL: what the screen shows, then the keys to press. */
+const withNewProvider = (dialog) => ({
+  async [NEW_PROVIDER](t) {
+    const token = githubToken();
+    await t.begin({ files: { "app.ini": lines(`token=${token}`) } });
+    t.mock.script = [t.shell("cat app.ini"), { text: "All seen." }];
+    const thenWait = ["sh", "-c", '"$@"; echo "status $?"; read -r _', "sh"];
+    const terminal = new Terminal(t.rig, [...thenWait, ...t.rig.commandFor(`Look ${t.marker}.`)]);
+    try {
+      for (const [pattern, ...keys] of dialog(`${t.mock.url}/v2`)) {
+        await terminal.shows(pattern);
+        for (const key of keys) {
+          await sleep(500);
+          terminal.press(key);
+        }
+      }
+      await terminal.shows(/was stopped[\s\S]*status 2/);
+    } finally {
+      terminal.close();
+    }
+    await t.turn("Again.", t.shell("cat app.ini"));
+    assert.match(t.mock.requests.at(-1).url, /^\/v2\//);
+    await t.assertNowhere([token]);
+  },
+});
+
 const onlyIn = {
   gemini: withSubagents(
     call("invoke_agent", { agent_name: "generalist", prompt: "Look." }),
     call("complete_task", { result: { response: "Seen." } }),
   ),
-  qwen: withSubagents(
-    call("agent", { description: "Look", prompt: "Look.", subagent_type: "general-purpose", run_in_background: false }),
-    { text: "Seen." },
-  ),
+  qwen: {
+    ...withSubagents(
+      call("agent", {
+        description: "Look",
+        prompt: "Look.",
+        subagent_type: "general-purpose",
+        run_in_background: false,
+      }),
+      { text: "Seen." },
+    ),
+    ...withNewProvider((url) => [
+      [/All seen/, "/auth", "Enter"],
+      [/Connect a Provider/, "Down", "Down", "Enter"],
+      [/Step 1/, "Enter"],
+      [/Step 2/, "Enter"],
+      [/Step 3/, "C-u", url, "Enter"],
+      [/Step 4/, "made-up", "Enter"],
+      [/Step 5/, "other-model", "Enter"],
+      [/Step 6/, "Enter"],
+      [/Enter to save/, "Enter"],
+    ]),
+  },
   cline: {
+    ...withNewProvider((url) => [
+      // The first key closes an advertisement.
+      [/All seen/, "x", "C-u", "/model"],
+      [/Switch model/, "Enter"],
+      [/Set Model ID/, "Tab", "Enter"],
+      [/Select Provider/, "litellm", "Enter"],
+      [/Base URL/, "C-u", url, "Tab", "made-up", "Enter"],
+    ]),
+
     async [BESIDE_HUB](t) {
       const token = githubToken();
       await t.begin({ files: { "app.ini": lines(`token=${token}`) } });
@@ -250,6 +304,7 @@ for (const [name, title] of Object.entries({
   const shared = Object.fromEntries((RUNS_ALL ? Object.keys(SHARED) : USUAL).map((name) => [name, SHARED[name]]));
   const skip = {
     [IN_TERMINAL]: withoutTerminal,
+    ...(NEW_PROVIDER in onlyIn[name] && { [NEW_PROVIDER]: withoutTerminal }),
     ...(name === "cline" && { [BESIDE_HUB]: withoutTerminal }),
     ...(RUNS_ALL && { ...NEEDS_USER, ...CANNOT_APPLY[name] }),
   };

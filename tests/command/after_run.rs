@@ -5,7 +5,7 @@ use std::fs;
 use std::io::{BufRead, BufReader, Read, Write};
 use std::net::TcpStream;
 use std::os::unix::fs::symlink;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::{Child, Stdio};
 
 use rusqlite::Connection;
@@ -20,8 +20,8 @@ const PROVIDERS: &str = ".cline/data/settings/providers.json";
 const QWEN: &str = ".qwen/projects/shop/chats/own.jsonl";
 const NONE: [&str; 0] = [];
 
-/// Runs an agent that makes one request. `work` gets the path of the copy of its settings.
-fn run(desk: &Desk, arguments: &str, work: impl FnOnce(&Path)) -> Ran {
+/// Starts an agent that makes one request, and gives the path of the copy of its settings. A line of input ends it.
+fn start(desk: &Desk, arguments: &str) -> (Child, PathBuf) {
     let script =
         r#"echo "$CLINE_PROVIDER_SETTINGS_PATH$QWEN_CODE_SYSTEM_SETTINGS_PATH"; echo "$OPENAI_BASE_URL"; read -r _"#;
     let variables = [("OPENAI_API_KEY", "made-up"), ("OPENAI_BASE_URL", PROVIDER)];
@@ -36,10 +36,22 @@ fn run(desk: &Desk, arguments: &str, work: impl FnOnce(&Path)) -> Ran {
     let mut stream = TcpStream::connect(host).unwrap();
     write!(stream, "GET /{path}/models HTTP/1.1\r\nhost: {host}\r\nupgrade: websocket\r\n\r\n").unwrap();
     stream.read_exact(&mut [0]).unwrap();
+    (child, copy.into())
+}
 
-    work(Path::new(&copy));
+fn run(desk: &Desk, arguments: &str, work: impl FnOnce(&Path)) -> Ran {
+    let (mut child, copy) = start(desk, arguments);
+    work(&copy);
     writeln!(child.stdin.take().unwrap()).unwrap();
     Ran::from(child.wait_with_output().unwrap()).ok()
+}
+
+/// The agent does not end by itself.
+fn run_until_stopped(desk: &Desk, arguments: &str, work: impl FnOnce(&Path)) -> Ran {
+    let (mut child, copy) = start(desk, arguments);
+    let _open_input = child.stdin.take();
+    work(&copy);
+    Ran::from(child.wait_with_output().unwrap())
 }
 
 /// A process that has this agent's name, and runs in `folder` until it is waited for.
@@ -140,24 +152,35 @@ fn a_clean_session_still_has_its_side_files_and_subagents_cleaned_and_no_others(
 }
 
 #[test]
-fn a_provider_that_is_set_up_in_cline_is_kept_and_warned_of() {
+fn a_provider_that_is_set_up_in_cline_is_kept_and_stops_it() {
     let desk = Desk::new();
     desk.write_now(PROVIDERS, cline_providers().to_string());
     let add = |settings: &mut Value| {
         settings["providers"]["mine"]["settings"]["apiKey"] = json!("renewed");
         settings["providers"]["anthropic"] = json!({ "settings": { "apiKey": "new" } });
     };
-    let ran = run(&desk, "cline", |copy| {
+    let ran = run_until_stopped(&desk, "cline", |copy| {
+        cline_session(&desk, ".cline/data", "own", Some("shop"));
         let mut settings = read(copy);
         add(&mut settings);
         fs::write(copy, settings.to_string()).unwrap();
-        cline_session(&desk, ".cline/data", "own", Some("shop"));
     });
     let mut expected = cline_providers();
     add(&mut expected);
     assert_eq!(read(&desk.path(PROVIDERS)), expected);
-    assert!(ran.err.contains("set up during the run (anthropic)"), "{}", ran.err);
-    assert_eq!(desk.holders(&github_token("own")).len(), 2, "the log must show what may have been sent");
+    ran.fails_with(&["Cline was stopped", "(anthropic)"]);
+    assert_eq!(desk.holders(&github_token("own")), NONE);
+}
+
+#[test]
+fn a_log_stays_raw_if_the_settings_no_longer_show_where_requests_went() {
+    let desk = Desk::new();
+    let ran = run(&desk, "qwen", |_| {
+        desk.write_now(".qwen/settings.json", "{");
+        desk.write_now(QWEN, qwen_session(&desk.path("shop"), &github_token("a")));
+    });
+    assert!(ran.err.contains("not protected"), "{}", ran.err);
+    assert_eq!(desk.holders(&github_token("a")), [QWEN]);
 }
 
 #[test]
@@ -169,13 +192,13 @@ fn a_time_stamp_in_the_copy_changes_nothing() {
 }
 
 #[test]
-fn a_provider_that_is_set_up_in_qwens_own_settings_is_warned_of() {
+fn a_provider_that_is_set_up_in_qwens_own_settings_stops_it() {
     for (settings, name) in [
         (json!({ "modelProviders": { "openai": [{ "id": "a", "baseUrl": PROVIDER }] } }), "(openai)"),
         (json!({ "security": { "auth": { "baseUrl": PROVIDER } } }), "(security.auth.baseUrl)"),
     ] {
         let desk = Desk::new();
-        let ran = run(&desk, "qwen", |_| _ = desk.write_now(".qwen/settings.json", settings.to_string()));
-        assert!(ran.err.contains(name) && ran.err.contains("not protected"), "{}", ran.err);
+        let save = |_: &Path| _ = desk.write_now(".qwen/settings.json", settings.to_string());
+        run_until_stopped(&desk, "qwen", save).fails_with(&["Qwen Code was stopped", name]);
     }
 }

@@ -212,6 +212,7 @@ impl Target<'_> {
         if let Some(unknown) = inserted.iter().find(|it| it.is_unknown() && !lost.is_empty()) {
             return Err(Refusal::Unknown(unknown.spot.placeholder.clone()));
         }
+        let mask = self.firewall.workplace.mask().filter(|_| !lost.is_empty());
         for Hunk { new, .. } in &self.change.hunks {
             let is_harmful = |altered: &mangled::Altered| {
                 let names_secret = || self.firewall.vault().iter().any(|(_, secret)| secret.kind == altered.kind);
@@ -224,9 +225,7 @@ impl Target<'_> {
             if mangled::withheld_note(&new.text).is_some_and(|note| !self.file.text.contains(note)) {
                 return Err(Refusal::Withheld);
             }
-            if let Some(mask) =
-                self.firewall.workplace.mask().filter(|mask| !lost.is_empty() && new.text.contains(mask))
-            {
+            if let Some(mask) = mask.filter(|mask| new.text.contains(mask)) {
                 return Err(Refusal::Masked(mask));
             }
         }

@@ -5,6 +5,7 @@ mod claude;
 mod codex;
 mod guard;
 mod http;
+mod job;
 mod mcp;
 mod nested;
 mod notices;

@@ -33,8 +33,8 @@ struct Route {
 }
 
 impl SettingsCopy {
-    /// The names of the providers that were added or given a new address, in the copy or in the other settings.
-    pub fn new_providers(&self, config: &LaunchConfig) -> Result<BTreeSet<String>> {
+    /// Lists the providers that were added or given a new address, in the copy or in the other settings, if any were.
+    pub fn new_providers(&self, config: &LaunchConfig) -> Result<Option<String>> {
         let (_, others) = config.settings.split_last().expect("providers are listed in settings");
         let files = others.iter().map(|file| (&file.path, &file.contents));
         let mut names = BTreeSet::new();
@@ -44,7 +44,7 @@ impl SettingsCopy {
             routes.retain(|route| route.url.as_ref().is_none_or(|url| !self.real_urls.contains_key(url)));
             names.extend(routes.difference(&known).map(|route| route.name.clone()));
         }
-        Ok(names)
+        Ok((!names.is_empty()).then(|| Vec::from_iter(names).join(", ")))
     }
 
     /// Saves in `original` what the agent added or changed in the copy, such as a new key. If no provider changed, the

@@ -4,6 +4,7 @@
 mod changes;
 mod config;
 mod redirects;
+mod watch;
 
 use std::convert::Infallible;
 use std::ffi::OsString;
@@ -12,7 +13,7 @@ use std::io::{self, IsTerminal};
 use std::path::Path;
 use std::process::Command;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, bail};
 use context_gateway::types::{LifecycleEvent, Workplace};
 use context_gateway_agents::{Agent, Launch, Marker, ResultHook};
 use context_gateway_json_edit::quote;
@@ -20,6 +21,7 @@ use context_gateway_json_edit::quote;
 use self::changes::SettingsCopy;
 use self::config::LaunchConfig;
 use self::redirects::{Applied, Place, Redirects};
+use self::watch::Ending;
 use super::guard::{Guard, NoticeChannel};
 use super::proxy::{self, CallReview};
 use super::services::Services;
@@ -62,9 +64,12 @@ pub fn run(
     command.envs(variables).envs(proxy::direct_to_loopback());
     command.env("PATH", nested::protect(setup, folder.path(), None, agent)?);
     let started = jiff::Timestamp::now();
-    let status = child::supervise(&mut command)?;
+    let ending = match &copy {
+        Some(copy) => watch::supervise(&mut command, copy, &config)?,
+        None => Ending::Exited(child::supervise(&mut command)?),
+    };
 
-    let bypass = copy.and_then(|copy| review_changes(&copy, &config));
+    let bypass = copy.and_then(|copy| review_changes(&copy, &config)).filter(|_| matches!(ending, Ending::Exited(_)));
     drop(folder);
     runtime.block_on(guard.with(|guard| guard.session.lifecycle(LifecycleEvent::Shutdown).ok()))?;
     runtime.block_on(guard.with(Guard::take_notices))?.into_iter().for_each(terminal::note);
@@ -77,13 +82,19 @@ pub fn run(
         ));
     } else if proxy.was_used() {
         crate::scrub::after_run(setup, agent.and_then(|agent| config.home(agent)), &config.directory, started);
-    } else {
+    } else if matches!(ending, Ending::Exited(_)) {
         terminal::warning(format_args!(
             "no request of {}'s passed through Context Gateway. If it called a model, that was not protected",
             terminal::inert(&title)
         ));
     }
-    child::exit_as(status)
+    match ending {
+        Ending::Exited(status) => child::exit_as(status),
+        Ending::Stopped(names) => bail!(
+            "{title} was stopped, because a provider that is set up during a run ({names}) cannot be protected until \
+             the next one. Start it again, and resume your session"
+        ),
+    }
 }
 
 /// Succeeds if `run` would start the agent in the working folder, given no arguments. The error says why not.
@@ -108,8 +119,7 @@ fn review_changes(copy: &SettingsCopy, config: &LaunchConfig) -> Option<String> 
         terminal::warning(format_args!("the changes to the providers in {} are lost: {error:#}", original.display()));
     }
     match copy.new_providers(config) {
-        Ok(names) if names.is_empty() => None,
-        Ok(names) => Some(format!("a provider was set up during the run ({})", Vec::from_iter(names).join(", "))),
+        Ok(names) => names.map(|names| format!("a provider was set up during the run ({names})")),
         Err(_) => Some("its settings can no longer be read".to_owned()),
     }
 }
