@@ -52,7 +52,7 @@ class CommandBench(Bench):
         return self.seconds([self.kingfisher, *KINGFISHER_OPTIONS, "-j", "1", path])
 
     def in_pieces(self, path: Path) -> Path:
-        """The same lines as a folder of small files. On some text, Kingfisher's time grows faster than a file's size."""
+        """The same lines as a folder of small files. On some text, Kingfisher's time is not linear in file size."""
         shutil.rmtree(self.scratch / "pieces", ignore_errors=True)
         with path.open("rb") as file:
             for number, lines in enumerate(iter(lambda: file.readlines(PIECE_BYTES), [])):
