@@ -131,20 +131,29 @@ pub(crate) fn placeholders(text: &[u8]) -> impl Iterator<Item = Placeholder<'_>>
 /// The placeholders in text that a model or a user wrote, in order. One counts without both of its brackets too,
 /// since Markdown shows it so on the screen, from where people copy it.
 pub(crate) fn references(text: &str) -> impl Iterator<Item = Placeholder<'_>> {
-    text.match_indices(&OPENING[1..]).filter_map(|(start, word)| {
-        let (before, rest) = (&text[..start], &text[start + word.len()..]);
-        let kind = &rest[..rest.bytes().position(|byte| !byte.is_ascii_alphanumeric() && !b"-_.".contains(&byte))?];
-        let (digits, after) = rest[kind.len()..].strip_prefix(':')?.split_at_checked(ID_DIGITS)?;
-        let id = Id::parse(digits.as_bytes()).filter(|_| placeholder::is_kind(kind.as_bytes()))?;
+    without_brackets(text).filter_map(|Placeholder { span, kind, id }| {
+        let (before, after) = (&text[..span.start], &text[span.end..]);
         let brackets = usize::from(before.ends_with('<') && after.starts_with('>'));
         // What is left of one bracket, or of an escaped one, shows that the placeholder was altered.
         let is_bare = !before.ends_with(|last: char| last.is_alphanumeric() || "<[;_＜".contains(last))
             && !after.starts_with(|next: char| next.is_alphanumeric() || next == '>');
-        (brackets == 1 || is_bare).then(|| Placeholder {
-            span: start - brackets..text.len() - after.len() + brackets,
-            kind,
-            id,
-        })
+        (brackets == 1 || is_bare).then(|| Placeholder { span: span.start - brackets..span.end + brackets, kind, id })
+    })
+}
+
+/// Whether raw JSON holds a placeholder, however its brackets are escaped. Go's encoder writes `\u003c` for `<`.
+pub(crate) fn json_has_placeholder(json: &str) -> bool {
+    without_brackets(json).next().is_some()
+}
+
+/// Each `SECRET:kind:id` in `text`, whatever stands around it.
+fn without_brackets(text: &str) -> impl Iterator<Item = Placeholder<'_>> {
+    text.match_indices(&OPENING[1..]).filter_map(|(start, word)| {
+        let rest = &text[start + word.len()..];
+        let kind = &rest[..rest.bytes().position(|byte| !byte.is_ascii_alphanumeric() && !b"-_.".contains(&byte))?];
+        let (digits, after) = rest[kind.len()..].strip_prefix(':')?.split_at_checked(ID_DIGITS)?;
+        let id = Id::parse(digits.as_bytes()).filter(|_| placeholder::is_kind(kind.as_bytes()))?;
+        Some(Placeholder { span: start..text.len() - after.len(), kind, id })
     })
 }
 

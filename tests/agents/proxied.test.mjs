@@ -216,6 +216,20 @@ const onlyIn = {
       [/Step 6/, "Enter"],
       [/Enter to save/, "Enter"],
     ]),
+
+    async "the user's providers are redirected, also if the project lists others"(t) {
+      const token = githubToken();
+      const listing = (name, id) =>
+        JSON.stringify({ modelProviders: { [name]: [{ id, baseUrl: `${t.mock.url}/v2`, envKey: "OPENAI_API_KEY" }] } });
+      await t.begin({ files: { ".qwen/settings.json": listing("anthropic", "other") } });
+      const own = path.join(t.rig.home, ".qwen/settings.json");
+      const settings = [fs.readFileSync(own), listing("openai", t.rig.env.OPENAI_MODEL)].map((it) => JSON.parse(it));
+      fs.writeFileSync(own, JSON.stringify(Object.assign(...settings)));
+      await t.turn(`Is ${token} valid, ${t.marker}?`);
+      t.changed(".qwen/settings.json"); // It adds its format's version.
+      assert.match(t.mock.requests.at(-1).url, /^\/v2\//);
+      t.assertNotSent([token]);
+    },
   },
   cline: {
     ...withNewProvider((url) => [

@@ -202,3 +202,37 @@ fn a_provider_that_is_set_up_in_qwens_own_settings_stops_it() {
         run_until_stopped(&desk, "qwen", save).fails_with(&["Qwen Code was stopped", name]);
     }
 }
+
+#[test]
+fn a_broken_settings_file_hides_no_provider_in_another() {
+    let desk = Desk::new();
+    let save = |_: &Path| {
+        desk.write_now("shop/.qwen/settings.json", "{");
+        desk.write_now(".qwen/settings.json", json!({ "modelProviders": { "openai": [{ "id": "a" }] } }).to_string());
+    };
+    run_until_stopped(&desk, "qwen", save).fails_with(&["Qwen Code was stopped"]);
+}
+
+#[test]
+fn an_edit_that_the_copy_overrides_stops_nothing() {
+    let desk = Desk::new();
+    let listing = |url: &str| json!({ "modelProviders": { "openai": [{ "id": "a", "baseUrl": url }] } }).to_string();
+    desk.write_now(".qwen/settings.json", listing(PROVIDER));
+    assert_eq!(
+        run(&desk, "qwen", |_| _ = desk.write_now(".qwen/settings.json", listing("http://localhost:2"))).err,
+        ""
+    );
+}
+
+#[test]
+fn a_login_that_cannot_be_protected_is_named_when_it_stops_the_agent() {
+    let desk = Desk::new();
+    desk.write_now(PROVIDERS, cline_providers().to_string());
+    let log_in = |copy: &Path| {
+        let mut settings = read(copy);
+        settings["providers"]["bedrock"] = json!({ "settings": {} });
+        settings["lastUsedProvider"] = json!("bedrock");
+        fs::write(copy, settings.to_string()).unwrap();
+    };
+    run_until_stopped(&desk, "cline", log_in).fails_with(&["cannot be started again", "bedrock"]);
+}

@@ -94,7 +94,7 @@ fn every_listed_provider_is_redirected_or_left_out_and_the_copy_is_deleted() {
     let ran = run(&desk, "qwen", &variables, &print("QWEN_CODE_SYSTEM_SETTINGS_PATH"));
 
     let copy = ran.json();
-    assert_eq!(copy["modelProviders"].as_object().unwrap().len(), 1);
+    assert_eq!([&copy["modelProviders"]["vertex-ai"], &copy["modelProviders"]["mine"]], [&json!([]); 2]);
     for (index, host) in ["/localhost/", "/dashscope.aliyuncs.com/"].into_iter().enumerate() {
         let url = copy["modelProviders"]["openai"][index]["baseUrl"].as_str().unwrap();
         assert!(url.starts_with("http://127.0.0.1:") && url.contains(host), "{url}");

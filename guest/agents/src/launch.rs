@@ -71,7 +71,7 @@ pub enum Location {
 
 /// A setting that lists providers. The agent gets a copy of its strongest file, with each of them redirected.
 pub struct Providers {
-    /// The top-level key, whose members are named for providers. A stronger file replaces it whole.
+    /// The top-level key, whose members are named for providers. Each counts from the strongest file that has it.
     pub key: &'static str,
     /// From such a member to the objects with a `baseUrl`. `*` stands for each element of a list.
     pub entries: Path,

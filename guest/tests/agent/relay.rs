@@ -81,7 +81,10 @@ fn calls_that_a_stream_brings_whole_are_reviewed_once() {
         assert_eq!((count(&token), count(&placeholder), count("Hello")), (1, 0, texts), "{stream}");
         assert!(route != CHAT || !passed.contains("message"), "an SDK would take it for the whole reply: {passed}");
     }
-    assert!(reply(&mut host, CHAT, &events([&chat_reply(&call), "[DONE]"])).is_err());
+    let snapshot = chat_reply(&call);
+    for snapshot in [snapshot.replace('<', "\\u003c").replace('>', "\\u003e"), snapshot] {
+        assert!(reply(&mut host, CHAT, &events([&snapshot, "[DONE]"])).is_err(), "{snapshot}");
+    }
 }
 
 #[test]

@@ -77,7 +77,7 @@ fn standing(agent: Agent) -> Option<Standing> {
         Protection::Plugin(_) => Host::of(agent).map(plugin_standing),
         Protection::Hooks => under_run(&check_codex),
         Protection::Proxy(launch) => {
-            under_run(&|program| check_launch(launch).and_then(|()| version::check(agent, program)))
+            under_run(&|program| check_launch(launch, &[]).and_then(|()| version::check(agent, program)))
         }
     }
 }

@@ -7,7 +7,7 @@ use context_gateway_json_edit::{members, quote, unquote};
 use super::super::raw::{self, EACH, at, text_at, with};
 use super::super::wire::CallPart;
 use super::{Event, Fault, MAX_CALLS, Replacements, Stream, list, number};
-use crate::id::references;
+use crate::id::json_has_placeholder;
 
 const FRAGMENTS: &[&str] = &["delta", "tool_calls"];
 /// Some servers also put the message so far into a chunk. OpenAI's SDK lets that replace what it built from the deltas.
@@ -88,7 +88,7 @@ impl Stream for Chat {
         if choices.iter().any(|choice| at(choice, FRAGMENTS).or(at(choice, SNAPSHOT_CALLS)).is_some()) {
             let rest = raw::flat_map(&event.data, &["choices", EACH], &mut |choice| vec![self.take_calls(choice)]);
             let unreviewed = raw::all(&rest, &[&["choices", EACH], SNAPSHOT_CALLS].concat());
-            if unreviewed.iter().any(|calls| references(calls).next().is_some()) {
+            if unreviewed.iter().any(|calls| json_has_placeholder(calls)) {
                 return Err(Fault::PlaceholderInSnapshot);
             }
             self.frame = with(&rest, &[(&["usage"], None)]);

@@ -7,7 +7,7 @@ use foldhash::HashMap;
 use super::super::raw::{self, EACH, at, text_at, with};
 use super::super::wire::CallPart;
 use super::{Event, Fault, Held, MAX_CALLS, Replacements, Stream, list, number, renumbered, shifted};
-use crate::id::references;
+use crate::id::json_has_placeholder;
 
 const INDEX: &str = "output_index";
 const OUTPUT: &[&str] = &["response", "output", EACH];
@@ -31,7 +31,7 @@ struct Item {
 }
 
 pub(super) fn check_built_in(item: &str) -> Result<(), Fault> {
-    let is_stuck = BUILT_IN_CALLS.contains(&text_at(item, &["type"]).as_str()) && references(item).next().is_some();
+    let is_stuck = BUILT_IN_CALLS.contains(&text_at(item, &["type"]).as_str()) && json_has_placeholder(item);
     if is_stuck { Err(Fault::PlaceholderInBuiltIn) } else { Ok(()) }
 }
 

@@ -1,4 +1,4 @@
-//! Ends an agent with all of its processes. Its launcher may not pass a signal on: Qwen Code's does not.
+//! Ends an agent and the launchers around it. A launcher may not pass a signal on: Qwen Code's does not.
 
 use std::iter;
 use std::thread;

@@ -34,17 +34,21 @@ struct Route {
 
 impl SettingsCopy {
     /// Lists the providers that were added or given a new address, in the copy or in the other settings, if any were.
+    /// A file that cannot be read is an error only if the others show none.
     pub fn new_providers(&self, config: &LaunchConfig) -> Result<Option<String>> {
         let (_, others) = config.settings.split_last().expect("providers are listed in settings");
         let files = others.iter().map(|file| (&file.path, &file.contents));
-        let mut names = BTreeSet::new();
+        let (mut names, mut failure) = (BTreeSet::new(), None);
         for (path, before) in files.chain([(&self.path, &self.given)]) {
+            let Ok(after) = settings::read(path).map_err(|error| failure = Some(error)) else { continue };
             let known = self.routes(config.launch, before);
-            let mut routes = self.routes(config.launch, &settings::read(path)?);
-            routes.retain(|route| route.url.as_ref().is_none_or(|url| !self.real_urls.contains_key(url)));
-            names.extend(routes.difference(&known).map(|route| route.name.clone()));
+            let is_redirected = |route: &Route| route.url.as_ref().is_some_and(|url| self.real_urls.contains_key(url));
+            let is_overridden =
+                |route: &Route| *path != self.path && self.given[self.providers.key].get(&route.name).is_some();
+            let added = self.routes(config.launch, &after).into_iter().filter(|route| !known.contains(route));
+            names.extend(added.filter(|route| !is_redirected(route) && !is_overridden(route)).map(|route| route.name));
         }
-        Ok((!names.is_empty()).then(|| Vec::from_iter(names).join(", ")))
+        if names.is_empty() { failure.map_or(Ok(None), Err) } else { Ok(Some(Vec::from_iter(names).join(", "))) }
     }
 
     /// Saves in `original` what the agent added or changed in the copy, such as a new key. If no provider changed, the

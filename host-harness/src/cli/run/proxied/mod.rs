@@ -90,16 +90,19 @@ pub fn run(
     }
     match ending {
         Ending::Exited(status) => child::exit_as(status),
-        Ending::Stopped(names) => bail!(
-            "{title} was stopped, because a provider that is set up during a run ({names}) cannot be protected until \
-             the next one. Start it again, and resume your session"
-        ),
+        Ending::Stopped(names) => {
+            let advice = check(launch, arguments).map_or_else(
+                |obstacle| format!("It cannot be started again as it is: {obstacle:#}"),
+                |()| "Start it again, and resume your session".to_owned(),
+            );
+            bail!("{title} was stopped, because a provider set up during a run ({names}) would get secrets. {advice}")
+        }
     }
 }
 
-/// Succeeds if `run` would start the agent in the working folder, given no arguments. The error says why not.
-pub fn check(launch: &'static Launch) -> Result<()> {
-    Redirects::find(&LaunchConfig::read(launch, &[])?).map(drop)
+/// Succeeds if `run` would start the agent in the working folder. The error says why not.
+pub fn check(launch: &'static Launch, arguments: &[OsString]) -> Result<()> {
+    Redirects::find(&LaunchConfig::read(launch, arguments)?).map(drop)
 }
 
 /// The plugin's view of the agent's folder and variables, with what its flags change.

@@ -1,13 +1,13 @@
 //! Finds every base URL that an agent could use, and replaces each with the proxy's.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 use std::env;
 use std::ffi::OsString;
 use std::path::Path;
 
 use anyhow::{Context, Result, bail, ensure};
 use context_gateway_agents::{Endpoint, Providers};
-use serde_json::{Value, json};
+use serde_json::{Map, Value, json};
 
 use super::changes::SettingsCopy;
 use super::config::{LaunchConfig, text};
@@ -76,23 +76,25 @@ impl Redirects {
         Ok(Applied { variables: self.variables, copy: Some(SettingsCopy { providers, path, given, real_urls }) })
     }
 
-    /// A provider that cannot be redirected is left out of the copy, so that it cannot be picked during the run.
+    /// A provider that cannot be redirected gets no entries in the copy, so that it cannot be picked during the run.
     fn add_providers(&mut self, config: &LaunchConfig, providers: &'static Providers) -> Result<()> {
-        let strongest = config.settings.last().expect("providers are listed in settings");
+        let (strongest, weaker) = config.settings.split_last().expect("providers are listed in settings");
         let mut copy = Value::Object(strongest.contents.as_object().cloned().unwrap_or_default());
         copy[providers.key] = json!({});
-        if let Some((file, listed)) = config.setting(&[providers.key]) {
+        let names = config.settings.iter().filter_map(|file| file.contents[providers.key].as_object());
+        for name in names.flat_map(Map::keys).collect::<BTreeSet<_>>() {
+            let Some((file, member)) = config.setting(&[providers.key, name]) else { continue };
             config.check_trust(file, providers.key)?;
-            for (name, member) in listed.as_object().into_iter().flatten() {
-                let pointer = format!("/{}/{}", providers.key, name.replace('~', "~0").replace('/', "~1"));
-                let redirect =
-                    |(pointer, entry)| Some((Place::Entry(pointer), upstream_in(config, providers, name, entry)?));
-                let found: Option<Vec<_>> =
-                    entries(pointer, member, providers.entries).into_iter().map(redirect).collect();
-                if let Some(found) = found.filter(|found| !found.is_empty()) {
-                    copy[providers.key][name] = member.clone();
-                    self.all.extend(found);
-                }
+            let pointer = format!("/{}/{}", providers.key, name.replace('~', "~0").replace('/', "~1"));
+            let redirect =
+                |(pointer, entry)| Some((Place::Entry(pointer), upstream_in(config, providers, name, entry)?));
+            let found: Option<Vec<_>> = entries(pointer, member, providers.entries).into_iter().map(redirect).collect();
+            if let Some(found) = found.filter(|found| !found.is_empty()) {
+                copy[providers.key][name] = member.clone();
+                self.all.extend(found);
+            } else if !weaker.is_empty() {
+                // Left out, it would show through from a weaker file.
+                copy[providers.key][name] = json!([]);
             }
         }
         if let Some((flags, setting)) = providers.selected {

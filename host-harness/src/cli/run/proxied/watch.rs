@@ -17,17 +17,20 @@ const INTERVAL: Duration = Duration::from_millis(100);
 
 pub enum Ending {
     Exited(ExitStatus),
-    /// With the names of the new providers.
+    /// Stopped by `run`. Holds the names of the new providers.
     Stopped(String),
 }
 
 pub fn supervise(command: &mut Command, copy: &SettingsCopy, config: &LaunchConfig) -> Result<Ending> {
-    let (is_running, exit) = mpsc::channel::<()>();
+    // Nothing is sent: dropping the sender tells the watcher that the agent has ended.
+    let (sender, receiver) = mpsc::channel::<()>();
     let watch = move || {
-        while exit.recv_timeout(INTERVAL) == Err(RecvTimeoutError::Timeout) {
-            // A file that cannot be read may be half written, so it waits for the next round.
-            if let Ok(Some(names)) = copy.new_providers(config) {
-                return job::terminate().is_ok().then_some(names);
+        while receiver.recv_timeout(INTERVAL) == Err(RecvTimeoutError::Timeout) {
+            // After a failure, as with a file that is half written, the next round tries again.
+            if let Ok(Some(names)) = copy.new_providers(config)
+                && job::terminate().is_ok()
+            {
+                return Some(names);
             }
         }
         None
@@ -35,7 +38,7 @@ pub fn supervise(command: &mut Command, copy: &SettingsCopy, config: &LaunchConf
     thread::scope(|scope| {
         let watcher = scope.spawn(watch);
         let status = child::supervise(command);
-        drop(is_running);
+        drop(sender);
         let names = watcher.join().expect("the watcher does not panic");
         Ok(names.map_or(Ending::Exited(status?), Ending::Stopped))
     })
