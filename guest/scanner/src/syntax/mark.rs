@@ -112,3 +112,9 @@ pub(crate) struct Mark {
     pub span: Range<usize>,
     pub kind: MarkKind,
 }
+
+impl Mark {
+    pub fn is_secret(&self) -> bool {
+        matches!(self.kind, MarkKind::Secret(_))
+    }
+}

@@ -31,11 +31,8 @@ pub(super) fn read<'a>(reader: &mut Reader<'a>, site: &Site<'a>) -> bool {
         prose::in_brackets(reader, site, after);
         return true;
     }
-    let marks = reader.marks.len();
-    let is_record = record::naming_field(site).is_some_and(|field| record::read(reader, site, field));
-    // Only a value in this line ends the search. A stream releases this line before it has seen the later ones.
-    let is_settled = is_record && reader.marks[marks..].iter().any(|mark| mark.span.start < text.len());
-    is_settled || without_operator(reader, site, after) || is_record
+    let hidden = record::naming_field(site).and_then(|field| record::read(reader, site, field));
+    hidden == Some(record::Hidden::InLine) || without_operator(reader, site, after) || hidden.is_some()
 }
 
 /// Offers what stands near the name, which ends at `after`. Returns whether that is its value.

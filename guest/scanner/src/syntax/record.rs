@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::assignment::{self, Outcome};
-use super::mark::Form;
+use super::mark::{Form, Mark};
 use super::reader::{Cursor, LOOK_BEHIND_BYTES, Line, Reader};
 use super::site::{Site, last_word};
 use super::{below, markup, value};
@@ -31,20 +31,31 @@ pub(super) fn naming_field(site: &Site) -> Option<Range<usize>> {
     (is_paired && last_word(&text[field.clone()]).is(Role::Naming)).then_some(field)
 }
 
-/// Offers the value of the record that the name at `site` names, in the field `naming`. Returns whether it is hidden.
-pub(super) fn read<'a>(reader: &mut Reader<'a>, site: &Site<'a>, naming: Range<usize>) -> bool {
+/// Where a record's value was hidden. Only one in the name's line ends the search, since a stream releases that line
+/// before it has seen the later ones.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Hidden {
+    InLine,
+    Below,
+}
+
+/// Offers the value of the record that the name at `site` names, in the field `naming`.
+pub(super) fn read<'a>(reader: &mut Reader<'a>, site: &Site<'a>, naming: Range<usize>) -> Option<Hidden> {
     let text = site.line.text;
     let from = assignment::after_name(site);
     let opens = Some(BLANK.end(text, from)).filter(|&at| text.at(at) == b'{');
+    let marks = reader.marks.len();
     let is_hidden = fields(reader, site, opens.map_or(from, |at| at + 1), &text[naming.clone()], opens.is_some());
-    if is_hidden || opens.is_some() {
-        return is_hidden;
+    let is_in_line = reader.marks[marks..].iter().any(|mark| mark.is_secret() && mark.span.start < text.len());
+    let hidden = is_hidden.then_some(if is_in_line { Hidden::InLine } else { Hidden::Below });
+    if is_in_line || opens.is_some() {
+        return hidden;
     }
     let prefix = site.line.before(naming.start, LONGEST);
     let start = naming.start - prefix.len() + prefix.backward(prefix.len(), |byte| !b"{}<(".has(byte));
     let earlier = Line { text: &text[..naming.start], ..site.line };
     if in_line(reader, site, earlier, start, b"", &mut 0) == Some(true) {
-        return true;
+        return Some(Hidden::InLine);
     }
     let is_first_of_record = start > site.line.start || gutter::content(site.line.bytes()).is_list_item;
     if !is_first_of_record && let Some((line, at)) = unnamed_value_above(reader, site.line.start) {
@@ -55,12 +66,12 @@ pub(super) fn read<'a>(reader: &mut Reader<'a>, site: &Site<'a>, naming: Range<u
         Some(end) if text.before(start) == b'<' && text.before(end - 1) != b'/' && site.is_quoted() => {
             _ = markup::content(reader, site, end, Form::Bare)
         }
-        None if from == text.len() && site.is_quoted() && site.line.bytes().contains(&b';') => {
+        None if !is_hidden && from == text.len() && site.is_quoted() && site.line.bytes().contains(&b';') => {
             below::following(reader, site, Form::Adjacent)
         }
         _ => {}
     }
-    false
+    hidden
 }
 
 /// Offers each field from `from` on that holds a value, until the record ends. Returns whether one is hidden.
@@ -87,7 +98,7 @@ pub(super) fn fields<'a>(
         }
         (line, at) = (next, next.content().min(next.start + theirs.start));
     }
-    reader.marks[marks..].iter().any(|mark| matches!(mark.kind, super::mark::MarkKind::Secret(_)))
+    reader.marks[marks..].iter().any(Mark::is_secret)
 }
 
 /// Offers the value of each record of the list that starts at `at` and has one line, as cookies are in a HAR file.

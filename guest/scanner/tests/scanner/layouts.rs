@@ -8,6 +8,7 @@ const HIDDEN: &[&str] = &[
     "id,name,password\n1,ann\0\0,PW",
     "<password value=\"PW\" />",
     "Credentials: admin / PW",
+    "value=PW name=DB_PASSWORD\nvalue=PW name=SMTP_PASSWORD",
     "headers['Authorization'] = 'Token ' + 'PW'",
     "       - name: DB_PASSWORD\n-        value: PW\n+        value: PW",
     " variable \"db_password\" {\n-  default = \"PW\"\n+  default = \"PW\"\n }",
