@@ -37,6 +37,7 @@ impl Found {
     /// Merges in a finding that starts within this one.
     fn absorb(&mut self, other: &mut Self) {
         let is_same = other.span == self.span;
+        let is_wrapped = [&self.secret, &other.secret].iter().any(|it| it.source == Source::Known && it.continues);
         if self.secret.source == Source::Known && is_same && other.secret.source > Source::Known {
             // The kind stays, so that a value has one placeholder. The reason is the one that this place gives.
             let source = other.secret.source.min(Source::Context);
@@ -59,6 +60,7 @@ impl Found {
         if other.grade == Grade::Credential {
             self.grade = Grade::Credential;
         }
+        self.secret.continues |= is_same && is_wrapped;
     }
 }
 

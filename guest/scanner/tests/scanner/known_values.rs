@@ -123,3 +123,16 @@ fn a_text_that_was_clean_is_judged_again_under_another_name() {
     let mut found = |name| scanner.scan(value.as_bytes(), &Origin { name, ..Origin::default() }).len();
     assert_eq!([found(b"note"), found(b"password")], [0, 1]);
 }
+
+#[test]
+fn a_wrapped_value_is_one_finding_also_if_another_value_ends_alike() {
+    let end = github_token("a")[4..].to_owned();
+    for starts in [["Kq7w", "Zr3n"], ["Zr3n", "Kq7w"]] {
+        let mut scanner = Scanner::new();
+        for start in starts {
+            assert!(scanner.remember("password", format!("{start}{end}").as_bytes()));
+        }
+        let findings = scanner.scan(format!("saw Kq7w\n{end} here").as_bytes(), &Origin::default());
+        assert_eq!(findings.iter().map(|finding| finding.spans.len()).collect::<Vec<_>>(), [2], "{starts:?}");
+    }
+}
