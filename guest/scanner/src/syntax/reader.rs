@@ -70,6 +70,9 @@ pub(super) struct Label<'a> {
 #[derive(Clone, Copy)]
 pub(super) enum Cursor {
     Cues,
+    /// This and the next are the ends of the stretch that [`Reader::skip_names_in`] was given last.
+    SkippedStart,
+    SkippedEnd,
     Names,
     Strings,
     Components,
@@ -161,6 +164,19 @@ impl<'a> Reader<'a> {
 
     pub fn advance(&mut self, cursor: Cursor, to: usize) {
         self.progress[cursor as usize] = self.progress[cursor as usize].max(to);
+    }
+
+    /// Notes that `value` has been read, with any names inside it. Names between here and there still count: in
+    /// `auth: {password: …, key: …}`, `auth` reaches the key before the walk has come to `password`.
+    pub fn skip_names_in(&mut self, value: Range<usize>) {
+        self.progress[Cursor::SkippedStart as usize] = value.start;
+        self.progress[Cursor::SkippedEnd as usize] = value.end;
+    }
+
+    /// Whether a name at `at` has been read already, or lies in a value that has.
+    pub fn skips_name(&self, at: usize) -> bool {
+        self.is_done(Cursor::Cues, at)
+            || self.is_done(Cursor::SkippedEnd, at) && !self.is_done(Cursor::SkippedStart, at)
     }
 
     /// Whether this is the first time that `cursor` is read in `line`.

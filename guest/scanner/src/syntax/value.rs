@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::mark::Form;
-use super::reader::{Cursor, Label, Reader};
+use super::reader::{Label, Reader};
 use super::site::Site;
 use crate::knowledge::lexicon::{self, Role, Sense};
 use crate::knowledge::name::Name;
@@ -41,7 +41,7 @@ pub(super) fn quoted(reader: &mut Reader, site: &Site, at: usize, form: Form) ->
         && reader.would_hide(site.label, &credential(text, site.label, string.inside.clone()).1, form)
     {
         string = quote::read(text, at)?;
-        reader.advance(Cursor::Cues, string.end);
+        reader.skip_names_in(at..string.end);
     }
     // An error message cuts a long line, and the closing quote with it.
     if string.inside.end == string.end
@@ -58,7 +58,7 @@ pub(super) fn unquoted(reader: &mut Reader, site: &Site, at: usize, form: Form) 
     let mut span = word(site, text.up_to(at + HORIZON), at, form);
     if span.end + 2 >= at + HORIZON && reader.would_hide(site.label, &span, form) {
         span = word(site, text, at, form);
-        reader.advance(Cursor::Cues, span.end);
+        reader.skip_names_in(at..span.end);
     }
     // In code, a comma or a bracket follows.
     let is_in_code = form <= Form::Bare
@@ -99,7 +99,7 @@ pub(super) fn pairs(reader: &mut Reader, label: Label, span: Range<usize>) -> bo
         is_hidden |= reader.offer(Label { name, text: &text[start..equals] }, equals + 1..end, Form::Data);
         start = BLANK.end(text, end + 1);
     }
-    reader.advance(Cursor::Cues, start.min(span.end));
+    reader.skip_names_in(span.start..start.min(span.end));
     is_hidden
 }
 

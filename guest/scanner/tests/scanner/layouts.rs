@@ -193,3 +193,12 @@ fn a_random_password_is_hidden_whole_though_it_has_a_blank_and_symbols() {
         assert!(matches!(&found[..], [only] if only.spans[0] == (13..text.len() - 2)), "{text}");
     }
 }
+
+#[test]
+fn a_long_value_hides_no_name_between_it_and_its_parent() {
+    let long = Random::new(1).text("abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789", 300);
+    for layout in ["auth:\n  password: PW\n  key: LONG", r#"{"auth": {"password": "PW", "key": "LONG"}}"#] {
+        let text = filled(layout).replace("LONG", &long);
+        assert_eq!(masked(&text).trim_end(), layout.replace("PW", "<M>").replace("LONG", "<M>"));
+    }
+}
