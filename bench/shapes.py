@@ -27,6 +27,10 @@ def distinct_secrets(separator: str) -> Shape:
     return make
 
 
+def names_inside_value(size: int) -> bytes:
+    return "".join(f"password={noise(291)}" for _ in range(size // 300)).encode()
+
+
 def nested_encodings(size: int) -> bytes:
     text = f"password={noise(20)}"
     for _ in range(4):
@@ -119,6 +123,7 @@ def text_shapes(ordinary: bytes) -> dict[str, Shape]:
         "token:token:": repeated(b"token:"),
         "AAAA": repeated(b"A"),
         "password= before a huge value": lambda size: f"password={noise(size)}".encode(),
+        "names inside a huge value": names_inside_value,
         "BEGIN lines with no END": repeated(b"-----BEGIN RSA " + b"PRIVATE KEY-----\n"),
         "distinct secrets on one line": distinct_secrets(" "),
         "distinct secrets on many lines": distinct_secrets("\n"),

@@ -173,10 +173,8 @@ impl<'a> Reader<'a> {
         self.progress[Cursor::SkippedEnd as usize] = value.end;
     }
 
-    /// Whether a name at `at` has been read already, or lies in a value that has.
     pub fn skips_name(&self, at: usize) -> bool {
-        self.is_done(Cursor::Cues, at)
-            || self.is_done(Cursor::SkippedEnd, at) && !self.is_done(Cursor::SkippedStart, at)
+        self.is_done(Cursor::SkippedEnd, at) && !self.is_done(Cursor::SkippedStart, at)
     }
 
     /// Whether this is the first time that `cursor` is read in `line`.

@@ -74,6 +74,7 @@ fn read_suspicious(reader: &mut Reader, start: usize, Run { end, oddities, is_ba
     if oddities as usize * NAME_SPACING >= run.len()
         && text.before(run.start) != b'\\'
         && !reader.is_done(Cursor::Names, name.start)
+        && !reader.skips_name(name.start)
         && let Some((name, span)) = site::classify(text, name.clone()).or_else(|| {
             site::classify(
                 text,

@@ -169,7 +169,7 @@ fn decided(reader: &Reader) -> usize {
 fn read_cue(reader: &mut Reader, tables: &mut Vec<Table>, cue: Range<usize>, meaning: Cue) -> usize {
     let (text, at) = (reader.text, cue.start);
     match meaning {
-        Cue::Name if reader.skips_name(at) => return 0,
+        Cue::Name if reader.is_done(Cursor::Cues, at) || reader.skips_name(at) => return 0,
         Cue::Name => return read_name(reader, tables, cue),
         Cue::Offset => {
             let end = dump::offset_end(text, at).and_then(|offset_end| {
