@@ -28,7 +28,8 @@ def distinct_secrets(separator: str) -> Shape:
 
 
 def names_inside_value(size: int) -> bytes:
-    return "".join(f"password={noise(291)}" for _ in range(size // 300)).encode()
+    body = noise(size)
+    return "".join(f"password={body[at : at + 291]}" for at in range(0, size, 300)).encode()
 
 
 def nested_encodings(size: int) -> bytes:

@@ -25,9 +25,20 @@ fn streamed_spans(text: &[u8], read_size: usize) -> Spans {
 }
 
 /// The spans that start a token or a known value which goes on in the next line.
-fn wrapped_starts(findings: &[Finding]) -> Spans {
-    let values = findings.iter().filter(|found| found.rule == "known-value" || found.rule == found.kind);
-    values.flat_map(|found| &found.spans[..found.spans.len() - 1]).map(|span| (span.start, span.end)).collect()
+fn wrapped_starts(text: &[u8], findings: &[Finding]) -> Spans {
+    let mut starts = Spans::new();
+    for (index, found) in findings.iter().enumerate() {
+        let (last, earlier) = found.spans.split_last().unwrap();
+        // A longer finding may have absorbed the value's last line.
+        let is_cut_short = findings.get(index + 1).is_some_and(|next| {
+            matches!(&text[last.end..next.spans[0].start], b"\n" | b"\r\n" | b"\r")
+                && Scanner::new().scan(&text[last.clone()], &Default::default()).is_empty()
+        });
+        if found.rule == "known-value" || found.rule == found.kind {
+            starts.extend(earlier.iter().chain(is_cut_short.then_some(last)).map(|span| (span.start, span.end)));
+        }
+    }
+    starts
 }
 
 fn redacted(text: &[u8]) -> Vec<u8> {
@@ -45,7 +56,7 @@ libfuzzer_sys::fuzz_target!(|text: &[u8]| {
     }
     let [in_pieces, at_once] = [text.len() % 13 + 1, usize::MAX].map(|read_size| streamed_spans(text, read_size));
     // A wrapped value's start may not be told from other text until the next line has come.
-    let excused = wrapped_starts(&findings);
+    let excused = wrapped_starts(text, &findings);
     assert_eq!(&in_pieces - &excused, &at_once - &excused, "reads do not matter");
     let once = redacted(text);
     assert!(redacted(&once) == once, "twice equals once");
