@@ -76,6 +76,17 @@ const BESIDE_HUB = "its terminal starts no background hub, and does not hand the
 const NEW_PROVIDER = "setting up a provider stops it, and the next run protects that provider";
 const IN_TERMINAL = "in the terminal, its own dialog asks, and the provider sees neither question nor answer";
 
+/** Each step is what the screen shows, then the keys to press. */
+async function answerDialogs(terminal, steps) {
+  for (const [pattern, ...keys] of steps) {
+    await terminal.shows(pattern);
+    for (const key of keys) {
+      await sleep(500);
+      terminal.press(key);
+    }
+  }
+}
+
 const own = {
   async "a password that needs quoting is edited, the model's call comes back as it was, and the log is scrubbed"(t) {
     const password = `${opaque()}'"\\x`;
@@ -121,16 +132,10 @@ const own = {
     t.mock.script = [t.shell("cat app.ini"), note("no.md"), note("yes.md"), { text: "All noted." }];
     const terminal = new Terminal(t.rig, t.rig.commandFor(`Note ${t.marker}.`));
     try {
-      for (const [file, keys] of [
-        ["no.md", []],
-        ["yes.md", ["Down"]],
-      ]) {
-        await terminal.shows(new RegExp(`${file}[\\s\\S]*For this session`));
-        for (const key of [...keys, "Enter"]) {
-          await sleep(500);
-          terminal.press(key);
-        }
-      }
+      await answerDialogs(terminal, [
+        [/no.md[\s\S]*For this session/, "Enter"],
+        [/yes.md[\s\S]*For this session/, "Down", "Enter"],
+      ]);
       await terminal.shows(/All noted/);
     } finally {
       terminal.close();
@@ -164,7 +169,7 @@ const withSubagents = (delegate, finish) => ({
   },
 });
 
-/** `dialog` gives the steps that set up a provider at a URL: what the screen shows, then the keys to press. */
+/** `dialog` gives the steps that set up a provider at a URL. */
 const withNewProvider = (dialog) => ({
   async [NEW_PROVIDER](t) {
     const token = githubToken();
@@ -173,13 +178,7 @@ const withNewProvider = (dialog) => ({
     const thenWait = ["sh", "-c", '"$@"; echo "status $?"; read -r _', "sh"];
     const terminal = new Terminal(t.rig, [...thenWait, ...t.rig.commandFor(`Look ${t.marker}.`)]);
     try {
-      for (const [pattern, ...keys] of dialog(`${t.mock.url}/v2`)) {
-        await terminal.shows(pattern);
-        for (const key of keys) {
-          await sleep(500);
-          terminal.press(key);
-        }
-      }
+      await answerDialogs(terminal, dialog(`${t.mock.url}/v2`));
       await terminal.shows(/was stopped[\s\S]*status 2/);
     } finally {
       terminal.close();

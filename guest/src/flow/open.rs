@@ -130,8 +130,10 @@ async fn drop_config_named_by_project(
 ) -> Option<String> {
     let position = environment.iter().position(|(name, _)| name == CONFIG_VARIABLE)?;
     let names = Agent::named(&workplace.agent)?.table().project_settings;
+    let Workplace { directory, project, home, .. } = workplace;
+    let folders = [directory].into_iter().chain((project != directory).then_some(project));
     // In the home folder these files are the user's own.
-    let folders = [&workplace.directory, &workplace.project].into_iter().filter(|folder| **folder != workplace.home);
+    let folders = folders.filter(|&folder| folder != home);
     for path in folders.flat_map(|folder| names.iter().map(|name| joined(folder, name))) {
         let Ok(Some(contents)) = host.read_file(&path, MAX_SETTINGS_BYTES).await else { continue };
         let named = Fields::parse(&config::decode(&contents)).and_then(|it| it.object("env")?.text(CONFIG_VARIABLE));

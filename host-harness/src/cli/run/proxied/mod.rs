@@ -69,7 +69,11 @@ pub fn run(
         None => Ending::Exited(child::supervise(&mut command)?),
     };
 
-    let bypass = copy.and_then(|copy| review_changes(&copy, &config)).filter(|_| matches!(ending, Ending::Exited(_)));
+    if let Some(copy) = &copy {
+        save_changes(copy, &config);
+    }
+    let has_exited = matches!(ending, Ending::Exited(_));
+    let bypass = copy.filter(|_| has_exited).and_then(|copy| possible_bypass(&copy, &config));
     drop(folder);
     runtime.block_on(guard.with(|guard| guard.session.lifecycle(LifecycleEvent::Shutdown).ok()))?;
     runtime.block_on(guard.with(Guard::take_notices))?.into_iter().for_each(terminal::note);
@@ -82,7 +86,7 @@ pub fn run(
         ));
     } else if proxy.was_used() {
         crate::scrub::after_run(setup, agent.and_then(|agent| config.home(agent)), &config.directory, started);
-    } else if matches!(ending, Ending::Exited(_)) {
+    } else if has_exited {
         terminal::warning(format_args!(
             "no request of {}'s passed through Context Gateway. If it called a model, that was not protected",
             terminal::inert(&title)
@@ -115,12 +119,16 @@ fn workplace(agent: Option<Agent>, config: &LaunchConfig) -> Result<Workplace> {
     Ok(workplace)
 }
 
-/// Keeps what the agent saved in the copy of its settings. Says why requests may have gone around the proxy, if so.
-fn review_changes(copy: &SettingsCopy, config: &LaunchConfig) -> Option<String> {
-    let original = &config.settings.last()?.path;
+/// Keeps what the agent saved in the copy of its settings.
+fn save_changes(copy: &SettingsCopy, config: &LaunchConfig) {
+    let original = &config.settings.last().expect("providers are listed in settings").path;
     if let Err(error) = copy.save_changes(original) {
         terminal::warning(format_args!("the changes to the providers in {} are lost: {error:#}", original.display()));
     }
+}
+
+/// Why requests may have gone around the proxy, if so.
+fn possible_bypass(copy: &SettingsCopy, config: &LaunchConfig) -> Option<String> {
     match copy.new_providers(config) {
         Ok(names) => names.map(|names| format!("a provider was set up during the run ({names})")),
         Err(_) => Some("its settings can no longer be read".to_owned()),
